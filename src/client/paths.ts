@@ -1,0 +1,49 @@
+import * as Either from "effect/Either"
+import type { ApiRequest } from "../model/api.js"
+import { InvalidInput, type Operation } from "../model/KubeError.js"
+import { resourceName } from "../model/resources.js"
+
+const MAX_SEGMENT = 1024
+
+/** Refuses whatever would make a path address something else, as the server itself does for names. */
+export const segment = (field: string, text: unknown): Either.Either<string, InvalidInput> => {
+  const refuse = (detail: string): Either.Either<never, InvalidInput> =>
+    Either.left(new InvalidInput({ field, detail }))
+  if (typeof text !== "string" || text === "") return refuse("it is missing or empty")
+  if (text.length > MAX_SEGMENT) return refuse(`it is longer than ${MAX_SEGMENT} characters`)
+  if (text === "." || text === "..") return refuse(`it may not be ${JSON.stringify(text)}`)
+  if (/[/%]|\p{Surrogate}/u.test(text))
+    return refuse(`${JSON.stringify(text)} may not contain "/", "%" or broken Unicode`)
+  return Either.right(encodeURIComponent(text))
+}
+
+/** The path and query of a request. */
+export const pathOf = (request: ApiRequest): Either.Either<string, InvalidInput> => {
+  const { verb, resource, namespace, name, subresource } = request
+  const collection = verb === "list" || verb === "watch"
+  const parts: Array<readonly [field: string, text: unknown]> = [["path", resource.group === "" ? "api" : "apis"]]
+  if (resource.group !== "") parts.push(["group", resource.group])
+  parts.push(["version", resource.version])
+  if (resource.namespaced && (namespace !== undefined || !collection)) {
+    parts.push(["path", "namespaces"], ["namespace", namespace])
+  }
+  parts.push(["plural", resource.plural])
+  // Without its name, a delete would address the whole collection.
+  if (!collection && (verb !== "create" || subresource !== undefined)) parts.push(["name", name])
+  if (subresource !== undefined) parts.push(["subresource", subresource])
+
+  const query = new URLSearchParams(verb === "watch" ? { watch: "true" } : {})
+  for (const [key, value] of Object.entries(request.query ?? {})) if (value !== undefined) query.set(key, value)
+  const search = query.toString()
+  return Either.map(
+    Either.all(parts.map(([field, text]) => segment(field, text))),
+    (segments) => `/${segments.join("/")}${search && `?${search}`}`,
+  )
+}
+
+export const operationOf = ({ verb, resource, subresource, namespace, name }: ApiRequest): Operation => ({
+  verb,
+  resource: subresource === undefined ? resourceName(resource) : `${resourceName(resource)}/${subresource}`,
+  namespace: resource.namespaced ? namespace : undefined,
+  name,
+})

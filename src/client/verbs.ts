@@ -1,0 +1,171 @@
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as FiberRef from "effect/FiberRef"
+import type { ApiRequest } from "../model/api.js"
+import { isRecord } from "../model/json.js"
+import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
+import * as Owner from "../model/Owner.js"
+import { isObject, type KubeObject, keyOf, type Live, nameOf, type ObjectRef } from "../model/object.js"
+import type { Id, Resource } from "../model/Resource.js"
+import { adopt, resourceName } from "../model/resources.js"
+import { parseJson, readText } from "./body.js"
+import type { ClientService } from "./Client.js"
+import type { ConnectionService } from "./Connection.js"
+import type { ApplyOptions, CreateOptions, ListOptions, ListResult } from "./options.js"
+import { listingOf, Pager, parsePage } from "./pager.js"
+import { operationOf, segment } from "./paths.js"
+import type { Transport } from "./transport.js"
+import { currentWriter, type Write } from "./writes.js"
+
+const PATCH_TYPES: Partial<Record<Write["kind"], string>> = {
+  merge: "application/merge-patch+json",
+  strategic: "application/strategic-merge-patch+json",
+  json: "application/json-patch+json",
+  apply: "application/apply-patch+yaml",
+}
+
+type Target = Pick<ApiRequest, "resource" | "namespace" | "name">
+
+const decode = <A extends KubeObject, I extends KubeObject>(
+  resource: Resource<A, I>,
+  json: unknown,
+): Either.Either<Live<A>, DecodeError> => {
+  const object = adopt<I>(resource, json)
+  const fail = (detail: string): DecodeError =>
+    new DecodeError({ resource: resourceName(resource), key: object && keyOf(object), detail })
+  return object
+    ? Either.mapLeft(resource.codec.decode(object), fail)
+    : Either.left(fail("the response is not an object"))
+}
+
+/** Sends a request and reads its whole body. */
+export const fetchText = (
+  client: Pick<ClientService, "connection" | "request">,
+  request: ApiRequest,
+  options?: { readonly retry?: boolean | undefined },
+): Effect.Effect<string, ClientError> =>
+  Effect.scoped(
+    Effect.flatMap(client.request(request, options), (response) =>
+      readText(response, operationOf(request), client.connection),
+    ),
+  )
+
+export const makeVerbs = (connection: ConnectionService, transport: Transport): ClientService => {
+  const raw = { connection, request: transport }
+
+  const fetchJson = (request: ApiRequest): Effect.Effect<unknown, ClientError> =>
+    Effect.flatMap(fetchText(raw, request), (text) => parseJson(text, resourceName(request.resource)))
+
+  const targetOf = (resource: Id, ref: ObjectRef): Target => {
+    const { name, namespace = connection.namespace } = nameOf(ref)
+    return { resource, name, namespace: resource.namespaced ? namespace : undefined }
+  }
+
+  const write = (kind: Write["kind"], target: Target, body: unknown, options: ApplyOptions | undefined) =>
+    Effect.flatMap(FiberRef.get(currentWriter), (writer) => {
+      const type = PATCH_TYPES[kind]
+      const request: ApiRequest = {
+        ...target,
+        verb: kind === "create" || kind === "update" || kind === "delete" ? kind : "patch",
+        subresource: options?.subresource,
+        headers: type === undefined ? undefined : { "content-type": type },
+        query: {
+          dryRun: options?.dryRun ? "All" : undefined,
+          fieldManager: kind === "delete" ? undefined : (options?.fieldManager ?? writer?.name ?? "effect-kube"),
+          force: kind === "apply" && (options?.force ?? writer !== undefined) ? "true" : undefined,
+        },
+        body,
+      }
+      return writer === undefined || options?.dryRun
+        ? fetchJson(request)
+        : writer.around({ connection, kind, request, claim: options?.claim ?? false }, fetchJson)
+    })
+
+  /** Fills in what a manifest may leave out, and finds where it goes. */
+  const complete = (resource: Id, manifest: unknown, options: CreateOptions | undefined) =>
+    Either.gen(function* () {
+      if (resource.metadataOnly) {
+        const detail = "a metadata-only resource cannot write whole objects, since all but their metadata would be lost"
+        return yield* Either.left(new InvalidInput({ field: "resource", detail }))
+      }
+      if (!isRecord(manifest) || !isObject<KubeObject>(manifest)) {
+        return yield* Either.left(new InvalidInput({ field: "metadata", detail: "the object has none" }))
+      }
+      const { namespace: given, ...metadata } = manifest.metadata
+      if (metadata.name !== undefined) yield* segment("name", metadata.name)
+      const namespace = resource.namespaced
+        ? (given ?? options?.owner?.metadata.namespace ?? connection.namespace)
+        : undefined
+      const object: KubeObject = {
+        ...manifest,
+        apiVersion: manifest.apiVersion ?? resource.apiVersion,
+        kind: manifest.kind ?? resource.kind,
+        metadata: namespace === undefined ? metadata : { ...metadata, namespace },
+      }
+      const body = options?.owner ? yield* Owner.set(object, options.owner) : object
+      return { body, target: { resource, namespace, name: metadata.name } }
+    })
+
+  const put = <A extends KubeObject, I extends KubeObject>(
+    kind: "create" | "update" | "apply",
+    resource: Resource<A, I>,
+    manifest: unknown,
+    options: ApplyOptions | undefined,
+  ): Effect.Effect<Live<A>, ClientError> =>
+    Effect.suspend(() => complete(resource, manifest, options)).pipe(
+      Effect.flatMap(({ body, target }) => write(kind, target, body, options)),
+      Effect.flatMap((json) => decode(resource, json)),
+    )
+
+  const list = <A extends KubeObject, I extends KubeObject>(
+    resource: Resource<A, I>,
+    options?: ListOptions,
+  ): Effect.Effect<ListResult<A>, ClientError> =>
+    Effect.gen(function* () {
+      const pager = new Pager(yield* listingOf(resource, options))
+      let items: Array<Live<A>> = []
+      while (true) {
+        const text = yield* Effect.either(fetchText(raw, pager.request))
+        if (Either.isLeft(text) && text.left._tag === "Expired" && pager.expire()) {
+          items = []
+          continue
+        }
+        const page = yield* parsePage(yield* text, resourceName(resource))
+        const last = yield* pager.accept(page)
+        for (const json of page.items) {
+          const object = decode(resource, json)
+          if (Either.isLeft(object)) return yield* object.left
+          items.push(object.right)
+        }
+        if (last) return { items, resourceVersion: page.version }
+      }
+    })
+
+  return {
+    ...raw,
+    list,
+    get: (resource, ref) =>
+      Effect.flatMap(fetchJson({ verb: "get", ...targetOf(resource, ref) }), (json) => decode(resource, json)),
+    create: (resource, manifest, options) => put("create", resource, manifest, options),
+    apply: (resource, manifest, options) => put("apply", resource, manifest, options),
+    update: (resource, object, options) =>
+      Effect.suspend(() => resource.codec.encode(object)).pipe(
+        Effect.mapError((detail) => new InvalidInput({ field: resource.kind, detail })),
+        Effect.flatMap((manifest) => put("update", resource, manifest, options)),
+      ),
+    patch: (resource, ref, patch, options) =>
+      Effect.flatMap(write(patch.type, targetOf(resource, ref), patch.body, options), (json) => decode(resource, json)),
+    delete: (resource, ref, options) => {
+      // The server ignores the query of a delete that has a body, so a dry run has to be asked for here.
+      const body = {
+        apiVersion: "v1",
+        kind: "DeleteOptions",
+        preconditions: options?.preconditions,
+        propagationPolicy: options?.propagation,
+        gracePeriodSeconds: options?.gracePeriodSeconds,
+        dryRun: options?.dryRun ? ["All"] : undefined,
+      }
+      return Effect.asVoid(write("delete", targetOf(resource, ref), body, { dryRun: options?.dryRun }))
+    },
+  }
+}

@@ -1,0 +1,25 @@
+export { Client, type ClientService } from "./client/Client.js"
+export { Connection, type ConnectionOptions, type ConnectionService } from "./client/Connection.js"
+export type {
+  ApplyOptions,
+  CreateOptions,
+  DeepPartial,
+  DeleteOptions,
+  JsonPatchOperation,
+  ListOptions,
+  ListResult,
+  Patch,
+  UpdateOptions,
+  WriteOptions,
+} from "./client/options.js"
+export * as Kube from "./Kube.js"
+export type { ApiRequest, ApiResponse } from "./model/api.js"
+export type { Added, Change, Deleted, Resync, Updated } from "./model/change.js"
+export * as Kinds from "./model/Kinds.js"
+export * as KubeError from "./model/KubeError.js"
+export * as Owner from "./model/Owner.js"
+export { type KubeObject, keyOf, type Live, type ObjectName, type ObjectRef } from "./model/object.js"
+export * as Resource from "./model/Resource.js"
+export type { Fields, LabelMatch, Labels } from "./model/selectors.js"
+export * as Version from "./model/Version.js"
+export * as Plugin from "./plugin/Plugin.js"

@@ -1,0 +1,28 @@
+import type * as Stream from "effect/Stream"
+import type { TransportError } from "./KubeError.js"
+import type { Id } from "./Resource.js"
+
+/** One request to the API server, before it becomes HTTP. It never holds the connection's credentials. */
+export interface ApiRequest {
+  readonly verb: "get" | "list" | "watch" | "create" | "update" | "patch" | "delete"
+  readonly resource: Id
+  /** Leave it out for all namespaces. */
+  readonly namespace?: string | undefined
+  readonly name?: string | undefined
+  /** Such as `status`, `scale` or `log`. */
+  readonly subresource?: string | undefined
+  /** Parameters that are `undefined` are not sent. */
+  readonly query?: Readonly<Record<string, string | undefined>> | undefined
+  /** With names in lower case. */
+  readonly headers?: Readonly<Record<string, string>> | undefined
+  /** Sent as JSON. */
+  readonly body?: unknown
+}
+
+/** A successful answer, whose body has yet to be read. */
+export interface ApiResponse {
+  readonly status: number
+  /** With names in lower case. */
+  readonly headers: Readonly<Record<string, string>>
+  readonly body: Stream.Stream<Uint8Array, TransportError>
+}

@@ -1,0 +1,22 @@
+import * as Either from "effect/Either"
+import { isRecord } from "./json.js"
+import { isObject, type KubeObject, type Live } from "./object.js"
+import type { Id, Resource } from "./Resource.js"
+
+/** The resource's name as kubectl and RBAC errors spell it, such as `deployments.apps`. */
+export const resourceName = (resource: Id): string =>
+  resource.group === "" ? resource.plural : `${resource.plural}.${resource.group}`
+
+/** The same resource without its Schema, for code that must read and write the server's JSON as it is. */
+export const asJson = <J extends KubeObject>(resource: Id): Resource<J> => ({
+  ...resource,
+  codec: { identity: true, decode: Either.right, encode: Either.right },
+})
+
+/** Takes parsed JSON as an object of the resource, filling in the kind that lists of built-in kinds leave out. */
+export const adopt = <I>(resource: Id, json: unknown): Live<I> | undefined => {
+  if (!isRecord(json)) return undefined
+  json.kind ??= resource.metadataOnly ? "PartialObjectMetadata" : resource.kind
+  json.apiVersion ??= resource.metadataOnly ? "meta.k8s.io/v1" : resource.apiVersion
+  return isObject<I>(json) ? json : undefined
+}

@@ -1,0 +1,134 @@
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import type { ApiRequest, ApiResponse } from "../model/api.js"
+import type { Change } from "../model/change.js"
+import { type ClientError, PluginError } from "../model/KubeError.js"
+import type { Live } from "../model/object.js"
+import type { Id } from "../model/Resource.js"
+import { describeThrown } from "../model/thrown.js"
+import type { LifecycleEvent, Plugin, ReconcileInfo } from "./Plugin.js"
+import { telemetry } from "./telemetry.js"
+
+type Send = (request: ApiRequest) => Effect.Effect<ApiResponse, ClientError>
+
+/** Every plugin's hooks as one. The synchronous hooks are absent when no plugin has them, so they cost nothing. */
+export interface Composed {
+  /** Throws a `PluginError`. */
+  readonly transform: ((object: Live, resource: Id) => Live) | undefined
+  readonly filter: ((change: Change, resource: Id, report: (error: PluginError) => void) => boolean) | undefined
+  readonly aroundRequest: (request: ApiRequest, send: Send) => Effect.Effect<ApiResponse, ClientError>
+  readonly aroundReconcile: <A, E>(info: ReconcileInfo, run: Effect.Effect<A, E>) => Effect.Effect<A, E | PluginError>
+  readonly onLifecycle: (event: LifecycleEvent) => Effect.Effect<void>
+}
+
+const blame = (plugin: Plugin, hook: PluginError["hook"], cause: unknown): PluginError =>
+  new PluginError({ plugin: plugin.name, hook, detail: describeThrown(cause), cause })
+
+/** Runs a wrapping hook. What fails inside `next` comes out as it is; any other failure is the plugin's. */
+const attributed = <A, E>(
+  plugin: Plugin,
+  hook: PluginError["hook"],
+  run: (mark: (inner: Effect.Effect<A, E>) => Effect.Effect<A, E>) => Effect.Effect<A, unknown>,
+): Effect.Effect<A, E | PluginError> =>
+  Effect.suspend(() => {
+    const inner: Array<Cause.Cause<E>> = []
+    const mark = (next: Effect.Effect<A, E>): Effect.Effect<A, E> =>
+      Effect.tapErrorCause(next, (cause) => Effect.sync(() => inner.push(cause)))
+    return Effect.catchAllCause(
+      Effect.suspend(() => run(mark)),
+      (cause): Effect.Effect<never, E | PluginError> => {
+        if (Cause.isInterruptedOnly(cause)) return Effect.interrupt
+        const thrown = Cause.originalError(Cause.squash(cause))
+        const passed = inner.find((seen) => Cause.originalError(Cause.squash(seen)) === thrown)
+        return passed ? Effect.failCause(passed) : Effect.fail(blame(plugin, hook, thrown))
+      },
+    )
+  })
+
+/** Whether a transform left an object's identity alone. */
+export const keepsIdentity = (
+  object: Live,
+  name: string,
+  namespace: unknown,
+  uid: string,
+  version: string,
+): boolean => {
+  const after = object?.metadata
+  return after?.name === name && after.namespace === namespace && after.uid === uid && after.resourceVersion === version
+}
+
+export const IDENTITY_CHANGED = "a transform must keep the object's name, namespace, uid and resourceVersion"
+
+const composeTransform = (plugins: ReadonlyArray<Plugin>): Composed["transform"] =>
+  plugins.length === 0
+    ? undefined
+    : (object, resource) => {
+        const { name, namespace, uid, resourceVersion } = object.metadata
+        let current = object
+        for (const plugin of plugins) {
+          try {
+            if (plugin.transform) current = plugin.transform(current, resource)
+            if (!keepsIdentity(current, name, namespace, uid, resourceVersion)) throw new Error(IDENTITY_CHANGED)
+          } catch (thrown) {
+            throw blame(plugin, "transform", thrown)
+          }
+        }
+        return current
+      }
+
+const composeFilter = (plugins: ReadonlyArray<Plugin>): Composed["filter"] =>
+  plugins.length === 0
+    ? undefined
+    : (change, resource, report) => {
+        for (const plugin of plugins) {
+          try {
+            if (plugin.filter?.(change, resource) === false) return false
+          } catch (thrown) {
+            report(blame(plugin, "filter", thrown))
+            return true
+          }
+        }
+        return true
+      }
+
+/** The SDK's own metrics and logs come last, so that they see each request as it is really sent. */
+export const compose = (installed: ReadonlyArray<Plugin>): Composed => {
+  const plugins = [...installed, telemetry]
+  const listeners = plugins.filter((plugin) => plugin.onLifecycle)
+  return {
+    transform: composeTransform(plugins.filter((plugin) => plugin.transform)),
+    filter: composeFilter(plugins.filter((plugin) => plugin.filter)),
+    aroundRequest: plugins.reduceRight<Composed["aroundRequest"]>(
+      (next, plugin) => {
+        const hook = plugin.aroundRequest?.bind(plugin)
+        if (!hook) return next
+        return (request, send) =>
+          attributed<ApiResponse, ClientError>(plugin, "aroundRequest", (mark) =>
+            hook(request, (changed) => mark(next(changed, send))),
+          )
+      },
+      (request, send) => send(request),
+    ),
+    aroundReconcile: <A, E>(info: ReconcileInfo, run: Effect.Effect<A, E>) =>
+      plugins.reduceRight<Effect.Effect<A, E | PluginError>>((next, plugin) => {
+        const hook = plugin.aroundReconcile?.bind(plugin)
+        return hook ? attributed<A, E | PluginError>(plugin, "aroundReconcile", (mark) => hook(info, mark(next))) : next
+      }, run),
+    onLifecycle: (event) =>
+      Effect.forEach(
+        listeners,
+        (plugin) =>
+          Effect.catchAllCause(
+            Effect.suspend(() => plugin.onLifecycle?.(event) ?? Effect.void),
+            (cause) => Effect.logError(blame(plugin, "onLifecycle", Cause.squash(cause)).message),
+          ),
+        { discard: true },
+      ),
+  }
+}
+
+/** The hooks in force. A reference, so that every service works without `Plugin.layer`. */
+export class Hooks extends Context.Reference<Hooks>()("effect-kube/Hooks", {
+  defaultValue: (): Composed => compose([]),
+}) {}

@@ -1,0 +1,89 @@
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Metric from "effect/Metric"
+import * as Option from "effect/Option"
+import type { ApiResponse } from "../model/api.js"
+import type { ClientError } from "../model/KubeError.js"
+import { resourceName } from "../model/resources.js"
+import { stopwatch } from "../model/time.js"
+import { counter, gauge, type MetricLabels, seconds } from "./metrics.js"
+import type { LifecycleEvent, Plugin } from "./Plugin.js"
+
+const count = (name: string, description: string, labels: MetricLabels, amount = 1): Effect.Effect<void> =>
+  Metric.incrementBy(counter(name, description, labels), amount)
+
+const codeOf = (exit: Exit.Exit<ApiResponse, ClientError>): string => {
+  if (Exit.isSuccess(exit)) return String(exit.value.status)
+  const error = Option.getOrUndefined(Cause.failureOption(exit.cause))
+  return error !== undefined && "code" in error ? String(error.code) : "<error>"
+}
+
+const measure = (event: LifecycleEvent): Effect.Effect<void> => {
+  if (event._tag === "Leadership") {
+    const leading = gauge("leader_election_master_status", "1 while this process leads", { name: event.lease })
+    return Metric.set(leading, event.state === "acquired" ? 1 : 0)
+  }
+  const { resource } = event
+  switch (event._tag) {
+    case "Relisted":
+      return count("effect_kube_relists_total", "Lists after the first, by cause", { resource, cause: event.cause })
+    case "RolledBack":
+      return count("effect_kube_rollbacks_total", "Times the server went back in time", { resource })
+    case "Dropped": {
+      const labels = { resource, reason: event.reason }
+      return count("effect_kube_events_dropped_total", "Events that went no further, by reason", labels, event.count)
+    }
+    case "Undecodable":
+      return count("effect_kube_undecodable_total", "Objects that could not be stored", { resource })
+    case "WatchFailed":
+      return count("effect_kube_watch_errors_total", "Failed lists and watches", { resource, error: event.error._tag })
+    default:
+      return Effect.void
+  }
+}
+
+const log = (event: LifecycleEvent): Effect.Effect<void> => {
+  switch (event._tag) {
+    case "Synced":
+      return Effect.logDebug(`Synced ${event.objects} ${event.resource} at version ${event.version}`)
+    case "Relisted":
+      return Effect.logDebug(`Listed ${event.resource} again (${event.cause})`)
+    case "RolledBack":
+      return Effect.logWarning(`The server rolled ${event.resource} back from version ${event.from} to ${event.to}`)
+    case "Undecodable":
+    case "FilterFailed":
+      return Effect.logWarning(event.error.message)
+    case "WatchFailed":
+      // An expired version is routine, and the relist that follows mends it.
+      return event.repeated || event.error._tag === "Expired"
+        ? Effect.logDebug(event.error.message)
+        : Effect.logWarning(`${event.error.message}. The cache of ${event.resource} may be stale until this clears.`)
+    case "WatchRecovered":
+      return Effect.logInfo(`Watching ${event.resource} again`)
+    case "Leadership":
+      return event.state === "observed"
+        ? Effect.logInfo(`Lease ${event.lease} is held by ${event.holder}`)
+        : Effect.logInfo(`Lease ${event.lease} ${event.state} by ${event.holder}`)
+    case "Dropped":
+      return Effect.void
+  }
+}
+
+/** The SDK's own metrics and logs, as an ordinary plugin. */
+export const telemetry: Plugin = {
+  name: "effect-kube/telemetry",
+  aroundRequest: (request, next) =>
+    Effect.flatMap(stopwatch, (now) => {
+      const started = now()
+      const labels = { verb: request.verb, resource: resourceName(request.resource) }
+      const duration = seconds("rest_client_request_duration_seconds", "Time to a response's headers", labels)
+      return Effect.onExit(next(request), (exit) =>
+        Effect.zipRight(
+          count("rest_client_requests_total", "Requests, by status code", { ...labels, code: codeOf(exit) }),
+          Metric.update(duration, (now() - started) / 1000),
+        ),
+      )
+    }),
+  onLifecycle: (event) => Effect.zipRight(measure(event), log(event)),
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from "tsup"
+
+// One output file per source file. Bundling would turn `export * as Informer` into an object literal,
+// which an application's bundler could no longer shake. Declarations come from tsc for the same reason.
+export default defineConfig({
+  entry: ["src/**/*.ts"],
+  format: "esm",
+  target: "es2022",
+  bundle: false,
+  clean: true,
+  silent: true,
+  removeNodeProtocol: false,
+  onSuccess: "tsc -p tsconfig.build.json",
+})
