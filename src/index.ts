@@ -12,9 +12,14 @@ export type {
   UpdateOptions,
   WriteOptions,
 } from "./client/options.js"
+export * from "./conditions/index.js"
+export * from "./controller/events/index.js"
+export * from "./endpoints/index.js"
 export * as Kube from "./Kube.js"
+export * from "./leader/index.js"
 export type { ApiRequest, ApiResponse } from "./model/api.js"
 export type { Added, Change, Deleted, Resync, Updated } from "./model/change.js"
+export * from "./model/crd/index.js"
 export * as Kinds from "./model/Kinds.js"
 export * as KubeError from "./model/KubeError.js"
 export * as Owner from "./model/Owner.js"
