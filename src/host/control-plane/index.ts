@@ -1,0 +1,2 @@
+export { ControlPlane, type ControlPlaneOptions, type ControlPlaneService, type EtcdSnapshot } from "./ControlPlane.js"
+export { ControlPlaneError } from "./error.js"

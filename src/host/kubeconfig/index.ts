@@ -1,0 +1,1 @@
+export * as Kubeconfig from "./Kubeconfig.js"
