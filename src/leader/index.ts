@@ -1,1 +1,1 @@
-export {}
+export * as LeaderElection from "./LeaderElection.js"

@@ -1,1 +1,6 @@
-export {}
+export {
+  type EventDetails,
+  EventRecorder,
+  type EventRecorderOptions,
+  type EventRecorderService,
+} from "./EventRecorder.js"

@@ -1,0 +1,149 @@
+import * as Cause from "effect/Cause"
+import * as Data from "effect/Data"
+import * as Deferred from "effect/Deferred"
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as FiberRef from "effect/FiberRef"
+import { dual } from "effect/Function"
+import * as Scope from "effect/Scope"
+import { Client } from "../client/Client.js"
+import { currentEviction } from "../controller/stopping.js"
+import type { ClientError, InvalidInput } from "../model/KubeError.js"
+import { keyOf } from "../model/object.js"
+import { stopwatch } from "../model/time.js"
+import { uuid } from "../model/uuid.js"
+import { makeReporter } from "../plugin/reporter.js"
+import { type Announce, type Loss, makeElector } from "./elector.js"
+import { settingsOf } from "./settings.js"
+
+/** Options for {@link run}. They must satisfy `leaseDuration > renewDeadline > 1.2 × retryPeriod`. */
+export interface Options {
+  /** The Lease's name. Processes that use the same Lease take turns. */
+  readonly name: string
+  /** The Lease's namespace. Defaults to the connection's. */
+  readonly namespace?: string | undefined
+  /** What to call this process in the Lease, such as its Pod's name. A UUID is always added. Defaults to `name`. */
+  readonly identity?: string | undefined
+  /** How long rivals wait for a silent leader, rounded up to whole seconds. Defaults to 15 seconds. */
+  readonly leaseDuration?: Duration.DurationInput | undefined
+  /** How long the leader works on after sending its last good renewal. Defaults to 10 seconds. */
+  readonly renewDeadline?: Duration.DurationInput | undefined
+  /** How often the leader renews. A candidate tries every 1 to 2.2 of these. Defaults to 2 seconds. */
+  readonly retryPeriod?: Duration.DurationInput | undefined
+}
+
+/** This process no longer leads, and its work has been interrupted and has ended. Exit, or run for election again. */
+export class LeadershipLost extends Data.TaggedError("LeadershipLost")<{
+  /** The Lease, as `namespace/name`. */
+  readonly lease: string
+  /** The process that has taken the Lease. Absent if the renew deadline passed instead. */
+  readonly holder?: string | undefined
+  /** Why renewing failed, where that is known. */
+  readonly cause?: ClientError | undefined
+}> {
+  override get message(): string {
+    const why =
+      this.holder === undefined
+        ? `it was not renewed in time${this.cause === undefined ? "" : `. ${this.cause.message}`}`
+        : `${JSON.stringify(this.holder)} holds it now`
+    return `Lost Lease ${this.lease}: ${why}`
+  }
+}
+
+/**
+ * Runs `work` to its end, and interrupts it if a guard ends first or the caller is interrupted. The guards outlast it.
+ * All of them run in the scope and not as children, which would hear of the caller's interruption at once.
+ */
+const guarded = <A, E, R>(
+  work: Effect.Effect<A, E, R>,
+  guards: ReadonlyArray<Effect.Effect<never, LeadershipLost>>,
+  onLoss: (cause: Cause.Cause<LeadershipLost>) => void,
+): Effect.Effect<A, E | LeadershipLost, R> =>
+  Effect.scopedWith((scope) =>
+    Effect.uninterruptibleMask((restore) =>
+      Effect.gen(function* () {
+        const start = <B, E2, R2>(effect: Effect.Effect<B, E2, R2>) =>
+          Effect.forkIn(Effect.interruptible(effect), scope)
+        const evicted = yield* Deferred.make<void>()
+        const evict = Deferred.succeed(evicted, undefined)
+        const over = yield* Effect.makeLatch()
+        let loss: Cause.Cause<LeadershipLost> | undefined
+
+        const lose = (cause: Cause.Cause<LeadershipLost>): Effect.Effect<void> => {
+          if (loss !== undefined) return Effect.void
+          loss = cause
+          onLoss(cause)
+          return Effect.zipRight(evict, over.open)
+        }
+        for (const guard of guards) yield* start(Effect.catchAllCause(guard, lose))
+        yield* start(Effect.zipRight(yield* FiberRef.get(currentEviction), evict))
+        const worker = yield* start(Effect.locally(work, currentEviction, Deferred.await(evicted)))
+        worker.addObserver(() => over.unsafeOpen())
+
+        const waited = yield* Effect.exit(restore(over.await))
+        const exit = yield* Fiber.interrupt(worker)
+        const stopped = loss ?? (Exit.isFailure(waited) ? waited.cause : undefined)
+        if (stopped === undefined) return yield* exit
+        // Whatever went wrong while the work wound down is kept. Our own interruption of it is no news.
+        const failed = Exit.isFailure(exit) && !Cause.isInterruptedOnly(exit.cause)
+        return yield* Effect.failCause(failed ? Cause.sequential(stopped, exit.cause) : stopped)
+      }),
+    ),
+  )
+
+const elect = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: Scope.Scope) =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    const settings = yield* settingsOf(options, client.connection.namespace, yield* uuid)
+    const lease = keyOf(settings)
+    const report = yield* Scope.extend(makeReporter, scope)
+    const announce: Announce = (state, holder) => report({ _tag: "Leadership", lease, state, holder })
+    const elector = makeElector(client, settings, yield* stopwatch, announce)
+    let state: "candidate" | "leader" | "deposed" = "candidate"
+
+    const resign = Effect.gen(function* () {
+      if (state === "deposed") return
+      const released = yield* elector.release
+      if (state === "leader") announce(released ? "released" : "lost", settings.identity)
+    })
+    yield* Scope.addFinalizer(scope, resign)
+    yield* elector.campaign
+    state = "leader"
+    announce("acquired", settings.identity)
+
+    const guard = (ending: Effect.Effect<Loss>) =>
+      Effect.flatMap(ending, (loss) => new LeadershipLost({ lease, ...loss }))
+    return yield* guarded(Effect.scoped(work), [guard(elector.deadline), guard(elector.renew)], (cause) => {
+      state = "deposed"
+      announce("lost", settings.identity)
+      for (const { holder } of Cause.failures(cause)) if (holder !== undefined) announce("observed", holder)
+    })
+  })
+
+/**
+ * Waits until this process holds the Lease, then runs `work` and gives its result.
+ *
+ * - If leadership is lost, the work is interrupted at once, and this fails with {@link LeadershipLost} when it has ended.
+ * - If the work ends or is interrupted, the Lease is renewed until its finalizers have run, and is then released.
+ * - The work gets a `Scope` of its own, so that what it acquires or forks ends with the term.
+ *
+ * This is not fencing. A process that is paused can write after its term, so writes still need preconditions.
+ *
+ * @example
+ * operator.pipe(LeaderElection.run({ name: "website" }))
+ */
+export const run: {
+  (
+    options: Options,
+  ): <A, E, R>(
+    work: Effect.Effect<A, E, R>,
+  ) => Effect.Effect<A, E | LeadershipLost | InvalidInput, Exclude<R, Scope.Scope> | Client>
+  <A, E, R>(
+    work: Effect.Effect<A, E, R>,
+    options: Options,
+  ): Effect.Effect<A, E | LeadershipLost | InvalidInput, Exclude<R, Scope.Scope> | Client>
+} = dual(2, <A, E, R>(work: Effect.Effect<A, E, R>, options: Options) =>
+  Effect.scopedWith((scope) => elect(work, options, scope)),
+)

@@ -1,0 +1,73 @@
+import * as Duration from "effect/Duration"
+import * as Either from "effect/Either"
+import * as Option from "effect/Option"
+import { InvalidInput } from "../model/KubeError.js"
+import type { Options } from "./LeaderElection.js"
+
+/** Checked options, with defaults filled in and times in milliseconds. */
+export interface Settings {
+  readonly name: string
+  readonly namespace: string
+  readonly identity: string
+  /** Rounded up, so that rivals never wait less than was asked for. */
+  readonly leaseSeconds: number
+  readonly renewDeadline: number
+  readonly retryPeriod: number
+  readonly requestTimeout: number
+}
+
+/** A candidate adds up to this many retry periods to each wait, so that replicas do not move in step. */
+export const JITTER = 1.2
+
+const MAX_LEASE_SECONDS = 2 ** 31 - 1
+const LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/
+
+const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
+  Either.left(new InvalidInput({ field, detail }))
+
+const millisOf = (field: string, input: Duration.DurationInput): Either.Either<number, InvalidInput> => {
+  const millis = Option.match(Duration.decodeUnknown(input), { onNone: () => 0, onSome: Duration.toMillis })
+  return millis > 0 && millis <= MAX_LEASE_SECONDS * 1000
+    ? Either.right(millis)
+    : refuse(field, "expected a positive duration of less than 68 years")
+}
+
+/** A bad name is refused here, or a candidate would ask for its Lease for ever. */
+export const settingsOf = (
+  options: Options,
+  defaultNamespace: string,
+  uuid: string,
+): Either.Either<Settings, InvalidInput> =>
+  Either.gen(function* () {
+    const { name, namespace = defaultNamespace, identity = name } = options
+    if (typeof name !== "string" || name.length > 253 || !name.split(".").every((label) => LABEL.test(label))) {
+      return yield* refuse("name", `${JSON.stringify(name)} is not a lower-case DNS name of at most 253 characters`)
+    }
+    if (namespace.length > 63 || !LABEL.test(namespace)) {
+      const detail = `${JSON.stringify(namespace)} is not a lower-case DNS label of at most 63 characters`
+      return yield* refuse("namespace", detail)
+    }
+    // The server would store broken Unicode changed, and we would take our own Lease for a rival's.
+    if (identity === "" || /\p{Surrogate}/u.test(identity)) {
+      return yield* refuse("identity", "it is empty, or has broken Unicode")
+    }
+    const duration = yield* millisOf("leaseDuration", options.leaseDuration ?? "15 seconds")
+    const renewDeadline = yield* millisOf("renewDeadline", options.renewDeadline ?? "10 seconds")
+    const retryPeriod = yield* millisOf("retryPeriod", options.retryPeriod ?? "2 seconds")
+    if (duration <= renewDeadline) {
+      return yield* refuse("leaseDuration", `${duration} ms must be longer than renewDeadline (${renewDeadline} ms)`)
+    }
+    if (renewDeadline <= JITTER * retryPeriod) {
+      const detail = `${renewDeadline} ms must be longer than ${JITTER} times retryPeriod (${retryPeriod} ms)`
+      return yield* refuse("renewDeadline", detail)
+    }
+    return {
+      name,
+      namespace,
+      identity: `${identity}_${uuid}`,
+      leaseSeconds: Math.ceil(duration / 1000),
+      renewDeadline,
+      retryPeriod,
+      requestTimeout: Math.max(renewDeadline / 2, 1000),
+    }
+  })
