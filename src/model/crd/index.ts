@@ -1,1 +1,1 @@
-export {}
+export * as CustomResource from "./CustomResource.js"

@@ -1,0 +1,1 @@
+export * as CustomResource from "./CustomResource.js"
