@@ -42,7 +42,7 @@ export const makeElector = (
   now: () => number,
   announce: Announce,
 ): Elector => {
-  const { name, namespace, identity, retryPeriod, requestTimeout } = settings
+  const { name, namespace, retryPeriod, requestTimeout } = settings
   const key = keyOf(settings)
   const machine = new LeaseMachine(settings)
   /** A claim whose answer never came may have been stored all the same. */

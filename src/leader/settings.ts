@@ -2,6 +2,7 @@ import * as Duration from "effect/Duration"
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import { InvalidInput } from "../model/KubeError.js"
+import { isSubdomain } from "../model/selectors.js"
 import type { Options } from "./LeaderElection.js"
 
 /** Checked options, with defaults filled in and times in milliseconds. */
@@ -20,7 +21,6 @@ export interface Settings {
 export const JITTER = 1.2
 
 const MAX_LEASE_SECONDS = 2 ** 31 - 1
-const LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/
 
 const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
   Either.left(new InvalidInput({ field, detail }))
@@ -40,10 +40,10 @@ export const settingsOf = (
 ): Either.Either<Settings, InvalidInput> =>
   Either.gen(function* () {
     const { name, namespace = defaultNamespace, identity = name } = options
-    if (typeof name !== "string" || name.length > 253 || !name.split(".").every((label) => LABEL.test(label))) {
+    if (typeof name !== "string" || !isSubdomain(name)) {
       return yield* refuse("name", `${JSON.stringify(name)} is not a lower-case DNS name of at most 253 characters`)
     }
-    if (namespace.length > 63 || !LABEL.test(namespace)) {
+    if (namespace.length > 63 || namespace.includes(".") || !isSubdomain(namespace)) {
       const detail = `${JSON.stringify(namespace)} is not a lower-case DNS label of at most 63 characters`
       return yield* refuse("namespace", detail)
     }

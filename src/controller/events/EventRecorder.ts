@@ -11,6 +11,7 @@ import { Client } from "../../client/Client.js"
 import { currentWriter } from "../../client/writes.js"
 import { type ClientError, InvalidInput } from "../../model/KubeError.js"
 import type { Live } from "../../model/object.js"
+import { isQualifiedName } from "../../model/selectors.js"
 import { describeThrown } from "../../model/thrown.js"
 import { stopwatch } from "../../model/time.js"
 import { uuid } from "../../model/uuid.js"
@@ -18,7 +19,6 @@ import { counter } from "../../plugin/metrics.js"
 import { lastChance } from "../stopping.js"
 import { Backlog } from "./backlog.js"
 import { send } from "./sender.js"
-import { isQualifiedName } from "./text.js"
 
 /** What happened to an object. */
 export interface EventDetails {

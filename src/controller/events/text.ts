@@ -19,9 +19,3 @@ export const eventName = (objectName: string, suffix: string): string => {
     .filter((label) => label !== "")
   return [...labels, suffix].join(".")
 }
-
-/** Whether the server accepts this as a `reportingController`: a short name, with an optional DNS name and `/` first. */
-export const isQualifiedName = (text: string): boolean =>
-  /^((?=[^/]{1,253}\/)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/.test(
-    text,
-  )
