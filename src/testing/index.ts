@@ -1,0 +1,10 @@
+export * as Fault from "./Fault.js"
+export type { FaultTarget } from "./injections.js"
+export type { LoggedRequest, RequestMatch } from "./requests.js"
+export {
+  type ClusterSnapshot,
+  type FaultHandle,
+  TestCluster,
+  type TestClusterOptions,
+  type TestClusterService,
+} from "./TestCluster.js"

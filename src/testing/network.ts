@@ -1,0 +1,170 @@
+import type * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import { Exchange, refusalOf } from "./exchange.js"
+import type { Fault } from "./Fault.js"
+import { DISTORTIONS, ENDINGS, type FaultTarget, Injection } from "./injections.js"
+import type { LoggedRequest } from "./requests.js"
+import { ApiServer, type Settings } from "./server/apiServer.js"
+import type { Call } from "./server/call.js"
+import { Refusal } from "./server/refusals.js"
+import { Watcher } from "./server/watcher.js"
+import { toText } from "./server/wire.js"
+
+export interface Head {
+  readonly status: number
+  readonly headers: Readonly<Record<string, string>>
+}
+
+const LOG_SIZE = 10_000
+const JSON_HEADERS = { "content-type": "application/json" }
+
+/** Everything between the clients and the server: open requests, the log, and faults. */
+export class Network {
+  readonly server: ApiServer
+  readonly open = new Set<Exchange>()
+  /** Opens, and is replaced, when a request next arrives or is answered. */
+  activity = Effect.unsafeMakeLatch()
+  private log: Array<LoggedRequest> = []
+  /** Those that may still meet a request, or be holding something, in the order of injection. */
+  private readonly injections = new Set<Injection>()
+
+  constructor(
+    settings: Settings,
+    readonly clock: Clock.Clock,
+  ) {
+    this.server = new ApiServer(settings, (commit) => {
+      for (const exchange of this.open) if (exchange.watcher) exchange.send(exchange.watcher.live(commit))
+    })
+  }
+
+  get requests(): ReadonlyArray<LoggedRequest> {
+    return this.log.slice(-LOG_SIZE)
+  }
+
+  clearRequests(): void {
+    this.log = []
+  }
+
+  inject(fault: Fault, target: FaultTarget): Injection {
+    const injection = new Injection(fault, target)
+    this.injections.add(injection)
+    if (!injection.onStream || target.skipOpen) return injection
+    const struck = [...this.open].filter(
+      ({ watcher, pipe, request }) => watcher && !pipe.closed && injection.meets(request),
+    )
+    for (const exchange of struck) exchange.suffer(injection)
+    if (struck.length > 0) injection.left--
+    return injection
+  }
+
+  release(injection: Injection): void {
+    this.injections.delete(injection)
+    injection.released.unsafeOpen()
+    for (const exchange of this.open) exchange.release(injection)
+  }
+
+  heal(): void {
+    for (const injection of this.injections) this.release(injection)
+  }
+
+  bookmark(): void {
+    for (const exchange of this.open) if (exchange.watcher) exchange.send(exchange.watcher.bookmark())
+  }
+
+  breakWatches(): void {
+    for (const { watcher, pipe } of this.open) if (watcher) pipe.cut(0, "broken")
+  }
+
+  begin(request: LoggedRequest): Exchange {
+    const exchange = new Exchange(request)
+    this.open.add(exchange)
+    if (this.log.push(request) === 2 * LOG_SIZE) this.log = this.log.slice(LOG_SIZE)
+    this.announce()
+    return exchange
+  }
+
+  /** Takes a request to the server and back. It fails with what became of the connection. */
+  carry(exchange: Exchange, call: Call): Effect.Effect<Head, string> {
+    const { request } = exchange
+    const held = (tag: "HoldRequest" | "HoldResponse"): Effect.Effect<void> => {
+      const injection = this.take(request, [tag])
+      injection?.reach()
+      return injection?.released.await ?? Effect.void
+    }
+    return Effect.flatMap(held("HoldRequest"), () => {
+      const head = this.answer(exchange, call)
+      request.status = head?.status
+      this.announce()
+      if (head === undefined) return Effect.fail("the connection was refused")
+      return Effect.flatMap(held("HoldResponse"), () => {
+        const lost = this.take(request, ["LoseResponse"])
+        lost?.reach()
+        return lost ? Effect.fail("the connection was reset") : Effect.succeed(head)
+      })
+    })
+  }
+
+  private announce(): void {
+    this.activity.unsafeOpen()
+    this.activity = Effect.unsafeMakeLatch()
+  }
+
+  private take(request: LoggedRequest, tags: ReadonlyArray<Fault["_tag"]>): Injection | undefined {
+    for (const injection of this.injections) {
+      if (!tags.includes(injection.fault._tag) || !injection.meets(request)) continue
+      injection.left--
+      return injection
+    }
+    return undefined
+  }
+
+  /** Gives `undefined` for a refused connection. */
+  private answer(exchange: Exchange, call: Call): Head | undefined {
+    const { request } = exchange
+    const firstPage = call.verb === "list" && !call.query.continue
+    const injection = this.take(request, ["Refuse", "Fail", "Respond", ...(firstPage ? (["StaleList"] as const) : [])])
+    injection?.reach()
+    const fault = injection?.fault
+    if (fault?._tag === "Refuse") return undefined
+    if (fault?._tag === "Respond") return this.reply(exchange, fault, fault.body)
+    const stale = fault?._tag === "StaleList" ? fault.version : undefined
+    const answer =
+      fault?._tag === "Fail" ? refusalOf(fault) : this.server.handle(call, this.clock.unsafeCurrentTimeMillis(), stale)
+    if (answer instanceof Refusal) return this.refuse(exchange, answer)
+
+    if (answer instanceof Watcher) exchange.watcher = answer
+    for (const distortion of this.injections) {
+      if (!DISTORTIONS.includes(distortion.fault._tag) || !distortion.meets(request)) continue
+      distortion.left--
+      exchange.suffer(distortion)
+    }
+    const ending = this.take(request, ENDINGS)
+    if (ending) exchange.suffer(ending)
+
+    if (answer instanceof Watcher) {
+      const opening = answer.opening()
+      if (opening instanceof Refusal) exchange.fail(opening)
+      else exchange.send(opening)
+      return { status: 200, headers: JSON_HEADERS }
+    }
+    if (call.verb !== "get" && call.verb !== "list") this.endUnserved()
+    return this.reply(exchange, { status: answer.status, headers: JSON_HEADERS }, `${toText(answer.json)}\n`)
+  }
+
+  private refuse(exchange: Exchange, refusal: Refusal): Head {
+    const wait = refusal.particulars.retryAfterSeconds
+    const headers = wait === undefined ? JSON_HEADERS : { ...JSON_HEADERS, "retry-after": String(wait) }
+    return this.reply(exchange, { status: refusal.code, headers }, `${toText(refusal.status)}\n`)
+  }
+
+  private reply({ pipe }: Exchange, head: Head, body: string): Head {
+    pipe.write(body)
+    pipe.end()
+    return head
+  }
+
+  /** A write may have taken a custom resource away. */
+  private endUnserved(): void {
+    for (const { watcher, pipe } of this.open) if (watcher && !this.server.serves(watcher.view.served)) pipe.end()
+  }
+}

@@ -1,0 +1,133 @@
+import { sameJson } from "../../model/json.js"
+import { keyOf } from "../../model/object.js"
+import type { Id } from "../../model/Resource.js"
+import { describeThrown } from "../../model/thrown.js"
+import type { Call } from "./call.js"
+import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
+import { establishedStatus } from "./defaults.js"
+import { collect, remove } from "./deletion.js"
+import { timestamp } from "./document.js"
+import { listPage } from "./lists.js"
+import { notFound, Refusal } from "./refusals.js"
+import { type Commit, Storage, type Stored } from "./storage.js"
+import { type StreamingLists, Watcher } from "./watcher.js"
+import { present } from "./wire.js"
+import { Write } from "./writes.js"
+
+export interface Settings {
+  readonly resources?: ReadonlyArray<Id> | undefined
+  readonly streamingLists?: StreamingLists | undefined
+  readonly opaqueVersions?: boolean | undefined
+}
+
+export type Answer = { readonly status: number; readonly json: unknown } | Refusal | Watcher
+
+export const noSuchResource = (): Refusal => new Refusal(404, "the server could not find the requested resource")
+
+/** The Kubernetes API as a synchronous function of requests and time. It knows nothing of connections or faults. */
+export class ApiServer {
+  readonly storage: Storage
+  private readonly catalog: Catalog
+  /** Commits that the server's own controllers have yet to see. */
+  private readonly unsettled: Array<Commit> = []
+
+  constructor(
+    private readonly settings: Settings,
+    onCommit: (commit: Commit) => void,
+  ) {
+    this.catalog = new Catalog(settings.resources ?? [])
+    this.storage = new Storage(settings.opaqueVersions ?? false, (commit) => {
+      this.unsettled.push(commit)
+      onCommit(commit)
+    })
+  }
+
+  /** `stale` is a version that a list is answered from. */
+  handle(call: Call, now: number, stale?: string): Answer {
+    try {
+      const answer = this.answer(call, now, stale)
+      if (this.unsettled.length > 0) this.settle(timestamp(now))
+      return answer
+    } catch (thrown) {
+      return thrown instanceof Refusal ? thrown : new Refusal(500, describeThrown(thrown))
+    }
+  }
+
+  serves({ apiVersion, plural }: Id): boolean {
+    return this.catalog.find(apiVersion, plural) !== undefined
+  }
+
+  /** Gives a function that puts everything back as it is now. */
+  backup(): () => void {
+    const restore = this.storage.backup()
+    return () => {
+      restore()
+      this.define()
+    }
+  }
+
+  private answer(call: Call, now: number, stale: string | undefined): Answer {
+    const { storage } = this
+    const served = this.route(call)
+    const view = { served, metadataOnly: call.metadataOnly }
+    switch (call.verb) {
+      case "get":
+        return { status: 200, json: present(view, this.find(served, call).object) }
+      case "list":
+        return { status: 200, json: listPage(storage, view, call, stale) }
+      case "watch":
+        return new Watcher(storage, view, call, this.settings.streamingLists ?? "serve")
+      case "delete": {
+        const stored = this.find(served, call)
+        const remains = remove(storage, stored, call, timestamp(now))
+        const details = { name: stored.name, group: served.group || undefined, kind: served.plural, uid: stored.uid }
+        const gone = { kind: "Status", apiVersion: "v1", metadata: {}, status: "Success", details }
+        return { status: 200, json: remains ? present(view, remains) : gone }
+      }
+      default: {
+        const { created, object } = new Write(storage, served, call, timestamp(now))[call.verb]()
+        return { status: created ? 201 : 200, json: present(view, object) }
+      }
+    }
+  }
+
+  private route({ verb, apiVersion, plural, namespace, name, subresource }: Call): Served {
+    const served = this.catalog.find(apiVersion, plural)
+    const collection = verb === "list" || verb === "watch"
+    if (served === undefined) throw noSuchResource()
+    if (namespace === undefined ? served.namespaced && !collection : !served.namespaced) throw noSuchResource()
+    if (subresource !== undefined && (subresource !== "status" || !served.hasStatus)) throw noSuchResource()
+    if (verb === "create" ? subresource : !collection && (name === undefined || (verb === "delete" && subresource))) {
+      throw new Refusal(405, `the server does not allow ${verb} here`)
+    }
+    return served
+  }
+
+  private find(served: Served, { name = "", namespace }: Call): Stored {
+    const stored = this.storage.get(served.name, keyOf({ name, namespace }))
+    if (stored === undefined) throw notFound(served, name)
+    return stored
+  }
+
+  private settle(time: string): void {
+    // The list grows while it is walked.
+    for (const commit of this.unsettled) {
+      collect(this.storage, commit, time)
+      if (commit.resource === DEFINITIONS) this.establish(commit.key)
+    }
+    this.unsettled.length = 0
+  }
+
+  private establish(name: string): void {
+    this.define()
+    const definition = this.storage.get(DEFINITIONS, name)
+    if (definition === undefined) return
+    const status = establishedStatus(definition.object)
+    if (!sameJson(status, definition.object.status))
+      this.storage.put(definition.served, { ...definition.object, status })
+  }
+
+  private define(): void {
+    this.catalog.define(this.storage.list(DEFINITIONS).map(({ object }) => object))
+  }
+}

@@ -1,0 +1,62 @@
+import type { ApiRequest } from "../../model/api.js"
+import { own, stringAt } from "../../model/json.js"
+
+/** An HTTP request, read as the API server reads it. */
+export interface Call {
+  readonly verb: ApiRequest["verb"]
+  readonly apiVersion: string
+  readonly plural: string
+  /** Such as `deployments.apps`. */
+  readonly resource: string
+  readonly namespace: string | undefined
+  readonly name: string | undefined
+  readonly subresource: string | undefined
+  readonly query: Readonly<Record<string, string>>
+  readonly contentType: string
+  readonly metadataOnly: boolean
+  /** `undefined` if there is none, or it is not JSON. */
+  readonly body: unknown
+}
+
+const WRITES = { POST: "create", PUT: "update", PATCH: "patch", DELETE: "delete" } as const
+
+export const parseJson = (text: string): unknown => {
+  try {
+    return text === "" ? undefined : JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** Gives `undefined` for a request that addresses no resource. */
+export const callOf = (
+  method: string,
+  url: URL,
+  headers: Readonly<Record<string, string>>,
+  text: string,
+): Call | undefined => {
+  const [root, ...path] = url.pathname.slice(1).split("/").map(decodeURIComponent)
+  const group = root === "apis" ? path.shift() : ""
+  const version = path.shift()
+  // `namespaces/x/status` is the one path of that length which is not inside a namespace.
+  const namespace = path[0] === "namespaces" && path.length > 2 && path[2] !== "status" ? path[1] : undefined
+  const [plural, name, subresource, excess] = namespace === undefined ? path : path.slice(2)
+  const query = Object.fromEntries(url.searchParams)
+  const read = name !== undefined ? "get" : query.watch === "true" || query.watch === "1" ? "watch" : "list"
+  const verb = method === "GET" ? read : own<Call["verb"]>(WRITES, method)
+  if ((root !== "api" && root !== "apis") || !version || !plural || excess !== undefined || !verb) return undefined
+  const body = parseJson(text)
+  return {
+    verb,
+    apiVersion: group ? `${group}/${version}` : version,
+    plural,
+    resource: group ? `${plural}.${group}` : plural,
+    namespace,
+    name: verb === "create" ? (name ?? stringAt(body, "metadata", "name")) : name,
+    subresource,
+    query,
+    contentType: headers["content-type"]?.split(";")[0] ?? "",
+    metadataOnly: headers.accept?.includes("as=PartialObjectMetadata") ?? false,
+    body,
+  }
+}

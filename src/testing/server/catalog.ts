@@ -1,0 +1,118 @@
+import { at, stringAt } from "../../model/json.js"
+import * as Kinds from "../../model/Kinds.js"
+import { type Id, make } from "../../model/Resource.js"
+import { resourceName } from "../../model/resources.js"
+import { type Document, listOf } from "./document.js"
+import { builtInShape, customShape, SCHEMALESS, type Shape } from "./shapes.js"
+
+/** One version of a resource, and the ways in which it differs from others. */
+export interface Served extends Id {
+  /** Such as `deployments.apps`. All versions of a resource share it, and their objects. */
+  readonly name: string
+  readonly custom: boolean
+  readonly hasStatus: boolean
+  readonly hasGeneration: boolean
+  /** Whether an update must carry a version. */
+  readonly needsVersion: boolean
+  /** Whether an update of a missing object creates it. */
+  readonly createsOnUpdate: boolean
+  /** What a field selector may name, besides the name and namespace. */
+  readonly selectable: ReadonlyArray<string> | "any"
+  readonly shape: Shape
+  readonly schema?: unknown
+}
+
+const words = (text: string): ReadonlyArray<string> => text.split(/\s+/)
+
+const WORKLOADS = "Pod DaemonSet Deployment ReplicaSet StatefulSet CronJob Job"
+const WEBHOOKS = "MutatingWebhookConfiguration ValidatingWebhookConfiguration"
+const WITH_STATUS = words(`${WORKLOADS} Namespace Node PersistentVolume PersistentVolumeClaim ResourceQuota Service
+  HorizontalPodAutoscaler Ingress PodDisruptionBudget CertificateSigningRequest CustomResourceDefinition`)
+const WITH_GENERATION = words(`${WORKLOADS} ${WEBHOOKS} EndpointSlice Ingress IngressClass NetworkPolicy
+  PodDisruptionBudget PriorityClass CustomResourceDefinition`)
+const NEED_VERSION = words(`${WEBHOOKS} Lease PodDisruptionBudget CustomResourceDefinition`)
+const CREATE_ON_UPDATE = words(`Endpoints Event Lease LimitRange Service Role RoleBinding ClusterRole
+  ClusterRoleBinding`)
+const SELECTABLE: Readonly<Record<string, string>> = {
+  Pod: `spec.nodeName spec.restartPolicy spec.schedulerName spec.serviceAccountName spec.hostNetwork status.phase
+    status.podIP status.nominatedNodeName`,
+  Event: `reason type reportingController regarding.kind regarding.namespace regarding.name regarding.uid
+    regarding.apiVersion regarding.resourceVersion regarding.fieldPath`,
+  Secret: "type",
+  Service: "spec.clusterIP spec.type",
+  Namespace: "status.phase",
+  Node: "spec.unschedulable",
+  CertificateSigningRequest: "spec.signerName",
+}
+
+const builtIn = (id: Id): Served => ({
+  ...id,
+  name: resourceName(id),
+  custom: false,
+  hasStatus: WITH_STATUS.includes(id.kind),
+  hasGeneration: WITH_GENERATION.includes(id.kind),
+  needsVersion: NEED_VERSION.includes(id.kind),
+  createsOnUpdate: CREATE_ON_UPDATE.includes(id.kind),
+  selectable: words(SELECTABLE[id.kind] ?? "metadata.name"),
+  shape: builtInShape(id.kind),
+})
+
+const declared = (id: Id): Served => ({
+  ...id,
+  name: resourceName(id),
+  custom: true,
+  hasStatus: true,
+  hasGeneration: true,
+  needsVersion: true,
+  createsOnUpdate: false,
+  selectable: "any",
+  shape: SCHEMALESS,
+})
+
+const defined = ({ spec }: Document): ReadonlyArray<Served> =>
+  listOf(at(spec, "versions"))
+    .filter((version) => at(version, "served") === true)
+    .map((version) => {
+      const schema = at(version, "schema", "openAPIV3Schema")
+      const id = make({
+        group: stringAt(spec, "group") ?? "",
+        version: stringAt(version, "name") ?? "",
+        kind: stringAt(spec, "names", "kind") ?? "",
+        plural: stringAt(spec, "names", "plural") ?? "",
+        scope: at(spec, "scope") === "Cluster" ? "Cluster" : "Namespaced",
+      })
+      return {
+        ...declared(id),
+        hasStatus: at(version, "subresources", "status") !== undefined,
+        selectable: listOf(at(version, "selectableFields")).map((field) => String(at(field, "jsonPath")).slice(1)),
+        shape: customShape(schema),
+        schema,
+      }
+    })
+
+const index = (all: ReadonlyArray<Served>): ReadonlyMap<string, Served> =>
+  new Map(all.map((served) => [`${served.apiVersion}/${served.plural}`, served]))
+
+let builtIns: ReadonlyMap<string, Served> | undefined
+
+/** Which resources exist: built-in kinds first, then those of definitions, then those that were only declared. */
+export class Catalog {
+  private readonly declared: ReadonlyMap<string, Served>
+  private defined = index([])
+
+  constructor(resources: ReadonlyArray<Id>) {
+    this.declared = index(resources.map(declared))
+  }
+
+  define(definitions: ReadonlyArray<Document>): void {
+    this.defined = index(definitions.flatMap(defined))
+  }
+
+  find(apiVersion: string, plural: string): Served | undefined {
+    builtIns ??= index(Object.values(Kinds).map(builtIn))
+    const path = `${apiVersion}/${plural}`
+    return builtIns.get(path) ?? this.defined.get(path) ?? this.declared.get(path)
+  }
+}
+
+export const DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"

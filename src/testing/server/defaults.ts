@@ -1,0 +1,96 @@
+import * as Encoding from "effect/Encoding"
+import { at, isRecord, type JsonRecord, stringAt } from "../../model/json.js"
+import type { Served } from "./catalog.js"
+import { type Document, isEmpty, listOf, mapFields, recordOf, withMetadata } from "./document.js"
+
+const OPTIONAL_MAPS = new Set(["labels", "annotations", "data", "binaryData", "matchLabels", "nodeSelector"])
+
+/** Go's structs do not tell null, or an empty list or map, from an absent one. */
+const omitEmpty = (value: unknown, key = ""): unknown => {
+  if (value === null || ((Array.isArray(value) || OPTIONAL_MAPS.has(key)) && value !== "" && isEmpty(value))) {
+    return undefined
+  }
+  if (Array.isArray(value)) return value.map((item) => omitEmpty(item))
+  return isRecord(value) ? mapFields(value, omitEmpty) : value
+}
+
+/** Fills in a schema's defaults, and prunes what it does not name. */
+const conform = (value: unknown, schema: unknown): unknown => {
+  if (!isRecord(schema)) return value
+  if (Array.isArray(value)) return value.map((item) => conform(item, schema.items))
+  if (!isRecord(value)) return value
+  const open = schema["x-kubernetes-preserve-unknown-fields"] || schema["x-kubernetes-embedded-resource"]
+  const defaults = mapFields(recordOf(schema.properties), (property) => at(property, "default"))
+  return mapFields({ ...defaults, ...value }, (field, key) => {
+    const property = at(schema, "properties", key) ?? schema.additionalProperties
+    if (property === undefined) return open ? field : undefined
+    return conform(field === null && !at(property, "nullable") ? at(property, "default") : field, property)
+  })
+}
+
+const eachOf = (list: unknown, change: (item: Readonly<JsonRecord>) => JsonRecord): unknown =>
+  Array.isArray(list) ? list.map((item) => change(recordOf(item))) : undefined
+
+const withProtocol = (port: Readonly<JsonRecord>): JsonRecord => ({ ...port, protocol: port.protocol || "TCP" })
+
+const BY_KIND: Readonly<Record<string, (object: Document) => Document>> = {
+  Endpoints: (object) => ({
+    ...object,
+    subsets: eachOf(object.subsets, (subset) => ({ ...subset, ports: eachOf(subset.ports, withProtocol) })),
+  }),
+  EndpointSlice: (object) => ({
+    ...object,
+    endpoints: eachOf(object.endpoints, (endpoint) => ({ ...endpoint, conditions: endpoint.conditions ?? {} })) ?? null,
+    ports: eachOf(object.ports, (port) => ({ name: "", ...withProtocol(port) })) ?? null,
+  }),
+  Lease: (object) => ({ ...object, spec: object.spec ?? {} }),
+  Namespace: (object) =>
+    withMetadata(object, {
+      labels: { ...object.metadata.labels, "kubernetes.io/metadata.name": object.metadata.name ?? "" },
+    }),
+  Secret: ({ stringData, ...object }) => {
+    const data = { ...recordOf(object.data), ...mapFields(recordOf(stringData), (v) => Encoding.encodeBase64(`${v}`)) }
+    return { ...object, data: isEmpty(data) ? undefined : data, type: object.type ?? "Opaque" }
+  },
+}
+
+export const withDefaults = (served: Served, object: Document): Document => {
+  const { metadata, ...content } = object
+  const { kind, apiVersion } = served
+  if (served.custom) return { ...recordOf(conform(content, served.schema)), kind, apiVersion, metadata }
+  // A definition holds a schema, in which null and the empty list are values like any other.
+  const kept = kind === "CustomResourceDefinition" ? content : recordOf(omitEmpty(content))
+  const plain = { ...kept, kind, apiVersion, metadata }
+  return BY_KIND[kind]?.(plain) ?? plain
+}
+
+const FIRST_STATUS: Readonly<Record<string, JsonRecord>> = {
+  Namespace: { phase: "Active" },
+  PersistentVolume: { phase: "Pending" },
+  PersistentVolumeClaim: { phase: "Pending" },
+  Pod: { phase: "Pending" },
+  Service: { loadBalancer: {} },
+  Ingress: { loadBalancer: {} },
+}
+
+/** The status that a new object has, whatever its creator sent. */
+export const firstStatus = (served: Served, object: Document): unknown => {
+  if (served.custom) return undefined
+  return (served.kind === "Node" ? object.status : FIRST_STATUS[served.kind]) ?? {}
+}
+
+/** The status of a definition whose resource is being served. */
+export const establishedStatus = ({ spec, metadata }: Document): JsonRecord => {
+  const condition = (type: string, reason: string): JsonRecord => ({
+    type,
+    status: "True",
+    lastTransitionTime: metadata.creationTimestamp,
+    reason,
+  })
+  const stored = listOf(at(spec, "versions")).filter((version) => at(version, "storage"))
+  return {
+    conditions: [condition("NamesAccepted", "NoConflicts"), condition("Established", "InitialNamesAccepted")],
+    acceptedNames: at(spec, "names"),
+    storedVersions: stored.map((version) => stringAt(version, "name")),
+  }
+}
