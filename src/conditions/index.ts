@@ -1,1 +1,2 @@
-export {}
+export { ConditionMerge, type ConditionMergeService } from "./ConditionMerge.js"
+export * as Conditions from "./Conditions.js"

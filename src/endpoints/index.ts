@@ -1,1 +1,3 @@
-export {}
+export { EndpointReconciler, type EndpointReconcilerService } from "./EndpointReconciler.js"
+export type { EndpointMember, EndpointRunOptions } from "./member.js"
+export { NoLiveMembers } from "./pass.js"

@@ -1,0 +1,46 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type { ClientError } from "../model/KubeError.js"
+import type { Live } from "../model/object.js"
+import type { Id } from "../model/Resource.js"
+import { ConditionMerge, type WriteOptions } from "./ConditionMerge.js"
+import type { AnyCondition, Input } from "./condition.js"
+import { diff } from "./merge.js"
+import { upsert } from "./upsert.js"
+
+export { SaveError, type SaveFailure, type WriteOptions } from "./ConditionMerge.js"
+export type { AnyCondition, Condition, Input, ListOptions, Variant } from "./condition.js"
+export {
+  type AggregateOptions,
+  aggregate,
+  type FoldOptions,
+  type MirrorOptions,
+  mirror,
+  type SummaryOptions,
+  summary,
+} from "./folds.js"
+export { ConditionConflict, diff, type MergeOptions, merge, type Operation, type Patch } from "./merge.js"
+export { type UpsertOptions, upsert } from "./upsert.js"
+
+/**
+ * Sets one condition, or several in one write, and gives the conditions that the server then holds.
+ * The caller owns the types that it sets, and other types are left alone.
+ *
+ * `object` gives the identity and the `observedGeneration`. Its conditions are never looked at, so it may be stale:
+ * the server is read each time, and written only if it holds something else.
+ */
+export const set = (
+  resource: Id,
+  object: Live,
+  conditions: Input | ReadonlyArray<Input>,
+  options?: Omit<WriteOptions, "owned" | "force">,
+): Effect.Effect<ReadonlyArray<AnyCondition>, ClientError, ConditionMerge> =>
+  Effect.gen(function* () {
+    const service = yield* ConditionMerge
+    const now = yield* Clock.currentTimeMillis
+    const wanted = yield* upsert([], conditions, { ...options, now, generation: object.metadata.generation })
+    const owned = wanted.map(({ type }) => type)
+    const written = service.write(resource, object, diff([], wanted), { ...options, owned })
+    // An owned type cannot conflict.
+    return yield* Effect.catchTag(written, "ConditionConflict", Effect.die)
+  })

@@ -1,0 +1,166 @@
+import * as Clock from "effect/Clock"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Random from "effect/Random"
+import type * as Core from "kubernetes-types/core/v1.js"
+import type * as Discovery from "kubernetes-types/discovery/v1.js"
+import type { ObjectMeta } from "kubernetes-types/meta/v1.js"
+import type { ClientService } from "../client/Client.js"
+import { own } from "../model/json.js"
+import { EndpointSlice, Endpoints, Lease } from "../model/Kinds.js"
+import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import type { KubeObject, Live } from "../model/object.js"
+import { isAbandoned, leaseName, leaseOf, liveAddresses, MEMBER_OF } from "./leases.js"
+import type { Member } from "./member.js"
+import { ipsOf, planCount, planLeased, planRemoval, type Subsets } from "./plan.js"
+import { isCurrent, SERVICE_NAME, type SliceContent, sliceOf, subsetsOf } from "./slice.js"
+
+/** A pass found no live Lease, not even the one that it had just renewed. The addresses were left as they were. */
+export class NoLiveMembers extends Data.TaggedError("NoLiveMembers")<{
+  readonly namespace: string
+  readonly name: string
+}> {
+  override get message(): string {
+    return `No member of ${this.namespace}/${this.name} has a live Lease, so its addresses were left as they are`
+  }
+}
+
+export type PassError = ClientError | NoLiveMembers
+
+const SKIP_MIRROR = "endpointslice.kubernetes.io/skip-mirror"
+const RETRY_DELAYS = [10, 50, 250]
+
+const orAbsent = <A>(effect: Effect.Effect<A, ClientError>): Effect.Effect<A | undefined, ClientError> =>
+  Effect.catchTag(effect, "NotFound", () => Effect.succeed(undefined))
+
+const lostRace = (error: PassError): boolean =>
+  error._tag === "Conflict" ||
+  error._tag === "AlreadyExists" ||
+  (error._tag === "NotFound" && error.operation.verb === "update")
+
+const retrying = <A, E extends PassError>(attempt: Effect.Effect<A, E>, retries = 0): Effect.Effect<A, E> =>
+  Effect.catchAll(attempt, (error) => {
+    const delay = RETRY_DELAYS[retries]
+    if (delay === undefined || !lostRace(error)) return Effect.fail(error)
+    const wait = Effect.flatMap(Random.next, (jitter) => Effect.sleep(delay * (1 + jitter / 10)))
+    return Effect.zipRight(wait, retrying(attempt, retries + 1))
+  })
+
+const labelled = (
+  { namespace, name }: Member,
+  found: KubeObject | undefined,
+  key: string,
+  value: string,
+): ObjectMeta => ({
+  ...found?.metadata,
+  namespace,
+  name,
+  labels: { ...found?.metadata?.labels, [key]: value },
+})
+
+const writeEndpoints = (
+  client: ClientService,
+  member: Member,
+  found: Live<Core.Endpoints> | undefined,
+  subsets: Subsets,
+): Effect.Effect<unknown, ClientError> => {
+  const object = { ...found, metadata: labelled(member, found, SKIP_MIRROR, "true"), subsets: [...subsets] }
+  return found ? client.update(Endpoints, object) : client.create(Endpoints, object)
+}
+
+const ensureSlice = (
+  client: ClientService,
+  member: Member,
+  found: Live<Discovery.EndpointSlice> | undefined,
+  wanted: SliceContent,
+): Effect.Effect<unknown, ClientError> =>
+  Effect.gen(function* () {
+    if (found && isCurrent(found, member.name, wanted)) return
+    const metadata = labelled(member, found, SERVICE_NAME, member.name)
+    if (found?.addressType === wanted.addressType) {
+      return yield* client.update(EndpointSlice, { ...found, ...wanted, metadata })
+    }
+    if (found) {
+      const { uid, resourceVersion } = found.metadata
+      yield* orAbsent(client.delete(EndpointSlice, found, { preconditions: { uid, resourceVersion } }))
+    }
+    const { uid, resourceVersion, managedFields, ...kept } = metadata
+    const create = client.create(EndpointSlice, { ...wanted, metadata: kept })
+    // Whoever came first mirrored the same Endpoints. With no Endpoints, their slice lacks us, so we go again.
+    return yield* member.sliceOnly ? create : Effect.catchTag(create, "AlreadyExists", () => Effect.void)
+  })
+
+/**
+ * Reads, decides and writes, again if another member came first. Gives the ready addresses.
+ *
+ * Each object is read before the one that it is derived from (slice, Endpoints, Leases), and written on condition
+ * that it is unchanged. So a slow member cannot overwrite a newer view with its older one.
+ */
+const converge = <E extends PassError>(
+  client: ClientService,
+  member: Member,
+  mode: "join" | "leave",
+  decide: (found: Subsets) => Effect.Effect<Subsets, E>,
+): Effect.Effect<ReadonlyArray<string>, E | ClientError> =>
+  retrying(
+    Effect.gen(function* () {
+      const slice = yield* orAbsent(client.get(EndpointSlice, member))
+      const endpoints = member.sliceOnly ? undefined : yield* orAbsent(client.get(Endpoints, member))
+      if (mode === "leave" && (member.sliceOnly ? slice : endpoints) === undefined) return []
+      const found = member.sliceOnly ? subsetsOf(slice) : (endpoints?.subsets ?? [])
+      const subsets = yield* decide(found)
+      const unlabelled = mode === "join" && own(endpoints?.metadata.labels, SKIP_MIRROR) !== "true"
+      if (!member.sliceOnly && (subsets !== found || unlabelled)) {
+        yield* writeEndpoints(client, member, endpoints, subsets)
+      }
+      const wanted = sliceOf(subsets)
+      yield* ensureSlice(client, member, slice, wanted)
+      return ipsOf((member.sliceOnly ? subsetsOf(wanted) : subsets)[0]?.addresses)
+    }),
+  )
+
+/** The addresses of the live Leases. Those long abandoned are deleted on the way, if that can be done. */
+const survey = (client: ClientService, member: Member): Effect.Effect<ReadonlyArray<string>, ClientError> =>
+  Effect.gen(function* () {
+    const { items } = yield* client.list(Lease, { namespace: member.namespace, labels: { [MEMBER_OF]: member.name } })
+    const now = yield* Clock.currentTimeMillis
+    // One a pass, so that a pile of them cannot hold up the addresses.
+    const abandoned = items.find((lease) => isAbandoned(lease, now))
+    if (abandoned) {
+      const { uid, resourceVersion } = abandoned.metadata
+      yield* Effect.ignoreLogged(client.delete(Lease, abandoned, { preconditions: { uid, resourceVersion } }))
+    }
+    return liveAddresses(items, now)
+  })
+
+export const pass = (client: ClientService, member: Member): Effect.Effect<ReadonlyArray<string>, PassError> =>
+  Effect.gen(function* () {
+    const { namespace, name, ip, form } = member
+    if ("count" in form) {
+      return yield* converge(client, member, "join", (found) => {
+        const subsets = planCount(found, member, form.count)
+        // Left out of the only record, this member would trim another's address on every pass and never appear.
+        return member.sliceOnly && !sliceOf(subsets).endpoints.some(({ addresses }) => addresses.includes(ip))
+          ? new InvalidInput({ field: "ip", detail: `${ip} cannot join ${namespace}/${name}, whose slice is IPv4` })
+          : Effect.succeed(subsets)
+      })
+    }
+    yield* client.apply(Lease, leaseOf(member, form.leaseSeconds, yield* Clock.currentTimeMillis), { force: true })
+    return yield* converge(client, member, "join", (found) =>
+      Effect.flatMap(survey(client, member), (live) =>
+        live.length > 0 ? Effect.succeed(planLeased(found, member, live)) : new NoLiveMembers({ namespace, name }),
+      ),
+    )
+  })
+
+export const leave = (client: ClientService, member: Member): Effect.Effect<void, ClientError> =>
+  Effect.gen(function* () {
+    if ("count" in member.form) {
+      yield* converge(client, member, "leave", (found) => Effect.succeed(planRemoval(found, member.ip)))
+      return
+    }
+    yield* orAbsent(client.delete(Lease, { namespace: member.namespace, name: leaseName(member) }))
+    yield* converge(client, member, "leave", (found) =>
+      Effect.map(survey(client, member), (live) => planLeased(found, { ...member, enforcePorts: false }, live)),
+    )
+  })
