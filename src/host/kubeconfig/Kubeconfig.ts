@@ -1,31 +1,24 @@
-import { readFileSync } from "node:fs"
-import * as FetchHttpClient from "@effect/platform/FetchHttpClient"
-import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
-import { Agent } from "undici"
-import { parse } from "yaml"
-import { Connection } from "../../client/Connection.js"
-import { stringAt } from "../../model/json.js"
+import { homedir } from "node:os"
+import process from "node:process"
+import type { HttpClient } from "@effect/platform/HttpClient"
+import type * as Layer from "effect/Layer"
+import type { Connection, ConnectionOptions } from "../../client/Connection.js"
+import { connect } from "./connect.js"
+import type { KubeconfigError } from "./error.js"
 
-/** Connects to the first cluster of a file, as its first user, with inline credentials. */
-export const layer = (options: { readonly path: string }) =>
-  Layer.unwrapScoped(
-    Effect.gen(function* () {
-      const { clusters, users } = parse(readFileSync(options.path, "utf8"))
-      const data = (entry: unknown, ...path: Array<string>) => Buffer.from(stringAt(entry, ...path) ?? "", "base64")
-      const connect = {
-        ca: data(clusters[0], "cluster", "certificate-authority-data"),
-        cert: data(users[0], "user", "client-certificate-data"),
-        key: data(users[0], "user", "client-key-data"),
-      }
-      const dispatcher = yield* Effect.acquireRelease(
-        Effect.sync(() => new Agent({ connect, bodyTimeout: 0, allowH2: false })),
-        (agent) => Effect.promise(() => agent.destroy()),
-      )
-      const init = { dispatcher, redirect: "manual" } as const
-      return Layer.merge(
-        Connection.layer({ server: clusters[0].cluster.server, token: stringAt(users[0], "user", "token") }),
-        Layer.provide(Layer.fresh(FetchHttpClient.layer), Layer.succeed(FetchHttpClient.RequestInit, init)),
-      )
-    }),
-  )
+/** Options for {@link layer}. */
+export interface Options extends Pick<ConnectionOptions, "propagateTrace" | "silenceTimeout" | "maxResponseBytes"> {
+  /** The one file to read, like `--kubeconfig`. Defaults to those in `KUBECONFIG`, or else `~/.kube/config`. */
+  readonly path?: string | undefined
+  /** The context to use, like `--context`. Defaults to `current-context`. */
+  readonly context?: string | undefined
+  /** Used where a single object is named without a namespace. Defaults to the context's or the Pod's. */
+  readonly namespace?: string | undefined
+}
+
+/**
+ * Connects where kubectl would, on Node, Bun and Deno: by kubeconfig, or else by the Pod's service account.
+ * There is no default server. The `HttpClient` talks to that cluster's host only, and its connections end with the layer.
+ */
+export const layer = (options: Options = {}): Layer.Layer<Connection | HttpClient, KubeconfigError> =>
+  connect(options, { env: process.env, home: homedir, serviceAccount: "/var/run/secrets/kubernetes.io/serviceaccount" })

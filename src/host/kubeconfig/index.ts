@@ -1,1 +1,2 @@
+export { KubeconfigError } from "./error.js"
 export * as Kubeconfig from "./Kubeconfig.js"

@@ -1,0 +1,47 @@
+import { HttpClient } from "@effect/platform/HttpClient"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Connection } from "../../client/Connection.js"
+import { makeCredentials, readAuthority } from "./credentials.js"
+import { discover, type Machine } from "./discover.js"
+import { errorAt, type KubeconfigError, reading } from "./error.js"
+import { makeHttpClient } from "./http.js"
+import type { Options } from "./Kubeconfig.js"
+import { proxyFromEnv } from "./proxy.js"
+
+/** `Kubeconfig.layer` on a given machine. */
+export const connect = (options: Options, machine: Machine): Layer.Layer<Connection | HttpClient, KubeconfigError> =>
+  Layer.scopedContext(
+    Effect.gen(function* () {
+      const settings = yield* discover(options, machine)
+      const { cluster, user } = settings
+      for (const warning of settings.warnings) yield* Effect.logWarning(`Kubeconfig: ${warning}`)
+      const ca = cluster.ca && (yield* readAuthority(cluster.ca))
+      const credentials = yield* makeCredentials(settings, ca, machine.env)
+      const connection = yield* Connection.layer({
+        server: cluster.server,
+        namespace: options.namespace ?? settings.namespace,
+        token: credentials.token,
+        onUnauthorized: credentials.discard,
+        headers: user.basic === undefined ? undefined : { authorization: user.basic },
+        propagateTrace: options.propagateTrace,
+        silenceTimeout: options.silenceTimeout,
+        maxResponseBytes: options.maxResponseBytes,
+      }).pipe(
+        Layer.build,
+        Effect.mapError(({ field, detail }) => errorAt(field === "server" ? cluster.place : { field }, detail)),
+      )
+      const server = new URL(cluster.server)
+      const http = yield* makeHttpClient({
+        hostname: server.hostname,
+        ca,
+        insecure: cluster.insecure ?? false,
+        serverName: cluster.serverName,
+        proxy: cluster.proxy ?? (yield* reading(() => proxyFromEnv(server, machine.env))),
+        certificate: credentials.certificate,
+        impersonation: settings.impersonation,
+      })
+      return Context.add(connection, HttpClient, http)
+    }),
+  )

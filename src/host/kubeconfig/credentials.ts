@@ -1,0 +1,121 @@
+import { readFile } from "node:fs/promises"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Fiber from "effect/Fiber"
+import type * as Scope from "effect/Scope"
+import { stringAt } from "../../model/json.js"
+import type { CredentialsError } from "../../model/KubeError.js"
+import { errorAt, type KubeconfigError } from "./error.js"
+import { type Credential, clusterInfo, runPlugin } from "./exec.js"
+import { type ClientCertificate, checkCertificate, checkPair } from "./pem.js"
+import type { Env } from "./proxy.js"
+import type { Settings, Source, UserSettings } from "./settings.js"
+
+/** The credentials of the moment. */
+export interface Credentials {
+  readonly token: Effect.Effect<string | undefined, CredentialsError>
+  readonly certificate: Effect.Effect<ClientCertificate | undefined, CredentialsError>
+  /** Absent where asking again cannot give anything new. */
+  readonly discard?: Effect.Effect<void> | undefined
+}
+
+/** The kubelet replaces a token minutes before it expires, so a minute is soon enough. */
+const REREAD_MILLIS = 60_000
+
+/** A path is shown unless it is too long for one: then it is a key or token, pasted into the wrong field. */
+const read = (source: Source): Effect.Effect<string, KubeconfigError> =>
+  "text" in source
+    ? Effect.succeed(source.text)
+    : Effect.tryPromise({
+        try: () => readFile(source.path, "utf8"),
+        catch: (thrown) => {
+          const path = /\n|LS0tLS1|eyJ|[^/\\]{128}/.test(source.path)
+            ? "it: expected a path, not the content"
+            : source.path
+          return errorAt(source, `cannot read ${path} (${stringAt(thrown, "code")})`)
+        },
+      })
+
+export const readAuthority = (source: Source): Effect.Effect<string, KubeconfigError> =>
+  Effect.tap(read(source), (pem) => Either.mapLeft(checkCertificate(pem), (detail) => errorAt(source, detail)))
+
+const readToken = (source: Source): Effect.Effect<string, KubeconfigError> =>
+  Effect.flatMap(read(source), (text) => (text.trim() ? Effect.succeed(text.trim()) : errorAt(source, "is empty")))
+
+const readPair = (sources: Record<"cert" | "key", Source>): Effect.Effect<ClientCertificate, KubeconfigError> =>
+  Effect.flatMap(Effect.all({ cert: read(sources.cert), key: read(sources.key) }), (pair) =>
+    Either.mapLeft(checkPair(pair), ({ half, detail }) => errorAt(sources[half], detail)),
+  )
+
+/** As in kubectl, a token file that can be read outranks an inline token. */
+const readFiles = ({ token, tokenFile, certificate }: UserSettings): Effect.Effect<Credential, KubeconfigError> =>
+  Effect.all({
+    token: tokenFile
+      ? Effect.catchAll(readToken(tokenFile), (error) =>
+          token ? Effect.as(Effect.logWarning(`${error.message}. Using the inline token`), token) : error,
+        )
+      : Effect.succeed(token),
+    certificate: certificate ? readPair(certificate) : Effect.succeed(undefined),
+    expires: Effect.map(Clock.currentTimeMillis, (now) => now + REREAD_MILLIS),
+  })
+
+/**
+ * Keeps a credential until it expires or is discarded. Concurrent callers share one renewal and its outcome. That runs
+ * in the layer's scope, so a caller with a short timeout cannot keep a slow plugin from ever finishing.
+ */
+const renewing = (
+  first: Credential | undefined,
+  renew: Effect.Effect<Credential, CredentialsError>,
+): Effect.Effect<Credentials, never, Scope.Scope> =>
+  Effect.gen(function* () {
+    const scope = yield* Effect.scope
+    const lock = yield* Effect.makeSemaphore(1)
+    let held = first
+    let renewal: Fiber.RuntimeFiber<Credential, CredentialsError> | undefined
+    const keep = Effect.tap(Effect.interruptible(renew), (credential) => {
+      held = credential
+    })
+    const begin = Effect.gen(function* () {
+      if (renewal === undefined || renewal.unsafePoll() !== null) renewal = yield* Effect.forkIn(keep, scope)
+      return renewal
+    }).pipe(Effect.uninterruptible, lock.withPermits(1))
+    const current = Effect.flatMap(Clock.currentTimeMillis, (now) =>
+      held !== undefined && now < held.expires ? Effect.succeed(held) : Effect.flatMap(begin, Fiber.join),
+    )
+    return {
+      token: Effect.map(current, (credential) => credential.token),
+      // A plugin whose tokens are born expired is run once for a request, not once more for a certificate.
+      certificate: Effect.suspend(() =>
+        held !== undefined && held.certificate === undefined
+          ? Effect.succeed(undefined)
+          : Effect.map(current, (credential) => credential.certificate),
+      ),
+      discard: Effect.sync(() => {
+        held &&= { ...held, expires: Number.NEGATIVE_INFINITY }
+      }),
+    }
+  })
+
+/** Files are read now, so that a mistake shows at once. A plugin first runs when a request needs it. */
+export const makeCredentials = (
+  { cluster, user }: Settings,
+  ca: string | undefined,
+  env: Env,
+): Effect.Effect<Credentials, KubeconfigError, Scope.Scope> =>
+  Effect.gen(function* () {
+    if (user.exec) return yield* renewing(undefined, runPlugin(user.exec, clusterInfo(cluster, ca), env))
+    let last = yield* readFiles(user)
+    if (![user.tokenFile, user.certificate?.cert].some((source) => source && "path" in source)) {
+      return { token: Effect.sync(() => last.token), certificate: Effect.sync(() => last.certificate) }
+    }
+    // A file may be caught in the middle of its rotation, and what it last held is probably still good.
+    const reread = Effect.gen(function* () {
+      const fresh = yield* Effect.either(readFiles({ ...user, token: undefined }))
+      if (Either.isLeft(fresh)) yield* Effect.logWarning(`${fresh.left.message}. Keeping the last credentials`)
+      const expires = (yield* Clock.currentTimeMillis) + REREAD_MILLIS
+      last = Either.getOrElse(fresh, () => ({ ...last, expires }))
+      return last
+    })
+    return yield* renewing(last, reread)
+  })

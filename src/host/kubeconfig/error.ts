@@ -1,0 +1,34 @@
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+
+/** There is no configuration, or it cannot be used. It never quotes a credential. */
+export class KubeconfigError extends Data.TaggedError("KubeconfigError")<{
+  /** The file at fault, if it is one file. */
+  readonly file?: string | undefined
+  /** Such as `users["admin"].client-key`. */
+  readonly field?: string | undefined
+  readonly detail: string
+}> {
+  override get message(): string {
+    return `Cannot use ${this.file ?? "the kubeconfig"}: ${this.field ? `${this.field}: ` : ""}${this.detail}`
+  }
+}
+
+/** Where a value was written. */
+export interface Place {
+  readonly file?: string | undefined
+  readonly field?: string | undefined
+}
+
+export const errorAt = ({ file, field }: Place, detail: string): KubeconfigError =>
+  new KubeconfigError({ file, field, detail })
+
+/** The readers in this folder are plain functions that throw a `KubeconfigError`. Anything else is a defect. */
+export const reading = <A>(read: () => A): Effect.Effect<A, KubeconfigError> =>
+  Effect.suspend(() => {
+    try {
+      return Effect.succeed(read())
+    } catch (thrown) {
+      return thrown instanceof KubeconfigError ? Effect.fail(thrown) : Effect.die(thrown)
+    }
+  })

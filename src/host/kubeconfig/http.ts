@@ -1,0 +1,155 @@
+import { isIP } from "node:net"
+import { type ConnectionOptions, checkServerIdentity } from "node:tls"
+import * as HttpClient from "@effect/platform/HttpClient"
+import { RequestError } from "@effect/platform/HttpClientError"
+import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
+import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type * as Scope from "effect/Scope"
+// Bun answers the bare name "undici" with a stand-in that has no dispatchers.
+import { Agent, type Dispatcher, ProxyAgent } from "undici/index.js"
+import type { Credentials } from "./credentials.js"
+import { Inbox } from "./inbox.js"
+import type { ClientCertificate } from "./pem.js"
+import { InboxResponse } from "./response.js"
+import type { Settings } from "./settings.js"
+
+/** How to reach one cluster. */
+export interface Route {
+  readonly hostname: string
+  readonly ca: string | undefined
+  readonly insecure: boolean
+  readonly serverName: string | undefined
+  readonly proxy: string | undefined
+  readonly certificate: Credentials["certificate"]
+  readonly impersonation: Settings["impersonation"]
+}
+
+/**
+ * No request is ever sent twice, so a stale connection must not be used at all. We drop an idle one well before the API
+ * server (90 s) or a load balancer (60 s and up) does, and undici looks for a pending close before it reuses one.
+ */
+const IDLE_MILLIS = 30_000
+
+const makeDispatcher = (route: Route, certificate: ClientCertificate | undefined): Dispatcher => {
+  const { ca, serverName, proxy } = route
+  const trust = {
+    timeout: 30_000,
+    keepAlive: true,
+    keepAliveInitialDelay: 30_000,
+    rejectUnauthorized: !route.insecure,
+    // Go trusts whatever is in the CA file, whether or not it is a root.
+    ...(ca !== undefined && { ca, allowPartialTrustChain: true }),
+  }
+  const identity: ConnectionOptions = {
+    ...certificate,
+    ...(serverName !== undefined && { checkServerIdentity: (_, peer) => checkServerIdentity(serverName, peer) }),
+    ...(serverName !== undefined && isIP(serverName) === 0 && { servername: serverName }),
+  }
+  const tls = { ...trust, ...identity }
+  // A watch may be silent for any time. Noticing a silence that is too long is the caller's business.
+  const pool = { headersTimeout: 0, bodyTimeout: 0, keepAliveTimeout: IDLE_MILLIS, keepAliveMaxTimeout: IDLE_MILLIS }
+  return proxy === undefined
+    ? new Agent({ ...pool, connect: tls })
+    : new ProxyAgent({ ...pool, uri: proxy, requestTls: tls, proxyTls: trust })
+}
+
+/** One request. `open` holds a way to cancel it for as long as it lasts. */
+const exchange = (
+  dispatcher: Dispatcher,
+  request: HttpClientRequest,
+  options: Dispatcher.DispatchOptions,
+  signal: AbortSignal,
+  open: Set<() => void>,
+): Effect.Effect<HttpClientResponse, RequestError> =>
+  Effect.async((resume) => {
+    let controller: Dispatcher.DispatchController | undefined
+    let inbox: Inbox | undefined
+    let cancelled = signal.aborted
+    const cancel = (): void => {
+      cancelled = true
+      controller?.abort(new Error("the request was aborted"))
+    }
+    const finish = (failure: Option.Option<unknown>): void => {
+      signal.removeEventListener("abort", cancel)
+      open.delete(cancel)
+      inbox?.close(failure)
+    }
+    signal.addEventListener("abort", cancel)
+    open.add(cancel)
+    dispatcher.dispatch(options, {
+      // Called once there is a connection. A request that was cancelled while it waited for one is never written.
+      onRequestStart: (started) => {
+        controller = started
+        if (cancelled) cancel()
+      },
+      onResponseStart: (flow, status, headers) => {
+        if (status < 200) return
+        inbox = new Inbox(flow)
+        resume(Effect.succeed(new InboxResponse(request, status, headers, inbox)))
+      },
+      onResponseData: (_, part) => inbox?.push(part),
+      onResponseEnd: () => finish(Option.none()),
+      onResponseError: (_, cause) => {
+        finish(Option.some(cause))
+        if (inbox === undefined) resume(Effect.fail(new RequestError({ request, reason: "Transport", cause })))
+      },
+    })
+    return Effect.sync(cancel)
+  })
+
+/**
+ * An HTTP/1.1 client for one cluster, on undici's lowest level, which costs about a third of what fetch does per byte.
+ * It follows no redirect, and refuses other hosts, which must see neither our certificate nor our idea of whom to trust.
+ */
+export const makeHttpClient = (route: Route): Effect.Effect<HttpClient.HttpClient, never, Scope.Scope> =>
+  Effect.gen(function* () {
+    const open = new Set<() => void>()
+    let presented: ClientCertificate | undefined
+    let dispatcher = makeDispatcher(route, presented)
+    let closed = false
+    yield* Effect.addFinalizer(() =>
+      Effect.promise(() => {
+        closed = true
+        for (const cancel of open) cancel()
+        return dispatcher.destroy()
+      }),
+    )
+
+    // A certificate belongs to a connection, so a new one needs a new pool. The old pool finishes its watches.
+    const dispatcherFor = (certificate: ClientCertificate | undefined): Dispatcher => {
+      if (certificate?.cert === presented?.cert || closed) return dispatcher
+      dispatcher.close(() => {})
+      presented = certificate
+      dispatcher = makeDispatcher(route, certificate)
+      return dispatcher
+    }
+
+    return HttpClient.make((request, url, signal) => {
+      const { body, method } = request
+      if (url.hostname !== route.hostname) {
+        const description = `the kubeconfig's HttpClient talks only to ${route.hostname}; provide another for this URL`
+        return Effect.fail(new RequestError({ request, reason: "InvalidUrl", description }))
+      }
+      if (body._tag !== "Empty" && body._tag !== "Uint8Array") {
+        const description = `the kubeconfig's HttpClient sends text and bytes, not a ${body._tag} body`
+        return Effect.fail(new RequestError({ request, reason: "Encode", description }))
+      }
+      const options = {
+        origin: url.origin,
+        path: url.pathname + url.search,
+        method,
+        body: body._tag === "Empty" ? null : body.body,
+        headers: {
+          "user-agent": "effect-kube",
+          ...(request.headers["impersonate-user"] === undefined && route.impersonation),
+          ...request.headers,
+        },
+      }
+      return Effect.matchEffect(route.certificate, {
+        onFailure: (cause) => Effect.fail(new RequestError({ request, reason: "Transport", cause })),
+        onSuccess: (certificate) => exchange(dispatcherFor(certificate), request, options, signal, open),
+      })
+    })
+  })

@@ -1,0 +1,27 @@
+import { createPrivateKey, X509Certificate } from "node:crypto"
+import * as Either from "effect/Either"
+
+/** A client certificate, with any intermediates after it, and its key. Both are PEM. */
+export interface ClientCertificate {
+  readonly cert: string
+  readonly key: string
+}
+
+const NOT_PEM = "`kubectl config view` hides the real one unless it is given --raw"
+
+/** Runtimes accept a CA that is not one, and then blame the server's certificate. */
+export const checkCertificate = (pem: string): Either.Either<X509Certificate, string> =>
+  Either.try({ try: () => new X509Certificate(pem), catch: () => `is not a PEM certificate (${NOT_PEM})` })
+
+/** Says which half is at fault, and why. */
+export const checkPair = (
+  pair: ClientCertificate,
+): Either.Either<ClientCertificate, { readonly half: keyof ClientCertificate; readonly detail: string }> => {
+  const certificate = checkCertificate(pair.cert)
+  if (Either.isLeft(certificate)) return Either.left({ half: "cert", detail: certificate.left })
+  // The empty passphrase keeps OpenSSL from asking for one at the terminal.
+  const key = Either.try(() => createPrivateKey({ key: pair.key, passphrase: "" }))
+  if (Either.isLeft(key)) return Either.left({ half: "key", detail: `is not an unencrypted PEM key (${NOT_PEM})` })
+  if (certificate.right.checkPrivateKey(key.right)) return Either.right(pair)
+  return Either.left({ half: "key", detail: "does not belong to the client certificate" })
+}
