@@ -173,13 +173,13 @@ it("no two machines lead at once, whatever is delayed or lost and however their 
   let takeovers = 0
   fc.assert(
     fc.property(fc.array(step, { minLength: 150, maxLength: 300 }), (steps) => {
-      let stored
+      let stored = null
       let version = 0
       let now = 0
       // Each yield is a message in flight, during which anything else may happen.
       function* replica(machine, offset) {
         while (true) {
-          const copy = stored
+          const copy = stored ?? undefined
           const { wall } = yield
           const move = machine.read(copy, now + offset, wall)
           if (move._tag === "StepDown") return

@@ -201,7 +201,11 @@ const field = (json: unknown, path: string): Converted =>
       return refuse(path, "an object is either a struct or a record, not both")
     }
     const problem = listProblem(schema)
-    return problem === undefined ? Either.right(schema) : refuse(path, problem)
+    if (problem !== undefined) return refuse(path, problem)
+    // The server holds null to an enum even when the field is nullable.
+    const { enum: values, ...rest } = schema
+    if (schema.nullable !== true || values === undefined) return Either.right(schema)
+    return Either.right({ ...rest, enum: [...listOf(values), null] })
   })
 
 /** Turns a JSON Schema into the dialect of OpenAPI that a CustomResourceDefinition holds, or says where it cannot. */
