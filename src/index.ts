@@ -1,5 +1,6 @@
 export { Client, type ClientService } from "./client/Client.js"
 export { Connection, type ConnectionOptions, type ConnectionService } from "./client/Connection.js"
+export * as Crd from "./client/Crd.js"
 export type {
   ApplyOptions,
   CreateOptions,
@@ -15,6 +16,10 @@ export type {
 export * from "./conditions/index.js"
 export * from "./controller/events/index.js"
 export * from "./endpoints/index.js"
+export { InformerStopped, SubscriberOverflow } from "./informer/errors.js"
+export * as Filter from "./informer/Filter.js"
+export * as Informer from "./informer/Informer.js"
+export { ResyncScheduler, type ResyncSchedulerService } from "./informer/ResyncScheduler.js"
 export * as Kube from "./Kube.js"
 export * from "./leader/index.js"
 export type { ApiRequest, ApiResponse } from "./model/api.js"
@@ -28,3 +33,13 @@ export * as Resource from "./model/Resource.js"
 export type { Fields, LabelMatch, Labels } from "./model/selectors.js"
 export * as Version from "./model/Version.js"
 export * as Plugin from "./plugin/Plugin.js"
+export {
+  type Indexer,
+  InformerStore,
+  type InformerStoreService,
+  type Store,
+  type StoreOptions,
+} from "./store/InformerStore.js"
+export type { WatchEvent, WatchItem, WatchOptions } from "./watch/events.js"
+export * as TimeTravel from "./watch/TimeTravel.js"
+export { WatchStream, type WatchStreamService } from "./watch/WatchStream.js"

@@ -2,7 +2,7 @@
  * How one `resourceVersion` stands to another. Order holds only within one resource of one cluster.
  * `"incomparable"` is a result and not an error: aggregated APIs may use opaque versions.
  */
-export type Order = "older" | "same" | "newer" | "incomparable"
+export type Comparison = "older" | "same" | "newer" | "incomparable"
 
 /** Whether a version can be ordered: all digits, and no leading zero. */
 export const isOrderable = (version: string): boolean => {
@@ -15,7 +15,7 @@ export const isOrderable = (version: string): boolean => {
 }
 
 /** Says how `version` stands to `other`. Versions have no size limit, so they are never converted to numbers. */
-export const compare = (version: string, other: string): Order => {
+export const compare = (version: string, other: string): Comparison => {
   if (version === other) return "same"
   if (!isOrderable(version) || !isOrderable(other)) return "incomparable"
   if (version.length !== other.length) return version.length < other.length ? "older" : "newer"

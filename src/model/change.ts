@@ -19,6 +19,8 @@ export interface Updated<A = KubeObject> {
   readonly old: Live<A>
   /** A list caused this change, so it may stand for several writes. */
   readonly fromSnapshot: boolean
+  /** The server went back in time, as after a restore of etcd. Only then can `object` be older than `old`. */
+  readonly rollback: boolean
 }
 
 /** The object was deleted, or no longer matches the informer's selectors. */

@@ -27,14 +27,14 @@ export const microTime = (epochMillis: number): string => new Date(epochMillis).
  * One timer serves the whole run, where a timeout on each read would cost more than the read.
  */
 export const failOnSilence = <A, E, R, E2>(
-  limit: number,
+  limit: number | (() => number),
   onSilence: () => E2,
   use: (heard: () => void) => Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | E2, R> =>
   Effect.flatMap(stopwatch, (now) => {
     let last = now()
     const watchdog: Effect.Effect<never, E2> = Effect.suspend(() => {
-      const left = last + limit - now()
+      const left = last + (typeof limit === "number" ? limit : limit()) - now()
       return left <= 0 ? Effect.fail(onSilence()) : Effect.zipRight(sleep(Math.ceil(left)), watchdog)
     })
     const heard = (): void => {

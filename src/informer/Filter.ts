@@ -1,0 +1,52 @@
+import type { Change } from "../model/change.js"
+import { sameJson } from "../model/json.js"
+import type { KubeObject, Live } from "../model/object.js"
+import { fieldOf, keepsField } from "../store/changes.js"
+
+/**
+ * Decides whether a change is worth telling. It gates a subscriber or a queue, and never the store.
+ * The filters here judge updates only: additions, deletions and resyncs pass.
+ * Under `decode: "lazy"`, reading `object` or `old` parses it; the metadata filters here do neither.
+ */
+export type Filter<A = KubeObject> = (change: Change<A>) => boolean
+
+/**
+ * Passes changes to the spec and rejects status churn. It also passes the start of deletion, kinds that have no
+ * generation, and a rollback, after which a generation may have been reused.
+ */
+export const generationChanged: Filter = (change) =>
+  change._tag !== "Updated" ||
+  change.rollback ||
+  !keepsField(change, "generation") ||
+  !keepsField(change, "deletionTimestamp") ||
+  !fieldOf(change, "generation")
+
+/** Passes changes to the labels. */
+export const labelsChanged: Filter = (change) => change._tag !== "Updated" || !keepsField(change, "labels")
+
+/** Passes changes to the annotations. */
+export const annotationsChanged: Filter = (change) => change._tag !== "Updated" || !keepsField(change, "annotations")
+
+/** Passes changes to whatever `select` picks out, compared by content. */
+export const fieldChanged =
+  <A = KubeObject>(select: (object: Live<A>) => unknown): Filter<A> =>
+  (change) =>
+    change._tag !== "Updated" || !sameJson(select(change.old), select(change.object))
+
+/** Passes what all of the filters pass, asking them in order. */
+export const and =
+  <A = KubeObject>(...filters: ReadonlyArray<Filter<A>>): Filter<A> =>
+  (change) =>
+    filters.every((filter) => filter(change))
+
+/** Passes what any of the filters passes, asking them in order. */
+export const or =
+  <A = KubeObject>(...filters: ReadonlyArray<Filter<A>>): Filter<A> =>
+  (change) =>
+    filters.some((filter) => filter(change))
+
+/** Passes exactly what the filter rejects. */
+export const not =
+  <A = KubeObject>(filter: Filter<A>): Filter<A> =>
+  (change) =>
+    !filter(change)

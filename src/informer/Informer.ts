@@ -1,0 +1,179 @@
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import type { Change } from "../model/change.js"
+import type { ClientError, InvalidInput } from "../model/KubeError.js"
+import type { KubeObject, Live, ObjectRef } from "../model/object.js"
+import type { Resource } from "../model/Resource.js"
+import type { Indexer, InformerStore, StoreOptions } from "../store/InformerStore.js"
+import type { WatchOptions } from "../watch/events.js"
+import type { WatchStream } from "../watch/WatchStream.js"
+import { type Core, CoreKey } from "./core.js"
+import type { InformerStopped, SubscriberOverflow } from "./errors.js"
+import type { Filter } from "./Filter.js"
+import type { ResyncScheduler } from "./ResyncScheduler.js"
+import { readsOf } from "./reads.js"
+import { start } from "./start.js"
+import { Subscriber } from "./subscriber.js"
+
+/** The services that an informer is built from. `Kube.layer` provides them. */
+export type Requirements = WatchStream | InformerStore | ResyncScheduler
+
+/** What to watch, and how to keep it. */
+export interface Options<A> extends Omit<WatchOptions, "decode">, StoreOptions<A> {
+  /** Names the informer in health reports and metrics. Defaults to its tag's id, or else the resource's name. */
+  readonly name?: string | undefined
+  /** The resync period of subscribers that set none. Zero, the default, means never. */
+  readonly resync?: Duration.DurationInput | undefined
+}
+
+/** What one subscriber wants. */
+export interface SubscribeOptions<A> {
+  /** Runs synchronously on every change, so keep it cheap. If it throws, this subscriber's stream dies. */
+  readonly filter?: Filter<A> | undefined
+  /** How often the store is replayed as `Resync` changes. Defaults to the informer's period; zero means never. */
+  readonly resync?: Duration.DurationInput | undefined
+  /** How many changes may wait before they are merged by key. Defaults to 4,096. */
+  readonly buffer?: number | undefined
+}
+
+/** A subscriber that has been collecting changes since it was made. */
+export interface Subscription<A> {
+  /** For one consumer. It ends when the informer's scope closes, and fails if its watch does. */
+  readonly changes: Stream.Stream<Change<A>, InformerStopped | SubscriberOverflow>
+  /** Waits until the consumer has handled the initial items and asked for more. */
+  readonly synced: Effect.Effect<void, InformerStopped | SubscriberOverflow>
+}
+
+/** How an informer is doing. */
+export interface Health {
+  readonly name: string
+  /** Such as `deployments.apps`. */
+  readonly resource: string
+  /** A `failing` watch keeps trying, and the cache may be stale meanwhile. */
+  readonly state: "starting" | "watching" | "failing" | "stopped"
+  /** The first snapshot has been stored. It stays true through relists. */
+  readonly synced: boolean
+  /** Why it is failing, or what stopped it. */
+  readonly error: ClientError | undefined
+  /** The time since the server was last heard from. A quiet resource can be healthy and silent for ten minutes. */
+  readonly silentFor: Duration.Duration | undefined
+  readonly version: string | undefined
+  readonly objects: number
+}
+
+/**
+ * A cache of one resource that a watch keeps current. Reads wait for the first sync, and fail once the informer has
+ * stopped. The objects are shared, and nobody may change them.
+ */
+export interface Informer<A extends KubeObject = KubeObject> {
+  /** Every object, in no particular order. */
+  readonly list: Effect.Effect<ReadonlyArray<Live<A>>, InformerStopped>
+  /** One object, by key or name. The namespace defaults to the informer's, or else the connection's. */
+  get(ref: string | ObjectRef): Effect.Effect<Option.Option<Live<A>>, InformerStopped>
+  /** The objects that an index maps to `value`. The index `namespace` is built in. */
+  byIndex(name: string, value: string): Effect.Effect<ReadonlyArray<Live<A>>, InformerStopped | InvalidInput>
+  /** Adds an index, which covers the objects that are stored already. */
+  addIndex(name: string, indexer: Indexer<A>): Effect.Effect<void, InvalidInput>
+  /** An initial `Added` for everything stored when the stream starts, then every change, with no gap or repeat. */
+  subscribe(options?: SubscribeOptions<A>): Stream.Stream<Change<A>, InformerStopped | SubscriberOverflow>
+  /** Subscribes now, for a stream that is consumed later or whose sync is awaited. */
+  subscription(options?: SubscribeOptions<A>): Effect.Effect<Subscription<A>, never, Scope.Scope>
+  /** Waits until the first snapshot is stored. */
+  readonly synced: Effect.Effect<void, InformerStopped>
+  readonly health: Effect.Effect<Health>
+  /** @internal */
+  readonly [CoreKey]: Core<A>
+}
+
+const healthOf = <A extends KubeObject>({ options, exit, vitals, version, store, resourceName }: Core<A>): Health => {
+  const stopped = exit && Exit.isFailure(exit) ? Option.getOrUndefined(Cause.failureOption(exit.cause)) : undefined
+  return {
+    name: options.name,
+    resource: resourceName,
+    state: exit ? "stopped" : vitals.error ? "failing" : version === undefined ? "starting" : "watching",
+    synced: version !== undefined,
+    error: exit ? stopped?.cause : vitals.error,
+    silentFor: vitals.lastHeard === undefined ? undefined : Duration.millis(options.epochMillis() - vitals.lastHeard),
+    version,
+    objects: store.size,
+  }
+}
+
+const fromCore = <A extends KubeObject>(core: Core<A>, defaultResync: Duration.DurationInput): Informer<A> => {
+  const subscription = (options?: SubscribeOptions<A>): Effect.Effect<Subscription<A>, never, Scope.Scope> =>
+    Effect.gen(function* () {
+      const subscriber = new Subscriber(core, options?.filter, options?.buffer ?? 4096)
+      yield* Effect.acquireRelease(
+        // One synchronous step, so that no event falls between the replay and the tap.
+        Effect.sync(() => {
+          if (core.exit === undefined) core.replay(subscriber, "initial")
+          else subscriber.finish(core.exit)
+          return core.tap(subscriber)
+        }),
+        (untap) =>
+          Effect.sync(() => {
+            untap()
+            subscriber.finish(Exit.void)
+          }),
+      )
+      yield* core.resync(subscriber, options?.resync ?? defaultResync)
+      return { changes: Stream.repeatEffectChunkOption(subscriber.take), synced: subscriber.synced }
+    })
+
+  return {
+    ...readsOf(core),
+    addIndex: (name, indexer) => Effect.suspend(() => core.store.addIndex(name, indexer)),
+    subscribe: (options) => Stream.unwrapScoped(Effect.map(subscription(options), ({ changes }) => changes)),
+    subscription,
+    synced: core.ready,
+    health: Effect.sync(() => healthOf(core)),
+    [CoreKey]: core,
+  }
+}
+
+/**
+ * Starts an informer that lives as long as the scope, and returns once it is synced, or at once with `wait: false`.
+ * It waits through faults that can heal, a missing RBAC rule among them, and fails on one that cannot.
+ */
+export const make = <A extends KubeObject, I extends KubeObject>(
+  resource: Resource<A, I>,
+  options: Options<NoInfer<A>> & { readonly wait?: boolean | undefined } = {},
+): Effect.Effect<Informer<A>, ClientError | InformerStopped, Requirements | Scope.Scope> =>
+  Effect.gen(function* () {
+    const core = yield* start(resource, options)
+    if (options.wait !== false) yield* Effect.mapError(core.ready, (stopped) => stopped.cause ?? stopped)
+    return fromCore(core, options.resync ?? 0)
+  })
+
+/** A tag for an informer, with the layer that starts it. */
+export interface TagClass<Self, Id extends string, A extends KubeObject>
+  extends Context.TagClass<Self, Id, Informer<A>> {
+  /** One watch, shared by all who use this layer. It does not wait for the first sync; reads do. */
+  readonly layer: Layer.Layer<Self, InvalidInput, Requirements>
+}
+
+/**
+ * Declares an informer as a service.
+ *
+ * ```ts
+ * class Pods extends Informer.Tag<Pods>()("app/Pods", Kinds.Pod, { namespace: "default" }) {}
+ * ```
+ */
+export const Tag =
+  <Self>() =>
+  <const Id extends string, A extends KubeObject, I extends KubeObject>(
+    id: Id,
+    resource: Resource<A, I>,
+    options: Options<NoInfer<A>> = {},
+  ): TagClass<Self, Id, A> => {
+    const tag = Context.Tag(id)<Self, Informer<A>>()
+    const started = Effect.map(start(resource, { name: id, ...options }), (core) => fromCore(core, options.resync ?? 0))
+    return Object.assign(tag, { layer: Layer.scoped(tag, started) })
+  }

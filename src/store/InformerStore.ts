@@ -1,0 +1,76 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import type * as Either from "effect/Either"
+import * as Layer from "effect/Layer"
+import type { Added, Change } from "../model/change.js"
+import type { DecodeError, InvalidInput } from "../model/KubeError.js"
+import type { KubeObject, Live } from "../model/object.js"
+import type { Resource } from "../model/Resource.js"
+import { Hooks } from "../plugin/hooks.js"
+import type { WatchEvent } from "../watch/events.js"
+import { MemoryStore } from "./memory.js"
+
+/** Maps an object to the strings that it is found under. */
+export type Indexer<A> = (object: Live<A>) => ReadonlyArray<string>
+
+/** How objects are stored. */
+export interface StoreOptions<A> {
+  /** Indexes by name, beside the built-in `namespace`. An object for which one throws is reported and left out of it. */
+  readonly indexes?: Readonly<Record<string, Indexer<A>>> | undefined
+  /** Rewrites each incoming object once, before it is stored. It must keep name, namespace, uid and version. */
+  readonly transform?: ((object: Live<A>) => Live<A>) | undefined
+  /**
+   * `"lazy"` keeps objects as text and parses each on its first read. A Schema, transform or index needs every
+   * object, so with any of those nothing stays text. Defaults to `"eager"`.
+   */
+  readonly decode?: "eager" | "lazy" | undefined
+}
+
+/**
+ * The objects of one watch. It is plain and synchronous, since it sits on the hot path.
+ * Its objects are shared, and nobody may change them.
+ */
+export interface Store<A> {
+  /** Takes one event, and then calls `emit` with each change that it made. A snapshot lands in one step, at its end. */
+  apply(event: WatchEvent, emit: (change: Change<A>) => void): void
+  get(key: string): Live<A> | undefined
+  list(): Array<Live<A>>
+  /** An `Added`, flagged initial, for each stored object. */
+  replay(): Array<Added<A>>
+  /** The stored version of one object. */
+  versionOf(key: string): string | undefined
+  /** Fails on an unknown index. */
+  byIndex(name: string, value: string): Either.Either<Array<Live<A>>, InvalidInput>
+  /** Covers the objects that are stored already. Fails on a name that is taken. */
+  addIndex(name: string, indexer: Indexer<A>): Either.Either<void, InvalidInput>
+  /** The strings that an object would be found under. */
+  indexValues(name: string, object: Live<A>): ReadonlyArray<string>
+  /** What would be stored for the server's JSON, after transforms and the Schema. */
+  prepare(json: Live): Either.Either<Live<A>, DecodeError>
+  readonly size: number
+}
+
+/** Makes stores. */
+export interface InformerStoreService {
+  /** An empty store. `onUndecodable` hears of each object that fails its Schema, a transform or an index. */
+  readonly make: <A extends KubeObject, I extends KubeObject>(
+    resource: Resource<A, I>,
+    options?: StoreOptions<A> & { readonly onUndecodable?: ((error: DecodeError) => void) | undefined },
+  ) => Effect.Effect<Store<A>, InvalidInput>
+}
+
+/** Turns a watch's events into changes, and keeps the objects. */
+export class InformerStore extends Context.Tag("effect-kube/InformerStore")<InformerStore, InformerStoreService>() {
+  /** Stores in memory. `Kube.layer` includes it. */
+  static readonly layer: Layer.Layer<InformerStore> = Layer.effect(
+    InformerStore,
+    Effect.map(Hooks, (hooks) => ({
+      make: (resource, options = {}) =>
+        Effect.gen(function* () {
+          const store = new MemoryStore(resource, hooks.transform, options)
+          for (const [name, indexer] of Object.entries(options.indexes ?? {})) yield* store.addIndex(name, indexer)
+          return store
+        }),
+    })),
+  )
+}

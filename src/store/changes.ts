@@ -1,0 +1,99 @@
+import type { Added, Change, Updated } from "../model/change.js"
+import { sameJson } from "../model/json.js"
+import type { Live } from "../model/object.js"
+import type { HeadField } from "../watch/head.js"
+import type { Entry } from "./entry.js"
+
+// A change whose objects are still text is one of these two classes. Filters see it as it is, and parse only what
+// they read; subscribers get it through `settle`, as plain data.
+
+class LazyAdded<A> implements Added<A> {
+  readonly _tag = "Added"
+  readonly key: string
+  readonly entry: Entry<A>
+  readonly initial: boolean
+  readonly fromSnapshot: boolean
+
+  constructor(key: string, entry: Entry<A>, initial: boolean, fromSnapshot: boolean) {
+    this.key = key
+    this.entry = entry
+    this.initial = initial
+    this.fromSnapshot = fromSnapshot
+  }
+
+  get object(): Live<A> {
+    return this.entry.object
+  }
+}
+
+class LazyUpdated<A> implements Updated<A> {
+  readonly _tag = "Updated"
+  readonly key: string
+  readonly entry: Entry<A>
+  readonly previous: Entry<A>
+  readonly fromSnapshot: boolean
+  readonly rollback: boolean
+
+  constructor(key: string, entry: Entry<A>, previous: Entry<A>, fromSnapshot: boolean, rollback: boolean) {
+    this.key = key
+    this.entry = entry
+    this.previous = previous
+    this.fromSnapshot = fromSnapshot
+    this.rollback = rollback
+  }
+
+  get object(): Live<A> {
+    return this.entry.object
+  }
+
+  get old(): Live<A> {
+    return this.previous.object
+  }
+}
+
+export const added = <A>(key: string, entry: Entry<A>, initial: boolean, fromSnapshot: boolean): Added<A> =>
+  entry.parsed && !entry.broken
+    ? { _tag: "Added", key, object: entry.object, initial, fromSnapshot }
+    : new LazyAdded(key, entry, initial, fromSnapshot)
+
+export const updated = <A>(
+  key: string,
+  entry: Entry<A>,
+  previous: Entry<A>,
+  fromSnapshot: boolean,
+  rollback: boolean,
+): Updated<A> =>
+  entry.parsed && previous.parsed && !entry.broken
+    ? { _tag: "Updated", key, object: entry.object, old: previous.object, fromSnapshot, rollback }
+    : new LazyUpdated(key, entry, previous, fromSnapshot, rollback)
+
+/** The change as plain data, or `undefined` if its object proves broken. */
+export const settle = <A>(change: Change<A>): Change<A> | undefined => {
+  if (!(change instanceof LazyAdded || change instanceof LazyUpdated)) return change
+  const { key, object, fromSnapshot } = change
+  if (change.entry.broken) return undefined
+  return change._tag === "Added"
+    ? { _tag: "Added", key, object, initial: change.initial, fromSnapshot }
+    : { _tag: "Updated", key, object, old: change.old, fromSnapshot, rollback: change.rollback }
+}
+
+// The rest read a change's metadata without parsing its objects.
+
+export const versionOf = <A>(change: Change<A>): string =>
+  change instanceof LazyAdded || change instanceof LazyUpdated
+    ? change.entry.version
+    : change.object.metadata.resourceVersion
+
+export const oldVersionOf = <A>(change: Updated<A>): string =>
+  change instanceof LazyUpdated ? change.previous.version : change.old.metadata.resourceVersion
+
+export const fieldOf = <A>(change: Updated<A>, field: HeadField): unknown =>
+  change instanceof LazyUpdated ? change.entry.field(field) : change.object.metadata[field]
+
+/** Whether an update left a field as it was. An absent map is the same as an empty one. */
+export const keepsField = <A>(change: Updated<A>, field: HeadField): boolean => {
+  if (change instanceof LazyUpdated) return change.entry.sameField(change.previous, field)
+  const before = change.old.metadata[field]
+  const after = change.object.metadata[field]
+  return before === after || sameJson(before ?? {}, after ?? {})
+}

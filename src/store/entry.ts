@@ -1,0 +1,88 @@
+import { sameJson } from "../model/json.js"
+import type { Live } from "../model/object.js"
+import type { WatchItem } from "../watch/events.js"
+import type { HeadField } from "../watch/head.js"
+import { TextItem } from "../watch/items.js"
+
+/** How a store turns an item into its object later. */
+export interface Reader<A> {
+  /** Gives `undefined` if the item proves broken. */
+  read(item: WatchItem<unknown>): Live<A> | undefined
+  /** An object that has nothing but this identity. */
+  outline(item: WatchItem<unknown>): Live<A>
+}
+
+/** One stored object: parsed already, or still an item that is parsed on the first read. */
+export class Entry<A> {
+  readonly uid: string
+  readonly version: string
+  /** The text did not parse. Readers do not see the entry, and a relist replaces it. */
+  broken = false
+  /** Nothing was stored under this uid before. */
+  first = false
+  private state: Live<A> | Unparsed<A>
+
+  constructor(uid: string, version: string, state: Live<A> | Unparsed<A>) {
+    this.uid = uid
+    this.version = version
+    this.state = state
+  }
+
+  get parsed(): boolean {
+    return !(this.state instanceof Unparsed)
+  }
+
+  /** The object, or only its outline if the entry is `broken`. */
+  get object(): Live<A> {
+    if (!(this.state instanceof Unparsed)) return this.state
+    const { reader, item } = this.state
+    const object = reader.read(item)
+    this.broken = object === undefined
+    this.state = object ?? reader.outline(item)
+    return this.state
+  }
+
+  /** The object as readers see it. */
+  read(): Live<A> | undefined {
+    const { object } = this
+    return this.broken ? undefined : object
+  }
+
+  /** One metadata field, from the text alone where that is certain. */
+  field(field: HeadField): unknown {
+    const text = this.fieldText(field)
+    if (text === "") return undefined
+    if (text !== undefined) {
+      try {
+        return JSON.parse(text)
+      } catch {
+        // The full parse below finds the same fault, and reports it.
+      }
+    }
+    return this.object.metadata[field]
+  }
+
+  sameField(other: Entry<A>, field: HeadField): boolean {
+    const text = this.fieldText(field)
+    return (
+      (text !== undefined && text === other.fieldText(field)) ||
+      sameJson(this.field(field) ?? {}, other.field(field) ?? {})
+    )
+  }
+
+  private fieldText(field: HeadField): string | undefined {
+    return this.state instanceof Unparsed && this.state.item instanceof TextItem
+      ? this.state.item.field(field)
+      : undefined
+  }
+}
+
+export class Unparsed<A> {
+  readonly item: WatchItem<unknown>
+  readonly reader: Reader<A>
+
+  constructor(item: WatchItem<unknown>, reader: Reader<A>) {
+    this.item = item
+    this.reader = reader
+  }
+}

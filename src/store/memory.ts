@@ -1,0 +1,264 @@
+import * as Either from "effect/Either"
+import type { Added, Change } from "../model/change.js"
+import { sameJson } from "../model/json.js"
+import { DecodeError, InvalidInput } from "../model/KubeError.js"
+import { type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
+import type { Resource } from "../model/Resource.js"
+import { adopt, resourceName } from "../model/resources.js"
+import { describeThrown } from "../model/thrown.js"
+import { compare } from "../model/Version.js"
+import type { Composed } from "../plugin/hooks.js"
+import type { WatchEvent, WatchItem } from "../watch/events.js"
+import { detach } from "../watch/scan.js"
+import { added, updated } from "./changes.js"
+import { Entry, type Reader, Unparsed } from "./entry.js"
+import type { Indexer, Store, StoreOptions } from "./InformerStore.js"
+import { Index } from "./indexes.js"
+import { makePrepare } from "./prepare.js"
+
+type Emit<A> = (change: Change<A>) => void
+
+const NAMESPACE = "namespace"
+
+const objectOf = (item: WatchItem<unknown>): Live<unknown> | undefined => {
+  try {
+    return item.object
+  } catch {
+    // The watch has heard of it, and will report it and list again.
+    return undefined
+  }
+}
+
+const namespaceOf = (key: string): ReadonlyArray<string> => [splitKey(key).namespace ?? ""]
+
+/** The default store. What it announces depends on what it holds, and not on what the wire called an event. */
+export class MemoryStore<A extends KubeObject, I extends KubeObject> implements Store<A> {
+  private readonly entries = new Map<string, Entry<A>>()
+  private readonly namespaces = new Index()
+  private readonly indexes = new Map<string, { readonly indexer: Indexer<A>; readonly index: Index }>()
+  /** The snapshot being received, in list order. Readers see none of it. */
+  private staged = new Map<string, Entry<A>>()
+  private suspect = false
+  private synced = false
+  /** Versions may have been reused, so an equal one no longer proves equal content. */
+  private rolledBack = false
+  private readonly lazy: boolean
+  private readonly resource: Resource<A, I>
+  private readonly report: (error: DecodeError) => void
+  readonly prepare: (json: Live) => Either.Either<Live<A>, DecodeError>
+
+  private readonly reader: Reader<A> = {
+    read: (item) => {
+      const json = objectOf(item)
+      if (json === undefined) return undefined
+      const object = this.prepare(json)
+      if (Either.isRight(object)) return object.right
+      this.report(object.left)
+      return undefined
+    },
+    outline: ({ key, uid, version }) =>
+      Either.getOrThrow(
+        Either.fromNullable(
+          adopt<A>(this.resource, { metadata: { ...splitKey(key), uid, resourceVersion: version } }),
+          () => key,
+        ),
+      ),
+  }
+
+  constructor(
+    resource: Resource<A, I>,
+    plugins: Composed["transform"],
+    options: StoreOptions<A> & { readonly onUndecodable?: ((error: DecodeError) => void) | undefined },
+  ) {
+    this.resource = resource
+    this.report = options.onUndecodable ?? (() => {})
+    this.prepare = makePrepare(resource, plugins, options.transform)
+    this.lazy = options.decode === "lazy" && resource.codec.identity && !plugins && !options.transform
+  }
+
+  get size(): number {
+    return this.entries.size
+  }
+
+  apply(event: WatchEvent, emit: Emit<A>): void {
+    switch (event._tag) {
+      case "Added":
+      case "Modified": {
+        const { key } = event.item
+        const stored = this.entries.get(key)
+        const entry = this.admit(event.item, stored, event.inSnapshot ? this.suspect : this.rolledBack)
+        if (entry === undefined) return
+        if (event.inSnapshot) this.staged.set(key, entry)
+        else if (entry !== stored) {
+          this.put(key, entry, stored)
+          this.announce(key, entry, stored, undefined, emit)
+        }
+        return
+      }
+      case "Deleted":
+        if (event.inSnapshot) this.staged.delete(event.item.key)
+        else this.delete(event.item, emit)
+        return
+      case "SnapshotStart":
+        this.staged = new Map()
+        this.suspect = event.suspect
+        return
+      case "SnapshotEnd":
+        this.commit(event.rollback, emit)
+    }
+  }
+
+  /** The entry to hold for an incoming object: the stored one if nothing changed, or if the new one is unusable. */
+  private admit(item: WatchItem, stored: Entry<A> | undefined, checkContent: boolean): Entry<A> | undefined {
+    const { uid, version } = item
+    const sameObject = stored !== undefined && stored.uid === uid
+    const sameVersion = sameObject && stored.version === version && !stored.broken
+    if (sameVersion && !checkContent && version !== "") return stored
+    const keep = sameObject ? stored.uid : detach(uid)
+    if (this.lazy && !sameVersion && this.indexes.size === 0)
+      return new Entry(keep, version, new Unparsed(item, this.reader))
+    const object = this.reader.read(item)
+    if (object === undefined || (sameVersion && sameJson(object, stored.object))) return stored
+    return new Entry<A>(keep, version, object)
+  }
+
+  private put(key: string, entry: Entry<A>, stored: Entry<A> | undefined): void {
+    entry.first = stored === undefined || stored.uid !== entry.uid || (stored.first && stored.broken)
+    this.entries.set(key, entry)
+    if (stored === undefined) this.namespaces.set(key, namespaceOf(key))
+    if (this.indexes.size > 0) for (const [name, { index }] of this.indexes) this.index(name, index, key, entry)
+  }
+
+  private remove(key: string): void {
+    this.entries.delete(key)
+    this.namespaces.delete(key)
+    for (const { index } of this.indexes.values()) index.delete(key)
+  }
+
+  private announce(
+    key: string,
+    entry: Entry<A>,
+    stored: Entry<A> | undefined,
+    snapshot: { readonly initial: boolean; readonly rollback: boolean } | undefined,
+    emit: Emit<A>,
+  ): void {
+    const fromSnapshot = snapshot !== undefined
+    if (stored !== undefined && !entry.first)
+      emit(updated(key, entry, stored, fromSnapshot, snapshot?.rollback ?? false))
+    else {
+      if (stored !== undefined && stored.uid !== entry.uid && !fromSnapshot) emit(vanished(key, stored, false))
+      emit(added(key, entry, snapshot?.initial ?? false, fromSnapshot))
+    }
+  }
+
+  private delete(item: WatchItem, emit: Emit<A>): void {
+    const { key } = item
+    const stored = this.entries.get(key)
+    if (stored === undefined) return
+    const object = stored.uid === item.uid ? this.reader.read(item) : undefined
+    this.remove(key)
+    emit(
+      object
+        ? { _tag: "Deleted", key, object, finalStateUnknown: false, fromSnapshot: false }
+        : vanished(key, stored, false),
+    )
+  }
+
+  private commit(reported: boolean, emit: Emit<A>): void {
+    const { staged } = this
+    this.staged = new Map()
+    const gone: Array<Change<A>> = []
+    const changed: Array<readonly [key: string, entry: Entry<A>, stored: Entry<A> | undefined]> = []
+    let rollback = reported
+    for (const [key, stored] of this.entries) {
+      const entry = staged.get(key)
+      if (entry?.uid !== stored.uid) {
+        gone.push(vanished(key, stored, true))
+        this.remove(key)
+      } else if (entry !== stored && !stored.broken && entry.version !== "") {
+        // A restored server may have overtaken our cursor while one of its objects is still behind ours.
+        const order = compare(entry.version, stored.version)
+        rollback ||= order === "older" || order === "same"
+      }
+    }
+    for (const [key, entry] of staged) {
+      const stored = this.entries.get(key)
+      if (entry === stored) continue
+      this.put(key, entry, stored)
+      changed.push([key, entry, stored])
+    }
+    const snapshot = { initial: !this.synced, rollback }
+    this.synced = true
+    this.rolledBack ||= rollback
+    for (const change of gone) emit(change)
+    for (const [key, entry, stored] of changed) this.announce(key, entry, stored, snapshot, emit)
+  }
+
+  get(key: string): Live<A> | undefined {
+    return this.entries.get(key)?.read()
+  }
+
+  list(): Array<Live<A>> {
+    return this.read(this.entries.keys())
+  }
+
+  replay(): Array<Added<A>> {
+    return Array.from(this.entries, ([key, entry]) => added(key, entry, true, false))
+  }
+
+  versionOf(key: string): string | undefined {
+    return this.entries.get(key)?.version
+  }
+
+  private read(keys: Iterable<string>): Array<Live<A>> {
+    const objects: Array<Live<A>> = []
+    for (const key of keys) {
+      const object = this.get(key)
+      if (object !== undefined) objects.push(object)
+    }
+    return objects
+  }
+
+  byIndex(name: string, value: string): Either.Either<Array<Live<A>>, InvalidInput> {
+    const index = name === NAMESPACE ? this.namespaces : this.indexes.get(name)?.index
+    if (index !== undefined) return Either.right(this.read(index.keys(value)))
+    const known = [NAMESPACE, ...this.indexes.keys()].join(", ")
+    return Either.left(new InvalidInput({ field: "index", detail: `${JSON.stringify(name)} is not one of: ${known}` }))
+  }
+
+  addIndex(name: string, indexer: Indexer<A>): Either.Either<void, InvalidInput> {
+    if (name === NAMESPACE || this.indexes.has(name)) {
+      return Either.left(new InvalidInput({ field: "index", detail: `${JSON.stringify(name)} exists already` }))
+    }
+    const index = new Index()
+    this.indexes.set(name, { indexer, index })
+    for (const [key, entry] of this.entries) this.index(name, index, key, entry)
+    return Either.void
+  }
+
+  private index(name: string, index: Index, key: string, entry: Entry<A>): void {
+    const object = entry.read()
+    index.set(key, object === undefined ? [] : this.indexValues(name, object))
+  }
+
+  indexValues(name: string, object: Live<A>): ReadonlyArray<string> {
+    if (name === NAMESPACE) return [object.metadata.namespace ?? ""]
+    try {
+      const values = this.indexes.get(name)?.indexer(object) ?? []
+      if (!Array.isArray(values)) throw new Error("it must return an array of strings")
+      return values
+    } catch (cause) {
+      const detail = `index ${JSON.stringify(name)} failed: ${describeThrown(cause)}`
+      this.report(new DecodeError({ resource: resourceName(this.resource), key: keyOf(object), detail, cause }))
+      return []
+    }
+  }
+}
+
+const vanished = <A>(key: string, stored: Entry<A>, fromSnapshot: boolean): Change<A> => ({
+  _tag: "Deleted",
+  key,
+  object: stored.object,
+  finalStateUnknown: true,
+  fromSnapshot,
+})

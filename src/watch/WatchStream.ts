@@ -1,0 +1,41 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+import { Client, type ClientService } from "../client/Client.js"
+import type { ClientError } from "../model/KubeError.js"
+import type { KubeObject } from "../model/object.js"
+import type { Resource } from "../model/Resource.js"
+import { drive } from "./driver.js"
+import type { WatchEvent, WatchOptions } from "./events.js"
+import { Handoff } from "./handoff.js"
+
+/** Lists and then watches a resource, without end, and never back in time. */
+export interface WatchStreamService {
+  /**
+   * A snapshot, then live events. It recovers from every fault that can heal, and says so with a `Failed` event;
+   * it fails only on one that cannot, such as a bad selector. Ending the stream aborts the request.
+   * Objects are the server's JSON: a resource's Schema is applied later, by the store.
+   */
+  readonly watch: <A extends KubeObject, I extends KubeObject>(
+    resource: Resource<A, I>,
+    options?: WatchOptions,
+  ) => Stream.Stream<WatchEvent<I>, ClientError>
+}
+
+const make = (client: ClientService): WatchStreamService => ({
+  watch: <A extends KubeObject, I extends KubeObject>(resource: Resource<A, I>, options: WatchOptions = {}) =>
+    Stream.unwrapScoped(
+      Effect.suspend(() => {
+        const out = new Handoff<WatchEvent<I>, ClientError>()
+        const driver = Effect.onExit(drive(client, resource, options, out), (exit) => Effect.sync(() => out.end(exit)))
+        return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), out.stream)
+      }),
+    ),
+})
+
+/** Turns the bytes of lists and watches into events. */
+export class WatchStream extends Context.Tag("effect-kube/WatchStream")<WatchStream, WatchStreamService>() {
+  /** The default watch stream. `Kube.layer` includes it. */
+  static readonly layer: Layer.Layer<WatchStream, never, Client> = Layer.effect(WatchStream, Effect.map(Client, make))
+}

@@ -1,0 +1,68 @@
+import type * as Duration from "effect/Duration"
+import type { ListOptions } from "../client/options.js"
+import type { ClientError } from "../model/KubeError.js"
+import type { KubeObject, Live } from "../model/object.js"
+import type { ListCause } from "../plugin/Plugin.js"
+
+/** An object from a list or a watch. Its identity can be read without parsing it. */
+export interface WatchItem<I = KubeObject> {
+  readonly key: string
+  readonly uid: string
+  readonly version: string
+  /**
+   * The server's JSON. Unless `decode` is `"eager"`, the first read parses it. If the text then proves broken,
+   * the read throws a `DecodeError`, and the watch reports that and lists again.
+   */
+  readonly object: Live<I>
+}
+
+/**
+ * What a watch has to say. A snapshot is a `SnapshotStart`, its objects, and a `SnapshotEnd`. It counts only once
+ * that end has come: another `SnapshotStart` voids it, and no live event comes in between.
+ */
+export type WatchEvent<I = KubeObject> =
+  | {
+      readonly _tag: "SnapshotStart"
+      readonly cause: ListCause
+      /** The server was seen to be behind us, so it may have reused versions for other content. */
+      readonly suspect: boolean
+    }
+  | { readonly _tag: "Added" | "Modified" | "Deleted"; readonly item: WatchItem<I>; readonly inSnapshot: boolean }
+  | {
+      readonly _tag: "SnapshotEnd"
+      readonly version: string
+      /** The server has gone back in time, as after a restore of etcd. */
+      readonly rollback: boolean
+    }
+  | { readonly _tag: "Bookmark"; readonly version: string }
+  | {
+      /** A live event that would have gone back in time. */
+      readonly _tag: "Dropped"
+      readonly item: WatchItem<I>
+      readonly deleted: boolean
+      /** A drop leads to a relist. Call this, once, if you already hold a later state of that key and need none. */
+      readonly dismiss: () => void
+    }
+  /** The server has accepted a watch. */
+  | { readonly _tag: "Connected" }
+  /** A request failed, and the watch will recover by itself. */
+  | { readonly _tag: "Failed"; readonly error: ClientError }
+
+/** How to list and watch. */
+export interface WatchOptions extends ListOptions {
+  /** Takes snapshots through the watch itself, where the server can, and falls back to pages. Off by default. */
+  readonly streamingList?: boolean | undefined
+  /** Lets the server answer the very first list from its cache, which may be arbitrarily stale. Off by default. */
+  readonly staleFirstList?: boolean | undefined
+  /** `"drop"` cuts `metadata.managedFields` out before parsing. Defaults to `"keep"`. */
+  readonly managedFields?: "keep" | "drop" | undefined
+  /**
+   * When objects are parsed. `"eager"`, the default, parses before emitting. `"deferred"` parses on the first read,
+   * for consumers that read at once or never. `"lazy"` also gives each item its own copy of its text, so it can be kept.
+   */
+  readonly decode?: "eager" | "deferred" | "lazy" | undefined
+  /** Waits after trouble double from `initial` (800 ms) up to `max` (30 s), and each gains a random 0–100%. */
+  readonly backoff?:
+    | { readonly initial?: Duration.DurationInput | undefined; readonly max?: Duration.DurationInput | undefined }
+    | undefined
+}

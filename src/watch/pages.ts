@@ -1,0 +1,65 @@
+import * as Either from "effect/Either"
+import { type Page, parsePage } from "../client/pager.js"
+import { DecodeError } from "../model/KubeError.js"
+import { resourceName } from "../model/resources.js"
+import type { WatchItem } from "./events.js"
+import { Head } from "./head.js"
+import { parsedItem, type Source, TextItem } from "./items.js"
+import { keepable } from "./lines.js"
+import { CLOSE_BRACKET, COMMA, isKey, OPEN_BRACE, OPEN_BRACKET, skipKey, skipValue, UNSURE } from "./scan.js"
+
+/** Where the array of items opens. */
+const findItems = (text: string): number => {
+  if (text.charCodeAt(0) !== OPEN_BRACE) return UNSURE
+  for (let member = 1; ; ) {
+    const value = skipKey(text, member)
+    if (value === UNSURE) return UNSURE
+    if (isKey(text, member, value, "items")) return text.charCodeAt(value) === OPEN_BRACKET ? value : UNSURE
+    const end = skipValue(text, value)
+    if (end === UNSURE || text.charCodeAt(end) !== COMMA) return UNSURE
+    member = end + 1
+  }
+}
+
+/** Cuts a page into its items' texts, unless anything about its shape is not certain. */
+const splitPage = <I>(source: Source, text: string): Page<WatchItem<I>> | undefined => {
+  const open = findItems(text)
+  if (open === UNSURE) return undefined
+  const items: Array<WatchItem<I>> = []
+  let end = open
+  do {
+    const rest = text.slice(end + 1)
+    const head = Head.peek(rest, 0)
+    const length = head?.finish(rest) ? head.endIn(rest) : UNSURE
+    if (head === undefined || length === UNSURE) return undefined
+    const own = rest.slice(0, length)
+    items.push(source.decode === "lazy" ? keepable(source, own, head, 0) : new TextItem(source, own, head, 0))
+    end += 1 + length
+  } while (text.charCodeAt(end) === COMMA)
+  if (text.charCodeAt(end) !== CLOSE_BRACKET) return undefined
+  const envelope = parsePage(text.slice(0, open + 1) + text.slice(end), "")
+  return Either.isRight(envelope) ? { ...envelope.right, items } : undefined
+}
+
+/** Reads one page of a list. Cutting it up pays when some of it need never be parsed, as on a relist. */
+export const readPage = <I>(
+  source: Source,
+  text: string,
+  relist: boolean,
+): Either.Either<Page<WatchItem<I>>, DecodeError> => {
+  const worthCutting =
+    source.decode === "lazy" || (source.decode === "deferred" && (relist || source.dropManagedFields))
+  const cut = worthCutting ? splitPage<I>(source, text) : undefined
+  if (cut !== undefined) return Either.right(cut)
+  const resource = resourceName(source.resource)
+  return Either.flatMap(parsePage(text, resource), (page) => {
+    const items: Array<WatchItem<I>> = []
+    for (const json of page.items) {
+      const item = parsedItem<I>(source, json)
+      if (item === undefined)
+        return Either.left(new DecodeError({ resource, detail: "an item of the list has no name" }))
+      items.push(item)
+    }
+    return Either.right({ ...page, items })
+  })
+}

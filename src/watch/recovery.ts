@@ -1,0 +1,201 @@
+import type { ClientError } from "../model/KubeError.js"
+import { compare, isOrderable } from "../model/Version.js"
+import type { ListCause } from "../plugin/Plugin.js"
+import type { Backoff } from "./backoff.js"
+import { Mark } from "./mark.js"
+
+/** The next request. A `stream` is a watch that begins with a snapshot, and a `probe` asks where the server is. */
+export type Step =
+  | {
+      readonly _tag: "list"
+      readonly cause: ListCause
+      readonly suspect: boolean
+      readonly version: string | undefined
+    }
+  | { readonly _tag: "stream"; readonly cause: ListCause; readonly suspect: boolean }
+  | { readonly _tag: "watch"; readonly cursor: string }
+  | { readonly _tag: "probe" }
+
+/** Where a failure came from: the request, its body's connection, or a line inside a watch's 200. */
+export type Origin = "request" | "body" | "event"
+
+const WATCH_SPACING = 500
+const SHORT_WATCH = 1000
+/** The shortest `timeoutSeconds` that we ask for. */
+export const FULL_WATCH = 300_000
+
+const byVersion = (version: string, other: string): number | undefined => {
+  const comparison = compare(version, other)
+  if (comparison === "same") return isOrderable(version) ? 0 : undefined
+  return comparison === "incomparable" ? undefined : comparison === "older" ? -1 : 1
+}
+
+const isTooLarge = (error: ClientError): boolean =>
+  error._tag === "ServerError" &&
+  (error.causes.some((cause) => cause.reason === "ResourceVersionTooLarge") ||
+    [error.detail, ...error.causes.map((cause) => cause.message)].some((text) =>
+      text.includes("Too large resource version"),
+    ))
+
+/**
+ * Decides what a watch does next, and when. Its driver makes the requests and says how each went.
+ * Times are milliseconds on any monotonic clock.
+ */
+export class Recovery {
+  private readonly mark = new Mark(byVersion)
+  private cursor: string | undefined = undefined
+  private snapshotVersion = ""
+  private relist: ListCause | undefined = "start"
+  private probe = false
+  private suspect = false
+  private setAside = false
+  /** Streaming failed for the snapshot at hand, so it is taken in pages. */
+  private fellBack = false
+  private notBefore = Number.NEGATIVE_INFINITY
+  private lastWatch = Number.NEGATIVE_INFINITY
+  /** How long watches have been open without delivering anything. */
+  private quiet = 0
+  private streaming: boolean
+  private staleFirstList: boolean
+  private readonly backoff: Backoff
+  private readonly random: () => number
+
+  constructor(options: { streaming: boolean; staleFirstList: boolean; backoff: Backoff; random: () => number }) {
+    this.streaming = options.streaming
+    this.staleFirstList = options.staleFirstList
+    this.backoff = options.backoff
+    this.random = options.random
+  }
+
+  get synced(): boolean {
+    return this.cursor !== undefined
+  }
+
+  get step(): Step {
+    const { cursor, suspect } = this
+    if (this.relist === undefined && cursor !== undefined)
+      return this.probe ? { _tag: "probe" } : { _tag: "watch", cursor }
+    const cause = this.relist ?? "start"
+    if (this.streaming && !this.fellBack) return { _tag: "stream", cause, suspect }
+    return { _tag: "list", cause, suspect, version: this.staleFirstList ? "0" : undefined }
+  }
+
+  /** How long to wait before `step`. */
+  wait(now: number): number {
+    const { _tag } = this.step
+    const spaced = _tag === "watch" || _tag === "stream" ? this.lastWatch + WATCH_SPACING : now
+    return Math.max(0, this.notBefore - now, spaced - now)
+  }
+
+  opening(now: number): void {
+    this.lastWatch = now
+  }
+
+  connected(now: number): void {
+    this.backoff.working(now)
+  }
+
+  isOld(version: string): boolean {
+    return this.mark.isOld(version)
+  }
+
+  /** Says whether a live event or bookmark may pass, and moves the cursor to it if so. */
+  accept(version: string): boolean {
+    if (!this.mark.accept(version)) return false
+    this.cursor = version
+    return true
+  }
+
+  /** Whether the last snapshot already held whatever happened at this version. */
+  isCovered(version: string): boolean {
+    return (byVersion(version, this.snapshotVersion) ?? 1) <= 0
+  }
+
+  /** Asks for a relist after a backoff. However often it is asked for, there is one. */
+  requestRelist(cause: ListCause, now: number): void {
+    if (this.relist !== undefined) return
+    this.relist = cause
+    this.backOff(now)
+  }
+
+  /**
+   * Judges a snapshot by its version. One older than the mark may come from a lagging proxy, so it is set aside;
+   * if the next is older too, the server has really gone back.
+   */
+  judge(version: string, now: number): "accept" | "rollback" | "set-aside" {
+    if (!this.mark.isOld(version)) return "accept"
+    if (this.setAside) return "rollback"
+    this.setAside = true
+    this.suspect = true
+    this.relist = "stale-snapshot"
+    this.backOff(now)
+    return "set-aside"
+  }
+
+  /** A snapshot is complete. */
+  listed(version: string): void {
+    this.mark.reset(version)
+    this.cursor = version
+    this.snapshotVersion = version
+    this.relist = undefined
+    this.probe = this.suspect = this.setAside = this.fellBack = this.staleFirstList = false
+    this.quiet = 0
+  }
+
+  /** The server says which version it has reached. */
+  probed(version: string): void {
+    this.probe = false
+    this.quiet = 0
+    if (compare(version, this.cursor ?? "") !== "older") return
+    this.relist ??= "server-behind"
+    this.suspect = true
+  }
+
+  /** The server ended a watch normally. */
+  ended(delivered: boolean, now: number): void {
+    const lasted = now - this.lastWatch
+    if (!delivered && lasted < SHORT_WATCH) this.requestRelist("short-watch", now)
+    // Quiet time adds up, or a proxy that closes idle watches early would hide a restored server for ever.
+    this.quiet = delivered ? 0 : this.quiet + lasted
+    if (this.quiet >= FULL_WATCH - SHORT_WATCH) this.wantProbe()
+  }
+
+  /** A step failed. Gives false if the watch cannot go on. */
+  failed(step: Step["_tag"], error: ClientError, origin: Origin, now: number): boolean {
+    if (error._tag === "InvalidInput") return false
+    this.staleFirstList = false
+    if (error._tag === "Throttled") {
+      this.backOff(now, (error.retryAfterSeconds ?? 0) * 1000)
+    } else if (error._tag === "Expired") {
+      this.relist ??= "expired"
+      this.backOff(now)
+    } else if (isTooLarge(error)) {
+      this.relist ??= "version-too-large"
+      this.suspect = this.synced
+      // No wait the first time, but it counts as trouble, so that a server which keeps saying this is not hammered.
+      if (this.backoff.count(now) > 0) this.backOff(now)
+      else this.backoff.next(now, 0)
+    } else if (step === "stream" && !(error._tag === "TransportError" && origin === "request")) {
+      this.fellBack = true
+      if (error._tag === "Invalid") this.streaming = false
+    } else if (origin === "event") {
+      this.relist ??= "bad-event"
+      this.backOff(now)
+    } else if (error._tag === "Invalid" || (error._tag === "LimitExceeded" && !this.synced)) {
+      return false
+    } else {
+      if (error._tag === "TransportError" || error._tag === "ServerError") this.wantProbe()
+      this.backOff(now)
+    }
+    return true
+  }
+
+  /** A watch from a version that the server has not reached gets a 200 and silence, so we have to ask. */
+  private wantProbe(): void {
+    this.probe = isOrderable(this.cursor ?? "")
+  }
+
+  private backOff(now: number, atLeast = 0): void {
+    this.notBefore = now + Math.max(atLeast, this.backoff.next(now, this.random()))
+  }
+}

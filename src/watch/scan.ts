@@ -1,0 +1,98 @@
+// Finds where the parts of compact JSON end, without building them. Every function follows the structure, so text
+// inside a string or a nested object is never taken for a key. Each gives UNSURE where it cannot be certain.
+
+export const UNSURE = -1
+
+export const QUOTE = 34
+export const COMMA = 44
+export const OPEN_BRACKET = 91
+export const CLOSE_BRACKET = 93
+export const OPEN_BRACE = 123
+export const CLOSE_BRACE = 125
+const COLON = 58
+const BACKSLASH = 92
+
+/** The position after the string that opens at `start`. */
+const skipString = (text: string, start: number): number => {
+  let end = text.indexOf('"', start + 1)
+  while (end >= 0 && text.charCodeAt(end - 1) === BACKSLASH) {
+    let first = end - 1
+    while (text.charCodeAt(first - 1) === BACKSLASH) first--
+    if ((end - first) % 2 === 0) break
+    end = text.indexOf('"', end + 1)
+  }
+  return end < 0 ? UNSURE : end + 1
+}
+
+/** The position after a string that has no escapes, and so reads as it is written. */
+export const skipPlainString = (text: string, start: number): number => {
+  if (text.charCodeAt(start) !== QUOTE) return UNSURE
+  for (let i = start + 1; i < text.length; i++) {
+    const code = text.charCodeAt(i)
+    if (code === QUOTE) return i + 1
+    if (code === BACKSLASH) break
+  }
+  return UNSURE
+}
+
+/** Where the value of the member at `start` begins. A key with an escape might spell anything. */
+export const skipKey = (text: string, start: number): number => {
+  const end = skipPlainString(text, start)
+  return end !== UNSURE && text.charCodeAt(end) === COLON ? end + 1 : UNSURE
+}
+
+/** Whether the member at `start`, whose value begins at `value`, has this key. */
+export const isKey = (text: string, start: number, value: number, key: string): boolean =>
+  value - start - 3 === key.length && text.startsWith(key, start + 1)
+
+/** The position after closing `depth` levels of nesting, from a position outside any string. */
+export const skipOut = (text: string, start: number, depth: number): number => {
+  let open = depth
+  for (let i = start; i < text.length; ) {
+    const code = text.charCodeAt(i)
+    if (code === QUOTE) {
+      i = skipString(text, i)
+      if (i === UNSURE) break
+      continue
+    }
+    i++
+    if (code === OPEN_BRACE || code === OPEN_BRACKET) open++
+    else if ((code === CLOSE_BRACE || code === CLOSE_BRACKET) && --open === 0) return i
+  }
+  return UNSURE
+}
+
+/** The position after the value at `start`. */
+export const skipValue = (text: string, start: number): number => {
+  const first = text.charCodeAt(start)
+  if (first === QUOTE) return skipString(text, start)
+  if (first === OPEN_BRACE || first === OPEN_BRACKET) return skipOut(text, start + 1, 1)
+  for (let i = start; i < text.length; i++) {
+    const code = text.charCodeAt(i)
+    if (code === COMMA || code === CLOSE_BRACE || code === CLOSE_BRACKET) return i
+    if (code <= 32) break
+  }
+  return UNSURE
+}
+
+/**
+ * As `skipValue`, but quick for an array that holds no other array, such as `managedFields`.
+ *
+ * The first `]` closes it if no `[` comes before, and if that `]` is outside a string. What follows can prove the
+ * second: in `],"n` or `]},"s` the quote has no backslash and a letter comes next, so it opens a string, and what
+ * stands just before it is outside one.
+ */
+export const skipFlatArray = (text: string, start: number): number => {
+  const close = text.charCodeAt(start) === OPEN_BRACKET ? text.indexOf("]", start) : UNSURE
+  if (close !== UNSURE) {
+    const comma = text.charCodeAt(close + 1) === CLOSE_BRACE ? close + 2 : close + 1
+    const letter = text.charCodeAt(comma + 2)
+    if (text.charCodeAt(comma) === COMMA && text.charCodeAt(comma + 1) === QUOTE && letter >= 97 && letter <= 122) {
+      if (!text.slice(start + 1, close).includes("[")) return close + 1
+    }
+  }
+  return skipValue(text, start)
+}
+
+/** A copy that shares no memory with its source. A slice would keep the whole string that it was cut from alive. */
+export const detach = (text: string): string => (text.length < 13 ? text : ` ${text}`.slice(1))

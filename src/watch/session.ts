@@ -1,0 +1,106 @@
+import { statusError } from "../client/status.js"
+import { at } from "../model/json.js"
+import { type ClientError, DecodeError, LimitExceeded, type Operation } from "../model/KubeError.js"
+import type { WatchEvent } from "./events.js"
+import { LineFramer, MAX_LINE_BYTES } from "./framing.js"
+import type { Source } from "./items.js"
+import { readLine } from "./lines.js"
+import type { Recovery } from "./recovery.js"
+
+const never = (): boolean => false
+const ignore = (): void => {}
+
+/** Turns the bytes of one watch request into events. This is the hot path: plain loops, and no Effect. */
+export class Session<I> {
+  /** The snapshot of a streaming list is still coming. */
+  inSnapshot: boolean
+  delivered = false
+  /** Dropped events that nobody has dismissed. */
+  unexplained = 0
+  /** Why no more can be read: an error, or a snapshot that was set aside. */
+  stop: ClientError | "set-aside" | undefined = undefined
+
+  private readonly framer = new LineFramer()
+  private objects = 0
+  private readonly isOld = (version: string): boolean => this.context.recovery.isOld(version)
+  private readonly dismiss = (): void => {
+    this.unexplained--
+  }
+  private readonly context: {
+    readonly source: Source
+    readonly recovery: Recovery
+    readonly operation: Operation
+    readonly maxObjects: number
+    readonly now: () => number
+  }
+
+  constructor(context: Session<I>["context"], streaming: boolean) {
+    this.context = context
+    this.inSnapshot = streaming
+  }
+
+  get midLine(): boolean {
+    return this.framer.midLine
+  }
+
+  push(bytes: Uint8Array, events: Array<WatchEvent<I>>): void {
+    const lines: Array<string> = []
+    const fits = this.stop !== undefined || this.framer.push(bytes, lines)
+    for (const line of lines) if (this.stop === undefined) this.read(line, events)
+    if (!fits) this.stop ??= this.exceeded(`a line is longer than ${MAX_LINE_BYTES} bytes`)
+  }
+
+  private exceeded(detail: string): LimitExceeded {
+    return new LimitExceeded({ operation: this.context.operation, detail })
+  }
+
+  private read(text: string, events: Array<WatchEvent<I>>): void {
+    const { source, recovery, operation, maxObjects } = this.context
+    // A snapshot's items come in no version order, so the guard must not see them.
+    const line = readLine<I>(source, text, this.inSnapshot ? never : this.isOld)
+    switch (line._tag) {
+      case "Blank":
+        return
+      case "Garbage":
+        this.stop = new DecodeError({ resource: operation.resource, detail: line.detail })
+        return
+      case "Error": {
+        const code = at(line.status, "code")
+        this.stop = statusError(operation, typeof code === "number" ? code : 500, line.status)
+        return
+      }
+      case "Bookmark":
+        if (this.inSnapshot) {
+          if (line.endsSnapshot) this.endSnapshot(line.version, events)
+        } else if (recovery.accept(line.version)) events.push({ _tag: "Bookmark", version: line.version })
+        break
+      default: {
+        const { _tag, item } = line
+        if (this.inSnapshot) {
+          if (++this.objects > maxObjects)
+            this.stop = this.exceeded(`the list has more than ${maxObjects} objects (maxObjects)`)
+          else events.push({ _tag, item, inSnapshot: true })
+        } else if (recovery.accept(item.version)) events.push({ _tag, item, inSnapshot: false })
+        else {
+          const covered = recovery.isCovered(item.version)
+          if (!covered) this.unexplained++
+          events.push({ _tag: "Dropped", item, deleted: _tag === "Deleted", dismiss: covered ? ignore : this.dismiss })
+        }
+      }
+    }
+    this.delivered = true
+  }
+
+  private endSnapshot(version: string, events: Array<WatchEvent<I>>): void {
+    const { recovery, now } = this.context
+    const verdict = recovery.judge(version, now())
+    if (verdict === "set-aside") {
+      this.stop = verdict
+      return
+    }
+    recovery.listed(version)
+    recovery.connected(now())
+    this.inSnapshot = false
+    events.push({ _tag: "SnapshotEnd", version, rollback: verdict === "rollback" }, { _tag: "Connected" })
+  }
+}
