@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from "node:fs"
+import { isBuiltin } from "node:module"
+import { dirname, join, sep } from "node:path"
+import { fileURLToPath } from "node:url"
+import { expect, it } from "@effect/vitest"
+import ts from "typescript"
+
+/** Each may import only from itself and those before it. */
+const ORDER = [
+  "model",
+  "plugin",
+  "client",
+  "watch",
+  "store",
+  "informer",
+  "conditions",
+  "endpoints",
+  "controller",
+  "leader",
+  "the top of src",
+  "effect-schema",
+  "testing",
+  "host",
+]
+
+const src = fileURLToPath(new URL("../src", import.meta.url))
+const files = readdirSync(src, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"))
+const imports = files.flatMap((file) =>
+  ts
+    .preProcessFile(readFileSync(join(src, file), "utf8"))
+    .importedFiles.map(({ fileName }) => ({ file, from: fileName })),
+)
+const folderOf = (file) => (file.includes(sep) ? file.split(sep)[0] : "the top of src")
+const rank = (file) => ORDER.indexOf(folderOf(file))
+
+it("every folder has its place in the order", () => {
+  expect(new Set(files.map(folderOf))).toEqual(new Set(ORDER))
+})
+
+it("a folder imports only from those before it", () => {
+  const upward = ({ file, from }) =>
+    from.startsWith(".") ? rank(join(dirname(file), from)) > rank(file) : from.startsWith("effect-kube")
+  expect(imports.filter(upward)).toEqual([])
+})
+
+it("only host imports Node's modules, or packages that need them", () => {
+  const users = imports.filter(({ from }) => isBuiltin(from) || from.startsWith("undici"))
+  expect(users.filter(({ file }) => folderOf(file) !== "host")).toEqual([])
+  expect(users).not.toEqual([])
+})
+
+it("only its own entry point imports the optional @effect/schema", () => {
+  const users = imports.filter(({ from }) => from.startsWith("@effect/schema"))
+  expect(new Set(users.map(({ file }) => folderOf(file)))).toEqual(new Set(["effect-schema"]))
+})
+
+it("Effect is imported by subpath, never through a barrel", () => {
+  expect(imports.filter(({ from }) => from === "effect" || from === "@effect/platform")).toEqual([])
+})
