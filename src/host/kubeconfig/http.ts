@@ -42,7 +42,7 @@ const makeDispatcher = (route: Route, certificate: ClientCertificate | undefined
     // Go trusts whatever is in the CA file, whether or not it is a root.
     ...(ca !== undefined && { ca, allowPartialTrustChain: true }),
   }
-  const identity: ConnectionOptions = {
+  const identity: Pick<ConnectionOptions, "cert" | "key" | "checkServerIdentity" | "servername"> = {
     ...certificate,
     ...(serverName !== undefined && { checkServerIdentity: (_, peer) => checkServerIdentity(serverName, peer) }),
     ...(serverName !== undefined && isIP(serverName) === 0 && { servername: serverName }),
