@@ -1,7 +1,8 @@
 import * as Context from "effect/Context"
-import type * as Duration from "effect/Duration"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
 import { CredentialsError, InvalidInput } from "../model/KubeError.js"
 import { describeThrown } from "../model/thrown.js"
@@ -74,13 +75,22 @@ const checkToken = (
 const make = <R>(options: ConnectionOptions<R>): Effect.Effect<ConnectionService, InvalidInput, R> =>
   Effect.gen(function* () {
     const context = yield* Effect.context<R>()
-    const { token, onUnauthorized, headers = {}, maxResponseBytes = 256 * 2 ** 20 } = options
+    const {
+      token,
+      onUnauthorized,
+      headers = {},
+      silenceTimeout = "60 seconds",
+      maxResponseBytes = 256 * 2 ** 20,
+    } = options
     for (const [name, value] of Object.entries(headers)) {
       if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || !/^[\t -~\x80-\xff]*$/.test(value)) {
         return yield* refuse("headers", `${JSON.stringify(name)} has characters that a header cannot carry`)
       }
     }
     if (!(maxResponseBytes > 0)) return yield* refuse("maxResponseBytes", "expected a positive number")
+    if (!Option.exists(Duration.decodeUnknown(silenceTimeout), Duration.greaterThan(0))) {
+      return yield* refuse("silenceTimeout", "expected a positive duration")
+    }
     // Kept in a closure, since an Effect that is logged shows the values that it holds.
     const source = Effect.suspend(() =>
       Effect.isEffect(token) ? Effect.provide(token, context) : Effect.succeed(token),
@@ -97,7 +107,7 @@ const make = <R>(options: ConnectionOptions<R>): Effect.Effect<ConnectionService
       onUnauthorized: onUnauthorized && Effect.provide(onUnauthorized, context),
       headers: Redacted.make(headers),
       propagateTrace: options.propagateTrace ?? false,
-      silenceTimeout: options.silenceTimeout ?? "60 seconds",
+      silenceTimeout,
       maxResponseBytes,
     }
   })

@@ -8,10 +8,10 @@ export const root = fileURLToPath(new URL("../..", import.meta.url))
 export const parse = (markdown) => {
   const blocks = []
   const prose = []
-  let open
+  let open = null
   for (const [index, text] of markdown.split("\n").entries()) {
     const [, fence, language] = /^\s*(`{3,})(\S*)/.exec(text) ?? []
-    if (open && fence?.length >= open.fence.length && !language) open = undefined
+    if (open && fence?.length >= open.fence.length && !language) open = null
     else if (open) open.code.push(text)
     else if (fence) {
       open = { fence, language, line: index + 2, code: [] }

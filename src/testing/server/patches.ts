@@ -90,6 +90,9 @@ export const jsonPatch = (target: unknown, patch: unknown): unknown => {
       if (!isJSONPatchOperation(operation)) throw new Error("an operation has no op")
       // The library lets these pass, where the server does not.
       const missing = getIn(document, parsePath(document, String(operation.from ?? operation.path))) === undefined
+      const steps = parsePath(document, String(operation.path))
+      const list = getIn(document, steps.slice(0, -1))
+      if (Array.isArray(list) && Number(steps.at(-1)) > list.length) throw new Error(`${path} is beyond its list`)
       if (missing && op === "test" && value === null) continue
       if (missing && op === "replace") document = immutableJSONPatch(document, [{ ...operation, op: "add" }])
       else if (missing && op !== "add") throw new Error(`there is nothing at ${String(from ?? path)}`)

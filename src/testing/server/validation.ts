@@ -1,15 +1,11 @@
-import * as Either from "effect/Either"
 import { at, sameJson, stringAt } from "../../model/json.js"
 import type { FieldCause } from "../../model/KubeError.js"
-import { parseLabels } from "../../model/selectors.js"
+import { isLabelValue, isQualifiedName, isSubdomain } from "../../model/selectors.js"
 import type { Served } from "./catalog.js"
 import { type Document, isEmpty, listOf } from "./document.js"
 import { cause, invalid, Refusal } from "./refusals.js"
 
 type Check = (object: Document, old: Document | undefined) => Iterable<FieldCause>
-
-const isSubdomain = (name: string): boolean =>
-  name.length <= 253 && name.split(".").every((label) => /^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/.test(label))
 
 const isName = ({ group, kind, custom }: Served, name: string): boolean => {
   if (group === "rbac.authorization.k8s.io" || group === "certificates.k8s.io") return !/[/%]|^\.\.?$/.test(name)
@@ -19,14 +15,23 @@ const isName = ({ group, kind, custom }: Served, name: string): boolean => {
 
 const bytesIn = (text: string | undefined): number => new TextEncoder().encode(text).length
 
+const malformed = (
+  field: string,
+  texts: ReadonlyArray<string>,
+  isWellFormed: (text: string) => boolean,
+): ReadonlyArray<FieldCause> =>
+  texts
+    .filter((text) => !isWellFormed(text))
+    .map((text) => cause(`metadata.${field}`, "Invalid", `${JSON.stringify(text)} is not well formed`))
+
 function* checkMetadata(served: Served, { metadata }: Document, old: Document | undefined): Iterable<FieldCause> {
-  const { name, labels = {}, finalizers = [], ownerReferences = [] } = metadata
+  const { name, labels = {}, annotations = {}, finalizers = [], ownerReferences = [] } = metadata
   if (name === undefined) yield cause("metadata.name", "Required", "a name or generateName is required")
   else if (!old && !isName(served, name)) yield cause("metadata.name", "Invalid", "not a valid name for this kind")
-  if (labels !== old?.metadata.labels) {
-    const parsed = parseLabels(labels)
-    if (Either.isLeft(parsed)) yield cause("metadata.labels", "Invalid", parsed.left.detail)
-  }
+  yield* malformed("labels", Object.keys(labels), isQualifiedName)
+  yield* malformed("labels", Object.values(labels), isLabelValue)
+  yield* malformed("annotations", Object.keys(annotations), (key) => isQualifiedName(key.toLowerCase()))
+  yield* malformed("finalizers", finalizers, isQualifiedName)
   if (ownerReferences.filter((reference) => reference.controller).length > 1) {
     yield cause("metadata.ownerReferences", "Invalid", "only one reference can be the controller")
   }
@@ -100,9 +105,15 @@ const BY_KIND: Readonly<Record<string, Check>> = {
     requireMicroTimes(object, "eventTime", "series.lastObservedTime")
     if (Number(at(object.series, "count")) < 2) yield cause("series.count", "Invalid", "must be at least 2")
     const required = ["eventTime", "type", "reason", "action", "reportingController", "reportingInstance"]
-    if (old) return yield* immutable(object, old, ...required, "note")
-    for (const field of required) if (!object[field]) yield cause(field, "Required", "a value is required")
     // The server checks events under their older field names, in which the note is the message.
+    if (old)
+      return yield* immutable(
+        { ...object, message: object.note },
+        { ...old, message: old.note },
+        ...required,
+        "message",
+      )
+    for (const field of required) if (!object[field]) yield cause(field, "Required", "a value is required")
     for (const [field, limit] of Object.entries({ note: 1024, reason: 128, action: 128, reportingInstance: 128 })) {
       if (bytesIn(stringAt(object, field)) <= limit) continue
       yield cause(field === "note" ? "message" : field, "Invalid", `can have at most ${limit} bytes`)

@@ -1,0 +1,95 @@
+import { expect } from "@effect/vitest"
+import { Effect } from "effect"
+import { Kinds, Owner, Version } from "effect-kube"
+import { ConfigMap, eventually, merge, named, refusal, versionOf } from "./stage.js"
+
+const keep = { finalizers: ["example.com/keep"] }
+const finalizers = (list) => merge({ metadata: { finalizers: list } })
+
+export const deletion = {
+  *"a delete answers with a Status, or with the object if finalizers keep it"({ client, raw }) {
+    const a = yield* client.create(ConfigMap, named("a"))
+    yield* client.create(ConfigMap, named("b", keep))
+    const remove = (name) => raw({ verb: "delete", resource: ConfigMap, name })
+    expect(yield* remove("a")).toEqual({
+      kind: "Status",
+      apiVersion: "v1",
+      metadata: {},
+      status: "Success",
+      details: { name: "a", kind: "configmaps", uid: a.metadata.uid },
+    })
+    const kept = yield* remove("b")
+    expect(kept.metadata).toMatchObject({ deletionTimestamp: expect.any(String), deletionGracePeriodSeconds: 0 })
+    expect(yield* remove("b")).toEqual(kept)
+  },
+
+  *"a delete's preconditions must hold"({ client, exists }) {
+    const a = yield* client.create(ConfigMap, named("a"))
+    const remove = (preconditions) => client.delete(ConfigMap, a, { preconditions })
+    expect(yield* refusal(remove({ uid: "other" }))).toBe("Conflict 409")
+    expect(yield* refusal(remove({ resourceVersion: "1" }))).toBe("Conflict 409")
+    yield* remove({ uid: a.metadata.uid, resourceVersion: versionOf(a) })
+    expect(yield* exists(ConfigMap, a)).toBe(false)
+  },
+
+  *"removing the last finalizer answers with the old version, and the deletion has a new one"({ client, watchFrom }) {
+    const a = yield* client.create(ConfigMap, named("a", { finalizers: ["a.io/x", "a.io/y"] }))
+    yield* client.delete(ConfigMap, a)
+    const adding = client.patch(ConfigMap, a, finalizers(["a.io/x", "a.io/z"]))
+    expect(yield* refusal(adding)).toBe("Invalid 422 metadata.finalizers")
+    const one = yield* client.patch(ConfigMap, a, finalizers(["a.io/y"]))
+    const events = yield* watchFrom(ConfigMap, one)
+    const none = yield* client.patch(ConfigMap, a, finalizers([]))
+    expect([versionOf(none), none.metadata.finalizers]).toEqual([versionOf(one), undefined])
+    const { type, object } = yield* events.next
+    expect([type, object.metadata.finalizers]).toEqual(["DELETED", ["a.io/y"]])
+    expect(Version.compare(versionOf(object), versionOf(one))).toBe("newer")
+    expect(yield* refusal(client.patch(ConfigMap, a, finalizers([])))).toBe("NotFound 404")
+  },
+}
+
+const family = (client, metadata) =>
+  Effect.gen(function* () {
+    const owner = yield* client.create(ConfigMap, named("owner"))
+    return { owner, child: yield* client.create(ConfigMap, named("child", metadata), { owner }) }
+  })
+
+/** These need the controller manager on a real control plane. */
+export const collection = {
+  *"dependents go after their owner, unless another owner remains"({ client, gone }) {
+    const { owner, child } = yield* family(client)
+    const grandchild = yield* client.create(ConfigMap, named("grandchild"), { owner: child })
+    const other = yield* client.create(ConfigMap, named("other"))
+    const manifest = yield* Owner.set(named("shared", { namespace: other.metadata.namespace }), other, {
+      controller: false,
+    })
+    const shared = yield* client.create(ConfigMap, manifest, { owner })
+    yield* client.delete(ConfigMap, owner, { propagation: "Background" })
+    yield* gone(ConfigMap, grandchild)
+    const left = yield* eventually(client.get(ConfigMap, shared), ({ metadata }) => metadata.ownerReferences.length < 2)
+    expect(left.metadata.ownerReferences).toMatchObject([{ name: "other" }])
+  },
+
+  *"orphans stay, and lose their reference"({ client, gone }) {
+    const { owner, child } = yield* family(client)
+    yield* client.delete(ConfigMap, owner, { propagation: "Orphan" })
+    yield* gone(ConfigMap, owner)
+    expect((yield* client.get(ConfigMap, child)).metadata.ownerReferences).toBeUndefined()
+  },
+
+  *"in the foreground, an owner waits for its dependents"({ client, gone }) {
+    const { owner, child } = yield* family(client, keep)
+    yield* client.delete(ConfigMap, owner, { propagation: "Foreground" })
+    yield* eventually(client.get(ConfigMap, child), ({ metadata }) => metadata.deletionTimestamp)
+    expect((yield* client.get(ConfigMap, owner)).metadata.finalizers).toEqual(["foregroundDeletion"])
+    yield* client.patch(ConfigMap, child, finalizers(null))
+    yield* gone(ConfigMap, owner)
+  },
+
+  *"deleting a namespace deletes what is in it"({ client, namespace, gone }) {
+    const a = yield* client.create(ConfigMap, named("a"))
+    yield* client.delete(Kinds.Namespace, { name: namespace })
+    yield* gone(ConfigMap, a)
+    expect((yield* client.list(ConfigMap, { namespace })).items).toEqual([])
+  },
+}
