@@ -21,4 +21,8 @@ export interface Options extends Pick<ConnectionOptions, "propagateTrace" | "sil
  * There is no default server. The `HttpClient` talks to that cluster's host only, and its connections end with the layer.
  */
 export const layer = (options: Options = {}): Layer.Layer<Connection | HttpClient, KubeconfigError> =>
-  connect(options, { env: process.env, home: homedir, serviceAccount: "/var/run/secrets/kubernetes.io/serviceaccount" })
+  connect(options, {
+    env: process.env,
+    home: () => process.env.HOME || homedir(),
+    serviceAccount: "/var/run/secrets/kubernetes.io/serviceaccount",
+  })

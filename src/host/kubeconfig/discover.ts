@@ -43,7 +43,7 @@ const inCluster = ({ env, serviceAccount }: Machine): Effect.Effect<Settings | u
   })
 
 const candidates = (path: string | undefined, { env, home }: Machine): ReadonlyArray<string> => {
-  if (path !== undefined) return [path]
+  if (path) return [path]
   return env.KUBECONFIG ? env.KUBECONFIG.split(delimiter).filter(Boolean) : [join(home(), ".kube", "config")]
 }
 
@@ -53,7 +53,10 @@ export const discover = (
   machine: Machine,
 ): Effect.Effect<Settings, KubeconfigError> =>
   Effect.gen(function* () {
-    const files = [...new Set(candidates(options.path, machine).map((file) => resolve(file)))]
+    const files = yield* Effect.try({
+      try: () => [...new Set(candidates(options.path, machine).map((file) => resolve(file)))],
+      catch: (thrown) => errorAt({}, `cannot tell where it is: ${describeThrown(thrown)}`),
+    })
     // Two tools' idea of KUBECONFIG differ: some put the file's content there, and that must not be echoed.
     if (files.some((file) => file.includes("\n"))) {
       return yield* errorAt({ field: options.path ? "path" : "KUBECONFIG" }, "expected a file's path, not its content")
@@ -67,7 +70,7 @@ export const discover = (
     const origin = { file: present.join(", "), field: options.context ? "context" : "current-context" }
     if (context !== "" && present.length > 0) return yield* reading(() => settingsOf(config, context, origin))
 
-    const mayBePod = options.path === undefined && context === ""
+    const mayBePod = !options.path && context === ""
     const pod = mayBePod ? yield* inCluster(machine) : undefined
     if (pod !== undefined) return pod
     const places = [

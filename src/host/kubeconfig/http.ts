@@ -1,5 +1,3 @@
-import { isIP } from "node:net"
-import { type ConnectionOptions, checkServerIdentity } from "node:tls"
 import * as HttpClient from "@effect/platform/HttpClient"
 import { RequestError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
@@ -8,20 +6,17 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 // Bun answers the bare name "undici" with a stand-in that has no dispatchers.
-import { Agent, type Dispatcher, ProxyAgent } from "undici/index.js"
+import { Agent, type Dispatcher } from "undici/index.js"
 import type { Credentials } from "./credentials.js"
+import { dial, type Way } from "./dial.js"
 import { Inbox } from "./inbox.js"
 import type { ClientCertificate } from "./pem.js"
 import { InboxResponse } from "./response.js"
 import type { Settings } from "./settings.js"
 
 /** How to reach one cluster. */
-export interface Route {
+export interface Route extends Way {
   readonly hostname: string
-  readonly ca: string | undefined
-  readonly insecure: boolean
-  readonly serverName: string | undefined
-  readonly proxy: string | undefined
   readonly certificate: Credentials["certificate"]
   readonly impersonation: Settings["impersonation"]
 }
@@ -32,28 +27,20 @@ export interface Route {
  */
 const IDLE_MILLIS = 30_000
 
-const makeDispatcher = (route: Route, certificate: ClientCertificate | undefined): Dispatcher => {
-  const { ca, serverName, proxy } = route
-  const trust = {
-    timeout: 30_000,
-    keepAlive: true,
-    keepAliveInitialDelay: 30_000,
-    rejectUnauthorized: !route.insecure,
-    // Go trusts whatever is in the CA file, whether or not it is a root.
-    ...(ca !== undefined && { ca, allowPartialTrustChain: true }),
-  }
-  const identity: Pick<ConnectionOptions, "cert" | "key" | "checkServerIdentity" | "servername"> = {
-    ...certificate,
-    ...(serverName !== undefined && { checkServerIdentity: (_, peer) => checkServerIdentity(serverName, peer) }),
-    ...(serverName !== undefined && isIP(serverName) === 0 && { servername: serverName }),
-  }
-  const tls = { ...trust, ...identity }
-  // A watch may be silent for any time. Noticing a silence that is too long is the caller's business.
-  const pool = { headersTimeout: 0, bodyTimeout: 0, keepAliveTimeout: IDLE_MILLIS, keepAliveMaxTimeout: IDLE_MILLIS }
-  return proxy === undefined
-    ? new Agent({ ...pool, connect: tls })
-    : new ProxyAgent({ ...pool, uri: proxy, requestTls: tls, proxyTls: trust })
-}
+const makeDispatcher = (route: Route, certificate: ClientCertificate | undefined, open: Set<() => void>): Dispatcher =>
+  new Agent({
+    // A watch may be silent for any time. Noticing a silence that is too long is the caller's business.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    keepAliveTimeout: IDLE_MILLIS,
+    keepAliveMaxTimeout: IDLE_MILLIS,
+    connect: ({ protocol, host }, done) => {
+      dial(new URL(`${protocol}//${host}`), route, certificate, open).then(
+        (socket) => done(null, socket),
+        (error) => done(error, null),
+      )
+    },
+  })
 
 /** One request. `open` holds a way to cancel it for as long as it lasts. */
 const exchange = (
@@ -107,7 +94,7 @@ export const makeHttpClient = (route: Route): Effect.Effect<HttpClient.HttpClien
   Effect.gen(function* () {
     const open = new Set<() => void>()
     let presented: ClientCertificate | undefined
-    let dispatcher = makeDispatcher(route, presented)
+    let dispatcher = makeDispatcher(route, presented, open)
     let closed = false
     yield* Effect.addFinalizer(() =>
       Effect.promise(() => {
@@ -122,7 +109,7 @@ export const makeHttpClient = (route: Route): Effect.Effect<HttpClient.HttpClien
       if (certificate?.cert === presented?.cert || closed) return dispatcher
       dispatcher.close(() => {})
       presented = certificate
-      dispatcher = makeDispatcher(route, certificate)
+      dispatcher = makeDispatcher(route, certificate, open)
       return dispatcher
     }
 
