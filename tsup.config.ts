@@ -3,7 +3,8 @@ import { defineConfig } from "tsup"
 // One output file per source file. Bundling would turn `export * as Informer` into an object literal,
 // which an application's bundler could no longer shake. Declarations come from tsc for the same reason.
 export default defineConfig({
-  entry: ["src/**/*.ts"],
+  entry: ["src/**/*.ts", "src/**/*.json"],
+  loader: { ".json": "copy" },
   format: "esm",
   target: "es2022",
   bundle: false,

@@ -1,0 +1,43 @@
+import { cpSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { fileURLToPath } from "node:url"
+import * as esbuild from "esbuild"
+import * as tsup from "tsup"
+import manifest from "../package.json" with { type: "json" }
+import config from "../tsup.config.js"
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url))
+
+const entries: Readonly<Record<string, string | { readonly default: string }>> = manifest.exports
+
+/** Points the workers' imports of the package at the build, through its `exports`. */
+const published: esbuild.Plugin = {
+  name: "published",
+  setup: (build) =>
+    build.onResolve({ filter: /^effect-kube(\/|$)/ }, ({ path }) => {
+      const entry = entries[path.replace("effect-kube", ".")]
+      if (typeof entry !== "object") return { errors: [{ text: `the package does not export ${path}` }] }
+      return { path: entry.default, external: true }
+    }),
+}
+
+/** Builds the package as it is published, and the workers beside it, in a folder of their own. */
+export const build = async (folder: string): Promise<void> => {
+  rmSync(folder, { recursive: true, force: true })
+  const outDir = join(folder, "dist")
+  await tsup.build({ ...config, config: false, outDir, onSuccess: async () => {} })
+  await esbuild.build({
+    entryPoints: ["http", "memory", "controller"].map((name) => join(ROOT, "bench/workers", `${name}.ts`)),
+    outdir: folder,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+    plugins: [published],
+  })
+  cpSync(join(outDir, "host/bench/fixtures"), join(folder, "fixtures"), { recursive: true })
+  // Deno resolves only the packages that the nearest manifest names.
+  const dependencies = { ...manifest.dependencies, ...manifest.peerDependencies }
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module", dependencies }))
+}

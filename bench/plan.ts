@@ -1,0 +1,157 @@
+import type { Reader, Sample, Workload } from "./job.js"
+
+export type Runtime = "node" | "bun" | "deno"
+export type MemoryCase = "baseline" | "defaults" | "drop" | "lazy" | "old" | "repeated"
+
+/** What a worker that does all its rounds in one process is told. */
+export interface InProcessJob {
+  readonly objects: number
+  readonly events: number
+  readonly rounds: number
+  readonly only: ReadonlyArray<string>
+}
+
+/** One line of a table. A target is the most that it may cost, as a multiple of the baseline. */
+export interface Row {
+  readonly id: string
+  readonly label: string
+  readonly targets?: Partial<Record<keyof Sample, number>>
+}
+
+export interface HttpRow extends Row {
+  readonly reader: Reader
+  readonly workload: Workload
+}
+
+/** One table. A row is compared with the nearest `baseline` at or above it. */
+export type Suite = { readonly id: string; readonly title: string; readonly unit: string; readonly rounds: number } & (
+  | { readonly worker: "http"; readonly rows: ReadonlyArray<HttpRow> }
+  | {
+      readonly worker: "memory" | "controller"
+      readonly runtime: Runtime
+      readonly size: Workload
+      readonly rows: ReadonlyArray<Row>
+    }
+)
+
+type Entry = Omit<HttpRow, "workload">
+
+const sdk = (id: string, label: string, options: Omit<Reader, "library">, targets: Row["targets"] = {}): Entry => ({
+  id,
+  label,
+  reader: { library: "effect-kube", ...options },
+  targets,
+})
+
+const LAZY = { decode: "lazy", generationChanged: true } as const
+const DROP = { managedFields: "drop" } as const
+
+const baseline: Entry = { id: "baseline", label: "Baseline", reader: { library: "baseline" } }
+const peers: ReadonlyArray<Entry> = [
+  { id: "client-node", label: "@kubernetes/client-node", reader: { library: "client-node" } },
+  { id: "fluent-client", label: "kubernetes-fluent-client", reader: { library: "fluent-client" } },
+]
+const defaults = sdk("defaults", "Defaults", {})
+const drop = sdk("drop", "Drop managedFields", DROP)
+const lazy = sdk("lazy", "Lazy, generationChanged", LAZY)
+
+const on = (workload: Workload, entries: ReadonlyArray<Entry>, variant?: string): Array<HttpRow> =>
+  entries.map((entry) => ({
+    ...entry,
+    workload,
+    ...(variant && { id: `${entry.id} ${variant}`, label: `${entry.label}, ${variant}` }),
+  }))
+
+const pods: Workload = { objects: 5000, events: 60_000 }
+
+const inMemory = (runtime: Runtime, name: string): Suite => ({
+  id: `memory-${runtime}`,
+  title: `In memory, on ${name}`,
+  unit: "event",
+  rounds: 5,
+  worker: "memory",
+  runtime,
+  size: { objects: 1000, events: 12_000 },
+  rows: [
+    baseline,
+    defaults,
+    drop,
+    lazy,
+    { id: "old", label: "Old events", targets: { cpu: 0.07 } },
+    { id: "repeated", label: "Repeated events", targets: { cpu: 0.07 } },
+  ],
+})
+
+export const SUITES: ReadonlyArray<Suite> = [
+  {
+    id: "watch",
+    title: "Watching 5,000 Pods through 60,000 events",
+    unit: "event",
+    rounds: 5,
+    worker: "http",
+    rows: on(pods, [
+      baseline,
+      ...peers,
+      { ...defaults, targets: { cpu: 1.1 } },
+      { ...drop, targets: { cpu: 0.7, heap: 0.4 } },
+      { ...lazy, targets: { cpu: 0.35, heap: 0.6 } },
+      sdk("lazy-drop", "Lazy, generationChanged, drop", { ...LAZY, ...DROP }),
+      sdk("metadata", "Metadata only, drop", { metadataOnly: true, ...DROP }),
+    ]),
+  },
+  {
+    id: "sync",
+    title: "First sync of 20,000 Pods",
+    unit: "object",
+    rounds: 5,
+    worker: "http",
+    rows: on({ objects: 20_000, events: 0 }, [
+      { ...baseline, label: "Baseline: one unpaged list" },
+      ...peers,
+      { ...defaults, targets: { cpu: 1.15, stall: 0.15 } },
+      drop,
+      sdk("lazy", "Lazy", { decode: "lazy" }),
+    ]),
+  },
+  {
+    id: "features",
+    title: "Hooks, subscribers and custom resources",
+    unit: "event",
+    rounds: 3,
+    worker: "http",
+    rows: [
+      ...on(pods, [
+        baseline,
+        sdk("plugins", "Three plugins, each with both hooks", { plugins: true }),
+        sdk("subscribers", "Ten subscribers", { subscribers: 10 }),
+      ]),
+      ...on({ ...pods, custom: true }, [baseline, defaults, lazy, sdk("schema", "Schema", { schema: true })], "custom"),
+    ],
+  },
+  {
+    id: "transport",
+    title: "Transports",
+    unit: "event",
+    rounds: 3,
+    worker: "http",
+    rows: [
+      ...on(
+        { ...pods, tls: true },
+        [baseline, defaults, lazy, sdk("fetch", "Lazy, FetchHttpClient", { ...LAZY, transport: "fetch" })],
+        "TLS",
+      ),
+      ...on({ ...pods, packed: true }, [baseline, defaults, drop, lazy], "64 KB chunks"),
+    ],
+  },
+  {
+    id: "scale",
+    title: "Watching 50,000 Pods through 60,000 events",
+    unit: "event",
+    rounds: 3,
+    worker: "http",
+    rows: on({ ...pods, objects: 50_000 }, [baseline, defaults, lazy]),
+  },
+  inMemory("node", "Node"),
+  inMemory("bun", "Bun"),
+  inMemory("deno", "Deno"),
+]

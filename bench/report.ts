@@ -1,0 +1,71 @@
+import { median } from "../src/host/bench/measure.js"
+import { figure, table } from "../src/host/bench/table.js"
+import type { Sample } from "./job.js"
+import type { Row, Suite } from "./plan.js"
+
+type Measure = keyof Sample
+
+/** A row's medians, and each as a multiple of its baseline's. */
+export interface Result extends Row {
+  readonly values: Partial<Record<Measure, number>>
+  readonly ratios: Partial<Record<Measure, number>>
+}
+
+const COLUMNS: ReadonlyArray<{ measure: Measure; name: string; title: (unit: string) => string; scale: number }> = [
+  { measure: "cpu", name: "CPU", title: (unit) => `CPU, µs/${unit}`, scale: 1 },
+  { measure: "heap", name: "memory", title: () => "Memory, KB/object", scale: 1000 },
+  { measure: "stall", name: "stall", title: () => "Longest stall, ms", scale: 1 },
+]
+
+export const times = (ratio: number): string => `${ratio.toFixed(ratio < 0.1 ? 3 : 2)}×`
+
+export const summarise = (
+  rows: ReadonlyArray<Row>,
+  samples: ReadonlyMap<string, ReadonlyArray<Sample>>,
+): Array<Result> => {
+  let baseline: Result["values"] = {}
+  return rows.map(({ id, label, targets = {} }) => {
+    const values: Result["values"] = {}
+    const ratios: Result["ratios"] = {}
+    if (id.startsWith("baseline")) baseline = values
+    for (const { measure } of COLUMNS) {
+      const taken = (samples.get(id) ?? []).flatMap((sample) => sample[measure] ?? [])
+      if (taken.length === 0) continue
+      values[measure] = median(taken)
+      const base = baseline[measure]
+      if (base !== undefined) ratios[measure] = median(taken) / base
+    }
+    return { id, label, targets, values, ratios }
+  })
+}
+
+const verdict = ({ targets, ratios }: Result): string =>
+  COLUMNS.flatMap(({ measure, name }) => {
+    const [target, ratio] = [targets?.[measure], ratios[measure]]
+    return target === undefined || ratio === undefined
+      ? []
+      : `${name} ≤ ${target}× ${ratio <= target ? "met" : "MISSED"}`
+  }).join("; ")
+
+export const tableOf = (suite: Pick<Suite, "unit">, results: ReadonlyArray<Result>): string => {
+  const columns = COLUMNS.filter(({ measure }) => results.some((result) => result.values[measure] !== undefined))
+  const judged = results.some((result) => verdict(result) !== "")
+  const cells = ({ values, ratios }: Result): Array<string> =>
+    columns.map(({ measure, scale }) => {
+      const [value, ratio] = [values[measure], ratios[measure]]
+      return value === undefined ? "" : figure(value / scale) + (ratio === undefined ? "" : ` (${times(ratio)})`)
+    })
+  return table(
+    ["", ...columns.map(({ title }) => title(suite.unit)), ...(judged ? ["Target"] : [])],
+    results.map((result) => [result.label, ...cells(result), verdict(result)]),
+  )
+}
+
+/** Puts new text between `<!-- bench:NAME -->` and the `<!-- /bench -->` after it. */
+export const fillIn = (page: string, name: string, text: string): string => {
+  const opening = `<!-- bench:${name} -->`
+  const start = page.indexOf(opening)
+  const end = page.indexOf("<!-- /bench -->", start)
+  if (start < 0 || end < 0) throw new Error(`the page has no place marked ${opening}`)
+  return `${page.slice(0, start)}${opening}\n${text}\n${page.slice(end)}`
+}

@@ -1,0 +1,72 @@
+import { spawn } from "node:child_process"
+import { once } from "node:events"
+import { join } from "node:path"
+import { createInterface } from "node:readline"
+import { ROOT } from "./build.js"
+import type { Job, Sample, Workload } from "./job.js"
+import type { HttpRow, InProcessJob, Runtime, Suite } from "./plan.js"
+import { type Server, serve } from "./server.js"
+
+/** Where and how the workers run. */
+export interface Site {
+  /** The build. */
+  readonly folder: string
+  readonly node: string
+  /** Makes each Node worker write a CPU profile there. */
+  readonly profile: string | undefined
+  readonly onSample: (row: string, sample: Sample) => void
+}
+
+const PATIENCE = 180_000
+
+export const programOf = (runtime: Runtime, node: string): string =>
+  runtime === "node" ? node : join(ROOT, "node_modules/.bin", runtime)
+
+/** Runs a worker, and gives each line that it prints. */
+async function* work(site: Site, runtime: Runtime, worker: string, job: Job | InProcessJob, env: NodeJS.ProcessEnv) {
+  const profile = site.profile === undefined ? [] : ["--cpu-prof", `--cpu-prof-dir=${site.profile}`]
+  const flags = {
+    node: ["--expose-gc", ...profile],
+    bun: [],
+    deno: ["run", "--allow-read", "--allow-env", "--allow-sys"],
+  }
+  const script = join(site.folder, `${worker}.js`)
+  const child = spawn(programOf(runtime, site.node), [...flags[runtime], script, JSON.stringify(job)], {
+    // No proxy or Node option of the caller's may reach a worker.
+    env: { PATH: process.env.PATH, HOME: site.folder, DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1", ...env },
+    stdio: ["ignore", "pipe", "inherit"],
+    timeout: PATIENCE,
+  })
+  const closed = once(child, "close")
+  for await (const line of createInterface(child.stdout)) {
+    if (line.startsWith("{")) yield JSON.parse(line)
+    // The peers want a token in the kubeconfig, and we warn that it is not sent over plain HTTP.
+    else if (!line.includes("is not https://")) console.error(line)
+  }
+  const [code, signal] = await closed
+  if (code !== 0) throw new Error(`the ${worker} worker ended with ${signal ?? code} on ${JSON.stringify(job)}`)
+}
+
+const overHttp = async (site: Site, rows: ReadonlyArray<HttpRow>, rounds: number): Promise<void> => {
+  const servers = new Map<Workload, Server>()
+  try {
+    for (let round = 0; round < rounds; round++) {
+      for (const { id, reader, workload } of rows) {
+        const server = servers.get(workload) ?? (await serve(workload, site.folder))
+        servers.set(workload, server)
+        const job: Job = { reader, workload, server: server.url, kubeconfig: server.kubeconfig }
+        const env = { KUBECONFIG: server.kubeconfig, NODE_EXTRA_CA_CERTS: server.ca }
+        for await (const sample of work(site, "node", "http", job, env)) site.onSample(id, sample)
+      }
+    }
+  } finally {
+    for (const server of servers.values()) server.close()
+  }
+}
+
+/** Runs every row once, and then every row again, so that a slow spell of the machine hits them all alike. */
+export const runSuite = async (site: Site, suite: Suite): Promise<void> => {
+  if (suite.worker === "http") return overHttp(site, suite.rows, suite.rounds)
+  const job: InProcessJob = { ...suite.size, rounds: suite.rounds, only: suite.rows.map((row) => row.id) }
+  for await (const { id, sample } of work(site, suite.runtime, suite.worker, job, {})) site.onSample(id, sample)
+}
