@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
 import { Client, type ClientService } from "../client/Client.js"
+import { at, type JsonRecord } from "../model/json.js"
 import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
@@ -66,6 +67,10 @@ export interface ConditionMergeService {
   ) => Effect.Effect<void, SaveError | InvalidInput>
 }
 
+/** Whether an object with these finalizers may vanish at any moment. */
+const isReleased = ({ metadata }: Live, finalizers: unknown): boolean =>
+  Boolean(metadata.deletionTimestamp) && !(Array.isArray(finalizers) && finalizers.length > 0)
+
 const make = (client: ClientService): ConditionMergeService => {
   const write: ConditionMergeService["write"] = (resource, object, patch, options) =>
     Effect.gen(function* () {
@@ -106,15 +111,18 @@ const make = (client: ClientService): ConditionMergeService => {
         Effect.catchAll(effect, (error) => Effect.sync(() => void failures.push({ part, error })))
 
       if (conditions.length > 0) yield* attempt("conditions", write(resource, before, conditions, options))
-      const saved =
-        main &&
-        (yield* attempt(
-          "object",
-          rewrite(client, target, (now) => Effect.succeed(main(now))),
-        ))
+      let released = isReleased(before, after.metadata?.finalizers)
+      if (main !== undefined) {
+        // The answer to the removal of the last finalizer can still list it, so the patch says whether any is left.
+        const decide = (latest: Live): Effect.Effect<JsonRecord> =>
+          Effect.sync(() => {
+            const patch = main(latest)
+            released = isReleased(latest, at(patch, "metadata", "finalizers") ?? latest.metadata.finalizers)
+            return patch
+          })
+        yield* attempt("object", rewrite(client, target, decide))
+      }
       if (status !== undefined) {
-        // The answer to the removal of the last finalizer can still list it, so our own copy says whether any is left.
-        const released = (saved ?? before).metadata.deletionTimestamp && !after.metadata?.finalizers?.length
         const written = rewrite(client, { ...target, subresource: "status" }, () => Effect.succeed(status))
         yield* attempt("status", released ? Effect.catchTag(written, "NotFound", () => Effect.void) : written)
       }

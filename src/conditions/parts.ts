@@ -34,7 +34,7 @@ const mainOf = (object: unknown): JsonRecord => {
     finalizers: finalizers ?? [],
     ownerReferences: ownerReferences ?? [],
   }
-  return { ...recordOf(object), metadata, status: undefined }
+  return { ...recordOf(object), apiVersion: undefined, kind: undefined, metadata, status: undefined }
 }
 
 /** Carries our additions to a list of metadata, and our removals, over to the list that the server has now. */

@@ -1,6 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import { Client, type ClientService } from "../client/Client.js"
 import { type ClientError, type Invalid, type InvalidInput, TransportError } from "../model/KubeError.js"
@@ -35,8 +36,14 @@ const make = (client: ClientService): EndpointReconcilerService => {
         new TransportError({ operation, detail: `gave up after ${timeout / 1000} s` })
 
       // Only the timeout cuts a step short. A write abandoned in flight could land after the removal, and undo it.
+      // It gets a fiber of its own, since the children of an uninterruptible fiber are interrupted all the same.
       const step = <A, E>(effect: Effect.Effect<A, E>): Effect.Effect<Either.Either<A, E | TransportError>> =>
-        Effect.uninterruptible(Effect.either(failOnSilence(timeout, overdue, () => effect)))
+        failOnSilence(timeout, overdue, () => effect).pipe(
+          Effect.either,
+          Effect.forkDaemon,
+          Effect.flatMap(Fiber.join),
+          Effect.uninterruptible,
+        )
       const warn = (what: string, error: Error): Effect.Effect<void> =>
         Effect.logWarning(`Member ${ip} of ${namespace}/${name} ${what}: ${error.message}`)
 

@@ -4,9 +4,10 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { expect, layer } from "@effect/vitest"
-import { Effect, Fiber, Layer, Schedule } from "effect"
+import { Effect, Fiber, Layer, Logger } from "effect"
 import { Client, Kinds, LeaderElection } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
+import { until } from "../support/until.js"
 
 const controllerManagerFlags = [
   "--leader-elect=true",
@@ -15,13 +16,6 @@ const controllerManagerFlags = [
   "--leader-elect-retry-period=500ms",
 ]
 const timing = { leaseDuration: 4000, renewDeadline: 3000, retryPeriod: 300 }
-
-const until = (what, probe) =>
-  probe.pipe(
-    Effect.filterOrFail(Boolean),
-    Effect.retry(Schedule.spaced(50)),
-    Effect.timeoutFail({ duration: "40 seconds", onTimeout: () => new Error(`Gave up waiting until ${what}`) }),
-  )
 
 const specOf = (ref) => Effect.flatMap(Client, (client) => Effect.map(client.get(Kinds.Lease, ref), ({ spec }) => spec))
 
@@ -46,7 +40,10 @@ const startReplica = (...args) =>
     ({ child, exited }) => Effect.suspend(() => (child.kill("SIGKILL") ? exited : Effect.void)),
   )
 
-const Live = Layer.provideMerge(Client.layer, ControlPlane.layer({ controllerManagerFlags }))
+const Live = Client.layer.pipe(
+  Layer.provideMerge(ControlPlane.layer({ controllerManagerFlags })),
+  Layer.merge(Logger.remove(Logger.defaultLogger)),
+)
 
 layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("leader election on a real server", (it) => {
   it.scoped("three processes never work at once through a kill, an outage and a clean stop", () =>
@@ -161,7 +158,7 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("leader elect
     }),
   )
 
-  it.effect("the server refuses three fractional digits and a duration of 0 (L7)", () =>
+  it.effect("the server refuses three fractional digits and a duration of 0", () =>
     Effect.gen(function* () {
       const client = yield* Client
       const refusal = (spec) => Effect.flip(client.create(Kinds.Lease, { metadata: { name: "refused" }, spec }))

@@ -3,7 +3,8 @@ import { Cause, Effect, Exit, Fiber, FiberRef } from "effect"
 import { Client, Kinds, LeaderElection } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { currentEviction } from "../../src/controller/stopping.js"
-import { advance, always, editLease, lock, onCluster, readLease, stand } from "./stage.js"
+import { advance, always } from "../support/watching.js"
+import { editLease, lock, onCluster, readLease, stand } from "./stage.js"
 
 const test = (name, body) => it.effect(name, onCluster(body))
 const failureOf = ({ fiber }) => Effect.flip(Fiber.join(fiber))
@@ -22,13 +23,13 @@ const graceful = Effect.onInterrupt(Effect.never, () =>
 )
 
 describe("standing for election", () => {
-  test("bad options fail before anything is sent (L1)", function* (cluster) {
+  test("bad options fail before anything is sent", function* (cluster) {
     const error = yield* Effect.flip(LeaderElection.run(Effect.void, { ...lock, leaseDuration: "5 seconds" }))
     expect(error.message).toBe("Invalid leaseDuration: 5000 ms must be longer than renewDeadline (10000 ms)")
     expect(yield* cluster.requests()).toEqual([])
   })
 
-  test("a standby reads past caches at once and then every 1 to 2.2 periods, and runs nothing (L2, L9)", function* (cluster) {
+  test("a standby reads past caches at once and then every 1 to 2.2 periods, and runs nothing", function* (cluster) {
     yield* stand("a")
     const b = yield* stand("b")
     yield* advance(60_000)
@@ -42,7 +43,7 @@ describe("standing for election", () => {
   })
 
   for (const verb of ["create", "update"]) {
-    test(`the slower of two candidates to ${verb} the Lease quietly loses the round (L2)`, function* (cluster) {
+    test(`the slower of two candidates to ${verb} the Lease quietly loses the round`, function* (cluster) {
       if (verb === "update") yield* LeaderElection.run(Effect.void, lock)
       const held = yield* cluster.inject(Fault.holdRequest(), { client: "a", verb })
       const a = yield* stand("a")
@@ -87,7 +88,7 @@ describe("standing for election", () => {
 })
 
 describe("leading", () => {
-  test("the leader renews every period without reading, and reads when its copy is stale (L5)", function* (cluster) {
+  test("the leader renews every period without reading, and reads when its copy is stale", function* (cluster) {
     const a = yield* stand("a")
     yield* advance(5000)
     yield* editLease({ metadata: { labels: { team: "web" } } })
@@ -106,7 +107,7 @@ describe("leading", () => {
     expect([(yield* readLease).metadata.labels, a.warnings]).toEqual([{ team: "web" }, []])
   })
 
-  test("a renewal that gets no answer is given up after half the deadline, and the term goes on (L5)", function* (cluster) {
+  test("a renewal that gets no answer is given up after half the deadline, and the term goes on", function* (cluster) {
     const a = yield* stand("a")
     yield* cluster.inject(Fault.holdResponse(), { verb: "update" })
     yield* advance(20_000)
@@ -127,7 +128,7 @@ describe("leading", () => {
 })
 
 describe("losing", () => {
-  test("a leader that is cut off stops at its deadline, well before the standby starts (L3, L6, L9)", function* (cluster) {
+  test("a leader that is cut off stops at its deadline, well before the standby starts", function* (cluster) {
     const a = yield* stand("a", graceful)
     const b = yield* stand("b")
     yield* advance(2000)
@@ -141,7 +142,7 @@ describe("losing", () => {
     expect(b.events).toEqual(["observed a", "acquired b"])
   })
 
-  test("the deadline runs from sending the last good renewal, even while a request hangs (L6)", function* (cluster) {
+  test("the deadline runs from sending the last good renewal, even while a request hangs", function* (cluster) {
     const a = yield* stand("a")
     const slow = yield* cluster.inject(Fault.holdResponse(), { verb: "update" })
     yield* advance(5000)
@@ -152,7 +153,7 @@ describe("losing", () => {
     expect(yield* cluster.openRequests()).toBe(0)
   })
 
-  test("seeing another holder ends the term at once, and leaves the Lease alone (L6, L9)", function* () {
+  test("seeing another holder ends the term at once, and leaves the Lease alone", function* () {
     const a = yield* stand("a", graceful)
     const taken = yield* editLease(usurp)
     yield* advance(2000)
@@ -161,7 +162,7 @@ describe("losing", () => {
     expect(yield* readLease).toEqual(taken)
   })
 
-  test("a loss cuts short a graceful stop that has begun (L6)", function* () {
+  test("a loss cuts short a graceful stop that has begun", function* () {
     const a = yield* stand("a", graceful)
     yield* stop(a)
     yield* advance(5000)
@@ -171,7 +172,7 @@ describe("losing", () => {
   })
 
   for (const name of ["lock", "inner"]) {
-    test(`work inside two elections is evicted when Lease ${name} is lost (L6)`, function* () {
+    test(`work inside two elections is evicted when Lease ${name} is lost`, function* () {
       const a = yield* stand("a", LeaderElection.run(graceful, { name: "inner" }))
       yield* editLease(usurp, { name })
       yield* advance(2000)
@@ -180,7 +181,7 @@ describe("losing", () => {
     })
   }
 
-  test("work that cannot be interrupted outlives its term, and the failure waits for it (L10)", function* (cluster) {
+  test("work that cannot be interrupted outlives its term, and the failure waits for it", function* (cluster) {
     const a = yield* stand("a", Effect.uninterruptible(Effect.sleep("40 seconds")))
     const b = yield* stand("b")
     yield* cluster.inject(Fault.refuse(), { client: "a", ...always })
@@ -201,7 +202,7 @@ describe("losing", () => {
 
 describe("stopping", () => {
   for (const exit of [Exit.succeed(42), Exit.fail("no"), Exit.die("bug")]) {
-    test(`work that ends in ${exit.cause?._tag ?? "success"} gives that result and frees the Lease (L8)`, function* () {
+    test(`work that ends in ${exit.cause?._tag ?? "success"} gives that result and frees the Lease`, function* () {
       const a = yield* stand("a", exit)
       expect(yield* Fiber.await(a.fiber)).toEqual(exit)
       expect((yield* readLease).spec).toMatchObject({
@@ -213,7 +214,7 @@ describe("stopping", () => {
     })
   }
 
-  test("the Lease is renewed while the work winds down, and handed over only then (L8)", function* () {
+  test("the Lease is renewed while the work winds down, and handed over only then", function* () {
     const a = yield* stand("a", graceful)
     const b = yield* stand("b")
     yield* stop(a)
@@ -224,7 +225,7 @@ describe("stopping", () => {
     expect((yield* readLease).spec.leaseTransitions).toBe(1)
   })
 
-  test("what the work forked or put in its scope ends before the release (L8)", function* () {
+  test("what the work forked or put in its scope ends before the release", function* () {
     const client = yield* Client
     const seen = []
     const look = Effect.map(Effect.provideService(holder, Client, client), (name) => seen.push(name))
@@ -234,14 +235,14 @@ describe("stopping", () => {
     expect([seen, yield* holder]).toEqual([["a", "a"], ""])
   })
 
-  test("a Lease that a fresh read shows to be another's is not released (L8)", function* () {
+  test("a Lease that a fresh read shows to be another's is not released", function* () {
     const a = yield* stand("a")
     const taken = yield* editLease(usurp)
     yield* stop(a)
     expect([yield* readLease, a.events]).toEqual([taken, ["acquired a", "lost a"]])
   })
 
-  test("a release survives a conflict and a second interruption (L8)", function* (cluster) {
+  test("a release survives a conflict and a second interruption", function* (cluster) {
     const a = yield* stand("a")
     const held = yield* cluster.inject(Fault.holdRequest(), { verb: "update" })
     yield* stop(a)

@@ -27,7 +27,7 @@ const leader = () => {
 }
 
 describe("a candidate", () => {
-  it("creates a missing Lease with no transitions and six fractional digits (L2, L4, L7)", () => {
+  it("creates a missing Lease with no transitions and six fractional digits", () => {
     expect(machineOf().read(undefined, 0, WALL)).toEqual({
       _tag: "Create",
       lease: {
@@ -43,34 +43,31 @@ describe("a candidate", () => {
     })
   })
 
-  it.each(["", undefined])(
-    "takes a Lease whose holder is %j, keeping its version and unknown fields (L2, L4)",
-    (holder) => {
-      const lease = { ...leaseOf({ holderIdentity: holder, novel: 1 }, { labels: { a: "b" } }), status: { x: 1 } }
-      expect(machineOf().read(lease, 0, WALL)).toEqual({
-        _tag: "Update",
-        lease: {
-          ...lease,
-          spec: {
-            novel: 1,
-            holderIdentity: "lock_1",
-            leaseDurationSeconds: 15,
-            acquireTime: NOW,
-            renewTime: NOW,
-            leaseTransitions: 5,
-          },
+  it.each(["", undefined])("takes a Lease whose holder is %j, keeping its version and unknown fields", (holder) => {
+    const lease = { ...leaseOf({ holderIdentity: holder, novel: 1 }, { labels: { a: "b" } }), status: { x: 1 } }
+    expect(machineOf().read(lease, 0, WALL)).toEqual({
+      _tag: "Update",
+      lease: {
+        ...lease,
+        spec: {
+          novel: 1,
+          holderIdentity: "lock_1",
+          leaseDurationSeconds: 15,
+          acquireTime: NOW,
+          renewTime: NOW,
+          leaseTransitions: 5,
         },
-      })
-    },
-  )
+      },
+    })
+  })
 
-  it("waits out the record's own duration from first sight, however old its renewTime (L3)", () => {
+  it("waits out the record's own duration from first sight, however old its renewTime", () => {
     const machine = machineOf()
     const moves = [1000, 30_999, 31_000].map((now) => machine.read(leaseOf({}), now, WALL)._tag)
     expect(moves).toEqual(["Wait", "Wait", "Update"])
   })
 
-  it("takes an unchanged Lease whose renewTime is in the future (L3)", () => {
+  it("takes an unchanged Lease whose renewTime is in the future", () => {
     const machine = machineOf()
     const lease = leaseOf({ renewTime: "2999-01-01T00:00:00.000000Z" })
     expect([0, 30_000].map((now) => machine.read(lease, now, WALL)._tag)).toEqual(["Wait", "Update"])
@@ -80,7 +77,7 @@ describe("a candidate", () => {
     ["a renewal", leaseOf({ renewTime: NOW }), "Wait"],
     ["a Lease made anew", leaseOf({}, { uid: "other" }), "Wait"],
     ["a new label", leaseOf({}, { resourceVersion: "8", labels: { a: "b" } }), "Update"],
-  ])("counts from the last change to the record: %s (L3)", (_, later, move) => {
+  ])("counts from the last change to the record: %s", (_, later, move) => {
     const machine = machineOf()
     machine.read(leaseOf({}), 0, WALL)
     machine.read(later, 20_000, WALL)
@@ -100,7 +97,7 @@ describe("a candidate", () => {
     expect(moves).toEqual(["Wait", "Wait", "Create"])
   })
 
-  it("names each new holder once (L9)", () => {
+  it("names each new holder once", () => {
     const machine = machineOf()
     const news = ["a", "a", "b", "b", "a"].map(
       (holderIdentity, now) => machine.read(leaseOf({ holderIdentity, renewTime: `${now}` }), now, WALL).newHolder,
@@ -114,7 +111,7 @@ describe("a candidate", () => {
     expect(machine.remaining(0)).toBe(0)
   })
 
-  it("does not lead on an answer that took the whole deadline (L6)", () => {
+  it("does not lead on an answer that took the whole deadline", () => {
     const machine = machineOf()
     machine.claimed(ours, 0, 10_000)
     expect(machine.renewedAt).toBeUndefined()
@@ -122,7 +119,7 @@ describe("a candidate", () => {
 })
 
 describe("a leader", () => {
-  it("moves only renewTime when it renews (L4)", () => {
+  it("moves only renewTime when it renews", () => {
     expect(leader().claim(WALL)).toEqual({ _tag: "Update", lease: { ...ours, spec: { ...ours.spec, renewTime: NOW } } })
   })
 
@@ -130,19 +127,19 @@ describe("a leader", () => {
     expect(leader().claim(Date.parse(LONG_AGO)).lease.spec.renewTime).toBe("2001-01-01T00:00:00.001000Z")
   })
 
-  it("counts its deadline from sending, not from the answer (L6)", () => {
+  it("counts its deadline from sending, not from the answer", () => {
     const machine = leader()
     machine.claimed(ours, 2000, 6000)
     expect([6000, 12_000, 13_000].map((now) => machine.remaining(now))).toEqual([6000, 0, 0])
   })
 
-  it("is not revived by an answer that comes after its deadline (L6)", () => {
+  it("is not revived by an answer that comes after its deadline", () => {
     const machine = leader()
     machine.claimed(ours, 9000, 10_000)
     expect(machine.remaining(10_000)).toBe(0)
   })
 
-  it("steps down on seeing another holder (L6)", () => {
+  it("steps down on seeing another holder", () => {
     expect(leader().read(leaseOf({}), 1, WALL)).toEqual({ _tag: "StepDown", holder: "rival" })
   })
 
@@ -153,7 +150,7 @@ describe("a leader", () => {
     })
   })
 
-  it("releases only a Lease that still names it (L8)", () => {
+  it("releases only a Lease that still names it", () => {
     expect(leader().release(ours, WALL)).toEqual({
       ...ours,
       spec: { ...ours.spec, holderIdentity: "", leaseDurationSeconds: 1, renewTime: NOW },

@@ -5,7 +5,7 @@ import { settingsOf } from "../../src/leader/settings.js"
 const check = (options) => settingsOf({ name: "website", ...options }, "shop", "1234")
 
 describe("election options", () => {
-  it("default to 15, 10 and 2 seconds, the connection's namespace, and a name plus a UUID (L1)", () => {
+  it("default to 15, 10 and 2 seconds, the connection's namespace, and a name plus a UUID", () => {
     expect(Either.getOrThrow(check({}))).toEqual({
       name: "website",
       namespace: "shop",
@@ -17,7 +17,7 @@ describe("election options", () => {
     })
   })
 
-  it("add the UUID to an identity that is given, too (L1)", () => {
+  it("add the UUID to an identity that is given, too", () => {
     expect(Either.getOrThrow(check({ identity: "pod-0" })).identity).toBe("pod-0_1234")
   })
 
@@ -25,11 +25,11 @@ describe("election options", () => {
     [300, 1],
     [1000, 1],
     [2001, 3],
-  ])("round a duration of %d ms up to %d s, so never down to 0 (L7)", (leaseDuration, seconds) => {
+  ])("round a duration of %d ms up to %d s, so never down to 0", (leaseDuration, seconds) => {
     expect(Either.getOrThrow(check({ leaseDuration, renewDeadline: 200, retryPeriod: 50 })).leaseSeconds).toBe(seconds)
   })
 
-  it("give a request at least a second (L5)", () => {
+  it("give a request at least a second", () => {
     expect(Either.getOrThrow(check({ renewDeadline: 1500, retryPeriod: 100 })).requestTimeout).toBe(1000)
   })
 
@@ -50,7 +50,7 @@ describe("election options", () => {
     ["renewDeadline", { renewDeadline: Number.NaN }],
     ["retryPeriod", { retryPeriod: 0 }],
     ["retryPeriod", { retryPeriod: -1 }],
-  ])("are refused for a bad %s, case %# (L1)", (field, options) => {
+  ])("are refused for a bad %s, case %#", (field, options) => {
     expect(Either.getOrThrow(Either.flip(check(options)))).toMatchObject({ _tag: "InvalidInput", field })
   })
 })

@@ -1,12 +1,9 @@
-import { Clock, Effect, Layer, Logger, TestClock } from "effect"
+import { Clock, Effect, Layer, Logger } from "effect"
 import { Client, Kinds, LeaderElection, Plugin } from "effect-kube"
 import { TestCluster } from "effect-kube/testing"
+import { advance } from "../support/watching.js"
 
 export const lock = { name: "lock" }
-export const always = { times: Number.POSITIVE_INFINITY }
-
-/** Lets everything that is under way finish, then moves the clock, and does so again. */
-export const advance = (millis) => Effect.zipRight(TestClock.adjust(millis), TestClock.adjust(0))
 
 export const readLease = Effect.flatMap(Client, (client) => client.get(Kinds.Lease, lock))
 export const editLease = (body, ref = lock) =>

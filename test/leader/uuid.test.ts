@@ -2,7 +2,7 @@ import { expect, it } from "@effect/vitest"
 import { Effect, Random } from "effect"
 import { Entropy, uuid } from "../../src/model/uuid.js"
 
-it.effect("identities differ even where Random is seeded alike (L1)", () =>
+it.effect("identities differ even where Random is seeded alike", () =>
   Effect.gen(function* () {
     const draw = () => Effect.withRandom(uuid, Random.make(1))
     expect(yield* draw()).not.toBe(yield* draw())

@@ -202,10 +202,10 @@ const field = (json: unknown, path: string): Converted =>
     }
     const problem = listProblem(schema)
     if (problem !== undefined) return refuse(path, problem)
-    // The server holds null to an enum even when the field is nullable.
+    // The server refuses null beside an enum, even one that lists it. It never holds null to an `allOf`.
     const { enum: values, ...rest } = schema
     if (schema.nullable !== true || values === undefined) return Either.right(schema)
-    return Either.right({ ...rest, enum: [...listOf(values), null] })
+    return Either.right({ ...rest, allOf: [...listOf(rest.allOf), { enum: values }] })
   })
 
 /** Turns a JSON Schema into the dialect of OpenAPI that a CustomResourceDefinition holds, or says where it cannot. */

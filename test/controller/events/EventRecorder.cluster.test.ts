@@ -22,7 +22,7 @@ const applied = { reason: "Applied", action: "Deploy" }
 const Live = Layer.provideMerge(Client.layer, ControlPlane.layer())
 
 layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("events on a real server", (it) => {
-  it.effect("an Event is created, patched on a repeat, and created again once it is gone (Q15)", () =>
+  it.effect("an Event is created, patched on a repeat, and created again once it is gone", () =>
     recording(
       Effect.gen(function* () {
         const client = yield* Client
@@ -51,7 +51,7 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("events on a 
     ),
   )
 
-  it.effect("texts that are too long are accepted once cut (Q14)", () =>
+  it.effect("texts that are too long are accepted once cut", () =>
     Effect.gen(function* () {
       const site = yield* create("wordy")
       const long = "😀".repeat(1000)
@@ -63,7 +63,7 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("events on a 
     }),
   )
 
-  it.effect("the server refuses one byte more, a series of 1 and a changed note (Q14, Q15)", () =>
+  it.effect("the server refuses one byte more, a series of 1 and a changed note", () =>
     Effect.gen(function* () {
       const client = yield* Client
       const site = yield* create("strict")
@@ -86,7 +86,7 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("events on a 
     }),
   )
 
-  it.effect("objects with the longest name, or with colons and no namespace, get Events too (Q14)", () =>
+  it.effect("objects with the longest name, or with colons and no namespace, get Events too", () =>
     Effect.gen(function* () {
       const objects = [yield* create("a".repeat(253)), yield* create("system:Web:", Kinds.ClusterRole)]
       yield* recording(Effect.forEach(objects, (object) => EventRecorder.record(object, applied)))
@@ -96,7 +96,7 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("events on a 
     }),
   )
 
-  it.effect("of a flood about one object, 25 are written (Q13)", () =>
+  it.effect("of a flood about one object, 25 are written", () =>
     recording(
       Effect.gen(function* () {
         const site = yield* create("noisy")

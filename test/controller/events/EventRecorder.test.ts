@@ -1,9 +1,10 @@
 import { describe, expect, it } from "@effect/vitest"
-import { Context, Effect, Exit, Fiber, Layer, Logger, Metric, Scope, TestClock } from "effect"
+import { Context, Effect, Exit, Fiber, Layer, Logger, Metric, Scope } from "effect"
 import { Client, EventRecorder, Kinds } from "effect-kube"
 import { Fault, TestCluster } from "effect-kube/testing"
 import { currentWriter } from "../../../src/client/writes.js"
 import { counter } from "../../../src/plugin/metrics.js"
+import { advance } from "../../support/watching.js"
 
 const applied = { reason: "Applied", action: "Deploy" }
 const always = { verb: "write", times: Number.POSITIVE_INFINITY }
@@ -13,7 +14,6 @@ const objectOf = (name) => ({
   metadata: { name, namespace: "default", uid: name, resourceVersion: "1" },
 })
 const site = objectOf("site")
-const advance = (millis) => Effect.zipRight(TestClock.adjust(millis), TestClock.adjust(0))
 const record = (object = site, details = applied) => Effect.zipRight(EventRecorder.record(object, details), advance(0))
 const stored = Effect.flatMap(Client, (client) => Effect.map(client.list(Kinds.Event), ({ items }) => items))
 
@@ -46,7 +46,7 @@ const test = (name, body) =>
   })
 
 describe("recording", () => {
-  test("a repeat patches the series, and creates the Event again if it has expired (Q15)", function* ({ writes }) {
+  test("a repeat patches the series, and creates the Event again if it has expired", function* ({ writes }) {
     yield* record()
     yield* record()
     const [event] = yield* stored
@@ -57,13 +57,13 @@ describe("recording", () => {
     expect(yield* writes).toEqual(["create 201", "patch 200", "delete 200", "patch 404", "create 201"])
   })
 
-  test("two recorders never choose the same name (Q14)", function* () {
+  test("two recorders never choose the same name", function* () {
     yield* record()
     yield* Effect.provide(record(), EventRecorder.layer({ reporter: "other" }))
     expect((yield* stored).map(({ metadata }) => metadata.name.split(".")[0])).toEqual(["site", "site"])
   })
 
-  test("a stuck server blocks nobody: 1000 wait, and more are dropped with one warning (Q13)", function* (stage) {
+  test("a stuck server blocks nobody: 1000 wait, and more are dropped with one warning", function* (stage) {
     yield* stage.cluster.inject(Fault.holdRequest(), always)
     yield* record()
     for (let i = 0; i < 1005; i++) yield* EventRecorder.record(objectOf(`o${i}`), applied)
@@ -74,13 +74,13 @@ describe("recording", () => {
     expect(yield* stored).toHaveLength(1001)
   })
 
-  test("what the rate limit drops is counted (Q13)", function* ({ dropped, close }) {
+  test("what the rate limit drops is counted", function* ({ dropped, close }) {
     for (let i = 0; i < 30; i++) yield* EventRecorder.record(site, { ...applied, reason: `R${i}` })
     yield* close
     expect([(yield* stored).length, yield* dropped("rate-limited")]).toEqual([25, 5])
   })
 
-  test("a malformed call is logged and does not fail (Q13)", function* ({ warnings }) {
+  test("a malformed call is logged and does not fail", function* ({ warnings }) {
     yield* record({})
     expect(warnings).toEqual([expect.stringContaining("An Event was dropped")])
   })
@@ -111,7 +111,7 @@ describe("recording", () => {
 })
 
 describe("a write that fails", () => {
-  test("in transport gets 12 tries about 10 s apart (Q13)", function* ({ cluster, dropped, warnings }) {
+  test("in transport gets 12 tries about 10 s apart", function* ({ cluster, dropped, warnings }) {
     yield* cluster.inject(Fault.refuse(), always)
     yield* record()
     yield* advance(200_000)
@@ -121,7 +121,7 @@ describe("a write that fails", () => {
     expect([yield* dropped("failed"), warnings.length]).toEqual([1, 1])
   })
 
-  test("after it was stored makes no second Event (Q13, Q15)", function* ({ cluster, writes }) {
+  test("after it was stored makes no second Event", function* ({ cluster, writes }) {
     yield* cluster.inject(Fault.loseResponse(), { verb: "create" })
     yield* record()
     yield* advance(11_000)
@@ -130,7 +130,7 @@ describe("a write that fails", () => {
     expect(yield* stored).toMatchObject([{ series: { count: 2 } }])
   })
 
-  test("by rejection is not tried again, and warns once until writes work (Q13)", function* (stage) {
+  test("by rejection is not tried again, and warns once until writes work", function* (stage) {
     const forbid = (times) => stage.cluster.inject(Fault.fail(403, { message: "no such role" }), { times })
     yield* forbid(2)
     yield* record()

@@ -21,7 +21,7 @@ const setUp = (instance = "pod-0") => {
 }
 
 describe("an Event", () => {
-  it("names its objects, its reporter and a time with six fractional digits (Q14)", () => {
+  it("names its objects, its reporter and a time with six fractional digits", () => {
     const { event } = setUp().write({ note: "Done", related: objectOf("other") }, 1)
     const reference = { apiVersion: "example.com/v1", kind: "Website", namespace: "shop", resourceVersion: "1" }
     expect(event).toEqual({
@@ -38,12 +38,12 @@ describe("an Event", () => {
     })
   })
 
-  it("about a cluster-scoped object goes to the default namespace (Q14)", () => {
+  it("about a cluster-scoped object goes to the default namespace", () => {
     const { event } = setUp().write({}, 0, objectOf("node", { namespace: undefined }))
     expect([event.metadata.namespace, event.regarding.namespace]).toEqual(["default", undefined])
   })
 
-  it("has its texts cut by bytes (Q14)", () => {
+  it("has its texts cut by bytes", () => {
     const long = "é".repeat(2000)
     const { event } = setUp(long).write({ reason: long, action: long, note: long })
     const texts = [event.reason, event.action, event.reportingInstance, event.note]
@@ -52,7 +52,7 @@ describe("an Event", () => {
 })
 
 describe("a series", () => {
-  it("starts at 2 and keeps the first note, whatever the object's version (Q15)", () => {
+  it("starts at 2 and keeps the first note, whatever the object's version", () => {
     const { write } = setUp()
     const first = write({ note: "first" })
     expect(first.series).toBeUndefined()
@@ -63,7 +63,7 @@ describe("a series", () => {
     })
   })
 
-  it("lasts until 6 minutes pass without a repeat (Q15)", () => {
+  it("lasts until 6 minutes pass without a repeat", () => {
     const { write } = setUp()
     const names = [0, 6 * MINUTE, 12 * MINUTE, 18 * MINUTE + 1].map((now) => write({}, now).event.metadata.name)
     expect(names).toEqual(["site.abc0", "site.abc0", "site.abc0", "site.abc1"])
@@ -75,7 +75,7 @@ describe("a series", () => {
     ["action", { action: "Other" }, site],
     ["related object", { related: objectOf("other") }, site],
     ["object of the same name", {}, objectOf("site", { uid: "reborn" })],
-  ])("does not take in another %s (Q15)", (_, details, object) => {
+  ])("does not take in another %s", (_, details, object) => {
     const { write } = setUp()
     write()
     expect(write(details, 0, object).series).toBeUndefined()
@@ -90,7 +90,7 @@ describe("a series", () => {
 })
 
 describe("the limits", () => {
-  it("pass a burst of 25 per object and type, then one every 5 minutes (Q13)", () => {
+  it("pass a burst of 25 per object and type, then one every 5 minutes", () => {
     const { add } = setUp()
     const outcomes = Array.from({ length: 26 }, (_, i) => add({ reason: `R${i}` }))
     expect(outcomes).toEqual([...Array(25).fill("waiting"), "rate-limited"])
@@ -99,13 +99,13 @@ describe("the limits", () => {
     expect(later).toEqual(["rate-limited", "waiting", "rate-limited"])
   })
 
-  it("count the repeats that they hold back into the next write (Q13, Q15)", () => {
+  it("count the repeats that they hold back into the next write", () => {
     const { write } = setUp()
     expect(Array.from({ length: 40 }, () => write()).filter(Boolean)).toHaveLength(25)
     expect(write({}, 5 * MINUTE).series.count).toBe(41)
   })
 
-  it("let 1000 wait, in order, and drop the rest (Q13)", () => {
+  it("let 1000 wait, in order, and drop the rest", () => {
     const { add, backlog } = setUp()
     const outcomes = Array.from({ length: 1001 }, (_, i) => add({}, 0, objectOf(`o${i}`)))
     expect(outcomes).toEqual([...Array(1000).fill("waiting"), "overflow"])

@@ -10,11 +10,11 @@ it.each([
   ["a😀", 4, "a"],
   ["\ufeffa", 4, "\ufeffa"],
   ["a\ud800b", 4, "a\ufffd"],
-])("%j cut to %d bytes is %j (Q14)", (text, bytes, expected) => {
+])("%j cut to %d bytes is %j", (text, bytes, expected) => {
   expect(cut(text, bytes)).toBe(expected)
 })
 
-it("a cut is the longest run of whole characters that fits (Q14)", () => {
+it("a cut is the longest run of whole characters that fits", () => {
   fc.assert(
     fc.property(fc.string({ unit: "binary" }), fc.nat(30), (text, bytes) => {
       const kept = cut(text, bytes)
@@ -33,11 +33,11 @@ it.each([
   [":a..b:", "a.b.1f"],
   ["日本", "1f"],
   [`${"a".repeat(249)}-b`, `${"a".repeat(249)}.1f`],
-])("an Event is named after its object, case %# (Q14)", (name, expected) => {
+])("an Event is named after its object, case %#", (name, expected) => {
   expect(eventName(name, "1f")).toBe(expected)
 })
 
-it("any object's name gives a valid Event name (Q14)", () => {
+it("any object's name gives a valid Event name", () => {
   const unit = fc.constantFrom(..."aZ09.-:_ İ😀")
   fc.assert(
     fc.property(fc.string({ unit, maxLength: 400, size: "max" }), (name) => isSubdomain(eventName(name, "1f"))),

@@ -1,8 +1,7 @@
 import { expect, layer } from "@effect/vitest"
 import { Effect, Either, Layer } from "effect"
-import { Client, Kinds } from "effect-kube"
+import { Client, Crd, Kinds } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
-import * as Crd from "../../../src/client/Crd.js"
 import { fetchText } from "../../../src/client/verbs.js"
 import { asJson } from "../../../src/model/resources.js"
 import { fields, ready } from "./fields.js"
@@ -11,12 +10,15 @@ import { libraries } from "./libraries.js"
 const cluster = Layer.provide(Client.layer, ControlPlane.layer())
 
 layer(cluster, { excludeTestServices: true, timeout: "2 minutes" })("custom resources on a real server", (it) => {
+  // The server holds every create for 2 s while a definition is new, so these tests wait side by side.
+  const test = (name, body) => it.effect(name, body, { concurrent: true })
+
   for (const library of libraries) {
     const { name, S, C, declare } = library
     const withDefault = (schema, value) => S.optionalWith(schema, { default: () => value })
     const metadata = { name: "a" }
 
-    it.effect(`${name}: the server stores the Schema's good values unchanged, and rejects its bad ones`, () =>
+    test(`${name}: the server stores the Schema's good values unchanged, and rejects its bad ones`, () =>
       Effect.gen(function* () {
         const client = yield* Client
         const rows = fields(library)
@@ -36,10 +38,9 @@ layer(cluster, { excludeTestServices: true, timeout: "2 minutes" })("custom reso
           }
         }
         expect(disagreements).toEqual([])
-      }),
-    )
+      }))
 
-    it.effect(`${name}: the server applies the Schema's defaults, even to an object with no spec`, () =>
+    test(`${name}: the server applies the Schema's defaults, even to an object with no spec`, () =>
       Effect.gen(function* () {
         const client = yield* Client
         const Probe = S.Struct({ path: withDefault(S.String, "/") })
@@ -68,10 +69,9 @@ layer(cluster, { excludeTestServices: true, timeout: "2 minutes" })("custom reso
         }
         const pruned = yield* client.create(Gadget, { metadata, spec: { size: null, startup: null } }, { dryRun: true })
         expect(pruned.spec).toEqual({ ...filled, since: new Date(0) })
-      }),
-    )
+      }))
 
-    it.effect(`${name}: the server takes a status of conditions alone, runs rules and shows printer columns`, () =>
+    test(`${name}: the server takes a status of conditions alone, runs rules and shows printer columns`, () =>
       Effect.gen(function* () {
         const client = yield* Client
         const Site = declare({
@@ -101,10 +101,9 @@ layer(cluster, { excludeTestServices: true, timeout: "2 minutes" })("custom reso
         const table = JSON.parse(yield* fetchText(client, { verb: "list", resource: Site, headers }))
         expect(table.columnDefinitions.map((column) => column.name)).toEqual(["Name", "Host", "Ready"])
         expect(table.rows.map((row) => row.cells)).toEqual([["a", "example.com", "True"]])
-      }),
-    )
+      }))
 
-    it.effect(`${name}: a read and an update keep the fields that an older Schema does not know`, () =>
+    test(`${name}: a read and an update keep the fields that an older Schema does not know`, () =>
       Effect.gen(function* () {
         const client = yield* Client
         const version = (more) =>
@@ -129,11 +128,10 @@ layer(cluster, { excludeTestServices: true, timeout: "2 minutes" })("custom reso
           spec: { ...spec, size: 2 },
           status: { colour: "blue", open: true },
         })
-      }),
-    )
+      }))
   }
 
-  it.effect("a taken name fails an install, another name mends it, and a repeat writes nothing", () =>
+  test("a taken name fails an install, another name mends it, and a repeat writes nothing", () =>
     Effect.gen(function* () {
       const client = yield* Client
       const { S, declare } = libraries[0]
@@ -149,6 +147,5 @@ layer(cluster, { excludeTestServices: true, timeout: "2 minutes" })("custom reso
       yield* Crd.install(named("Dog", "hound"))
       expect(yield* read).toEqual(before)
       expect(yield* Effect.flip(Crd.install(named("Dog", "pet")))).toMatchObject(taken)
-    }),
-  )
+    }))
 })

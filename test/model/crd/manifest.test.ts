@@ -71,7 +71,7 @@ describe.each(libraries)("a manifest from $name", (library) => {
     expect(field(schema)).toStrictEqual(structural)
   })
 
-  it("makes conditions a map list keyed by type (C4)", () => {
+  it("makes conditions a map list keyed by type", () => {
     expect(field(C.Conditions)).toMatchObject({
       "x-kubernetes-list-type": "map",
       "x-kubernetes-list-map-keys": ["type"],
