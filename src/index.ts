@@ -14,7 +14,9 @@ export type {
   WriteOptions,
 } from "./client/options.js"
 export * from "./conditions/index.js"
+export * as Controller from "./controller/Controller.js"
 export * from "./controller/events/index.js"
+export * as Health from "./controller/Health.js"
 export * from "./endpoints/index.js"
 export { InformerStopped, SubscriberOverflow } from "./informer/errors.js"
 export * as Filter from "./informer/Filter.js"

@@ -8,14 +8,14 @@ import * as Owner from "../model/Owner.js"
 import { isObject, type KubeObject, keyOf, type Live, nameOf, type ObjectRef } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { adopt, resourceName } from "../model/resources.js"
-import { parseJson, readText } from "./body.js"
+import { checkDepth, parseJson, readText } from "./body.js"
 import type { ClientService } from "./Client.js"
 import type { ConnectionService } from "./Connection.js"
 import type { ApplyOptions, CreateOptions, ListOptions, ListResult } from "./options.js"
 import { listingOf, Pager, parsePage } from "./pager.js"
 import { operationOf, segment } from "./paths.js"
 import type { Transport } from "./transport.js"
-import { currentWriter, type Write } from "./writes.js"
+import { currentWriter, type Send, type Write } from "./writes.js"
 
 const PATCH_TYPES: Partial<Record<Write["kind"], string>> = {
   merge: "application/merge-patch+json",
@@ -53,8 +53,14 @@ export const fetchText = (
 export const makeVerbs = (connection: ConnectionService, transport: Transport): ClientService => {
   const raw = { connection, request: transport }
 
-  const fetchJson = (request: ApiRequest): Effect.Effect<unknown, ClientError> =>
-    Effect.flatMap(fetchText(raw, request), (text) => parseJson(text, resourceName(request.resource)))
+  const send: Send = (request) =>
+    Effect.scoped(
+      Effect.gen(function* () {
+        const response = yield* transport(request)
+        const text = yield* readText(response, operationOf(request), connection)
+        return { json: yield* parseJson(text, resourceName(request.resource)), created: response.status === 201 }
+      }),
+    )
 
   const targetOf = (resource: Id, ref: ObjectRef): Target => {
     const { name, namespace = connection.namespace } = nameOf(ref)
@@ -77,8 +83,8 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
         body,
       }
       return writer === undefined || options?.dryRun
-        ? fetchJson(request)
-        : writer.around({ connection, kind, request, claim: options?.claim ?? false }, fetchJson)
+        ? send(request)
+        : writer.around({ connection, kind, request, claim: options?.claim ?? false }, send)
     })
 
   /** Fills in what a manifest may leave out, and finds where it goes. */
@@ -114,7 +120,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
   ): Effect.Effect<Live<A>, ClientError> =>
     Effect.suspend(() => complete(resource, manifest, options)).pipe(
       Effect.flatMap(({ body, target }) => write(kind, target, body, options)),
-      Effect.flatMap((json) => decode(resource, json)),
+      Effect.flatMap(({ json }) => decode(resource, json)),
     )
 
   const list = <A extends KubeObject, I extends KubeObject>(
@@ -145,7 +151,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
     ...raw,
     list,
     get: (resource, ref) =>
-      Effect.flatMap(fetchJson({ verb: "get", ...targetOf(resource, ref) }), (json) => decode(resource, json)),
+      Effect.flatMap(send({ verb: "get", ...targetOf(resource, ref) }), ({ json }) => decode(resource, json)),
     create: (resource, manifest, options) => put("create", resource, manifest, options),
     apply: (resource, manifest, options) => put("apply", resource, manifest, options),
     update: (resource, object, options) =>
@@ -154,7 +160,9 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
         Effect.flatMap((manifest) => put("update", resource, manifest, options)),
       ),
     patch: (resource, ref, patch, options) =>
-      Effect.flatMap(write(patch.type, targetOf(resource, ref), patch.body, options), (json) => decode(resource, json)),
+      Effect.flatMap(write(patch.type, targetOf(resource, ref), patch.body, options), ({ json }) =>
+        decode(resource, json),
+      ),
     delete: (resource, ref, options) => {
       // The server ignores the query of a delete that has a body, so a dry run has to be asked for here.
       const body = {

@@ -14,15 +14,20 @@ export interface Write {
   readonly claim: boolean
 }
 
+export interface Answer {
+  readonly json: unknown
+  /** The write made a new object, as an apply may. */
+  readonly created: boolean
+}
+
+export type Send = (request: ApiRequest) => Effect.Effect<Answer, ClientError>
+
 /** The controller on whose behalf a fiber writes. */
 export interface Writer {
   /** The default field manager. */
   readonly name: string
-  /** Sends the write, changes it, or answers it without sending. Gives the response's JSON. */
-  readonly around: (
-    write: Write,
-    send: (request: ApiRequest) => Effect.Effect<unknown, ClientError>,
-  ) => Effect.Effect<unknown, ClientError>
+  /** Sends the write, changes it, or answers it without sending. */
+  readonly around: (write: Write, send: Send) => Effect.Effect<Answer, ClientError>
 }
 
 export const currentWriter: FiberRef.FiberRef<Writer | undefined> = globalValue("effect-kube/currentWriter", () =>

@@ -1,10 +1,9 @@
-import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
-import * as Duration from "effect/Duration"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
+import type * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { Change } from "../model/change.js"
@@ -17,10 +16,13 @@ import type { WatchStream } from "../watch/WatchStream.js"
 import { type Core, CoreKey } from "./core.js"
 import type { InformerStopped, SubscriberOverflow } from "./errors.js"
 import type { Filter } from "./Filter.js"
+import { type Health, healthOf } from "./health.js"
 import type { ResyncScheduler } from "./ResyncScheduler.js"
 import { readsOf } from "./reads.js"
 import { start } from "./start.js"
 import { Subscriber } from "./subscriber.js"
+
+export type { Health } from "./health.js"
 
 /** The services that an informer is built from. `Kube.layer` provides them. */
 export type Requirements = WatchStream | InformerStore | ResyncScheduler
@@ -39,7 +41,7 @@ export interface SubscribeOptions<A> {
   readonly filter?: Filter<A> | undefined
   /** How often the store is replayed as `Resync` changes. Defaults to the informer's period; zero means never. */
   readonly resync?: Duration.DurationInput | undefined
-  /** How many changes may wait before they are merged by key. Defaults to 4,096. */
+  /** How many changes may wait before they are merged by key: at least 1, and 4,096 by default. */
   readonly buffer?: number | undefined
 }
 
@@ -49,23 +51,6 @@ export interface Subscription<A> {
   readonly changes: Stream.Stream<Change<A>, InformerStopped | SubscriberOverflow>
   /** Waits until the consumer has handled the initial items and asked for more. */
   readonly synced: Effect.Effect<void, InformerStopped | SubscriberOverflow>
-}
-
-/** How an informer is doing. */
-export interface Health {
-  readonly name: string
-  /** Such as `deployments.apps`. */
-  readonly resource: string
-  /** A `failing` watch keeps trying, and the cache may be stale meanwhile. */
-  readonly state: "starting" | "watching" | "failing" | "stopped"
-  /** The first snapshot has been stored. It stays true through relists. */
-  readonly synced: boolean
-  /** Why it is failing, or what stopped it. */
-  readonly error: ClientError | undefined
-  /** The time since the server was last heard from. A quiet resource can be healthy and silent for ten minutes. */
-  readonly silentFor: Duration.Duration | undefined
-  readonly version: string | undefined
-  readonly objects: number
 }
 
 /**
@@ -90,20 +75,6 @@ export interface Informer<A extends KubeObject = KubeObject> {
   readonly health: Effect.Effect<Health>
   /** @internal */
   readonly [CoreKey]: Core<A>
-}
-
-const healthOf = <A extends KubeObject>({ options, exit, vitals, version, store, resourceName }: Core<A>): Health => {
-  const stopped = exit && Exit.isFailure(exit) ? Option.getOrUndefined(Cause.failureOption(exit.cause)) : undefined
-  return {
-    name: options.name,
-    resource: resourceName,
-    state: exit ? "stopped" : vitals.error ? "failing" : version === undefined ? "starting" : "watching",
-    synced: version !== undefined,
-    error: exit ? stopped?.cause : vitals.error,
-    silentFor: vitals.lastHeard === undefined ? undefined : Duration.millis(options.epochMillis() - vitals.lastHeard),
-    version,
-    objects: store.size,
-  }
 }
 
 const fromCore = <A extends KubeObject>(core: Core<A>, defaultResync: Duration.DurationInput): Informer<A> => {

@@ -35,7 +35,7 @@ export interface CoreOptions<A> {
   readonly resource: Id
   readonly watch: WatchOptions
   readonly store: Store<A>
-  /** A stored object as the server's JSON, as far as it can be had back. */
+  /** A stored object as the server's JSON, unless part of that may have been changed or left out. */
   toJson(object: Live<A>): KubeObject | undefined
   readonly connection: ConnectionService | undefined
   readonly scheduler: ResyncSchedulerService
@@ -158,7 +158,9 @@ export class Core<A extends KubeObject> {
         case "Deleted":
           if (event.inSnapshot) break
           this.version = event.item.version
-          if (told === this.told) this.dropped.repeated++
+          // An object that could not be stored tells nobody either, but is no repeat.
+          if (told === this.told && this.hasPassed(event.item.key, event.item.version, event._tag === "Deleted"))
+            this.dropped.repeated++
           break
         case "Dropped":
           this.dropped.old++
@@ -189,7 +191,7 @@ export class Core<A extends KubeObject> {
   private hasPassed(key: string, version: string, deleted: boolean): boolean {
     const stored = this.store.versionOf(key)
     if (stored === undefined) return deleted
-    return stored === version || compare(stored, version) === "newer"
+    return stored === version ? !deleted : compare(stored, version) === "newer"
   }
 
   private landed(version: string, rollback: boolean): void {
@@ -223,7 +225,7 @@ const running = globalValue(
   () => new WeakMap<ConnectionService, Set<Core<KubeObject>>>(),
 )
 
-/** The informers that are running on a cluster, so that a controller can lay its writes over whichever it reads. */
+/** The informers on a cluster whose scopes are open: for health reports, and for controllers to lay their writes over. */
 export const informersOn = (connection: ConnectionService): Set<Core<KubeObject>> => {
   const cores = running.get(connection) ?? new Set()
   running.set(connection, cores)

@@ -19,26 +19,26 @@ const laidOver = <A>(
     ? stored
     : [...stored.filter((object) => !overlay.has(keyOf(object))), ...[...overlay.values()].filter(belongs)]
 
+/** The key that a name stands for. Its namespace defaults to the informer's, or else the connection's. */
+export const resolveKey = ({ options }: Core<KubeObject>, ref: string | ObjectRef): string => {
+  const { resource, watch, connection } = options
+  const { name, namespace } = typeof ref === "string" ? splitKey(ref) : nameOf(ref)
+  if (!resource.namespaced) return name
+  return keyOf({ name, namespace: namespace ?? watch.namespace ?? connection?.namespace ?? "default" })
+}
+
 /** An informer's reads. They wait for the first sync, and inside a reconcile they see that controller's own writes. */
 export const readsOf = <A extends KubeObject>(core: Core<A>): Pick<Informer<A>, "get" | "list" | "byIndex"> => {
   const { store } = core
-  const { resource, watch, connection } = core.options
   const overlay: Effect.Effect<Overlay<A>, InformerStopped> = Effect.zipRight(
     core.ready,
     Effect.map(FiberRef.get(currentWriter), (writer) => writer && core.overlays.get(writer)),
   )
 
-  const resolve = (ref: string | ObjectRef): string => {
-    const { name, namespace } = typeof ref === "string" ? splitKey(ref) : nameOf(ref)
-    return resource.namespaced
-      ? keyOf({ name, namespace: namespace ?? watch.namespace ?? connection?.namespace ?? "default" })
-      : name
-  }
-
   return {
     get: (ref) =>
       Effect.map(overlay, (written) => {
-        const key = resolve(ref)
+        const key = resolveKey(core, ref)
         return Option.fromNullable(written?.get(key) ?? store.get(key))
       }),
     list: Effect.map(overlay, (written) => laidOver(store.list(), written, () => true)),

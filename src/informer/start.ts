@@ -44,12 +44,13 @@ export const start = <A extends KubeObject, I extends KubeObject>(
       onUndecodable: (error) => report({ _tag: "Undecodable", resource: name, key: error.key ?? "", error }),
     })
     const watch: WatchOptions = { ...options, decode: options.decode === "lazy" ? "lazy" : "deferred" }
+    const altered = resource.metadataOnly || options.transform !== undefined || hooks.transform !== undefined
     const core = new Core<A>({
       name: options.name ?? name,
       resource,
       watch,
       store,
-      toJson: (object) => Either.getOrUndefined(resource.codec.encode(object)),
+      toJson: (object) => (altered ? undefined : Either.getOrUndefined(resource.codec.encode(object))),
       connection,
       scheduler,
       filter: hooks.filter,
@@ -61,7 +62,6 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     const stop = (cause: Cause.Cause<ClientError>): Effect.Effect<void> =>
       Effect.suspend(() => {
         if (core.exit !== undefined) return Effect.void
-        peers?.delete(core)
         if (Cause.isInterruptedOnly(cause))
           return Effect.sync(() => core.stop(Exit.fail(new InformerStopped({ resource: name }))))
         const failure = Cause.map(cause, (error) => new InformerStopped({ resource: name, cause: error }))
@@ -73,7 +73,11 @@ export const start = <A extends KubeObject, I extends KubeObject>(
       })
     yield* Effect.acquireRelease(
       Effect.sync(() => peers?.add(core)),
-      () => stop(Cause.empty),
+      () =>
+        Effect.zipRight(
+          stop(Cause.empty),
+          Effect.sync(() => peers?.delete(core)),
+        ),
     )
     yield* Stream.runForEachChunk(watches.watch(resource, watch), (events) => {
       core.ingest(Chunk.toReadonlyArray(events))

@@ -1,0 +1,88 @@
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import { Client } from "../client/Client.js"
+import type { ConnectionService } from "../client/Connection.js"
+import { informersOn } from "../informer/core.js"
+import { healthOf, type Health as InformerHealth } from "../informer/health.js"
+import { controllersOn, type Registered } from "./registry.js"
+
+/** How a controller is doing. A standby that waits to lead has none. */
+export interface ControllerHealth {
+  readonly name: string
+  /** It is `starting` until its informers have synced. */
+  readonly state: "starting" | "running"
+  /** How many keys are due and have no worker. */
+  readonly waiting: number
+  readonly running: number
+  /** How long the oldest running reconcile has taken so far. */
+  readonly longestRunning: Duration.Duration
+}
+
+/** How all that runs on one cluster connection is doing. */
+export interface Report {
+  /** No informer has stopped for good. A restart is the only cure if one has. */
+  readonly live: boolean
+  /** Every informer has synced and its watch works, and every controller has started. */
+  readonly ready: boolean
+  readonly informers: ReadonlyArray<InformerHealth>
+  readonly controllers: ReadonlyArray<ControllerHealth>
+}
+
+const controllerHealth = ({ name, started, dispatcher }: Registered): ControllerHealth => {
+  const now = dispatcher.now()
+  const [oldest = now] = dispatcher.running.values()
+  return {
+    name,
+    state: started ? "running" : "starting",
+    waiting: dispatcher.queue.depth,
+    running: dispatcher.running.size,
+    longestRunning: Duration.millis(now - oldest),
+  }
+}
+
+// An expired version is routine, and the relist that follows mends it.
+const works = ({ state, synced, error }: InformerHealth): boolean =>
+  synced && (state === "watching" || (state === "failing" && error?._tag === "Expired"))
+
+const reportOn = (connection: ConnectionService): Report => {
+  const informers = Array.from(informersOn(connection), healthOf)
+  const controllers = Array.from(controllersOn(connection), controllerHealth)
+  return {
+    live: informers.every(({ state }) => state !== "stopped"),
+    ready: informers.every(works) && controllers.every(({ state }) => state === "running"),
+    informers,
+    controllers,
+  }
+}
+
+/** The health of every informer and controller on this client's connection. It makes no request. */
+export const report: Effect.Effect<Report, never, Client> = Effect.map(Client, (client) => reportOn(client.connection))
+
+const respond = (request: Request, { live, ready, informers, controllers }: Report): Response => {
+  const probe = new URL(request.url).pathname.split("/").findLast((part) => part !== "")
+  const passes = probe === "readyz" ? ready : probe === "livez" || probe === "healthz" ? live : undefined
+  if (passes === undefined) return new Response("Not found. Try /livez or /readyz.\n", { status: 404 })
+  const body = {
+    live,
+    ready,
+    informers: informers.map(({ error, silentFor, ...rest }) => ({
+      ...rest,
+      error: error?.message,
+      silentSeconds: silentFor && Duration.toSeconds(silentFor),
+    })),
+    controllers: controllers.map(({ longestRunning, ...rest }) => ({
+      ...rest,
+      longestRunningSeconds: Duration.toSeconds(longestRunning),
+    })),
+  }
+  return Response.json(body, { status: passes ? 200 : 503, headers: { "cache-control": "no-store" } })
+}
+
+/**
+ * A web handler for probes. A path that ends in `/livez`, `/healthz` or `/readyz` gets 200 or 503, with the report as
+ * JSON. Any other gets 404.
+ */
+export const handler: Effect.Effect<(request: Request) => Response, never, Client> = Effect.map(
+  Client,
+  (client) => (request: Request) => respond(request, reportOn(client.connection)),
+)

@@ -1,0 +1,29 @@
+import * as Data from "effect/Data"
+import * as Duration from "effect/Duration"
+import type { ClientError } from "../model/KubeError.js"
+
+/** An informer that the controller depends on did not sync in time, so no reconcile was started. */
+export class SyncTimeout extends Data.TaggedError("SyncTimeout")<{
+  readonly controller: string
+  /** Such as `deployments.apps`. */
+  readonly resource: string
+  readonly after: Duration.Duration
+  /** The informer's latest failure, if it has had one. */
+  readonly cause?: ClientError | undefined
+}> {
+  override get message(): string {
+    const why = this.cause === undefined ? "" : `: ${this.cause.message}`
+    return `Controller ${this.controller} waited ${Duration.format(this.after)} for ${this.resource} to sync${why}`
+  }
+}
+
+/** A reconcile ran past the controller's `timeout`, and was interrupted. */
+export class ReconcileTimeout extends Data.TaggedError("ReconcileTimeout")<{
+  readonly controller: string
+  readonly key: string
+  readonly after: Duration.Duration
+}> {
+  override get message(): string {
+    return `Controller ${this.controller} gave up on ${this.key} after ${Duration.format(this.after)}`
+  }
+}

@@ -1,0 +1,142 @@
+import * as Duration from "effect/Duration"
+import type * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Option from "effect/Option"
+import type * as Stream from "effect/Stream"
+import { positiveInteger } from "../client/pager.js"
+import type { Filter } from "../informer/Filter.js"
+import type { Informer } from "../informer/Informer.js"
+import * as Kinds from "../model/Kinds.js"
+import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import type { KubeObject, Live, ObjectName, ObjectRef } from "../model/object.js"
+import type { Id } from "../model/Resource.js"
+import { isQualifiedName } from "../model/selectors.js"
+import type { ReconcileTimeout } from "./errors.js"
+import type { QueueSettings } from "./queue.js"
+import type { Owned, Watched } from "./sources.js"
+
+/** How a controller runs. Every setting has a default. */
+export interface Settings {
+  /** How many keys are reconciled at once. Defaults to 1. */
+  readonly concurrency?: number | undefined
+  /** Interrupts a reconcile after this long, which counts as a failure. There is none by default. */
+  readonly timeout?: Duration.DurationInput | undefined
+  /** Retries of one key double from `initial` (5 ms) up to `max` (1,000 s), and never end. */
+  readonly backoff?:
+    | { readonly initial?: Duration.DurationInput | undefined; readonly max?: Duration.DurationInput | undefined }
+    | undefined
+  /** Runs a key once it has been quiet for `wait`, but no later than `max` after its first change. Off by default. */
+  readonly debounce?: { readonly wait: Duration.DurationInput; readonly max: Duration.DurationInput } | undefined
+  /** How often every object is reconciled, changed or not. Defaults to about 10 hours; zero means never. */
+  readonly resync?: Duration.DurationInput | undefined
+  /** How long the informers may take to sync. Defaults to 2 minutes. */
+  readonly syncTimeout?: Duration.DurationInput | undefined
+  /** How long running reconciles may go on once the controller is stopped. Defaults to 30 seconds. */
+  readonly gracePeriod?: Duration.DurationInput | undefined
+  /** The finalizer that guards `cleanup`. Defaults to `effect-kube/<name>`, so set it before renaming a controller. */
+  readonly finalizer?: string | undefined
+  /**
+   * How the controller recognises its own writes: by comparing `"versions"`, the default; by an `"annotation"`, for
+   * servers whose versions are opaque; or not at all.
+   */
+  readonly ownWrites?: "versions" | "annotation" | "off" | undefined
+  /** With `ownWrites: "annotation"`: the resources that never get it. Defaults to Deployments and StatefulSets. */
+  readonly unstamped?: ReadonlyArray<Id> | undefined
+}
+
+/** An entry of `owns`: an informer's tag, any Effect that gives an informer, or the result of `Controller.owned`. */
+export type Child = Effect.Effect<Informer | Owned, unknown, unknown>
+
+/** An entry of `watches`: the result of `Controller.watch`. */
+export type Watch = Effect.Effect<Watched, unknown, unknown>
+
+/** An entry of `triggers`. An element names the object to reconcile, and `undefined` names them all. */
+// biome-ignore lint/suspicious/noConfusingVoidType: Stream.tick emits void
+export type Trigger = Stream.Stream<string | ObjectRef | void, unknown, unknown>
+
+/** The functions that do a controller's work. Each may return `Controller.requeueAfter(…)`. */
+export interface Handlers<A, E1, R1, E2, R2, E3, R3> {
+  /** Makes the world match one object. It gets the current state, and never the event that woke it. */
+  readonly reconcile: (object: Live<A>) => Effect.Effect<unknown, E1, R1>
+  /** Runs in place of `reconcile` once the object is being deleted. A finalizer keeps the object until it succeeds. */
+  readonly cleanup?: ((object: Live<A>) => Effect.Effect<unknown, E2, R2>) | undefined
+  /** Runs when a key's turn comes and the cache has no such object. Unlike `cleanup`, it can be missed. */
+  readonly onGone?: ((name: ObjectName) => Effect.Effect<unknown, E3, R3>) | undefined
+  /**
+   * Says what a failure means: `"retry"` under backoff, as by default; `"terminal"`, to wait for the next change; or
+   * `"fatal"`, to stop the controller with it. Write it after the handlers, so that its argument's type is inferred.
+   */
+  readonly onError?:
+    | ((error: NoInfer<E1 | E2 | E3> | ClientError | ReconcileTimeout) => "retry" | "terminal" | "fatal")
+    | undefined
+}
+
+/** What a controller is for, and what wakes it. */
+export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers> {
+  /** Names it in logs and metrics, and is the field manager of its writes. At most 63 letters, digits, `-`, `_`, `.`. */
+  readonly name: string
+  /** The objects to reconcile: an informer's tag, or any Effect that gives an informer. */
+  readonly for: Effect.Effect<Informer<A>, E, R>
+  /** Which of their changes cause a reconcile. By default, all that the reconcile did not make itself. */
+  readonly filter?: Filter<NoInfer<A>> | undefined
+  /** Informers of children. A change to a child wakes the object that controls it. */
+  readonly owns?: Children | undefined
+  /** Other informers, each with a mapper. */
+  readonly watches?: Watches | undefined
+  /** Streams from outside the cluster. One that fails stops the controller, and one that ends does not. */
+  readonly triggers?: Triggers | undefined
+}
+
+/** Settings, checked and in milliseconds. */
+export interface Checked extends QueueSettings {
+  readonly name: string
+  readonly concurrency: number
+  readonly timeout: number
+  readonly resync: number | undefined
+  readonly syncTimeout: number
+  readonly gracePeriod: number
+  readonly finalizer: string
+  readonly ownWrites: "versions" | "annotation" | "off"
+  readonly unstamped: ReadonlyArray<Id>
+}
+
+const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
+  Either.left(new InvalidInput({ field, detail }))
+
+const millis = (field: string, input: Duration.DurationInput, least = 0): Either.Either<number, InvalidInput> => {
+  const value = Option.match(Duration.decodeUnknown(input), { onNone: () => -1, onSome: Duration.toMillis })
+  if (value >= least) return Either.right(value)
+  return refuse(field, `it must be a duration such as "5 seconds"${least > 0 ? `, of at least ${least} ms` : ""}`)
+}
+
+export const check = (name: string, settings: Settings): Either.Either<Checked, InvalidInput> =>
+  Either.gen(function* () {
+    const { backoff, debounce, resync, ownWrites = "versions", finalizer = `effect-kube/${name}` } = settings
+    if (typeof name !== "string" || !isQualifiedName(`effect-kube/${name}`)) {
+      const rule = 'at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end'
+      return yield* refuse("name", `${JSON.stringify(name)} must be ${rule}`)
+    }
+    if (!finalizer.includes("/") || !isQualifiedName(finalizer)) {
+      return yield* refuse("finalizer", `${JSON.stringify(finalizer)} must be a name such as "example.com/cleanup"`)
+    }
+    if (!["versions", "annotation", "off"].includes(ownWrites)) {
+      return yield* refuse("ownWrites", 'it must be "versions", "annotation" or "off"')
+    }
+    const initial = yield* millis("backoff.initial", backoff?.initial ?? 5, 1)
+    const wait = yield* millis("debounce.wait", debounce?.wait ?? 0)
+    const ceiling = debounce === undefined ? 0 : yield* millis("debounce.max", debounce.max, wait)
+    if (!Number.isFinite(ceiling)) return yield* refuse("debounce.max", "it must be finite, or a busy key would starve")
+    return {
+      name,
+      finalizer,
+      ownWrites,
+      unstamped: settings.unstamped ?? [Kinds.Deployment, Kinds.StatefulSet],
+      concurrency: yield* positiveInteger("concurrency", settings.concurrency ?? 1),
+      timeout: yield* millis("timeout", settings.timeout ?? Duration.infinity, 1),
+      backoff: { initial, max: yield* millis("backoff.max", backoff?.max ?? Math.max(initial, 1_000_000), initial) },
+      debounce: { wait, max: ceiling },
+      resync: resync === undefined ? undefined : yield* millis("resync", resync),
+      syncTimeout: yield* millis("syncTimeout", settings.syncTimeout ?? "2 minutes", 1),
+      gracePeriod: yield* millis("gracePeriod", settings.gracePeriod ?? "30 seconds"),
+    }
+  })

@@ -1,0 +1,218 @@
+import type { Change } from "../../model/change.js"
+import { keyOf, type Live } from "../../model/object.js"
+import { isOrderable } from "../../model/Version.js"
+import { oldVersionOf, versionOf } from "../../store/changes.js"
+import { type Cache, hasReached, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
+
+/** Past these, the oldest held event is released and the oldest claim is forgotten: in doubt, deliver. */
+const MOST_HELD = 256
+const MOST_CLAIMS = 64
+
+/** A write that is under way. */
+export interface Ticket {
+  readonly id: number
+  /** Unknown for a create with `generateName`. */
+  readonly key: string | undefined
+  readonly base: string | undefined
+  readonly deletedUids: Set<string>
+  snapshot: boolean
+  /** The server may have been restored since the write was sent, and may use its version again. */
+  doubted: boolean
+  rolledBack: boolean
+}
+
+/** The proof that a version is our own work. */
+export interface Claim {
+  /** The version that ours directly follows. If the event follows another, it also stands for a foreign write. */
+  readonly follows: { readonly version: string } | "nothing" | "anything"
+  /** The key whose reconcile wrote. */
+  readonly author: string
+}
+
+/** A successful write of an object that the informer selects. */
+export interface Outcome<A> {
+  /** The response, as the store would hold it. */
+  readonly object: Live<A>
+  readonly claim: Claim | undefined
+}
+
+/** Hears of every change in order. An echo comes with the key whose reconcile caused it. */
+export type Listener<A> = (change: Change<A>, author: string | undefined) => void
+
+interface Held<A> {
+  readonly change: Change<A>
+  readonly admitted: boolean
+  /** Only writes with a lower id had been sent when it came, so only they can have caused it. */
+  readonly before: number
+}
+
+/** One controller's writes to the objects of one informer: which events are their echo, and what reads should see. */
+export class Ledger<A> {
+  readonly #cache: Cache<A>
+  readonly #ordered: boolean
+  readonly #listener: Listener<A>
+  readonly #overlay: Overlay<A>
+  /** The writes under way by key, oldest first. */
+  readonly #open = new Map<string | undefined, Array<Ticket>>()
+  readonly #held = new Map<string, Array<Held<A>>>()
+  readonly #claims = new Map<string, Map<string, Claim>>()
+  /** Stored objects that we have deleted. */
+  readonly #doomed = new Set<string>()
+  #nextId = 0
+
+  constructor(cache: Cache<A>, versions: "ordered" | "opaque", listener: Listener<A>) {
+    this.#cache = cache
+    this.#ordered = versions === "ordered"
+    this.#listener = listener
+    const onMissed = (key: string, written: Live<A>): void => this.#missed(key, written)
+    this.#overlay = this.#ordered ? new OrderedOverlay(cache, onMissed) : new OpaqueOverlay(cache, onMissed)
+  }
+
+  get overlay(): ReadonlyMap<string, Live<A>> {
+    return this.#overlay.entries
+  }
+
+  /** How much it remembers. This is zero whenever no write is under way and the store has caught up. */
+  get size(): number {
+    return this.#open.size + this.#held.size + this.#claims.size + this.#doomed.size + this.overlay.size
+  }
+
+  /** The object that a write can build on: the one that reads give, unless we have deleted it. */
+  cached(key: string): Live<A> | undefined {
+    return this.#doomed.has(key) ? undefined : (this.overlay.get(key) ?? this.#cache.store.get(key))
+  }
+
+  /** Call this before a write is sent, since its echo can beat its response. */
+  begin(key: string | undefined, base: string | undefined): Ticket {
+    const id = this.#nextId++
+    const ticket = { id, key, base, deletedUids: new Set<string>(), snapshot: false, doubted: false, rolledBack: false }
+    this.#open.set(key, [...(this.#open.get(key) ?? []), ticket])
+    return ticket
+  }
+
+  /** Call this however the write ended. */
+  end(ticket: Ticket, outcome: Outcome<A> | "deleted" | undefined): void {
+    const { key } = ticket
+    if (outcome === "deleted") {
+      if (key !== undefined && ticket.deletedUids.size === 0 && this.cached(key) !== undefined) this.#doomed.add(key)
+    } else if (outcome !== undefined && !ticket.rolledBack) this.#record(ticket, outcome)
+    const others = this.#open.get(key)?.filter((other) => other !== ticket) ?? []
+    if (others.length > 0) this.#open.set(key, others)
+    else this.#open.delete(key)
+    if (key !== undefined) this.#release(key)
+  }
+
+  #record(ticket: Ticket, { object, claim }: Outcome<A>): void {
+    const key = keyOf(object)
+    const version = object.metadata.resourceVersion
+    const laid = this.#overlay.offer(key, object, ticket)
+    if (claim === undefined || ticket.doubted) return
+    // A claim that nothing would ever end is not made.
+    if (this.#ordered ? !isOrderable(version) : ticket.snapshot) return
+    if (ticket.key === undefined && !laid) return
+    const claims = this.#claims.get(key) ?? new Map<string, Claim>()
+    this.#claims.set(key, claims.set(version, claim))
+    const [oldest] = claims.keys()
+    if (claims.size > MOST_CLAIMS && oldest !== undefined) claims.delete(oldest)
+  }
+
+  /** The store has made a change. `admitted` is the verdict of the plugins' filters. */
+  change(change: Change<A>, admitted: boolean): void {
+    const { key } = change
+    this.#overlay.changed(change)
+    if (change._tag === "Deleted") {
+      this.#doomed.delete(key)
+      for (const ticket of [...(this.#open.get(key) ?? []), ...(this.#open.get(undefined) ?? [])]) {
+        ticket.deletedUids.add(change.object.metadata.uid)
+      }
+    }
+    this.#pass(change, admitted)
+  }
+
+  #pass(change: Change<A>, admitted: boolean): void {
+    const { key } = change
+    if (!this.#open.has(key)) {
+      this.#deliver(change, admitted)
+      return
+    }
+    const held = this.#held.get(key) ?? []
+    this.#held.set(key, held)
+    held.push({ change, admitted, before: this.#nextId })
+    const oldest = held.length > MOST_HELD ? held.shift() : undefined
+    if (oldest !== undefined) this.#deliver(oldest.change, oldest.admitted)
+  }
+
+  #release(key: string): void {
+    const held = this.#held.get(key) ?? []
+    const oldestOpen = this.#open.get(key)?.[0]?.id ?? Number.POSITIVE_INFINITY
+    const kept = held.filter(({ before }) => before > oldestOpen)
+    if (kept.length > 0) this.#held.set(key, kept)
+    else this.#held.delete(key)
+    for (const { change, admitted, before } of held) if (before <= oldestOpen) this.#deliver(change, admitted)
+    this.#lapse(key)
+  }
+
+  #deliver(change: Change<A>, admitted: boolean): void {
+    const author = this.#claims.size > 0 ? this.#authorOf(change) : undefined
+    if (admitted) this.#listener(change, author)
+  }
+
+  #authorOf(change: Change<A>): string | undefined {
+    const claims = this.#claims.get(change.key)
+    if (claims === undefined || change._tag === "Deleted" || change._tag === "Resync") return undefined
+    const version = versionOf(change)
+    const claim = claims.get(version)
+    claims.delete(version)
+    if (claims.size === 0) this.#claims.delete(change.key)
+    if (claim === undefined || change.fromSnapshot) return undefined
+    const { follows, author } = claim
+    if (follows === "anything") return author
+    if (follows === "nothing") return change._tag === "Added" ? author : undefined
+    return change._tag === "Updated" && oldVersionOf(change) === follows.version ? author : undefined
+  }
+
+  #lapse(key: string): void {
+    const claims = this.#claims.get(key)
+    if (claims === undefined || !this.#ordered || this.#open.has(key)) return
+    for (const version of claims.keys()) if (hasReached(this.#cache.version, version)) claims.delete(version)
+    if (claims.size === 0) this.#claims.delete(key)
+  }
+
+  /** We wrote an object and the store went past it: it lived and died unseen, or the server has lost the write. */
+  #missed(key: string, written: Live<A>): void {
+    const object = this.#cache.store.get(key)
+    this.#doomed.delete(key)
+    this.#pass(
+      object === undefined
+        ? { _tag: "Deleted", key, object: written, finalStateUnknown: true, fromSnapshot: true }
+        : { _tag: "Updated", key, object, old: written, fromSnapshot: true, rollback: true },
+      true,
+    )
+  }
+
+  /** The store has taken a batch of events. */
+  advanced(): void {
+    this.#overlay.advanced(false)
+    for (const key of this.#claims.keys()) this.#lapse(key)
+  }
+
+  /** The store has taken a snapshot. */
+  snapshot(rollback: boolean): void {
+    for (const ticket of [...this.#open.values()].flat()) {
+      ticket.snapshot = true
+      ticket.rolledBack ||= rollback
+    }
+    if (rollback) {
+      this.#overlay.clear()
+      this.#doomed.clear()
+    }
+    if (rollback || !this.#ordered) this.#claims.clear()
+    this.#overlay.advanced(true)
+  }
+
+  /** The watch has broken. A restored server would give our versions to other writes, and that need not show. */
+  doubt(): void {
+    for (const ticket of [...this.#open.values()].flat()) ticket.doubted = true
+    this.#claims.clear()
+  }
+}

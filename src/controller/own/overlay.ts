@@ -1,0 +1,146 @@
+import type { Change } from "../../model/change.js"
+import type { Live } from "../../model/object.js"
+import { compare, isOrderable } from "../../model/Version.js"
+import { versionOf } from "../../store/changes.js"
+
+/** The store, as far as own writes need it. */
+export interface Cache<A> {
+  /** The version that the store has reached, once it is synced. */
+  readonly version: string | undefined
+  readonly store: { versionOf(key: string): string | undefined; get(key: string): Live<A> | undefined }
+}
+
+/** What happened to the cache while one write was under way. */
+export interface Meanwhile {
+  /** The version that the write was based on, if it had one. */
+  readonly base: string | undefined
+  readonly deletedUids: ReadonlySet<string>
+  readonly snapshot: boolean
+}
+
+/** What a controller has written that the store does not show yet. */
+export interface Overlay<A> {
+  readonly entries: ReadonlyMap<string, Live<A>>
+  /** Takes a write's response, and says whether it was laid over the store. */
+  offer(key: string, object: Live<A>, meanwhile: Meanwhile): boolean
+  /** The store has made this change. */
+  changed(change: Change<A>): void
+  /** The store has taken a batch of events, or a snapshot. */
+  advanced(snapshot: boolean): void
+  clear(): void
+}
+
+/** Hears of a written object that the store has gone past without showing it or its deletion. */
+export type OnMissed<A> = (key: string, written: Live<A>) => void
+
+export const hasReached = (version: string | undefined, other: string): boolean =>
+  version !== undefined && (version === other || compare(version, other) === "newer")
+
+/** For versions that can be ordered. */
+export class OrderedOverlay<A> implements Overlay<A> {
+  readonly entries = new Map<string, Live<A>>()
+  /** The keys of entries whose deletion has been announced. */
+  readonly #deleted = new Set<string>()
+  readonly #cache: Cache<A>
+  readonly #onMissed: OnMissed<A>
+
+  constructor(cache: Cache<A>, onMissed: OnMissed<A>) {
+    this.#cache = cache
+    this.#onMissed = onMissed
+  }
+
+  offer(key: string, object: Live<A>, meanwhile: Meanwhile): boolean {
+    const { resourceVersion, uid } = object.metadata
+    const reached = this.#cache.version
+    if (!isOrderable(resourceVersion) || hasReached(this.entries.get(key)?.metadata.resourceVersion, resourceVersion)) {
+      return false
+    }
+    // The store's version, and not the object's, or a late response would revive a deleted object.
+    if (reached !== undefined && compare(resourceVersion, reached) !== "newer") {
+      if (!meanwhile.deletedUids.has(uid)) this.#check(key, object)
+      return false
+    }
+    this.entries.set(key, object)
+    this.#deleted.delete(key)
+    return true
+  }
+
+  changed(change: Change<A>): void {
+    if (change._tag !== "Deleted") return
+    if (this.entries.get(change.key)?.metadata.uid === change.object.metadata.uid) this.#deleted.add(change.key)
+  }
+
+  advanced(): void {
+    for (const [key, object] of this.entries) {
+      if (!hasReached(this.#cache.version, object.metadata.resourceVersion)) continue
+      this.entries.delete(key)
+      if (!this.#deleted.delete(key)) this.#check(key, object)
+    }
+  }
+
+  clear(): void {
+    this.entries.clear()
+    this.#deleted.clear()
+  }
+
+  #check(key: string, object: Live<A>): void {
+    if (!hasReached(this.#cache.store.versionOf(key), object.metadata.resourceVersion)) this.#onMissed(key, object)
+  }
+}
+
+/** How many of a key's own earlier versions are remembered while the watch lags. */
+const LINEAGE = 64
+
+/** For opaque versions, where all that can be known is whether two are the same. */
+export class OpaqueOverlay<A> implements Overlay<A> {
+  readonly entries = new Map<string, Live<A>>()
+  /** The entries that each entry has replaced. Their events are known to be older, so they do not evict it. */
+  readonly #lineage = new Map<string, ReadonlyArray<string>>()
+  readonly #cache: Cache<A>
+  readonly #onMissed: OnMissed<A>
+
+  constructor(cache: Cache<A>, onMissed: OnMissed<A>) {
+    this.#cache = cache
+    this.#onMissed = onMissed
+  }
+
+  offer(key: string, object: Live<A>, meanwhile: Meanwhile): boolean {
+    const { resourceVersion, uid } = object.metadata
+    if (meanwhile.deletedUids.has(uid)) return false
+    if (meanwhile.snapshot) {
+      this.#check(key, object)
+      return false
+    }
+    const previous = this.entries.get(key)?.metadata.resourceVersion
+    const cached = previous ?? this.#cache.store.versionOf(key)
+    if (cached !== meanwhile.base || cached === resourceVersion) return false
+    this.entries.set(key, object)
+    if (previous !== undefined) this.#lineage.set(key, [...(this.#lineage.get(key) ?? []), previous].slice(-LINEAGE))
+    return true
+  }
+
+  changed(change: Change<A>): void {
+    const { key } = change
+    if (!this.entries.has(key) || change._tag === "Resync") return
+    if (change._tag !== "Deleted" && !change.fromSnapshot && this.#lineage.get(key)?.includes(versionOf(change))) return
+    this.entries.delete(key)
+    this.#lineage.delete(key)
+  }
+
+  advanced(snapshot: boolean): void {
+    if (!snapshot) return
+    const entries = [...this.entries]
+    this.clear()
+    for (const [key, object] of entries) this.#check(key, object)
+  }
+
+  clear(): void {
+    this.entries.clear()
+    this.#lineage.clear()
+  }
+
+  /** A snapshot that lacks the object may be from before the write, or after a deletion. In doubt, tell. */
+  #check(key: string, object: Live<A>): void {
+    if (this.#cache.store.versionOf(key) === undefined) this.#onMissed(key, object)
+  }
+}

@@ -1,0 +1,169 @@
+import { Bucket } from "./bucket.js"
+import { Heap, type Placed } from "./heap.js"
+
+/** The priority of keys from an initial list or a resync. Others have 0. */
+export const LOW_PRIORITY = -100
+
+const NEVER = Number.POSITIVE_INFINITY
+
+/** All times are milliseconds. */
+export interface QueueSettings {
+  readonly backoff: { readonly initial: number; readonly max: number }
+  readonly debounce: { readonly wait: number; readonly max: number }
+}
+
+/** One run of a key. Nobody else gets the key until it is `done`. */
+export interface Turn {
+  readonly key: string
+  readonly priority: number
+  /** How many runs in a row have failed before this one. */
+  readonly failures: number
+  /** How long the key was due before it got a worker. */
+  readonly waited: number
+}
+
+/** How a run ended: with nothing more to do, with a failure to retry, or asking to run again after so long. */
+export type Ending = "finished" | "failed" | { readonly after: number }
+
+interface Item extends Placed {
+  readonly key: string
+  running: boolean
+  failures: number
+  /** The rest describe the next run. */
+  priority: number
+  due: number
+  arrival: number
+  /** When the last run asked for the next. */
+  timer: number
+  /** When the first add since the last run began came. */
+  firstAdded: number
+}
+
+/**
+ * Says which key is due. It holds each key at most once, never gives one to two workers, and keeps nothing about an
+ * idle key. The caller brings the time.
+ */
+export class WorkQueue {
+  readonly #items = new Map<string, Item>()
+  readonly #waiting = new Heap<Item>((a, b) => (a.due === b.due ? a.arrival < b.arrival : a.due < b.due))
+  readonly #ready = new Heap<Item>((a, b) =>
+    a.priority === b.priority ? a.arrival < b.arrival : a.priority > b.priority,
+  )
+  readonly #retries = new Bucket(10, 100)
+  readonly #settings: QueueSettings
+  #arrivals = 0
+  #closed = false
+
+  constructor(settings: QueueSettings) {
+    this.#settings = settings
+  }
+
+  /** How many keys are due and have no worker. */
+  get depth(): number {
+    return this.#ready.size
+  }
+
+  /** How many keys it knows of at all. */
+  get size(): number {
+    return this.#items.size
+  }
+
+  /** When the first key that is not due yet will be. */
+  get nextDue(): number {
+    return this.#waiting.first?.due ?? NEVER
+  }
+
+  /** Asks for a run, and says whether that is news. Any number of adds during a run cause exactly one more. */
+  add(key: string, now: number, priority = 0): boolean {
+    if (this.#closed) return false
+    this.advance(now)
+    const item = this.#items.get(key) ?? this.#create(key)
+    if (this.#ready.has(item)) {
+      if (priority <= item.priority) return false
+      this.#ready.remove(item)
+      item.priority = priority
+      this.#ready.add(item)
+      return false
+    }
+    const news = item.firstAdded === NEVER
+    const { wait, max } = this.#settings.debounce
+    this.#waiting.remove(item)
+    item.priority = Math.max(item.priority, priority)
+    item.firstAdded = Math.min(item.firstAdded, now)
+    item.due = Math.min(item.timer, now + wait, item.firstAdded + max)
+    if (!item.running) this.#place(item, now)
+    return news
+  }
+
+  /** Moves the keys whose time has come into line. */
+  advance(now: number): void {
+    for (let item = this.#waiting.first; item !== undefined && item.due <= now; item = this.#waiting.first) {
+      this.#waiting.remove(item)
+      this.#place(item, now)
+    }
+  }
+
+  /** The next key to run: by priority, then by when it became due. */
+  take(now: number): Turn | undefined {
+    this.advance(now)
+    const item = this.#ready.first
+    if (item === undefined || this.#closed) return undefined
+    this.#ready.remove(item)
+    const turn = { key: item.key, priority: item.priority, failures: item.failures, waited: now - item.due }
+    item.running = true
+    item.priority = Number.NEGATIVE_INFINITY
+    item.due = item.timer = item.firstAdded = NEVER
+    return turn
+  }
+
+  /** Ends a run, and gives the time until the key's next, which is infinite if it has none. */
+  done(turn: Turn, now: number, ending: Ending): number {
+    const item = this.#items.get(turn.key)
+    if (item === undefined) return NEVER
+    this.advance(now)
+    item.running = false
+    item.failures = ending === "failed" ? item.failures + 1 : 0
+    if (ending !== "finished") {
+      item.timer = now + (ending === "failed" ? this.#retryDelay(item, now) : ending.after)
+      item.priority = Math.max(item.priority, turn.priority)
+    }
+    item.due = Math.max(now, Math.min(item.due, item.timer))
+    if (item.due === NEVER) this.#items.delete(item.key)
+    else this.#place(item, now)
+    return item.due - now
+  }
+
+  /** Refuses adds, and starts nothing new. */
+  close(): void {
+    this.#closed = true
+  }
+
+  #retryDelay(item: Item, now: number): number {
+    const { initial, max } = this.#settings.backoff
+    const own = Math.min(max, initial * 2 ** (item.failures - 1))
+    // A key that an event has made due anyway must not run up a debt for the others to wait off.
+    return item.due <= now ? own : Math.max(own, this.#retries.reserve(now))
+  }
+
+  #create(key: string): Item {
+    const item: Item = {
+      key,
+      place: -1,
+      running: false,
+      failures: 0,
+      priority: Number.NEGATIVE_INFINITY,
+      due: NEVER,
+      arrival: 0,
+      timer: NEVER,
+      firstAdded: NEVER,
+    }
+    this.#items.set(key, item)
+    return item
+  }
+
+  #place(item: Item, now: number): void {
+    item.arrival = this.#arrivals++
+    if (item.due <= now) this.#ready.add(item)
+    else this.#waiting.add(item)
+  }
+}

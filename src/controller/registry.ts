@@ -1,0 +1,19 @@
+import { globalValue } from "effect/GlobalValue"
+import type { ConnectionService } from "../client/Connection.js"
+import type { Dispatcher } from "./dispatcher.js"
+
+export interface Registered {
+  readonly name: string
+  readonly dispatcher: Dispatcher
+  /** Its informers have synced and its workers run. */
+  readonly started: boolean
+}
+
+const running = globalValue("effect-kube/runningControllers", () => new WeakMap<ConnectionService, Set<Registered>>())
+
+/** The controllers that are running on a cluster, for health reports. */
+export const controllersOn = (connection: ConnectionService): Set<Registered> => {
+  const controllers = running.get(connection) ?? new Set()
+  running.set(connection, controllers)
+  return controllers
+}
