@@ -5,7 +5,7 @@ import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type { Change } from "../model/change.js"
 import type { KubeObject } from "../model/object.js"
-import { settle } from "../store/changes.js"
+import { mendsBroken, settle } from "../store/changes.js"
 import type { Core, Tap } from "./core.js"
 import { InformerStopped, SubscriberOverflow } from "./errors.js"
 import type { Filter } from "./Filter.js"
@@ -31,19 +31,22 @@ export class Subscriber<A extends KubeObject> implements Tap<A> {
   constructor(core: Core<A>, filter: Filter<A> | undefined, buffer: number) {
     this.core = core
     this.filter = filter
-    this.buffer = buffer
-    this.mergeAt = buffer
+    this.buffer = Math.max(buffer || 1, 1)
+    this.mergeAt = this.buffer
   }
 
   change(change: Change<A>, admitted: boolean): void {
     if (!admitted || this.end !== undefined) return
     let wanted: boolean
     try {
-      wanted = this.filter === undefined || this.filter(change)
+      wanted = this.filter === undefined || this.filter(change) || mendsBroken(change)
     } catch (defect) {
       // A filter that met the outline of a broken object is not at fault.
-      if (settle(change) !== undefined) this.finish(Exit.die(defect))
-      return
+      wanted = settle(change) === undefined || mendsBroken(change)
+      if (!wanted) {
+        this.finish(Exit.die(defect))
+        return
+      }
     }
     if (!wanted) this.core.drop("filtered")
     const plain = wanted ? settle(change) : undefined

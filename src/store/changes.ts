@@ -63,7 +63,7 @@ export const updated = <A>(
   fromSnapshot: boolean,
   rollback: boolean,
 ): Updated<A> =>
-  entry.parsed && previous.parsed && !entry.broken
+  entry.parsed && previous.parsed && !entry.broken && !previous.broken
     ? { _tag: "Updated", key, object: entry.object, old: previous.object, fromSnapshot, rollback }
     : new LazyUpdated(key, entry, previous, fromSnapshot, rollback)
 
@@ -76,6 +76,9 @@ export const settle = <A>(change: Change<A>): Change<A> | undefined => {
     ? { _tag: "Added", key, object, initial: change.initial, fromSnapshot }
     : { _tag: "Updated", key, object, old: change.old, fromSnapshot, rollback: change.rollback }
 }
+
+/** Whether an update replaces text that proved broken. Its `old` is then an outline, which no filter can judge by. */
+export const mendsBroken = <A>(change: Change<A>): boolean => change instanceof LazyUpdated && change.previous.broken
 
 // The rest read a change's metadata without parsing its objects.
 
@@ -92,7 +95,7 @@ export const fieldOf = <A>(change: Updated<A>, field: HeadField): unknown =>
 
 /** Whether an update left a field as it was. An absent map is the same as an empty one. */
 export const keepsField = <A>(change: Updated<A>, field: HeadField): boolean => {
-  if (change instanceof LazyUpdated) return change.entry.sameField(change.previous, field)
+  if (change instanceof LazyUpdated) return change.entry.sameField(change.previous, field) && !change.previous.broken
   const before = change.old.metadata[field]
   const after = change.object.metadata[field]
   return before === after || sameJson(before ?? {}, after ?? {})

@@ -1,7 +1,9 @@
+import type * as Chunk from "effect/Chunk"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Random from "effect/Random"
+import * as Sink from "effect/Sink"
 import * as Stream from "effect/Stream"
 import { silence } from "../client/body.js"
 import type { ClientService } from "../client/Client.js"
@@ -146,8 +148,7 @@ export const drive = <I>(
       let origin: Origin = "request"
 
       const noteDrops = (): void => {
-        if (session.unexplained <= 0) return
-        session.unexplained = 0
+        if (!session.takeDrops()) return
         recovery.requestRelist("dropped-events", now())
         relistWanted.unsafeOpen()
       }
@@ -168,11 +169,12 @@ export const drive = <I>(
               if (broken !== undefined) relistWanted.unsafeOpen()
               return session.stop === undefined
             }
-            const chunks = Stream.runForEachWhile(Stream.chunks(response.body), (chunk) => {
+            // Not `Stream.runForEachWhile`, which keeps every chunk alive until the stream ends.
+            const sink = Sink.forEachChunkWhile((chunk: Chunk.Chunk<Uint8Array>) => {
               for (const bytes of chunk) session.push(bytes, out.pending)
               return Effect.map(out.flush, proceed)
             })
-            return Effect.zipRight(out.flush, chunks)
+            return Effect.zipRight(out.flush, Stream.run(response.body, sink))
           }),
         )
 

@@ -40,7 +40,7 @@ export type WatchEvent<I = KubeObject> =
       readonly _tag: "Dropped"
       readonly item: WatchItem<I>
       readonly deleted: boolean
-      /** A drop leads to a relist. Call this, once, if you already hold a later state of that key and need none. */
+      /** A drop leads to a relist. Call this before taking more events if you hold a later state of that key. */
       readonly dismiss: () => void
     }
   /** The server has accepted a watch. */

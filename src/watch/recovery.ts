@@ -196,6 +196,7 @@ export class Recovery {
   }
 
   private backOff(now: number, atLeast = 0): void {
-    this.notBefore = now + Math.max(atLeast, this.backoff.next(now, this.random()))
+    // A second trouble never shortens the wait that the server asked for.
+    this.notBefore = Math.max(this.notBefore, now + Math.max(atLeast, this.backoff.next(now, this.random())))
   }
 }

@@ -62,6 +62,18 @@ export const skipOut = (text: string, start: number, depth: number): number => {
   return UNSURE
 }
 
+/** Whether more than `limit` arrays and objects are ever open at once. */
+export const nestsDeeperThan = (text: string, limit: number): boolean => {
+  let open = 0
+  for (let i = 0; i !== UNSURE && i < text.length; ) {
+    const code = text.charCodeAt(i)
+    i = code === QUOTE ? skipString(text, i) : i + 1
+    if (code === CLOSE_BRACE || code === CLOSE_BRACKET) open--
+    else if ((code === OPEN_BRACE || code === OPEN_BRACKET) && ++open > limit) return true
+  }
+  return false
+}
+
 /** The position after the value at `start`. */
 export const skipValue = (text: string, start: number): number => {
   const first = text.charCodeAt(start)

@@ -6,6 +6,10 @@ import { LineFramer, MAX_LINE_BYTES } from "./framing.js"
 import type { Source } from "./items.js"
 import { readLine } from "./lines.js"
 import type { Recovery } from "./recovery.js"
+import { nestsDeeperThan } from "./scan.js"
+
+/** Far beyond any real object, and so high that lines of ordinary length need no look. */
+const MAX_DEPTH = 100_000
 
 const never = (): boolean => false
 const ignore = (): void => {}
@@ -15,17 +19,14 @@ export class Session<I> {
   /** The snapshot of a streaming list is still coming. */
   inSnapshot: boolean
   delivered = false
-  /** Dropped events that nobody has dismissed. */
-  unexplained = 0
   /** Why no more can be read: an error, or a snapshot that was set aside. */
   stop: ClientError | "set-aside" | undefined = undefined
 
   private readonly framer = new LineFramer()
   private objects = 0
   private readonly isOld = (version: string): boolean => this.context.recovery.isOld(version)
-  private readonly dismiss = (): void => {
-    this.unexplained--
-  }
+  /** Dropped events that nobody has dismissed. Replaced once acted on, so a late dismissal cannot excuse another drop. */
+  private drops = { unexplained: 0 }
   private readonly context: {
     readonly source: Source
     readonly recovery: Recovery
@@ -50,12 +51,34 @@ export class Session<I> {
     if (!fits) this.stop ??= this.exceeded(`a line is longer than ${MAX_LINE_BYTES} bytes`)
   }
 
+  /** Whether a drop has gone undismissed since the last call. */
+  takeDrops(): boolean {
+    if (this.drops.unexplained === 0) return false
+    this.drops = { unexplained: 0 }
+    return true
+  }
+
+  /** Counts a drop, and gives the way to dismiss it. */
+  private countDrop(): () => void {
+    const { drops } = this
+    let counted = true
+    drops.unexplained++
+    return () => {
+      if (counted) drops.unexplained--
+      counted = false
+    }
+  }
+
   private exceeded(detail: string): LimitExceeded {
     return new LimitExceeded({ operation: this.context.operation, detail })
   }
 
   private read(text: string, events: Array<WatchEvent<I>>): void {
     const { source, recovery, operation, maxObjects } = this.context
+    if (text.length > 2 * MAX_DEPTH && nestsDeeperThan(text, MAX_DEPTH)) {
+      this.stop = this.exceeded(`a line is nested more than ${MAX_DEPTH} levels deep`)
+      return
+    }
     // A snapshot's items come in no version order, so the guard must not see them.
     const line = readLine<I>(source, text, this.inSnapshot ? never : this.isOld)
     switch (line._tag) {
@@ -73,6 +96,8 @@ export class Session<I> {
         if (this.inSnapshot) {
           if (line.endsSnapshot) this.endSnapshot(line.version, events)
         } else if (recovery.accept(line.version)) events.push({ _tag: "Bookmark", version: line.version })
+        // An old bookmark is no sign of progress: the server may be behind us.
+        else return
         break
       default: {
         const { _tag, item } = line
@@ -82,9 +107,8 @@ export class Session<I> {
           else events.push({ _tag, item, inSnapshot: true })
         } else if (recovery.accept(item.version)) events.push({ _tag, item, inSnapshot: false })
         else {
-          const covered = recovery.isCovered(item.version)
-          if (!covered) this.unexplained++
-          events.push({ _tag: "Dropped", item, deleted: _tag === "Deleted", dismiss: covered ? ignore : this.dismiss })
+          const dismiss = recovery.isCovered(item.version) ? ignore : this.countDrop()
+          events.push({ _tag: "Dropped", item, deleted: _tag === "Deleted", dismiss })
         }
       }
     }
