@@ -8,8 +8,9 @@ import type { AnyCondition, Input } from "./condition.js"
 import { diff } from "./merge.js"
 import { upsert } from "./upsert.js"
 
+export type { Condition } from "../model/condition.js"
 export { SaveError, type SaveFailure, type WriteOptions } from "./ConditionMerge.js"
-export type { AnyCondition, Condition, Input, ListOptions, Variant } from "./condition.js"
+export type { AnyCondition, Input, ListOptions, Variant } from "./condition.js"
 export {
   type AggregateOptions,
   aggregate,

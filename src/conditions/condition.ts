@@ -1,19 +1,7 @@
 import * as Either from "effect/Either"
+import { REASON, TIME } from "../model/condition.js"
 import { isRecord } from "../model/json.js"
 import { InvalidInput } from "../model/KubeError.js"
-
-/** A standard condition, `metav1.Condition`. */
-export interface Condition {
-  readonly type: string
-  /** `"True"`, `"False"` or `"Unknown"`. */
-  readonly status: string
-  readonly reason: string
-  readonly message: string
-  /** In UTC, to the second. */
-  readonly lastTransitionTime: string
-  /** The object's generation when its writer looked at it. */
-  readonly observedGeneration?: number
-}
 
 /** What both variants, and the conditions of built-in kinds, have in common. A missing string equals `""`. */
 export interface AnyCondition {
@@ -56,8 +44,6 @@ export interface ListOptions {
 export const MAX_MESSAGE = 32_768
 export const SEVERITIES = ["Error", "Warning", "Info"] as const
 
-const REASON = /^[A-Za-z](?:[\w,:]{0,1022}\w)?$/
-const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/
 const KNOWN = ["type", "status", "reason", "message", "lastTransitionTime", "observedGeneration", "severity"]
 
 export const isCondition = (value: unknown): value is AnyCondition => isRecord(value) && typeof value.type === "string"
@@ -131,13 +117,13 @@ const faultIn = (condition: AnyCondition, variant: Variant | undefined): string 
   if (!type || !fits(type, 316)) return "type must have 1 to 316 characters"
   if (!["True", "False", "Unknown"].includes(status)) return 'status must be "True", "False" or "Unknown"'
   if (!fits(message ?? "", MAX_MESSAGE)) return `message must be text of at most ${MAX_MESSAGE} characters`
-  if (time && (!RFC_3339.test(time) || Number.isNaN(Date.parse(time)))) return "lastTransitionTime must be in RFC 3339"
+  if (time && (!TIME.test(time) || Number.isNaN(Date.parse(time)))) return "lastTransitionTime must be in RFC 3339"
   if (variant === "legacy") {
     const known = !severity || SEVERITIES.some((name) => name === severity)
     return known ? undefined : 'severity must be "Error", "Warning" or "Info"'
   }
   if (severity) return 'severity needs variant: "legacy"'
-  return REASON.test(reason ?? "")
+  return fits(reason, 1024) && REASON.test(reason ?? "")
     ? undefined
     : 'reason must have 1 to 1024 letters, digits, "_", "," or ":", start with a letter and not end in "," or ":"'
 }

@@ -1,15 +1,7 @@
 import * as Either from "effect/Either"
+import type { Condition } from "../model/condition.js"
 import { InvalidInput } from "../model/KubeError.js"
-import {
-  type AnyCondition,
-  byType,
-  type Condition,
-  check,
-  type Input,
-  type ListOptions,
-  sorted,
-  transition,
-} from "./condition.js"
+import { type AnyCondition, byType, check, type Input, type ListOptions, sorted, transition } from "./condition.js"
 
 /** Options for {@link upsert}. */
 export interface UpsertOptions extends ListOptions {

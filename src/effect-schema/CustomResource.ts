@@ -4,12 +4,12 @@ import * as JSONSchema from "@effect/schema/JSONSchema"
 import * as ParseResult from "@effect/schema/ParseResult"
 import * as Schema from "@effect/schema/Schema"
 import * as Either from "effect/Either"
+import { atMost, type Condition, REASON, TIME } from "../model/condition.js"
 import { EXTENSIONS, type Library, type Parser } from "../model/crd/ast.js"
-import { atMost, type Condition, REASON, TIME } from "../model/crd/condition.js"
 import { type CustomObject, type CustomResource, declare, type Options } from "../model/crd/declaration.js"
 import { duplicateIn, type Extensions, keywordsOf } from "../model/crd/extensions.js"
 
-export type { Condition } from "../model/crd/condition.js"
+export type { Condition } from "../model/condition.js"
 export type {
   CustomObject,
   CustomResource,

@@ -117,9 +117,7 @@ describe("running", () => {
     expect(member.unsafePoll()).toBeNull()
     yield* advance(1)
     yield* Fiber.await(member)
-    expect(log).toEqual(
-      ["failed a pass", "could not leave"].map((what) => expect.stringMatching(`${what}.*after 10 s`)),
-    )
+    expect(log).toEqual([expect.stringMatching(/could not leave: .*gave up after 10 s/)])
     expect(yield* cluster.openRequests()).toBe(0)
   })
 })

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
-import { Cause, Effect, Exit, Fiber, FiberRef } from "effect"
-import { Client, Kinds, LeaderElection } from "effect-kube"
+import { Cause, Effect, Exit, Fiber, FiberRef, Layer } from "effect"
+import { Client, Informer, Kinds, Kube, LeaderElection } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { currentEviction } from "../../src/controller/stopping.js"
 import { advance, always } from "../support/watching.js"
@@ -40,6 +40,16 @@ describe("standing for election", () => {
     expect(gaps.filter((gap) => gap < 2000 || gap > 4400)).toEqual([])
     expect(new Set(gaps).size).toBeGreaterThan(10)
     expect([b.began, b.events]).toEqual([undefined, ["observed a"]])
+  })
+
+  test("an informer outside the election is warm on a standby, and serves its work after the takeover", function* (cluster) {
+    const a = yield* stand("a")
+    const leases = yield* Informer.make(Kinds.Lease).pipe(Effect.provide(yield* Layer.build(Kube.layer())))
+    const b = yield* stand("b", leases.list)
+    expect([b.began, yield* cluster.openRequests({ verb: "watch" })]).toEqual([undefined, 1])
+    yield* stop(a)
+    yield* advance(4400)
+    expect(yield* Fiber.join(b.fiber)).toMatchObject([{ metadata: lock }])
   })
 
   for (const verb of ["create", "update"]) {

@@ -4,7 +4,9 @@ export interface Condition {
   readonly status: "True" | "False" | "Unknown"
   readonly reason: string
   readonly message: string
+  /** When the status last changed, in RFC 3339. */
   readonly lastTransitionTime: string
+  /** The object's generation when its writer looked at it. */
   readonly observedGeneration?: number
 }
 
