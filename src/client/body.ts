@@ -54,3 +54,23 @@ export const parseJson = (text: string, resource: string): Either.Either<unknown
     try: (): unknown => JSON.parse(text),
     catch: () => new DecodeError({ resource, detail: `the server sent ${text.length} characters that are not JSON` }),
   })
+
+/** As for a line of a watch: far beyond any real object, and so high that a short body needs no look. */
+const MAX_DEPTH = 100_000
+
+/** Refuses what was parsed from `text` if it is nested too deeply. It walks level by level, and so needs no stack. */
+export const checkDepth = <A>(parsed: A, text: string, operation: Operation): Either.Either<A, LimitExceeded> => {
+  let level: Array<object> = text.length > 2 * MAX_DEPTH ? [[parsed]] : []
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > MAX_DEPTH) {
+      const detail = `the response is nested more than ${MAX_DEPTH} levels deep`
+      return Either.left(new LimitExceeded({ operation, detail }))
+    }
+    const below: Array<object> = []
+    for (const parent of level) {
+      for (const child of Object.values(parent)) if (typeof child === "object" && child !== null) below.push(child)
+    }
+    level = below
+  }
+  return Either.right(parsed)
+}

@@ -11,7 +11,7 @@ import { adopt, resourceName } from "../model/resources.js"
 import { checkDepth, parseJson, readText } from "./body.js"
 import type { ClientService } from "./Client.js"
 import type { ConnectionService } from "./Connection.js"
-import type { ApplyOptions, CreateOptions, ListOptions, ListResult } from "./options.js"
+import type { ApplyOptions, CreateOptions, DeleteOptions, ListOptions, ListResult } from "./options.js"
 import { listingOf, Pager, parsePage } from "./pager.js"
 import { operationOf, segment } from "./paths.js"
 import type { Transport } from "./transport.js"
@@ -57,8 +57,10 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
     Effect.scoped(
       Effect.gen(function* () {
         const response = yield* transport(request)
-        const text = yield* readText(response, operationOf(request), connection)
-        return { json: yield* parseJson(text, resourceName(request.resource)), created: response.status === 201 }
+        const operation = operationOf(request)
+        const text = yield* readText(response, operation, connection)
+        const json = yield* parseJson(text, resourceName(request.resource))
+        return { json: yield* checkDepth(json, text, operation), created: response.status === 201 }
       }),
     )
 
@@ -67,7 +69,12 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
     return { resource, name, namespace: resource.namespaced ? namespace : undefined }
   }
 
-  const write = (kind: Write["kind"], target: Target, body: unknown, options: ApplyOptions | undefined) =>
+  const write = (
+    kind: Write["kind"],
+    target: Target,
+    body: unknown,
+    options: (ApplyOptions & DeleteOptions) | undefined,
+  ) =>
     Effect.flatMap(FiberRef.get(currentWriter), (writer) => {
       const type = PATCH_TYPES[kind]
       const request: ApiRequest = {
@@ -79,6 +86,8 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
           dryRun: options?.dryRun ? "All" : undefined,
           fieldManager: kind === "delete" ? undefined : (options?.fieldManager ?? writer?.name ?? "effect-kube"),
           force: kind === "apply" && (options?.force ?? writer !== undefined) ? "true" : undefined,
+          propagationPolicy: options?.propagation,
+          gracePeriodSeconds: options?.gracePeriodSeconds?.toString(),
         },
         body,
       }
@@ -136,7 +145,9 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
           items = []
           continue
         }
-        const page = yield* parsePage(yield* text, resourceName(resource))
+        const body = yield* text
+        const page = yield* parsePage(body, resourceName(resource))
+        yield* checkDepth(page, body, operationOf(pager.request))
         const last = yield* pager.accept(page)
         for (const json of page.items) {
           const object = decode(resource, json)
@@ -164,16 +175,17 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
         decode(resource, json),
       ),
     delete: (resource, ref, options) => {
-      // The server ignores the query of a delete that has a body, so a dry run has to be asked for here.
-      const body = {
+      // Node's fetch closes the connection after a DELETE with a body, so only preconditions get one.
+      // The server then ignores the query, so the body repeats the other options.
+      const body = options?.preconditions && {
         apiVersion: "v1",
         kind: "DeleteOptions",
-        preconditions: options?.preconditions,
-        propagationPolicy: options?.propagation,
-        gracePeriodSeconds: options?.gracePeriodSeconds,
-        dryRun: options?.dryRun ? ["All"] : undefined,
+        preconditions: options.preconditions,
+        propagationPolicy: options.propagation,
+        gracePeriodSeconds: options.gracePeriodSeconds,
+        dryRun: options.dryRun ? ["All"] : undefined,
       }
-      return Effect.asVoid(write("delete", targetOf(resource, ref), body, { dryRun: options?.dryRun }))
+      return Effect.asVoid(write("delete", targetOf(resource, ref), body, options))
     },
   }
 }

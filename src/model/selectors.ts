@@ -58,6 +58,7 @@ export const isLabelValue = (value: unknown): boolean => typeof value === "strin
 const checked = (requirement: LabelRequirement): Either.Either<LabelRequirement, InvalidInput> => {
   const { key, operator, values } = requirement
   if (!isQualifiedName(key)) return badLabels(`${quote(key)} is not a label key`)
+  if (!Array.isArray(values)) return badLabels(`${key} needs a list of values`)
   if (values.length === 0 && (operator === "in" || operator === "notin")) return badLabels(`${key} needs a value`)
   const bad = values.findIndex((value) => !isLabelValue(value))
   return bad < 0 ? Either.right(requirement) : badLabels(`${quote(values[bad])} is not a label value, for ${key}`)

@@ -28,6 +28,7 @@ export const deletion = {
     const remove = (preconditions) => client.delete(ConfigMap, a, { preconditions })
     expect(yield* refusal(remove({ uid: "other" }))).toBe("Conflict 409")
     expect(yield* refusal(remove({ resourceVersion: "1" }))).toBe("Conflict 409")
+    yield* client.delete(ConfigMap, a, { preconditions: { uid: a.metadata.uid }, dryRun: true })
     yield* remove({ uid: a.metadata.uid, resourceVersion: versionOf(a) })
     expect(yield* exists(ConfigMap, a)).toBe(false)
   },
