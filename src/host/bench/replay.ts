@@ -1,14 +1,18 @@
 import * as HttpClient from "@effect/platform/HttpClient"
+import * as Arr from "effect/Array"
+import * as Chunk from "effect/Chunk"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import type { Plugin } from "../../plugin/Plugin.js"
 
 /** What a server would send: one list, and then one watch. */
 export interface Recording {
   readonly list: Uint8Array
-  readonly watch: ReadonlyArray<Uint8Array>
+  /** In batches, each of which wakes the informer once. */
+  readonly watch: ReadonlyArray<ReadonlyArray<Uint8Array>>
 }
 
 /** A server that is only bytes in memory. */
@@ -29,8 +33,11 @@ export const makeReplay = ({ list, watch }: Recording): Effect.Effect<Replay> =>
   Effect.gen(function* () {
     const released = yield* Deferred.make<void>()
     const finished = yield* Deferred.make<void>()
+    const batches = Stream.unfoldChunk(0, (i) =>
+      Option.map(Arr.get(watch, i), (batch) => [Chunk.unsafeFromArray(batch), i + 1]),
+    )
     const events = Stream.execute(Deferred.await(released)).pipe(
-      Stream.concat(Stream.rechunk(Stream.fromIterable(watch), 1)),
+      Stream.concat(batches),
       Stream.concat(Stream.execute(Effect.zipRight(Deferred.succeed(finished, undefined), Effect.never))),
     )
     return {

@@ -1,5 +1,10 @@
+import * as Arr from "effect/Array"
+
 /** About what one read from a socket gives. */
 const CHUNK_BYTES = 2 ** 16
+
+/** How many reads the transport hands over at once when it has a backlog. */
+const BATCH = 8
 
 /** One line of a watch. */
 export const lineOf = (type: string, object: unknown): string => `${JSON.stringify({ type, object })}\n`
@@ -11,3 +16,7 @@ export const chunksOf = (lines: ReadonlyArray<string>): Array<Uint8Array> => {
     body.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES),
   )
 }
+
+/** Lines as a reader gets them when the server is ahead of it. */
+export const backlogOf = (lines: ReadonlyArray<string>): Array<Array<Uint8Array>> =>
+  Arr.chunksOf(chunksOf(lines), BATCH)

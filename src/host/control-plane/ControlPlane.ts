@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync } from "node:fs"
-import { cp, mkdtemp, rm } from "node:fs/promises"
+import { cp, mkdtemp, rename, rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { basename, join } from "node:path"
 import process from "node:process"
@@ -139,8 +139,11 @@ const boot = (
         managed = wanted
       })
     const data = join(folder, "etcd")
-    const copy = (from: string, to: string): Promise<void> =>
-      cp(from, to, { recursive: true, filter: (path) => !path.endsWith(".tmp") })
+    const copy = async (from: string): Promise<string> => {
+      const to = await mkdtemp(join(folder, "snapshot-"))
+      await cp(from, to, { recursive: true, filter: (path) => !path.endsWith(".tmp") })
+      return to
+    }
 
     yield* inTurn(start)
     return {
@@ -155,17 +158,17 @@ const boot = (
       // The files of a paused etcd are what a crash would leave, which it recovers from. This needs no etcdctl.
       snapshot: inTurn(
         attempt(async () => {
-          const target = await mkdtemp(join(folder, "snapshot-"))
           etcd.signal("SIGSTOP")
-          await copy(data, target).finally(() => etcd.signal("SIGCONT"))
-          return { folder: target }
+          return { folder: await copy(data).finally(() => etcd.signal("SIGCONT")) }
         }),
       ),
       restore: (snapshot) =>
         inTurn(
           Effect.gen(function* () {
+            // Copied first, so that a snapshot that cannot be read costs nothing.
+            const staged = yield* attempt(() => copy(snapshot.folder))
             for (const program of programs) yield* program.stop
-            yield* attempt(() => rm(data, { recursive: true, force: true }).then(() => copy(snapshot.folder, data)))
+            yield* attempt(() => rm(data, { recursive: true, force: true }).then(() => rename(staged, data)))
             yield* start
           }),
         ),

@@ -6,7 +6,7 @@ import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
 import { stringAt } from "../../model/json.js"
 import type { CredentialsError } from "../../model/KubeError.js"
-import { errorAt, type KubeconfigError } from "./error.js"
+import { errorAt, isContent, type KubeconfigError } from "./error.js"
 import { type Credential, clusterInfo, runPlugin } from "./exec.js"
 import { type ClientCertificate, checkCertificate, checkPair } from "./pem.js"
 import type { Env } from "./proxy.js"
@@ -23,16 +23,13 @@ export interface Credentials {
 /** The kubelet replaces a token minutes before it expires, so a minute is soon enough. */
 const REREAD_MILLIS = 60_000
 
-/** A path is shown unless it is too long for one: then it is a key or token, pasted into the wrong field. */
 const read = (source: Source): Effect.Effect<string, KubeconfigError> =>
   "text" in source
     ? Effect.succeed(source.text)
     : Effect.tryPromise({
         try: () => readFile(source.path, "utf8"),
         catch: (thrown) => {
-          const path = /\n|LS0tLS1|eyJ|[^/\\]{128}/.test(source.path)
-            ? "it: expected a path, not the content"
-            : source.path
+          const path = isContent(source.path) ? "it: expected a path, not the content" : source.path
           return errorAt(source, `cannot read ${path} (${stringAt(thrown, "code")})`)
         },
       })

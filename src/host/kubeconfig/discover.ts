@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import { stringAt } from "../../model/json.js"
 import { describeThrown } from "../../model/thrown.js"
 import { mergeConfigs, parseConfig } from "./document.js"
-import { errorAt, type KubeconfigError, reading } from "./error.js"
+import { errorAt, isContent, type KubeconfigError, reading } from "./error.js"
 import type { Env } from "./proxy.js"
 import { type Settings, settingsOf } from "./settings.js"
 
@@ -53,14 +53,14 @@ export const discover = (
   machine: Machine,
 ): Effect.Effect<Settings, KubeconfigError> =>
   Effect.gen(function* () {
+    // Some CI systems put the file's content in KUBECONFIG.
+    if (isContent(options.path || machine.env.KUBECONFIG || "")) {
+      return yield* errorAt({ field: options.path ? "path" : "KUBECONFIG" }, "expected a file's path, not its content")
+    }
     const files = yield* Effect.try({
       try: () => [...new Set(candidates(options.path, machine).map((file) => resolve(file)))],
       catch: (thrown) => errorAt({}, `cannot tell where it is: ${describeThrown(thrown)}`),
     })
-    // Two tools' idea of KUBECONFIG differ: some put the file's content there, and that must not be echoed.
-    if (files.some((file) => file.includes("\n"))) {
-      return yield* errorAt({ field: options.path ? "path" : "KUBECONFIG" }, "expected a file's path, not its content")
-    }
     const found = yield* Effect.forEach(files, (file) =>
       Effect.flatMap(readIfPresent(file), (bytes) => reading(() => bytes && parseConfig(bytes, file))),
     )

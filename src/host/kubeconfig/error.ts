@@ -23,6 +23,10 @@ export interface Place {
 export const errorAt = ({ file, field }: Place, detail: string): KubeconfigError =>
   new KubeconfigError({ file, field, detail })
 
+/** Whether a would-be path is YAML, JSON, PEM, a JWT or base64: content in the wrong place, which must not be echoed. */
+export const isContent = (path: string): boolean =>
+  /\n|\{\s*"|LS0tLS1|YXBpVmVyc2lvb|eyJ[\w-]{17,}\.eyJ|[^/\\:;]{128}/.test(path)
+
 /** The readers in this folder are plain functions that throw a `KubeconfigError`. Anything else is a defect. */
 export const reading = <A>(read: () => A): Effect.Effect<A, KubeconfigError> =>
   Effect.suspend(() => {

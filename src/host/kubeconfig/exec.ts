@@ -21,10 +21,17 @@ const MAX_OUTPUT_BYTES = 2 ** 20
 /** Long enough for a person to log in. */
 const TIMEOUT = "5 minutes"
 
+/** RFC 3339 only, since `Date.parse` would read a time without a zone as local. */
+const parseTime = (text: string): number =>
+  /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text) : Number.NaN
+
 /** Reads an ExecCredential. No failure quotes it. */
 export const parseCredential = (output: string, apiVersion: string): Either.Either<Credential, string> =>
   Either.gen(function* () {
-    const parsed = yield* Either.mapLeft(parseYaml(output), (problem) => `printed something else than JSON: ${problem}`)
+    const parsed = yield* Either.mapLeft(
+      parseYaml(output),
+      (problem) => `printed something other than JSON: ${problem}`,
+    )
     if (at(parsed, "kind") !== "ExecCredential" || at(parsed, "apiVersion") !== apiVersion) {
       return yield* Either.left(`did not print an ExecCredential of ${apiVersion}`)
     }
@@ -41,7 +48,7 @@ export const parseCredential = (output: string, apiVersion: string): Either.Eith
     const token = status("token") || undefined
     if (!token && !certificate) return yield* Either.left("printed neither a token nor a certificate")
     const lasting = at(parsed, "status", "expirationTimestamp") == null
-    const expires = lasting ? Number.POSITIVE_INFINITY : Date.parse(status("expirationTimestamp"))
+    const expires = lasting ? Number.POSITIVE_INFINITY : parseTime(status("expirationTimestamp"))
     if (Number.isNaN(expires)) return yield* Either.left("printed a status.expirationTimestamp that is not a time")
     return { token, certificate, expires }
   })

@@ -44,5 +44,6 @@ export const proxyFromEnv = (server: URL, env: Env): string | undefined => {
   const entries = ["127.0.0.0/8", "::1", ...variable("NO_PROXY").toLowerCase().split(",")]
   if (proxy === "" || host === "localhost" || entries.some((entry) => exempts(entry.trim(), host, port)))
     return undefined
-  return parseProxy(proxy.includes("://") ? proxy : `http://${proxy}`, { file: "the environment", field })
+  const url = proxy.includes("://") ? proxy.replace(/^socks5h:/i, "socks5:") : `http://${proxy}`
+  return parseProxy(url, { file: "the environment", field })
 }

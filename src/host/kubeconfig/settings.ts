@@ -185,6 +185,8 @@ export const settingsOf = (config: Config, contextName: string, origin: Place): 
   if (userName !== "" && !config.users.has(userName)) {
     warnings.push(`${context.field} names the user ${JSON.stringify(userName)}, which is not defined`)
   }
+  const loneKey = user.certificate === undefined && sourceIn(userFields, "client-key")
+  if (loneKey) warnings.push(`${loneKey.field} is not used, because there is no client certificate`)
   const fixed = user.token ?? user.tokenFile ?? user.basic ?? user.certificate
   if (!/^https:/i.test(cluster.server) && (fixed || user.exec)) {
     warnings.push(

@@ -25,7 +25,7 @@ export const makeRefusals = (server) => {
     "a number for a name": [config(cluster, {}, { namespace: 123 }), /namespace: expected a string; put it in quotes/],
     "a quoted boolean": [withCluster({ "insecure-skip-tls-verify": "false" }), /verify: expected true or false/],
     "a name defined twice": [{ ...good, users: [...good.users, ...good.users] }, /"u" is defined twice/],
-    "an unknown context": [{ ...good, "current-context": "y" }, /no context named "y" \(found: "x"\)/],
+    "an unknown context": [{ ...good, "current-context": "gone" }, /no context named "gone" \(found: "x"\)/],
     "an authority and no verification": [withCluster({ "insecure-skip-tls-verify": true }), /cannot be combined/],
     "both forms of the authority": [withCluster({ "certificate-authority": "config" }), /together with/],
     "a missing authority": [config({ server, "certificate-authority": "ca.crt" }), /ca\.crt \(ENOENT\)/],
