@@ -2,6 +2,7 @@ import type * as Metric from "effect/Metric"
 import type { ClientError } from "../model/KubeError.js"
 import { gauge } from "../plugin/metrics.js"
 import type { Report } from "../plugin/reporter.js"
+import { CALM } from "../watch/backoff.js"
 
 const kindOf = (error: ClientError): string =>
   `${error._tag} ${"code" in error ? `${error.code} ${error.operation.verb}` : ""}`
@@ -13,6 +14,12 @@ export class Vitals {
   /** In milliseconds since the epoch. */
   lastHeard: number | undefined = undefined
   private readonly reported = new Set<string>()
+  /** Something worse than an expired version has been reported, so its end is news. */
+  private alarmed = false
+  /** The last recovery did not last, so the next is announced only once it has. This keeps a flapping watch quiet. */
+  private relapsed = false
+  private recoveredAt = Number.NEGATIVE_INFINITY
+  private connectedAt = Number.POSITIVE_INFINITY
   private published = Number.NEGATIVE_INFINITY
   private readonly gauge: Metric.Metric.Gauge<number>
   private readonly resource: string
@@ -30,6 +37,7 @@ export class Vitals {
   heard(): void {
     const now = this.epochMillis()
     this.lastHeard = now
+    this.confirm(now)
     if (Math.abs(now - this.published) < 1000) return
     this.published = now
     this.gauge.unsafeUpdate(now / 1000, [])
@@ -37,6 +45,11 @@ export class Vitals {
 
   failed(error: ClientError): void {
     const kind = kindOf(error)
+    const now = this.epochMillis()
+    this.confirm(now)
+    this.relapsed ||= now - this.recoveredAt < CALM
+    this.alarmed ||= error._tag !== "Expired"
+    this.connectedAt = Number.POSITIVE_INFINITY
     this.error = error
     this.report({ _tag: "WatchFailed", resource: this.resource, error, repeated: this.reported.has(kind) })
     this.reported.add(kind)
@@ -44,10 +57,21 @@ export class Vitals {
 
   connected(): void {
     if (this.error === undefined) return
-    // An expired version alone is routine, so its end is no news.
-    if (this.reported.size > 1 || this.error._tag !== "Expired")
-      this.report({ _tag: "WatchRecovered", resource: this.resource })
     this.error = undefined
+    this.connectedAt = this.epochMillis()
+    if (!this.relapsed) this.recover(this.connectedAt)
+  }
+
+  private confirm(now: number): void {
+    if (this.relapsed && now - this.connectedAt >= CALM) this.recover(this.connectedAt)
+  }
+
+  private recover(since: number): void {
+    if (this.alarmed) {
+      this.report({ _tag: "WatchRecovered", resource: this.resource })
+      this.recoveredAt = since
+    }
+    this.alarmed = this.relapsed = false
     this.reported.clear()
   }
 }

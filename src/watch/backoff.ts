@@ -1,4 +1,5 @@
-const CALM = 120_000
+/** How long a watch must go without trouble to count as well again. */
+export const CALM = 120_000
 
 /** Waits that double with each trouble. Connecting does not reset them; two minutes without trouble since then does. */
 export class Backoff {

@@ -1,0 +1,66 @@
+import { expect, it } from "@effect/vitest"
+import { Filter } from "effect-kube"
+import { object } from "../support/wire.js"
+
+const update = (before, after, rollback = false) => ({
+  _tag: "Updated",
+  old: object("a", 1, before),
+  object: object("a", 2, after),
+  rollback,
+})
+const meta = (before, after, rollback) => update({ metadata: before }, { metadata: after }, rollback)
+const { generationChanged, labelsChanged, annotationsChanged } = Filter
+const specChanged = Filter.fieldChanged(({ spec }) => spec)
+
+it.each([
+  ["status churn", false, meta({ generation: 1 }, { generation: 1 })],
+  ["a new generation", true, meta({ generation: 1 }, { generation: 2 })],
+  ["the start of deletion", true, meta({ generation: 1 }, { generation: 1, deletionTimestamp: "now" })],
+  [
+    "churn during deletion",
+    false,
+    meta({ generation: 1, deletionTimestamp: "now" }, { generation: 1, deletionTimestamp: "now" }),
+  ],
+  ["a kind with no generation", true, meta({}, {})],
+  ["a rollback", true, meta({ generation: 1 }, { generation: 1 }, true)],
+])("generationChanged on %s: %s", (_, passes, change) => {
+  expect(generationChanged(change)).toBe(passes)
+})
+
+it.each([
+  [{ a: "1", b: "2" }, { b: "2", a: "1" }, false],
+  [undefined, {}, false],
+  [{ a: "1" }, { a: "2" }, true],
+  [{ a: "1" }, undefined, true],
+  [{}, JSON.parse('{"__proto__":""}'), true],
+  [{}, { constructor: "" }, true],
+])("labels and annotations from %j to %j: %s", (before, after, passes) => {
+  const labels = meta({ labels: before }, { labels: after })
+  const annotations = meta({ annotations: before }, { annotations: after })
+  expect([labelsChanged(labels), annotationsChanged(annotations)]).toEqual([passes, passes])
+  expect([labelsChanged(annotations), annotationsChanged(labels)]).toEqual([false, false])
+})
+
+it("fieldChanged compares what it selects by content", () => {
+  expect(specChanged(update({ spec: { a: [1] } }, { spec: { a: [1] }, status: 1 }))).toBe(false)
+  expect(specChanged(update({ spec: { a: [1] } }, { spec: { a: [2] } }))).toBe(true)
+})
+
+it.each(["Added", "Deleted", "Resync"])("%s passes every built-in filter", (_tag) => {
+  const same = { generation: 1 }
+  const all = Filter.and(generationChanged, labelsChanged, annotationsChanged, specChanged)
+  expect(all({ ...meta(same, same), _tag })).toBe(true)
+})
+
+it("and, or and not compose", () => {
+  const relabelled = meta({ generation: 1 }, { generation: 1, labels: { a: "1" } })
+  expect(Filter.or(generationChanged, labelsChanged)(relabelled)).toBe(true)
+  expect(Filter.or(generationChanged, annotationsChanged)(relabelled)).toBe(false)
+  expect(Filter.and(generationChanged, labelsChanged)(relabelled)).toBe(false)
+  expect(Filter.and(Filter.not(generationChanged), labelsChanged)(relabelled)).toBe(true)
+})
+
+it("and and or stop at the first filter that decides", () => {
+  const unreached = () => expect.unreachable()
+  expect([Filter.and(() => false, unreached)({}), Filter.or(() => true, unreached)({})]).toEqual([false, true])
+})

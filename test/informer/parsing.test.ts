@@ -1,0 +1,168 @@
+import { execFileSync } from "node:child_process"
+import { fileURLToPath } from "node:url"
+import { afterEach, describe, expect, it, vi } from "@effect/vitest"
+import { Effect, Either, Option } from "effect"
+import { Filter, Informer, Resource } from "effect-kube"
+import { Fault } from "effect-kube/testing"
+import { advance, ConfigMap, create, edit, onCluster, patch, record, told } from "../support/watching.js"
+import { brokenLine, line, object, page } from "../support/wire.js"
+
+afterEach(() => vi.restoreAllMocks())
+
+/** Gives a reader of which bodies, marked `body-…`, have gone through `JSON.parse`. */
+const spyOnParsing = () => {
+  const spy = vi.spyOn(JSON, "parse")
+  return () => spy.mock.calls.flatMap(([text]) => text.match(/body-\w+/g) ?? [])
+}
+const marked = (version, metadata = {}) =>
+  object("a", version, { metadata: { generation: 1, ...metadata }, data: { mark: `body-${version}` } })
+const send = (cluster, ...lines) => Effect.zipRight(cluster.inject(Fault.raw(lines.join(""))), advance())
+const modified = (version, metadata) => line("MODIFIED", marked(version, metadata))
+
+it.effect(
+  "old and repeated events are never parsed",
+  onCluster(function* ({ cluster }) {
+    yield* Informer.make(ConfigMap)
+    const parsed = spyOnParsing()
+    yield* send(cluster, ...[903, 901, 902, 903].map((version) => modified(version)))
+    expect(parsed()).toEqual(["body-903"])
+  }),
+)
+
+it.effect(
+  "a relist parses, decodes and transforms only what changed",
+  onCluster(function* ({ cluster }) {
+    const other = (version) => object("b", version, { data: { mark: `body-b${version}` } })
+    for (const body of [page(900, [marked(1), other(2)]), page(901, [marked(1), other(901)])])
+      yield* cluster.inject(Fault.respond(200, body), { verb: "list" })
+    const decode = vi.fn(Either.right)
+    const transform = vi.fn((json) => json)
+    yield* Informer.make({ ...ConfigMap, codec: { ...ConfigMap.codec, identity: false, decode } }, { transform })
+    const parsed = spyOnParsing()
+    yield* Effect.all([cluster.inject(Fault.expire({ inStream: true })), advance("2 seconds")])
+    expect([parsed(), decode.mock.calls.length, transform.mock.calls.length]).toEqual([["body-b901"], 3, 3])
+  }),
+)
+
+for (const decode of ["eager", "lazy"]) {
+  it.effect(
+    `dropped managedFields never reach the parser (${decode})`,
+    onCluster(function* ({ cluster }) {
+      const managedFields = [{ manager: "body-managed" }]
+      yield* cluster.inject(Fault.respond(200, page(900, [marked(900, { managedFields })])), { verb: "list" })
+      const parsed = spyOnParsing()
+      const seen = yield* record((yield* Informer.make(ConfigMap, { managedFields: "drop", decode })).subscribe())
+      yield* send(cluster, modified(901, { managedFields }))
+      expect(parsed()).toEqual(["body-900", "body-901"])
+      expect(seen.map(({ object }) => object)).toEqual([marked(900), marked(901)])
+    }),
+  )
+}
+
+it.effect(
+  "a metadata-only informer holds metadata and nothing else",
+  onCluster(function* () {
+    const listed = yield* create("a", { data: { value: "0" } })
+    const seen = yield* record((yield* Informer.make(Resource.metadataOnly(ConfigMap))).subscribe())
+    const watched = yield* edit("a", 1)
+    yield* advance()
+    expect(seen.map(({ object }) => object)).toEqual(
+      [listed, watched].map(({ metadata }) => ({
+        apiVersion: "meta.k8s.io/v1",
+        kind: "PartialObjectMetadata",
+        metadata,
+      })),
+    )
+  }),
+)
+
+it.effect(
+  "a broken body leaves the last good object, is reported, and causes a relist",
+  onCluster(function* ({ cluster, reported }) {
+    const good = yield* create("a")
+    const informer = yield* Informer.make(ConfigMap)
+    yield* cluster.inject(Fault.reorder([1]))
+    const lost = yield* edit("a", 1)
+    yield* send(cluster, brokenLine("MODIFIED", lost))
+    expect(yield* informer.list).toEqual([good])
+    yield* advance("2 seconds")
+    expect(reported("WatchFailed")).toMatchObject([{ error: { _tag: "DecodeError", key: "default/a" } }])
+    expect(yield* informer.list).toEqual([lost])
+  }),
+)
+
+describe("lazy decoding", () => {
+  const lazy = { decode: "lazy" }
+
+  it.effect(
+    "parses nothing that a metadata filter rejects, and reads are still current",
+    onCluster(function* ({ cluster }) {
+      const informer = yield* Informer.make(ConfigMap, lazy)
+      const filter = Filter.or(Filter.generationChanged, Filter.labelsChanged, Filter.annotationsChanged)
+      const seen = yield* record(informer.subscribe({ filter }))
+      const parsed = spyOnParsing()
+      yield* send(cluster, ...[901, 902, 903].map((version) => modified(version)))
+      expect([told(seen), parsed()]).toEqual([["Added a"], ["body-901"]])
+      const read = Option.getOrThrow(yield* informer.get("a"))
+      expect(read).toEqual(marked(903))
+      expect((yield* informer.list)[0]).toBe(read)
+      yield* send(cluster, modified(904), modified(905, { generation: 2 }))
+      expect(seen[1]).toStrictEqual({
+        _tag: "Updated",
+        key: "default/a",
+        old: marked(904),
+        object: marked(905, { generation: 2 }),
+        fromSnapshot: false,
+        rollback: false,
+      })
+      expect(parsed().sort()).toEqual(["body-901", "body-903", "body-904", "body-905"])
+    }),
+  )
+
+  it.effect(
+    "a body that proves broken on a later read is reported, and causes a relist",
+    onCluster(function* ({ cluster, reported }) {
+      const informer = yield* Informer.make(ConfigMap, lazy)
+      yield* cluster.inject(Fault.reorder([1]))
+      const lost = yield* create("a")
+      yield* Effect.all([send(cluster, brokenLine("ADDED", lost)), advance("1 minute")])
+      expect(reported("Relisted")).toEqual([])
+      const seen = yield* record(informer.subscribe())
+      expect(yield* informer.list).toEqual([])
+      yield* advance("2 seconds")
+      expect(reported("WatchFailed")).toMatchObject([{ error: { _tag: "DecodeError", key: "default/a" } }])
+      expect(reported("Relisted")).toMatchObject([{ cause: "bad-event" }])
+      expect(seen).toMatchObject([{ _tag: "Added", object: lost }])
+    }),
+  )
+
+  for (const [what, filter] of [
+    ["labelsChanged", Filter.labelsChanged],
+    ["a filter of the body", Filter.fieldChanged(({ metadata }) => metadata.labels)],
+    [
+      "a filter that throws on what is missing",
+      Filter.fieldChanged(({ data, metadata }) => [data.value, metadata.labels]),
+    ],
+  ]) {
+    it.effect(
+      `a change that came broken is not lost to ${what}`,
+      onCluster(function* ({ cluster }) {
+        yield* create("a", { metadata: { labels: { app: "web" } }, data: { value: "0" } })
+        const seen = yield* record((yield* Informer.make(ConfigMap, lazy)).subscribe({ filter }))
+        yield* cluster.inject(Fault.reorder([1]))
+        const lost = yield* patch("a", { metadata: { labels: null } })
+        yield* Effect.all([send(cluster, brokenLine("MODIFIED", lost)), advance("2 seconds")])
+        expect(seen.slice(1)).toMatchObject([{ _tag: "Updated", object: lost }])
+      }),
+    )
+  }
+
+  it("kept text does not keep its chunk or page alive", () => {
+    const script = fileURLToPath(new URL("retention.ts", import.meta.url))
+    const { kept, fed, retained } = JSON.parse(
+      execFileSync(process.execPath, ["--expose-gc", "--import", "tsx", script]),
+    )
+    expect(kept).toBe(80)
+    expect(retained).toBeLessThan(fed / 10)
+  })
+})

@@ -1,0 +1,173 @@
+import { Filter, keyOf } from "effect-kube"
+import { describe, expect, it } from "vitest"
+import { settle } from "../../src/store/changes.js"
+import { LineFramer, MAX_LINE_BYTES } from "../../src/watch/framing.js"
+import { TextItem } from "../../src/watch/items.js"
+import { parseLine, readLine } from "../../src/watch/lines.js"
+import { readPage } from "../../src/watch/pages.js"
+import { makeStore } from "../store/stage.js"
+import { line, object } from "../support/wire.js"
+import { chop, dice, randomObject, write, writeEvent } from "./documents.js"
+import { sessionOf, sourceOf } from "./wiring.js"
+
+const encode = (text) => new TextEncoder().encode(text)
+const FILTERS = [Filter.generationChanged, Filter.labelsChanged, Filter.annotationsChanged]
+
+/** A list, live events of which some are old or repeated, and a relist. */
+const history = (roll) => {
+  const oddity = roll.pick([0, 0, 0.005, 0.05])
+  const current = new Map()
+  const next = (version) => {
+    const made = randomObject(roll, version)
+    current.set(keyOf(made), made)
+    return made
+  }
+  const list = () =>
+    write(roll, { metadata: { resourceVersion: "1" }, items: [...current.values()], decoy: { items: [] } }, oddity)
+  roll.some(4, () => next(1))
+  const first = list()
+  const lines = Array.from({ length: 16 }, (_, i) =>
+    writeEvent(roll, roll.pick(["ADDED", "MODIFIED", "MODIFIED", "DELETED"]), next(i + 2 + roll.below(3)), oddity),
+  )
+  return { first, lines, second: list() }
+}
+
+/** Feeds a store, and gives all that can be observed of it. Filters are asked before anything is parsed. */
+const outcome = (decode, first, live, second) => {
+  const { store } = makeStore({ decode })
+  const snapshot = (items) => [
+    { _tag: "SnapshotStart", suspect: false },
+    ...items.map((item) => ({ _tag: "Added", item, inSnapshot: true })),
+    { _tag: "SnapshotEnd", rollback: false },
+  ]
+  const changes = []
+  for (const event of [...snapshot(first), ...live, ...snapshot(second)])
+    store.apply(event, (change) => changes.push({ change, verdicts: FILTERS.map((filter) => filter(change)) }))
+  return { changes: changes.map(({ change, verdicts }) => ({ ...settle(change), verdicts })), objects: store.list() }
+}
+
+/** The same by `JSON.parse` alone, with none of the watch's code. */
+const plainOutcome = ({ first, lines, second }, drop) => {
+  const itemOf = (json) => {
+    if (drop) delete json.metadata.managedFields
+    const { uid, resourceVersion: version } = json.metadata
+    return { key: keyOf(json), uid, version, object: { kind: "ConfigMap", apiVersion: "v1", ...json } }
+  }
+  let highest = 1
+  const live = lines.flatMap((text) => {
+    const { type, object } = JSON.parse(text)
+    if (Number(object.metadata.resourceVersion) < highest) return []
+    highest = Number(object.metadata.resourceVersion)
+    return [{ _tag: type === "DELETED" ? "Deleted" : "Modified", item: itemOf(object), inSnapshot: false }]
+  })
+  return outcome("eager", JSON.parse(first).items.map(itemOf), live, JSON.parse(second).items.map(itemOf))
+}
+
+describe.each([false, true])("with managedFields dropped: %s", (drop) => {
+  it.each(["eager", "deferred", "lazy"])("%s decoding gives the changes and store of a plain parse", (decode) => {
+    const source = sourceOf(decode, drop)
+    const shortcuts = { lines: 0, pages: 0 }
+    for (let seed = 1; seed <= 150; seed++) {
+      const roll = dice(seed)
+      const wire = history(roll)
+      const session = sessionOf(source)
+      const live = []
+      for (const chunk of chop(roll, encode(`${wire.lines.join("\n")}\n`))) session.push(chunk, live)
+      const [first, second] = [wire.first, wire.second].map((text, i) => readPage(source, text, i > 0).right.items)
+      shortcuts.lines += live.filter(({ item }) => item instanceof TextItem).length
+      shortcuts.pages += [first, second].filter(([item]) => item instanceof TextItem).length
+      expect(outcome(decode === "lazy" ? "lazy" : "eager", first, live, second), `seed ${seed}`).toEqual(
+        plainOutcome(wire, drop),
+      )
+    }
+    expect(shortcuts.lines).toBeGreaterThan(decode === "eager" ? 50 : 500)
+    expect(shortcuts.pages >= 10).toBe(decode !== "eager")
+  })
+})
+
+describe("damaged input", () => {
+  const damage = (roll, text) => {
+    const at = roll.below(text.length)
+    return (
+      text.slice(0, at) + roll.pick(["", ...'"\\{}[],: 1']) + text.slice(at + roll.pick([0, 1, 1, 20, text.length]))
+    )
+  }
+  const read = ({ _tag, item }) => {
+    try {
+      return item && { _tag, key: item.key, uid: item.uid, version: item.version, object: item.object }
+    } catch (error) {
+      if (error._tag === "DecodeError") return undefined
+      throw error
+    }
+  }
+
+  it.each(["deferred", "lazy"])("a %s line is refused, or read exactly as a full parse reads it", (decode) => {
+    const source = sourceOf(decode, false)
+    const roll = dice(7)
+    let refused = 0
+    for (let i = 0; i < 3000; i++) {
+      const text = damage(roll, writeEvent(roll, "MODIFIED", randomObject(roll, 5), 0))
+      const expected = read(parseLine(source, text))
+      if (expected === undefined) refused++
+      expect(read(readLine(source, text, () => false)), text).toEqual(expected)
+    }
+    expect(refused).toBeGreaterThan(1000)
+    expect(refused).toBeLessThan(2900)
+  })
+
+  it("a page is refused, at once or on a read, or read exactly as a full parse reads it", () => {
+    const roll = dice(8)
+    const items = (decode, text) => {
+      const all = readPage(sourceOf(decode, false), text, false).right?.items.map((item) => read({ item }))
+      return all?.includes(undefined) ? undefined : all
+    }
+    for (let i = 0; i < 1500; i++) {
+      const text = damage(roll, write(roll, { metadata: {}, items: roll.some(3, () => randomObject(roll, 5)) }, 0))
+      expect(items("lazy", text), text).toEqual(items("eager", text))
+    }
+  })
+
+  it("any bytes, cut anywhere, give the lines of the whole", () => {
+    const roll = dice(9)
+    for (let i = 0; i < 500; i++) {
+      const bytes = Uint8Array.from(
+        roll.some(300, () => roll.pick([10, 13, 97, 0xc3, 0xa9, 0xef, 0xbb, 0xbf, 0xf0, 0x9f, 0x98, 0x80])),
+      )
+      const expected = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes).split("\n")
+      const framer = new LineFramer()
+      const lines = []
+      for (const chunk of chop(roll, bytes)) framer.push(chunk, lines)
+      expect([lines, framer.midLine]).toEqual([expected.slice(0, -1), expected.at(-1) !== ""])
+    }
+  })
+})
+
+describe("limits", () => {
+  const stopAfter = (text) => {
+    const session = sessionOf(sourceOf("lazy", true))
+    session.push(encode(text), [])
+    return session.stop
+  }
+
+  it("an endless line is refused as it grows past 16 MiB", () => {
+    const session = sessionOf(sourceOf("eager", false))
+    const chunk = new Uint8Array(2 ** 20).fill(97)
+    for (let i = 0; i < 16; i++) session.push(chunk, [])
+    expect(session.stop).toBeUndefined()
+    session.push(chunk.subarray(0, 1), [])
+    expect(session.stop.message).toBe("Cannot watch configmaps: a line is longer than 16777216 bytes")
+  })
+
+  it("a long line is refused even if it arrives whole", () => {
+    expect(stopAfter(`${" ".repeat(MAX_LINE_BYTES + 1)}\n`)).toMatchObject({ _tag: "LimitExceeded" })
+  })
+
+  it.each(["[", '{"a":'])("very deep nesting of %s is refused", (opening) => {
+    expect(stopAfter(`${opening.repeat(500_000)}\n`).message).toContain("nested more than 100000 levels")
+  })
+
+  it("brackets in text, and many shallow arrays, are not nesting", () => {
+    const wide = object("a", 2, { text: "[".repeat(500_000), arrays: Array.from({ length: 200_000 }, () => []) })
+    expect(stopAfter(line("ADDED", wide))).toBeUndefined()
+  })
+})
