@@ -4,9 +4,8 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
-import { stringAt } from "../../model/json.js"
 import type { CredentialsError } from "../../model/KubeError.js"
-import { errorAt, isContent, type KubeconfigError } from "./error.js"
+import { codeOf, errorAt, isContent, type KubeconfigError } from "./error.js"
 import { type Credential, clusterInfo, runPlugin } from "./exec.js"
 import { type ClientCertificate, checkCertificate, checkPair } from "./pem.js"
 import type { Env } from "./proxy.js"
@@ -30,7 +29,7 @@ const read = (source: Source): Effect.Effect<string, KubeconfigError> =>
         try: () => readFile(source.path, "utf8"),
         catch: (thrown) => {
           const path = isContent(source.path) ? "it: expected a path, not the content" : source.path
-          return errorAt(source, `cannot read ${path} (${stringAt(thrown, "code")})`)
+          return errorAt(source, `cannot read ${path} (${codeOf(thrown)})`)
         },
       })
 

@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { parseAllDocuments, type ScalarTag } from "yaml"
+import { isNode, parseAllDocuments, Scalar, type ScalarTag } from "yaml"
 import { isRecord, type JsonRecord, own } from "../../model/json.js"
 import { errorAt, type KubeconfigError, type Place } from "./error.js"
 
@@ -11,18 +11,36 @@ const oldBooleans: ScalarTag = {
   resolve: (text) => /^(?:y|on)/i.test(text),
 }
 
+/** In Go a merge also replaces the keys written above it, which YAML's own rule would keep. */
+const mergeKeys: ScalarTag = {
+  tag: "tag:yaml.org,2002:merge",
+  default: "key",
+  test: /^<<$/,
+  resolve: () => {
+    const key = new Scalar(Symbol("<<"))
+    key.addToJSMap = (context, map, value) => {
+      const sources = [isNode(value) ? value.toJSON(undefined, context) : value].flat()
+      if (!sources.every(isRecord)) throw new Error("only mappings can be merged")
+      Object.assign(map, ...sources.toReversed())
+    }
+    return key
+  },
+}
+
 /** The first document of YAML or JSON. A failure gives a code and a position, since the parser's words quote the text. */
 export const parseYaml = (text: string): Either.Either<unknown, string> => {
   const [document] = parseAllDocuments(text.replace(/\r\n?/g, "\n"), {
     schema: "core",
-    customTags: [oldBooleans],
-    merge: true,
+    customTags: [oldBooleans, mergeKeys],
     uniqueKeys: false,
     logLevel: "silent",
   })
   const error = document?.errors[0]
   if (error === undefined) {
-    return Either.try({ try: (): unknown => document?.toJS(), catch: () => "an alias cannot be resolved" })
+    return Either.try({
+      try: (): unknown => document?.toJS({ maxAliasCount: 100_000 }),
+      catch: () => "an alias or merge key cannot be resolved",
+    })
   }
   const position = error.linePos?.[0]
   const problem = error.code.toLowerCase().replaceAll("_", " ")

@@ -1,5 +1,6 @@
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
+import { stringAt } from "../../model/json.js"
 
 /** There is no configuration, or it cannot be used. It never quotes a credential. */
 export class KubeconfigError extends Data.TaggedError("KubeconfigError")<{
@@ -22,6 +23,12 @@ export interface Place {
 
 export const errorAt = ({ file, field }: Place, detail: string): KubeconfigError =>
   new KubeconfigError({ file, field, detail })
+
+/** Such as `ENOENT`, for a failure whose own words may quote a credential. */
+export const codeOf = (thrown: unknown): string =>
+  thrown instanceof Error && thrown.name === "NotCapable"
+    ? "Deno was not given the permission"
+    : (stringAt(thrown, "code") ?? "no reason given")
 
 /** Whether a would-be path is YAML, JSON, PEM, a JWT or base64: content in the wrong place, which must not be echoed. */
 export const isContent = (path: string): boolean =>

@@ -5,6 +5,7 @@ import * as Either from "effect/Either"
 import { at, stringAt } from "../../model/json.js"
 import { CredentialsError } from "../../model/KubeError.js"
 import { parseYaml } from "./document.js"
+import { codeOf } from "./error.js"
 import { type ClientCertificate, checkPair } from "./pem.js"
 import type { Env } from "./proxy.js"
 import type { ClusterSettings, ExecSettings } from "./settings.js"
@@ -69,7 +70,7 @@ const run = (exec: ExecSettings, env: Env, interactive: boolean): Effect.Effect<
   Effect.async((resume, signal) => {
     // Only the code is kept, since the runtime's error holds the arguments.
     const cannotRun = (thrown: unknown): void => {
-      const code = stringAt(thrown, "code")
+      const code = codeOf(thrown)
       const hint = exec.installHint && `\n${exec.installHint}`
       resume(Effect.fail(code === "ENOENT" ? `was not found${hint}` : `could not be run (${code})`))
     }

@@ -97,6 +97,25 @@ export const makeCases = (ports) => {
       files: { [CONFIG]: `---\nbase: &b {token: t0ken}\n${yaml.replace("token: t0ken", "<<: *b")}---\nusers: []\n` },
       seen: bearer,
     },
+    "a merge key below a key of the same name": {
+      files: {
+        [CONFIG]: `base: &b {token: t0ken}\n${yaml.replace("token: t0ken", "token: a\n      <<: [*b, {token: b}]")}`,
+      },
+      seen: bearer,
+    },
+    "hundreds of aliases": {
+      files: { [CONFIG]: `all: [&t t0ken${", *t".repeat(300)}]\n${yaml.replace("t0ken", "*t")}` },
+      seen: bearer,
+    },
+    "bare CR line ends, comments and trailing spaces": {
+      files: { [CONFIG]: yaml.replace("t0ken", "t0ken # ours").replace(/\n/g, "  \r") },
+      seen: bearer,
+    },
+    "JSON with a trailing comma and names outside ASCII": {
+      files: { [CONFIG]: JSON.stringify(config(main, token)).replaceAll('"u"', '"Зоя 布"').replace(/}$/, ",}") },
+      seen: bearer,
+    },
+    "a null namespace": { files: one(main, token, { namespace: null }), seen: bearer },
     "a repeated key, where the last wins": {
       files: { [CONFIG]: `current-context: gone\n${yaml}` },
       seen: bearer,

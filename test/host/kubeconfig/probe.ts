@@ -11,7 +11,7 @@ for (const { home, env, options } of JSON.parse(readFileSync(process.argv[2], "u
   process.chdir(home)
   Object.assign(process.env, env)
   const outcome = await Effect.flatMap(Client, (client) => client.get(Kinds.ConfigMap, { name: "x" })).pipe(
-    Effect.timeout("10 seconds"),
+    Effect.timeout("30 seconds"),
     Effect.provide(Client.layer),
     Effect.provide(Kubeconfig.layer(options)),
     Effect.match({ onSuccess: ({ data }) => ({ seen: data }), onFailure: ({ message }) => ({ error: message }) }),

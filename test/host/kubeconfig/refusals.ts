@@ -18,6 +18,7 @@ export const makeRefusals = (server) => {
     "a tab for indentation": [yaml.replace("      token", "\ttoken"), /tab as indent at line/],
     "a stray colon": [yaml.replace(SECRET, `${SECRET}: x`), /at line \d+/],
     "a token read as an alias": [yaml.replace(SECRET, `*${SECRET}`), /alias/],
+    "a Markdown fence": [`\`\`\`yaml\n${yaml}\`\`\`\n`, /not valid YAML or JSON: .* at line 1,/],
     "cut-off JSON": [JSON.stringify(good).slice(0, -40), /not valid YAML or JSON/],
     "bytes that are not UTF-8": [Buffer.from(`${yaml}x: é\n`, "latin1"), /not UTF-8/],
     "a file that is only a token": [SECRET, /expected a mapping/],

@@ -1,7 +1,7 @@
-import { afterAll, beforeAll, describe, it } from "vitest"
+import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { makeCases } from "./cases.js"
-import { makeHomes } from "./files.js"
-import { buildProbe, expectOutcome, probe, runtimes } from "./runtimes.js"
+import { config, execUser, makeHomes, trusted } from "./files.js"
+import { buildProbe, deno, expectOutcome, probe, runtimes } from "./runtimes.js"
 import { startServers } from "./servers.js"
 
 const servers = await startServers()
@@ -18,4 +18,13 @@ describe.each(Object.entries(runtimes))("on %s, a kubeconfig with", (_, command)
   for (const [index, each] of cases.entries()) {
     it(`${each.name} ${each.fails ? "is refused" : "connects"}`, () => expectOutcome(outcomes[index], each))
   }
+})
+
+it("on Deno, a missing permission is an error that says what needed it", async () => {
+  const cluster = { server: `https://127.0.0.1:${servers.ports.main}`, ...trusted }
+  const files = [config(cluster, execUser()), config(cluster)].map((file) => ({ files: { ".kube/config": file } }))
+  expect(await probe(deno("--allow-env", "--allow-read"), script, homes, files)).toEqual([
+    { error: expect.stringMatching(/users\["u"\]\.exec: .* could not be run \(Deno was not given the permission\)/) },
+    { error: expect.stringContaining("--allow-net") },
+  ])
 })
