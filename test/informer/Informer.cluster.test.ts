@@ -140,7 +140,8 @@ onControlPlane([])("with the watch cache", (it) => {
       yield* patch("watched", { spec: { size: 2 } }, Widget)
       for (const { agrees, errors } of [...followers, picky]) {
         yield* agrees
-        expect(errors()).toEqual([])
+        // The server throttles watches while a new resource's cache starts.
+        expect(errors().filter(({ _tag }) => _tag !== "Throttled")).toEqual([])
       }
       yield* eventually(Effect.sync(() => expect(picky.seen.at(-1).object.spec.size).toBe(2)))
       expect(told(picky.seen).join()).toBe("Added listed,Added watched,Added gone,Deleted gone,Updated watched")

@@ -14,7 +14,7 @@ import {
   remove,
   told,
 } from "../support/watching.js"
-import { line, object } from "../support/wire.js"
+import { line, object, page } from "../support/wire.js"
 
 class Maps extends Informer.Tag<Maps>()("test/Maps", ConfigMap) {}
 
@@ -96,7 +96,8 @@ describe("faults", () => {
   it.effect(
     "a relist of 1,000 unchanged objects tells nobody, even with resync on, and keeps the instances",
     onCluster(function* ({ cluster, reported }) {
-      for (let i = 0; i < 1000; i++) yield* create(`map-${i}`)
+      const items = Array.from({ length: 1000 }, (_, i) => object(`map-${i}`, i + 1))
+      yield* cluster.inject(Fault.respond(200, page(1000, items)), { verb: "list", times: 2 })
       const informer = yield* Informer.make(ConfigMap, { resync: "1 hour" })
       const seen = yield* record(informer.subscribe())
       const before = new Set(yield* informer.list)
