@@ -1,7 +1,7 @@
 import type { Reader, Sample, Workload } from "./job.js"
 
 export type Runtime = "node" | "bun" | "deno"
-export type MemoryCase = "baseline" | "defaults" | "drop" | "lazy" | "old" | "repeated"
+export type MemoryCase = "baseline" | "defaults" | "drop" | "lazy" | "old" | "repeated" | "trickle"
 
 /** What a worker that does all its rounds in one process is told. */
 export interface InProcessJob {
@@ -77,6 +77,7 @@ const inMemory = (runtime: Runtime, name: string): Suite => ({
     defaults,
     drop,
     lazy,
+    { id: "trickle", label: "Lazy, generationChanged, one at a time" },
     { id: "old", label: "Old events", targets: { cpu: 0.07 } },
     { id: "repeated", label: "Repeated events", targets: { cpu: 0.07 } },
   ],

@@ -27,8 +27,8 @@ async function* work(site: Site, runtime: Runtime, worker: string, job: Job | In
   const profile = site.profile === undefined ? [] : ["--cpu-prof", `--cpu-prof-dir=${site.profile}`]
   const flags = {
     node: ["--expose-gc", ...profile],
-    bun: [],
-    deno: ["run", "--allow-read", "--allow-env", "--allow-sys"],
+    bun: ["--expose-gc"],
+    deno: ["run", "--v8-flags=--expose-gc", "--allow-read", "--allow-env", "--allow-sys"],
   }
   const script = join(site.folder, `${worker}.js`)
   const child = spawn(programOf(runtime, site.node), [...flags[runtime], script, JSON.stringify(job)], {

@@ -6,32 +6,47 @@ import * as Stream from "effect/Stream"
 import { Connection, Filter, Informer, Kinds, Kube } from "effect-kube"
 import { cpuMicros } from "../../src/host/bench/measure.js"
 import { makeReplay, offline, type Recording } from "../../src/host/bench/replay.js"
-import { chunksOf, lineOf } from "../../src/host/bench/wire.js"
+import { backlogOf, lineOf } from "../../src/host/bench/wire.js"
 import { historyOf, listVersionOf, type PodState, podOf } from "../../src/host/bench/workload.js"
 import type { Reader, Sample } from "../job.js"
 import type { InProcessJob, MemoryCase } from "../plan.js"
 import { Baseline } from "./baseline.js"
+import { collectGarbage } from "./gc.js"
 import { verify } from "./verify.js"
 
 const { objects, events, rounds, only }: InProcessJob = JSON.parse(process.argv[2] ?? "")
 const history = historyOf(objects, events)
 
-const bytesOf = (states: ReadonlyArray<PodState>): Array<Uint8Array> =>
-  chunksOf(states.map((state) => lineOf("MODIFIED", podOf(state))))
-const listOf = (states: ReadonlyArray<PodState>, resourceVersion: string): Uint8Array =>
-  new TextEncoder().encode(JSON.stringify({ metadata: { resourceVersion }, items: states.map(podOf) }))
+const modified = (state: PodState): string => lineOf("MODIFIED", podOf(state))
+const listOf = (states: ReadonlyArray<PodState>): Uint8Array =>
+  Buffer.from(JSON.stringify({ metadata: { resourceVersion: listVersionOf(history) }, items: states.map(podOf) }))
 
-const live: Recording = { list: listOf(history.initial, listVersionOf(history)), watch: bytesOf(history.updates) }
-const latest = history.updates.slice(-1)
-const caughtUp = listOf(history.final, String(latest[0]?.version))
-// Only the newest event can come again without being old.
-const repeats = bytesOf(history.updates.flatMap(() => latest))
+/** Events that change nothing are so cheap that they are played many times over, to give a time worth measuring. */
+const LAPS = 10
+const laps = (lines: ReadonlyArray<string>): Recording["watch"] => Array(LAPS).fill(backlogOf(lines)).flat()
+
+const recordings = () => {
+  const lines = history.updates.map(modified)
+  const live: Recording = { list: listOf(history.initial), watch: backlogOf(lines) }
+  // The store has every update already. The newest event goes first, and so raises the mark above all the others.
+  const list = listOf(history.final)
+  const newest = lines.slice(-1)
+  return {
+    live,
+    trickle: { ...live, watch: lines.map((line) => [Buffer.from(line)]) },
+    old: { list, watch: laps([...newest, ...lines.slice(0, -1)]) },
+    // Only the newest event can come again without being old.
+    repeated: { list, watch: laps(lines.flatMap(() => newest)) },
+  }
+}
+const { live, trickle, old, repeated } = recordings()
 
 const baseline = async (): Promise<number> => {
   const cache = new Baseline()
   for (const pod of JSON.parse(new TextDecoder().decode(live.list)).items) cache.set(pod)
+  await collectGarbage()
   const began = cpuMicros()
-  for (const bytes of live.watch) cache.push(bytes, () => {})
+  for (const bytes of live.watch.flat()) cache.push(bytes, () => {})
   const cpu = cpuMicros() - began
   verify([...cache.pods.values()], history.final, {})
   return cpu
@@ -54,6 +69,7 @@ const informer = (recording: Recording, reader: Omit<Reader, "library">, expecte
       }),
     )
     yield* synced
+    yield* Effect.promise(collectGarbage)
     const began = cpuMicros()
     yield* replay.play
     const cpu = cpuMicros() - began
@@ -68,8 +84,9 @@ const cases: Record<MemoryCase, () => Promise<number>> = {
   defaults: informer(live, {}, events),
   drop: informer(live, { managedFields: "drop" }, events),
   lazy: informer(live, { decode: "lazy", generationChanged: true }, events / 20),
-  old: informer({ list: caughtUp, watch: live.watch }, {}, 0),
-  repeated: informer({ list: caughtUp, watch: repeats }, {}, 0),
+  old: async () => (await informer(old, {}, 0)()) / LAPS,
+  repeated: async () => (await informer(repeated, {}, 0)()) / LAPS,
+  trickle: informer(trickle, { decode: "lazy", generationChanged: true }, events / 20),
 }
 
 for (let round = 0; round <= rounds; round++) {
