@@ -11,5 +11,4 @@ export default defineConfig({
   clean: true,
   silent: true,
   removeNodeProtocol: false,
-  onSuccess: "tsc -p tsconfig.build.json",
 })

@@ -7,6 +7,9 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]
   replacement: fileURLToPath(new URL(String(path), import.meta.url)),
 }))
 
+const globalSetup = "test/runtimes/setup.ts"
+const slow = { testTimeout: 180_000, hookTimeout: 180_000 }
+
 export default defineConfig({
   resolve: { alias },
   test: {
@@ -16,15 +19,15 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["**/*.cluster.test.ts", "**/*.browser.test.ts"],
+          exclude: ["**/*.cluster.test.ts", "**/*.browser.test.ts", "**/*.package.test.ts"],
+          globalSetup,
           testTimeout: 60_000,
           hookTimeout: 120_000,
         },
       },
-      {
-        extends: true,
-        test: { name: "cluster", include: ["test/**/*.cluster.test.ts"], testTimeout: 180_000, hookTimeout: 180_000 },
-      },
+      { extends: true, test: { name: "cluster", include: ["test/**/*.cluster.test.ts"], globalSetup, ...slow } },
+      { extends: true, test: { name: "browser", include: ["test/**/*.browser.test.ts"], globalSetup, ...slow } },
+      { extends: true, test: { name: "package", include: ["test/**/*.package.test.ts"], ...slow } },
     ],
   },
 })

@@ -1,0 +1,8 @@
+/** What the scenario reports on every runtime and either server. */
+export const expected = {
+  watching: { changes: ["Added plain", "Updated żółć 🙂", "Deleted żółć 🙂"], stored: 0 },
+  resyncing: ["Added quiet", "Resync quiet"],
+  merging: { types: ["Sealed", "Signed"], standalone: "HI" },
+  publishing: { addresses: ["192.0.2.1", "192.0.2.2"], rewritten: false },
+  controlling: { ready: "True", repaired: "hello", owner: "Greeting", cleaned: ["hello"], gone: "NotFound" },
+}

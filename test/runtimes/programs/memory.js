@@ -1,0 +1,3 @@
+import { run } from "./portable.js"
+
+console.log(JSON.stringify(await run()))

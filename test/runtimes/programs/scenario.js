@@ -1,0 +1,144 @@
+// The one scenario that every runtime runs. It reports what it saw, and the test that started it judges that.
+import * as Standalone from "@effect/schema/Schema"
+import * as Effect from "effect/Effect"
+import * as Logger from "effect/Logger"
+import * as LogLevel from "effect/LogLevel"
+import * as Schedule from "effect/Schedule"
+import * as Schema from "effect/Schema"
+import * as Stream from "effect/Stream"
+import {
+  Client,
+  Conditions,
+  Controller,
+  Crd,
+  CustomResource,
+  EndpointReconciler,
+  Informer,
+  InformerStore,
+  Kinds,
+  Kube,
+  LeaderElection,
+  WatchStream,
+} from "effect-kube"
+import * as EffectSchema from "effect-kube/effect-schema"
+
+const names = { group: "example.com", version: "v1", kind: "Greeting", plural: "greetings" }
+const Greeting = CustomResource.make({
+  ...names,
+  spec: Schema.Struct({ text: Schema.String }),
+  status: Schema.Struct({ conditions: CustomResource.Conditions }),
+})
+const Shouted = EffectSchema.CustomResource.make({ ...names, spec: Standalone.Struct({ text: Standalone.Uppercase }) })
+
+const eventually = (probe) => Effect.retry(Effect.filterOrFail(probe, Boolean), Schedule.spaced("20 millis"))
+
+/** A listed object, and then its live update and deletion, each made only once the one before has arrived. */
+const watching = (client, namespace) =>
+  Effect.gen(function* () {
+    const metadata = { namespace, name: "watched", labels: { step: "watch" } }
+    const set = (text) => client.apply(Kinds.ConfigMap, { metadata, data: { text } }, { fieldManager: "scenario" })
+    const next = { SnapshotEnd: set("żółć 🙂"), Modified: client.delete(Kinds.ConfigMap, metadata) }
+    yield* set("plain")
+    const store = yield* (yield* InformerStore).make(Kinds.ConfigMap)
+    const changes = []
+    yield* (yield* WatchStream).watch(Kinds.ConfigMap, { namespace, labels: metadata.labels }).pipe(
+      Stream.takeUntil((event) => event._tag === "Deleted"),
+      Stream.runForEach((event) => {
+        store.apply(event, (change) => changes.push(`${change._tag} ${change.object.data.text}`))
+        return next[event._tag] ?? Effect.void
+      }),
+    )
+    return { changes, stored: store.size }
+  })
+
+const resyncing = (client, namespace) =>
+  Effect.gen(function* () {
+    yield* client.create(Kinds.Secret, { metadata: { namespace, name: "quiet" } })
+    const secrets = yield* Informer.make(Kinds.Secret, { namespace, decode: "lazy" })
+    const changes = yield* Stream.runCollect(Stream.take(secrets.subscribe({ resync: "1 second" }), 2))
+    return Array.from(changes, (change) => `${change._tag} ${change.object.metadata.name}`)
+  })
+
+const merging = (client, namespace) =>
+  Effect.gen(function* () {
+    const stale = yield* client.create(Greeting, { metadata: { namespace, name: "shared" }, spec: { text: "hi" } })
+    const set = (type) => Conditions.set(Greeting, stale, { type, status: "True", reason: "Done" })
+    yield* Effect.forEach(["Signed", "Sealed"], set, { concurrency: 2 })
+    const { status } = yield* client.get(Greeting, stale)
+    const { spec } = yield* client.get(Shouted, stale)
+    yield* client.delete(Greeting, stale)
+    return { types: status.conditions.map(({ type }) => type), standalone: spec.text }
+  })
+
+// The addresses are only written into an object. Nothing dials them.
+const publishing = (client, namespace) =>
+  Effect.gen(function* () {
+    const reconciler = yield* EndpointReconciler
+    const name = "members"
+    const round = Effect.zipRight(
+      Effect.forEach(["192.0.2.2", "192.0.2.1"], (ip) =>
+        reconciler.reconcile({ namespace, name, ip, ports: [{ port: 443 }], count: 2 }),
+      ),
+      client.get(Kinds.EndpointSlice, { namespace, name }),
+    )
+    const [first, second] = [yield* round, yield* round]
+    return {
+      addresses: second.endpoints.flatMap(({ addresses }) => addresses),
+      rewritten: first.metadata.resourceVersion !== second.metadata.resourceVersion,
+    }
+  })
+
+const controlling = (client, namespace) =>
+  Effect.gen(function* () {
+    const metadata = { namespace, name: "hello" }
+    const cleaned = []
+    yield* Controller.run({
+      name: "greeter",
+      for: Informer.make(Greeting, { namespace }),
+      owns: [Informer.make(Kinds.ConfigMap, { namespace })],
+      reconcile: (greeting) =>
+        Effect.zipRight(
+          client.apply(Kinds.ConfigMap, { metadata, data: greeting.spec }, { owner: greeting }),
+          Conditions.set(Greeting, greeting, { type: "Ready", status: "True", reason: "Applied" }),
+        ),
+      cleanup: (greeting) => Effect.sync(() => cleaned.push(greeting.metadata.name)),
+    }).pipe(
+      LeaderElection.run({ name: "greeter", namespace }),
+      Effect.tapErrorCause(Effect.logError),
+      Effect.forkScoped,
+    )
+
+    yield* client.create(Greeting, { metadata, spec: { text: "hello" } })
+    const [ready] = yield* eventually(Effect.map(client.get(Greeting, metadata), ({ status }) => status?.conditions))
+    yield* client.delete(Kinds.ConfigMap, metadata)
+    const repaired = yield* eventually(client.get(Kinds.ConfigMap, metadata))
+    yield* client.delete(Greeting, metadata)
+    const gone = yield* eventually(Effect.flip(client.get(Greeting, metadata)))
+    return {
+      ready: ready.status,
+      repaired: repaired.data.text,
+      owner: repaired.metadata.ownerReferences[0].kind,
+      cleaned: [...new Set(cleaned)],
+      gone: gone._tag,
+    }
+  })
+
+/** Runs in a new namespace of the cluster that the layer connects to. */
+export const scenario = (connection, namespace) =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    yield* client.create(Kinds.Namespace, { metadata: { name: namespace } })
+    yield* Crd.install(Greeting)
+    const report = {}
+    for (const [name, step] of Object.entries({ watching, resyncing, merging, publishing, controlling })) {
+      report[name] = yield* Effect.scoped(step(client, namespace)).pipe(
+        Effect.timeoutFail({ duration: "40 seconds", onTimeout: () => new Error(`${name} did not finish`) }),
+      )
+    }
+    return report
+  }).pipe(
+    Effect.provide(Kube.layer()),
+    Effect.provide(connection),
+    Logger.withMinimumLogLevel(LogLevel.Error),
+    Effect.runPromise,
+  )
