@@ -2,6 +2,7 @@ import { once } from "node:events"
 import * as net from "node:net"
 import { clearTimeout, setTimeout } from "node:timers"
 import * as tls from "node:tls"
+import { stringAt } from "../../model/json.js"
 import { describeThrown } from "../../model/thrown.js"
 import type { ClientCertificate } from "./pem.js"
 import { type Address, openTunnel } from "./tunnel.js"
@@ -31,6 +32,18 @@ const expecting = ({ ca, insecure }: Way, name: string): tls.ConnectionOptions =
   checkServerIdentity: (_, peer) => tls.checkServerIdentity(name, peer),
   ALPNProtocols: ["http/1.1"],
 })
+
+/** Names the kubeconfig's field that decided against a server's certificate. */
+const withAdvice = (thrown: unknown): unknown => {
+  // Bun gives a wrong name no code of its own.
+  const code = stringAt(thrown, "code") ?? describeThrown(thrown)
+  const field = /ALTNAME/i.test(code)
+    ? "server and tls-server-name"
+    : /SELF_SIGNED|UNABLE_TO|CERT_SIGNATURE/.test(code)
+      ? "certificate-authority"
+      : undefined
+  return field ? new Error(`${describeThrown(thrown)} (check the kubeconfig's ${field})`, { cause: thrown }) : thrown
+}
 
 /** Opens one connection, through the proxy if there is one. `open` holds a way to cancel it until it is made. */
 export const dial = async (
@@ -72,7 +85,7 @@ export const dial = async (
     return await reach(server, { ...expecting(way, way.serverName ?? target.host), ...certificate }, tunnel)
   } catch (thrown) {
     for (const socket of layers) socket.destroy()
-    throw thrown
+    throw withAdvice(thrown)
   } finally {
     clearTimeout(timer)
     open.delete(cancel)

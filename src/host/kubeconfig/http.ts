@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 // Bun answers the bare name "undici" with a stand-in that has no dispatchers.
-import { Agent, type Dispatcher } from "undici/index.js"
+import { type Dispatcher, Pool } from "undici/index.js"
 import type { Credentials } from "./credentials.js"
 import { dial, type Way } from "./dial.js"
 import { Inbox } from "./inbox.js"
@@ -27,15 +27,16 @@ export interface Route extends Way {
  */
 const IDLE_MILLIS = 30_000
 
-const makeDispatcher = (route: Route, certificate: ClientCertificate | undefined, open: Set<() => void>): Dispatcher =>
-  new Agent({
+/** Not undici's Agent, which after one aborted request can go on closing each new connection for the last one's end. */
+const makePool = (server: URL, way: Way, certificate: ClientCertificate | undefined, open: Set<() => void>): Pool =>
+  new Pool(server.origin, {
     // A watch may be silent for any time. Noticing a silence that is too long is the caller's business.
     headersTimeout: 0,
     bodyTimeout: 0,
     keepAliveTimeout: IDLE_MILLIS,
     keepAliveMaxTimeout: IDLE_MILLIS,
-    connect: ({ protocol, host }, done) => {
-      dial(new URL(`${protocol}//${host}`), route, certificate, open).then(
+    connect: (_, done) => {
+      dial(server, way, certificate, open).then(
         (socket) => done(null, socket),
         (error) => done(error, null),
       )
@@ -93,24 +94,27 @@ const exchange = (
 export const makeHttpClient = (route: Route): Effect.Effect<HttpClient.HttpClient, never, Scope.Scope> =>
   Effect.gen(function* () {
     const open = new Set<() => void>()
+    const pools = new Map<string, Pool>()
     let presented: ClientCertificate | undefined
-    let dispatcher = makeDispatcher(route, presented, open)
     let closed = false
     yield* Effect.addFinalizer(() =>
       Effect.promise(() => {
         closed = true
         for (const cancel of open) cancel()
-        return dispatcher.destroy()
+        return Promise.all(Array.from(pools.values(), (pool) => pool.destroy()))
       }),
     )
 
     // A certificate belongs to a connection, so a new one needs a new pool. The old pool finishes its watches.
-    const dispatcherFor = (certificate: ClientCertificate | undefined): Dispatcher => {
-      if (certificate?.cert === presented?.cert || closed) return dispatcher
-      dispatcher.close(() => {})
-      presented = certificate
-      dispatcher = makeDispatcher(route, certificate, open)
-      return dispatcher
+    const poolFor = (url: URL, certificate: ClientCertificate | undefined): Pool => {
+      if (certificate?.cert !== presented?.cert) {
+        for (const pool of pools.values()) pool.close(() => {})
+        pools.clear()
+        presented = certificate
+      }
+      const pool = pools.get(url.origin) ?? makePool(url, route, certificate, open)
+      pools.set(url.origin, pool)
+      return pool
     }
 
     return HttpClient.make((request, url, signal) => {
@@ -124,7 +128,6 @@ export const makeHttpClient = (route: Route): Effect.Effect<HttpClient.HttpClien
         return Effect.fail(new RequestError({ request, reason: "Encode", description }))
       }
       const options = {
-        origin: url.origin,
         path: url.pathname + url.search,
         method,
         body: body._tag === "Empty" ? null : body.body,
@@ -136,7 +139,10 @@ export const makeHttpClient = (route: Route): Effect.Effect<HttpClient.HttpClien
       }
       return Effect.matchEffect(route.certificate, {
         onFailure: (cause) => Effect.fail(new RequestError({ request, reason: "Transport", cause })),
-        onSuccess: (certificate) => exchange(dispatcherFor(certificate), request, options, signal, open),
+        onSuccess: (certificate) =>
+          closed
+            ? Effect.fail(new RequestError({ request, reason: "Transport", description: "the layer has been closed" }))
+            : exchange(poolFor(url, certificate), request, options, signal, open),
       })
     })
   })

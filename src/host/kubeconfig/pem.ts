@@ -19,9 +19,11 @@ export const checkPair = (
 ): Either.Either<ClientCertificate, { readonly half: keyof ClientCertificate; readonly detail: string }> => {
   const certificate = checkCertificate(pair.cert)
   if (Either.isLeft(certificate)) return Either.left({ half: "cert", detail: certificate.left })
+  // Go passes over other blocks, such as EC PARAMETERS or the certificate, and Deno does not.
+  const pem = /-----BEGIN ([A-Z ]*PRIVATE KEY)-----.*?-----END \1-----/s.exec(pair.key)?.[0] ?? ""
   // The empty passphrase keeps OpenSSL from asking for one at the terminal.
-  const key = Either.try(() => createPrivateKey({ key: pair.key, passphrase: "" }))
+  const key = Either.try(() => createPrivateKey({ key: pem, passphrase: "" }))
   if (Either.isLeft(key)) return Either.left({ half: "key", detail: `is not an unencrypted PEM key (${NOT_PEM})` })
-  if (certificate.right.checkPrivateKey(key.right)) return Either.right(pair)
+  if (certificate.right.checkPrivateKey(key.right)) return Either.right({ cert: pair.cert, key: `${pem}\n` })
   return Either.left({ half: "key", detail: "does not belong to the client certificate" })
 }

@@ -4,6 +4,7 @@ import { base64, config, execUser, inline, plugin, trusted, V1 } from "./files.j
 import { authority, stranger } from "./servers.js"
 
 const alice = authority.client("alice", "dev")
+const EC_PARAMETERS = "-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n"
 const CONFIG = ".kube/config"
 const pathIn = (namespace, prefix = "") => `${prefix}/api/v1/namespaces/${namespace}/configmaps/x`
 
@@ -26,12 +27,16 @@ export const makeCases = (ports) => {
   const proxied = (url, cluster = main) => one({ ...cluster, "proxy-url": url }, inline(alice))
   const proxy = `http://127.0.0.1:${ports.proxy}`
   const socks = `socks5://127.0.0.1:${ports.socks}`
-  const untrusted = /certificate|issuer/i
-  const misnamed = /altnames|not valid for|IP SANs|is valid for/i
+  const untrusted = /check the kubeconfig's certificate-authority|x509: certificate signed by unknown/
+  const misnamed = /check the kubeconfig's server and tls-server-name|x509: .*(IP SANs|is valid for)/
 
   const cases = {
     "a token": { files: one(main, token), seen: bearer },
     "an inline client certificate": { files: one(main, inline(alice)), seen: { user: "alice" } },
+    "a key among other PEM blocks": {
+      files: one(main, inline({ cert: alice.cert + alice.key, key: `${EC_PARAMETERS}${alice.cert}${alice.key}` })),
+      seen: { user: "alice" },
+    },
     "a token and a certificate": {
       files: one(main, { ...token, ...inline(alice) }),
       seen: { ...bearer, user: "alice" },

@@ -27,13 +27,24 @@ const watch = Effect.flatMap(Client, (client) => client.request({ verb: "watch",
 const expectSockets = ({ sockets }, count) =>
   Effect.promise(() => vi.waitFor(() => expect(sockets.size).toBe(count), { timeout: 20_000, interval: 10 }))
 
-it.scopedLive("reuses a connection, and closes it with the layer", () =>
+it.scopedLive("reuses a connection, also after a watch was cut short, and closes it with the layer", () =>
   Effect.gen(function* () {
-    const server = yield* serve(secure(mirror((socket) => String(socket.remotePort))))
-    const requests = yield* Effect.provide(Effect.replicateEffect(seen, 20), clientOf(server))
+    const answer = mirror((socket) => String(socket.remotePort))
+    const server = yield* serve(
+      secure((request, response) => (request.url.endsWith("/x") ? answer(request, response) : response.flushHeaders())),
+    )
+    const story = Effect.zipRight(Effect.scoped(watch), Effect.replicateEffect(seen, 20))
+    const requests = yield* Effect.provide(story, clientOf(server))
     // A connection is checked for a moment before it serves again, so a second may open meanwhile.
     expect(new Set(requests.map(({ via }) => via)).size).toBeLessThanOrEqual(2)
     yield* expectSockets(server, 0)
+  }),
+)
+
+it.scopedLive("opens no connection once the layer has closed", () =>
+  Effect.gen(function* () {
+    const client = yield* Effect.provide(Client, clientOf(yield* serve(secure(mirror()))))
+    expect((yield* Effect.flip(Effect.provideService(seen, Client, client))).detail).toBe("the layer has been closed")
   }),
 )
 

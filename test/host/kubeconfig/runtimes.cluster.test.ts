@@ -33,7 +33,7 @@ layer(seeded, { excludeTestServices: true, timeout: "3 minutes" })("a real API s
         const cases = [{ options: { path: plane.kubeconfig } }, ...changed]
         expect(yield* Effect.promise(() => probe(command, script, homes, cases))).toEqual([
           { seen: { a: "1" } },
-          { error: expect.stringMatching(/certificate|issuer/i) },
+          { error: expect.stringContaining("check the kubeconfig's certificate-authority") },
           { error: expect.stringContaining('User "system:anonymous" cannot get') },
           { error: expect.stringContaining('User "zoë" cannot get') },
           { seen: { a: "1" } },
