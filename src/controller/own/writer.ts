@@ -116,7 +116,8 @@ export class OwnWriter implements Writer {
       const stamps = this.#stamps(write, links)
       const stamped = stamps && mayStamp(write, base, live)
       // A replacement or an apply that left out the live stamp would remove it, and that is a change too.
-      const kept = stamps && !stamped && (write.kind === "update" || write.kind === "apply") ? stampOf(live) : undefined
+      const kept =
+        stamps && !stamped && (write.kind === "update" || write.kind === "apply") ? stampOf(cached) : undefined
       const plain = kept === undefined ? write : withBody(write, withStamp(body, kept))
 
       if (write.kind !== "apply" || !trusted) return attempt(plain, stamped)

@@ -1,0 +1,36 @@
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Client, Conditions, Controller, EventRecorder, Informer, Kinds, LeaderElection } from "effect-kube"
+import { deploymentFor, serviceFor } from "./manifests.js"
+import { Website } from "./Website.js"
+
+const reconcile = (site: Website) =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    const deployment = yield* client.apply(Kinds.Deployment, deploymentFor(site), { owner: site })
+    yield* client.apply(Kinds.Service, serviceFor(site), { owner: site })
+    const ready = deployment.status?.readyReplicas ?? 0
+    const serving = ready >= site.spec.replicas
+    yield* Conditions.set(Website, site, {
+      type: "Ready",
+      status: serving ? "True" : "False",
+      reason: serving ? "Serving" : "Starting",
+      message: `${ready} of ${site.spec.replicas} replicas are ready`,
+    })
+  })
+
+// The garbage collector removes the children. This is the place for what lives outside the cluster, such as DNS.
+const cleanup = (site: Website) => EventRecorder.record(site, { reason: "TakenDown", action: "Cleanup" })
+
+/** Runs the Websites of one namespace, or of all. */
+export const operator = (namespace?: string) => {
+  class Websites extends Informer.Tag<Websites>()("website/Websites", Website, { namespace }) {}
+  class Deployments extends Informer.Tag<Deployments>()("website/Deployments", Kinds.Deployment, { namespace }) {}
+  class Services extends Informer.Tag<Services>()("website/Services", Kinds.Service, { namespace }) {}
+  const recorder = EventRecorder.layer({ reporter: "website" })
+
+  return Controller.run({ name: "website", for: Websites, owns: [Deployments, Services], reconcile, cleanup }).pipe(
+    LeaderElection.run({ name: "website", namespace }),
+    Effect.provide(Layer.mergeAll(Websites.layer, Deployments.layer, Services.layer, recorder)),
+  )
+}

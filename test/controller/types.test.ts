@@ -1,0 +1,46 @@
+import { expect, it } from "@effect/vitest"
+import { check } from "../docs/check.js"
+
+const program = `
+import { Context, Effect, Layer, Stream } from "effect"
+import { Client, Controller, Filter, Informer, Kinds, Kube } from "effect-kube"
+import { TestCluster } from "effect-kube/testing"
+
+class Maps extends Informer.Tag<Maps>()("Maps", Kinds.ConfigMap) {}
+class Pods extends Informer.Tag<Pods>()("Pods", Kinds.Pod) {}
+class Jobs extends Informer.Tag<Jobs>()("Jobs", Kinds.Job) {}
+class Secrets extends Informer.Tag<Secrets>()("Secrets", Kinds.Secret) {}
+class Dns extends Context.Tag("Dns")<Dns, Effect.Effect<void, "no DNS">>() {}
+class Hooks extends Context.Tag("Hooks")<Hooks, Stream.Stream<string, "no hooks">>() {}
+class Names extends Context.Tag("Names")<Names, Array<string>>() {}
+
+const full = Controller.run({
+  name: "typed",
+  for: Maps,
+  filter: Filter.fieldChanged((map) => map.data),
+  owns: [Pods, Controller.owned(Jobs, { filter: Filter.fieldChanged((job) => job.status?.succeeded) })],
+  watches: [Controller.watch(Secrets, (secret) => Effect.map(Names, (names) => [secret.metadata.name, ...names]))],
+  triggers: [Stream.unwrap(Hooks), Stream.tick("1 hour")],
+  reconcile: (map) => Effect.zipRight(Effect.flatten(Dns), Effect.addFinalizer(() => Effect.log(map.data))),
+  cleanup: () => Effect.fail("no cleanup" as const),
+  onError: (error) => (error === "no DNS" || error === "no cleanup" || error._tag === "Invalid" ? "terminal" : "retry"),
+})
+type Same<A, B> = [A, B] extends [B, A] ? true : false
+const needs: Same<Effect.Effect.Context<typeof full>, Client | Maps | Pods | Jobs | Secrets | Dns | Hooks | Names> = true
+const fails: Same<Effect.Effect.Error<typeof full>, Controller.Failure | "no DNS" | "no cleanup" | "no hooks"> = true
+
+const small = Controller.run({ name: "small", for: Maps, owns: [Pods], reconcile: () => Effect.void })
+const kube = Layer.provide(Kube.layer(), TestCluster.layer())
+Effect.runFork(small.pipe(Effect.provide([Maps.layer, Pods.layer]), Effect.provide(kube)))
+Effect.runFork(small.pipe(Effect.provide(Maps.layer), Effect.provide(kube)))
+`
+
+it("errors and requirements are in the types, and a missing informer layer does not compile", {
+  timeout: 300_000,
+}, () => {
+  const code = program.split("\n")
+  const problems = check([{ file: "typed", blocks: [{ language: "ts", line: 1, code }] }])
+  expect(problems).toEqual([
+    expect.stringMatching(new RegExp(`^typed:${code.length - 1}: .*'Pods' is not assignable`, "s")),
+  ])
+})
