@@ -2,6 +2,8 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { join } from "node:path"
 import { createInterface } from "node:readline"
+import { HttpClient } from "@effect/platform"
+import { Effect } from "effect"
 import { Kinds } from "effect-kube"
 import { expect, it, onTestFinished } from "vitest"
 import { adopt, app, bun, deno, execute } from "./app.js"
@@ -67,10 +69,7 @@ async function* eventsOf(response) {
 
 /** How many watches of one namespace's Pods the API server is serving. */
 const openWatches = async () => {
-  const metrics = await execute([join(process.env.KUBEBUILDER_ASSETS ?? "", "kubectl")], ["get", "--raw", "/metrics"], {
-    KUBECONFIG: kubeconfig,
-    PATH: process.env.PATH,
-  })
+  const metrics = await run(Effect.flatMap(HttpClient.get(`${server}/metrics`), (response) => response.text))
   return Number(
     /^apiserver_longrunning_requests\{.*resource="pods",scope="namespace".*"WATCH".*\} (\d+)$/m.exec(metrics)[1],
   )

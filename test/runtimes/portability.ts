@@ -1,0 +1,72 @@
+import { readFileSync } from "node:fs"
+import { basename, join } from "node:path"
+import { build } from "esbuild"
+import ts from "typescript"
+import { adopt, app, execute, node } from "./app.js"
+
+const GLOBALS = /^(Buffer|process|global|require|setImmediate|__dirname|__filename|WebAssembly|eval|Function)$/
+// Subpaths only: the platform's barrel reads the environment as it loads.
+const PEERS = /^(effect|@effect\/(platform|schema))\/[A-Z]\w*$/
+
+const isGlobal = (name) => {
+  const { parent } = name
+  if (ts.isPropertyAccessExpression(parent) && parent.name === name) {
+    return /^(globalThis|self|window)$/.test(parent.expression.getText())
+  }
+  return parent.name !== name || ts.isShorthandPropertyAssignment(parent)
+}
+
+const DECLARATIONS = [
+  ts.isImportDeclaration,
+  ts.isExportDeclaration,
+  ts.isVariableStatement,
+  ts.isFunctionDeclaration,
+  ts.isClassDeclaration,
+]
+
+const offencesIn = (file) => {
+  const found = []
+  const visit = (node, atModuleScope) => {
+    if (ts.isIdentifier(node) && GLOBALS.test(node.text) && isGlobal(node)) found.push(`uses ${node.text}`)
+    if (atModuleScope && ts.isAwaitExpression(node)) found.push("awaits at module scope")
+    if (atModuleScope && ts.isIdentifier(node) && /^run(Sync|Promise|Fork|Callback)/.test(node.text)) {
+      found.push("runs an Effect at module scope")
+    }
+    ts.forEachChild(node, (child) => visit(child, atModuleScope && !ts.isFunctionLike(node)))
+  }
+  const source = ts.createSourceFile(file, readFileSync(file, "utf8"), ts.ScriptTarget.Latest, true)
+  for (const statement of source.statements) {
+    if (!DECLARATIONS.some((is) => is(statement))) found.push("has a statement at module scope")
+    visit(statement, true)
+  }
+  return found
+}
+
+/** What keeps these modules, and all that they import apart from Effect, from running anywhere. */
+export const audit = async (modules) => {
+  const { metafile } = await build({
+    stdin: { contents: modules.map((name) => `import "${name}"`).join("\n"), resolveDir: app },
+    absWorkingDir: app,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    mainFields: ["module", "main"],
+    external: ["effect", "@effect/*"],
+    ignoreAnnotations: true,
+    write: false,
+    metafile: true,
+    logLevel: "silent",
+  })
+  const files = Object.keys(metafile.inputs).filter((file) => file !== "<stdin>")
+  const importsOf = (file) => metafile.inputs[file].imports.filter(({ external }) => external).map(({ path }) => path)
+  const read = files.flatMap((file) =>
+    [
+      ...importsOf(file).flatMap((name) => (PEERS.test(name) ? [] : `imports ${name}`)),
+      ...offencesIn(join(app, file)),
+    ].map((offence) => `${basename(file)} ${offence}`),
+  )
+  const peers = [...new Set(files.flatMap(importsOf))].filter((name) => PEERS.test(name))
+  const loader = join(adopt("test/runtimes/programs"), "load.js")
+  const observed = JSON.parse(await execute(node, [loader, JSON.stringify({ peers, modules })]))
+  return { files, offences: [...read, ...observed] }
+}
