@@ -3,7 +3,7 @@ import process from "node:process"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
-import { Connection, Filter, Informer, Kinds, Kube } from "effect-kube"
+import { Filter, Informer, Kinds, Kube } from "effect-kube"
 import { cpuMicros } from "../../src/host/bench/measure.js"
 import { makeReplay, offline, type Recording } from "../../src/host/bench/replay.js"
 import { backlogOf, lineOf } from "../../src/host/bench/wire.js"
@@ -55,8 +55,7 @@ const baseline = async (): Promise<number> => {
 const informer = (recording: Recording, reader: Omit<Reader, "library">, expected: number) => (): Promise<number> =>
   Effect.gen(function* () {
     const replay = yield* makeReplay(recording)
-    const connection = Layer.merge(Connection.layer({ server: "http://replay.invalid" }), offline)
-    const kube = yield* Layer.build(Layer.provide(Kube.layer({ plugins: [replay.plugin] }), connection))
+    const kube = yield* Layer.build(Layer.provide(Kube.layer({ plugins: [replay.plugin] }), offline))
     const { decode, managedFields } = reader
     const pods = yield* Effect.provide(Informer.make(Kinds.Pod, { decode, managedFields }), kube)
     const filter = reader.generationChanged ? Filter.generationChanged : undefined

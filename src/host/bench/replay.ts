@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
+import { Connection } from "../../client/Connection.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 
 /** What a server would send: one list, and then one watch. */
@@ -24,9 +25,12 @@ export interface Replay {
 }
 
 /** Stands in for the network, which a replay never reaches. */
-export const offline: Layer.Layer<HttpClient.HttpClient> = Layer.succeed(
-  HttpClient.HttpClient,
-  HttpClient.make(() => Effect.dieMessage("a replay makes no requests")),
+export const offline: Layer.Layer<Connection | HttpClient.HttpClient> = Layer.merge(
+  Layer.orDie(Connection.layer({ server: "http://replay.invalid" })),
+  Layer.succeed(
+    HttpClient.HttpClient,
+    HttpClient.make(() => Effect.dieMessage("a replay makes no requests")),
+  ),
 )
 
 export const makeReplay = ({ list, watch }: Recording): Effect.Effect<Replay> =>

@@ -1,0 +1,60 @@
+import * as Effect from "effect/Effect"
+import * as Logger from "effect/Logger"
+import * as LogLevel from "effect/LogLevel"
+import * as Stream from "effect/Stream"
+import * as Informer from "../../informer/Informer.js"
+import * as Kube from "../../Kube.js"
+import type { Plugin } from "../../plugin/Plugin.js"
+import type { Traffic } from "./capture.js"
+import { UsageError } from "./error.js"
+import { cpuMicros } from "./measure.js"
+import { makeReplay, offline } from "./replay.js"
+import { checked, type Subject } from "./subjects.js"
+
+/** The informer's options that bear on cost. */
+export interface Mode {
+  readonly decode: "eager" | "lazy"
+  readonly managedFields: "keep" | "drop"
+}
+
+/** What one play of the events came to. */
+export interface Outcome {
+  readonly micros: number
+  readonly delivered: number
+}
+
+/** Sends the events through a real informer to one subscriber, and times all but the first list. */
+export const play = (traffic: Traffic, subject: Subject, mode: Mode): Promise<Outcome> =>
+  Effect.gen(function* () {
+    const replay = yield* makeReplay(traffic)
+    const plugins = [...(subject.plugins ?? []), replay.plugin]
+    return yield* Effect.gen(function* () {
+      const informer = yield* Informer.make(traffic.resource, mode)
+      const { changes, synced } = yield* informer.subscription({ filter: subject.filter, buffer: Infinity })
+      let delivered = 0
+      yield* Effect.forkScoped(
+        Stream.runForEachChunk(changes, (chunk) => Effect.sync(() => (delivered += chunk.length))),
+      )
+      yield* synced
+      const initial = delivered
+      const began = cpuMicros()
+      yield* replay.play
+      return { micros: cpuMicros() - began, delivered: delivered - initial }
+    }).pipe(Effect.scoped, Effect.provide(Kube.layer({ plugins })), Effect.provide(offline))
+  }).pipe(Logger.withMinimumLogLevel(LogLevel.None), Effect.runPromise)
+
+/** Plays the events once with the subject under watch, and gives how many changes it passes. Throws if it misbehaves. */
+export const rehearse = async (traffic: Traffic, subject: Subject, mode: Mode): Promise<number> => {
+  const faults: Array<string> = []
+  const witness: Plugin = {
+    name: "witness",
+    onLifecycle: (event) =>
+      Effect.sync(() => {
+        if (event._tag === "Undecodable" || event._tag === "WatchFailed") faults.push(event.error.message)
+      }),
+  }
+  const guarded = checked(subject, (fault) => faults.push(fault))
+  const { delivered } = await play(traffic, { ...guarded, plugins: [...(guarded.plugins ?? []), witness] }, mode)
+  if (faults[0] !== undefined) throw new UsageError({ message: faults[0] })
+  return delivered
+}
