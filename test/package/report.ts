@@ -29,6 +29,14 @@ const print = (statement) =>
     .replace(/^(export )?(declare )?/, "")
     .replace(/import\("[^"]*"\)\./g, "")
 
+/** The constant into which the compiler moves the expression that a class extends. */
+const baseOf = (statement) =>
+  statement.parent.statements.filter(
+    (other) =>
+      ts.isClassDeclaration(statement) &&
+      other.declarationList?.declarations[0].name.text === `${statement.name.text}_base`,
+  )
+
 const byName = (a, b) => (a.name < b.name ? -1 : Number(a.name > b.name))
 
 /**
@@ -55,6 +63,7 @@ export const describeApi = (files, entries) => {
         if (isModule(symbol)) return describeModule(symbol, `${name}.`)
         const statements = statementsOf(symbol)
         if (!statements.some(isDocumented)) undocumented.push(name)
+        statements.push(...statements.flatMap(baseOf))
         for (const statement of statements) seen.add(statement)
         const typeOnly = exported.declarations?.some(ts.isTypeOnlyExportDeclaration) && symbol.valueDeclaration
         return [`// ${name}${typeOnly ? " (type only)" : ""}`, ...statements.map(print)].join("\n")

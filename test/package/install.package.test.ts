@@ -1,0 +1,137 @@
+import { execFile, spawn } from "node:child_process"
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { pathToFileURL } from "node:url"
+import { Effect } from "effect"
+import { Kinds } from "effect-kube"
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
+import manifest from "../../package.json" with { type: "json" }
+import { read, root } from "../docs/pages.js"
+import { startPlane } from "../runtimes/plane.js"
+
+const temp = mkdtempSync(join(tmpdir(), "effect-kube-package-"))
+afterAll(() => rmSync(temp, { recursive: true, force: true }))
+
+const run = (cwd, command, ...args) =>
+  new Promise((resolve, reject) =>
+    execFile(command, args, { cwd }, (error, stdout) =>
+      error ? reject(new Error(`${error.message}\n${stdout}`)) : resolve(stdout),
+    ),
+  )
+const tool = (name) => join(root, "node_modules/.bin", name)
+
+const repository = join(temp, "repository")
+const tarball = join(temp, `${manifest.name}-${manifest.version}.tgz`)
+
+// A repository of the working tree as it is now, committed or not, with nothing built in it.
+beforeAll(async () => {
+  const listed = await run(root, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+  for (const file of listed.split("\0")) {
+    if (file && existsSync(join(root, file))) cpSync(join(root, file), join(repository, file))
+  }
+  await run(repository, "git", "init")
+  await run(repository, "git", "add", ".")
+  await run(repository, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Test")
+  symlinkSync(join(root, "node_modules"), join(repository, "node_modules"))
+  await run(repository, "npm", "pack", "--pack-destination", temp)
+})
+
+it("publint finds nothing to warn of", () => run(temp, tool("publint"), "run", tarball, "--strict"))
+
+it("attw finds every entry point's types", () => run(temp, tool("attw"), tarball, "--profile", "esm-only"))
+
+const { kubeconfig, run: perform, client, addPod } = await startPlane()
+const { blocks } = read("README.md")
+const examples = blocks.filter(({ language }) => language === "ts").map(({ code }) => code.join("\n"))
+const installLine = blocks.flatMap(({ code }) => code).find((line) => line.startsWith("npm install effect-kube "))
+
+// The README's operator is only defined there, so this starts it.
+const startOperator = (name) => `
+import * as Sdk from "effect-kube"
+import { Kubeconfig } from "effect-kube/kubeconfig"
+Effect.gen(function* () {
+  yield* Sdk.Crd.install(Website)
+  yield* (yield* Sdk.Client).create(Website, { metadata: { name: "${name}" }, spec: { image: "nginx:${name}" } })
+  return yield* operator
+}).pipe(Effect.provide(Sdk.Kube.layer()), Effect.provide(Kubeconfig.layer()), Effect.runPromise)`
+
+describe.each([
+  ["tarball", tarball],
+  ["git", `git+${pathToFileURL(repository)}`],
+])("installed from %s with the README's line", (name, source) => {
+  const app = join(temp, name)
+  const install = (...names) => run(app, "npm", "install", "--no-audit", "--no-fund", "--strict-peer-deps", ...names)
+  // Libraries' declarations are checked too, and Node's types are absent.
+  const compile = (files, ...flags) => {
+    for (const [file, text] of Object.entries(files)) writeFileSync(join(app, file), text)
+    return run(app, tool("tsc"), "--strict", "--target", "es2022", ...flags, ...Object.keys(files))
+  }
+  const start = (file) => {
+    const child = spawn(process.execPath, [file], { cwd: app, env: { HOME: app, KUBECONFIG: kubeconfig } })
+    onTestFinished(() => child.kill())
+    let output = ""
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text))
+    return () => output
+  }
+  const poll = (probe) => expect.poll(probe, { timeout: 60_000, interval: 200 })
+
+  beforeAll(async () => {
+    mkdirSync(app)
+    writeFileSync(join(app, "package.json"), '{ "type": "module" }')
+    await install(source, ...installLine.split(" ").slice(3))
+    const operator = examples.find((code) => code.includes("const operator"))
+    await compile(
+      {
+        ...Object.fromEntries(examples.map((code, index) => [`example-${index}.ts`, code])),
+        "operator.ts": operator + startOperator(name),
+      },
+      "--module",
+      "nodenext",
+    )
+  }, 600_000)
+
+  it("holds only the build, and does not bring the optional peer", () => {
+    expect(readdirSync(join(app, "node_modules/effect-kube")).sort()).toEqual([
+      "LICENSE",
+      "README.md",
+      "dist",
+      "package.json",
+    ])
+    expect(existsSync(join(app, "node_modules/@effect/schema"))).toBe(false)
+  })
+
+  it("the first example lists and then watches", async () => {
+    await addPod({ name: `${name}-listed` })
+    const output = start("example-0.js")
+    await poll(output).toMatch(new RegExp(`^[1-9] Pods\n.*Added default/${name}-listed\n`, "s"))
+    await addPod({ name: `${name}-watched` })
+    await poll(output).toContain(`Added default/${name}-watched\n`)
+  })
+
+  it("the operator makes a Website's Deployment", async () => {
+    const output = start("operator.js")
+    const image = client.get(Kinds.Deployment, { name }).pipe(
+      Effect.map(({ spec }) => spec.template.spec.containers[0].image),
+      Effect.orElseSucceed(output),
+    )
+    await poll(() => perform(image)).toBe(`nginx:${name}`)
+  })
+
+  it("every entry point loads, and has sound declarations under a bundler's resolution too", async () => {
+    await install(`@effect/schema@${manifest.devDependencies["@effect/schema"]}`)
+    const entries = Object.keys(manifest.exports).filter((path) => manifest.exports[path].types)
+    const code = [
+      ...entries.map((path, index) => `export * as entry${index} from "${path.replace(".", manifest.name)}"`),
+      'import type { Kinds } from "effect-kube"',
+      "// @ts-expect-error: this would pass if the types of built-in kinds had been lost",
+      "export const pod: Kinds.Pod = { spec: { containers: 1 } }",
+    ]
+    await compile({ "entries.ts": code.join("\n") }, "--module", "esnext", "--moduleResolution", "bundler")
+    await run(app, process.execPath, "entries.js")
+  })
+
+  it.each(Object.keys(manifest.bin))("the %s command starts", async (command) => {
+    expect(await run(app, join(app, "node_modules/.bin", command), "--help")).toContain(command)
+  })
+})
