@@ -2,6 +2,7 @@ import type { Reader, Sample, Workload } from "./job.js"
 
 export type Runtime = "node" | "bun" | "deno"
 export type MemoryCase = "baseline" | "defaults" | "drop" | "lazy" | "old" | "repeated" | "trickle"
+export type ControllerCase = "queue" | "filtered" | "unfiltered" | "merge"
 
 /** What a worker that does all its rounds in one process is told. */
 export interface InProcessJob {
@@ -151,6 +152,21 @@ export const SUITES: ReadonlyArray<Suite> = [
     rounds: 3,
     worker: "http",
     rows: on({ ...pods, objects: 50_000 }, [baseline, defaults, lazy]),
+  },
+  {
+    id: "controller",
+    title: "The controller, on 5,000 small objects",
+    unit: "object",
+    rounds: 5,
+    worker: "controller",
+    runtime: "node",
+    size: { objects: 5000, events: 0 },
+    rows: [
+      { id: "queue", label: "Through the queue to an empty reconcile" },
+      { id: "filtered", label: "A reconcile that writes, its echo filtered" },
+      { id: "unfiltered", label: 'The same with ownWrites: "off", so two reconciles' },
+      { id: "merge", label: "Diff and merge of eight conditions" },
+    ],
   },
   inMemory("node", "Node"),
   inMemory("bun", "Bun"),

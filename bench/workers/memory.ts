@@ -1,5 +1,4 @@
 // Bytes in memory to verdict, on any runtime. Prints the Samples of each case.
-import process from "node:process"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
@@ -8,13 +7,14 @@ import { cpuMicros } from "../../src/host/bench/measure.js"
 import { makeReplay, offline, type Recording } from "../../src/host/bench/replay.js"
 import { backlogOf, lineOf } from "../../src/host/bench/wire.js"
 import { historyOf, listVersionOf, type PodState, podOf } from "../../src/host/bench/workload.js"
-import type { Reader, Sample } from "../job.js"
-import type { InProcessJob, MemoryCase } from "../plan.js"
+import type { Reader } from "../job.js"
+import type { MemoryCase } from "../plan.js"
 import { Baseline } from "./baseline.js"
 import { collectGarbage } from "./gc.js"
+import { job, runRounds } from "./rounds.js"
 import { verify } from "./verify.js"
 
-const { objects, events, rounds, only }: InProcessJob = JSON.parse(process.argv[2] ?? "")
+const { objects, events } = job
 const history = historyOf(objects, events)
 
 const modified = (state: PodState): string => lineOf("MODIFIED", podOf(state))
@@ -49,7 +49,7 @@ const baseline = async (): Promise<number> => {
   for (const bytes of live.watch.flat()) cache.push(bytes, () => {})
   const cpu = cpuMicros() - began
   verify([...cache.pods.values()], history.final, {})
-  return cpu
+  return cpu / events
 }
 
 const informer = (recording: Recording, reader: Omit<Reader, "library">, expected: number) => (): Promise<number> =>
@@ -75,10 +75,10 @@ const informer = (recording: Recording, reader: Omit<Reader, "library">, expecte
     yield* Effect.yieldNow()
     if (delivered !== expected) throw new Error(`${delivered} updates were delivered, and not ${expected}`)
     verify(yield* pods.list, history.final, reader)
-    return cpu
+    return cpu / events
   }).pipe(Effect.scoped, Effect.runPromise)
 
-const cases: Record<MemoryCase, () => Promise<number>> = {
+await runRounds<MemoryCase>({
   baseline,
   defaults: informer(live, {}, events),
   drop: informer(live, { managedFields: "drop" }, events),
@@ -86,13 +86,4 @@ const cases: Record<MemoryCase, () => Promise<number>> = {
   old: async () => (await informer(old, {}, 0)()) / LAPS,
   repeated: async () => (await informer(repeated, {}, 0)()) / LAPS,
   trickle: informer(trickle, { decode: "lazy", generationChanged: true }, events / 20),
-}
-
-for (let round = 0; round <= rounds; round++) {
-  for (const [id, run] of Object.entries(cases)) {
-    if (!only.includes(id)) continue
-    const sample: Sample = { cpu: (await run()) / events }
-    // The first round warms the compiler up.
-    if (round > 0) console.log(JSON.stringify({ id, sample }))
-  }
-}
+})
