@@ -1,10 +1,14 @@
 import { globalValue } from "effect/GlobalValue"
 import type { ConnectionService } from "../client/Connection.js"
+import type { Core } from "../informer/core.js"
+import type { KubeObject } from "../model/object.js"
 import type { Dispatcher } from "./dispatcher.js"
 
 export interface Registered {
   readonly name: string
   readonly dispatcher: Dispatcher
+  /** Those that wake it, the one that it is for first. */
+  readonly informers: ReadonlyArray<Core<KubeObject>>
   /** Its informers have synced and its workers run. */
   readonly started: boolean
 }

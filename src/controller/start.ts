@@ -52,7 +52,7 @@ export const start = <A extends KubeObject>(
     const meters = metersOf(name)
     const dispatcher = new Dispatcher(settings, meters, yield* stopwatch)
     const writer = new OwnWriter({ name, mode, unstamped, connection, id: yield* uuid })
-    const status = { name, dispatcher, started: false }
+    const status = { name, dispatcher, informers: cores, started: false }
     yield* Effect.acquireRelease(
       Effect.sync(() => controllersOn(connection).add(status)),
       (all) =>

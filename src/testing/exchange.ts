@@ -27,6 +27,8 @@ export const refusalOf = ({ code, options }: Extract<Fault, { readonly code: num
 export class Exchange {
   readonly pipe = new Pipe()
   watcher: Watcher | undefined
+  /** Rewrites each event's line on its way into the pipe. */
+  tamper: ((line: string) => string) | undefined
   private readonly gates: Array<Gate> = []
   /** What to do when each fault that is still acting on this exchange is released. */
   private readonly undo = new Map<Strike, () => void>()
@@ -36,7 +38,7 @@ export class Exchange {
   send(events: ReadonlyArray<WatchEvent>, firstGate = 0): void {
     let passing = events
     for (const gate of this.gates.slice(firstGate)) passing = passing.flatMap(gate.pass)
-    for (const { line } of passing) this.pipe.write(line)
+    for (const { line } of passing) this.pipe.write(this.tamper?.(line) ?? line)
   }
 
   fail(refusal: Refusal): void {

@@ -41,6 +41,7 @@ export class Injection implements Strike {
   readonly name: string | undefined
   readonly onStream: boolean
   left: number
+  onReach: (() => void) | undefined
   private readonly match: RequestMatch
 
   constructor(
@@ -64,5 +65,6 @@ export class Injection implements Strike {
 
   reach(): void {
     this.reached.unsafeOpen()
+    this.onReach?.()
   }
 }

@@ -119,7 +119,7 @@ export class Network {
   }
 
   /** Gives `undefined` for a refused connection. */
-  private answer(exchange: Exchange, call: Call): Head | undefined {
+  protected answer(exchange: Exchange, call: Call): Head | undefined {
     const { request } = exchange
     const firstPage = call.verb === "list" && !call.query.continue
     const injection = this.take(request, ["Refuse", "Fail", "Respond", ...(firstPage ? (["StaleList"] as const) : [])])
