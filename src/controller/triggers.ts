@@ -8,6 +8,7 @@ import type { Change } from "../model/change.js"
 import * as Owner from "../model/Owner.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
+import { mendsBroken } from "../store/changes.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
 import type { Feed, Watched } from "./sources.js"
@@ -51,7 +52,7 @@ const follow = (target: Target, feed: Feed, route: Route): Effect.Effect<void, n
     const { core } = feed
     const passes = (change: Change): boolean => {
       try {
-        return (change._tag === "Updated" && change.rollback) || feed.passes(change)
+        return (change._tag === "Updated" && change.rollback) || feed.passes(change) || mendsBroken(change)
       } catch (thrown) {
         target.warn(`A filter of ${core.resourceName} failed on ${change.key}, so the change passes`, Cause.die(thrown))
         return true

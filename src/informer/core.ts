@@ -6,6 +6,7 @@ import type * as Scope from "effect/Scope"
 import type { ConnectionService } from "../client/Connection.js"
 import type { Writer } from "../client/writes.js"
 import type { Change } from "../model/change.js"
+import type { PluginError } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
@@ -13,6 +14,7 @@ import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { DropReason, ListCause } from "../plugin/Plugin.js"
 import type { Report } from "../plugin/reporter.js"
+import { mendsBroken } from "../store/changes.js"
 import type { Store } from "../store/InformerStore.js"
 import type { WatchEvent, WatchOptions } from "../watch/events.js"
 import type { InformerStopped } from "./errors.js"
@@ -96,8 +98,9 @@ export class Core<A extends KubeObject> {
     const { filter, resource, report } = this.options
     if (filter === undefined) return true
     const { key } = change
-    if (filter(change, resource, (error) => report({ _tag: "FilterFailed", resource: this.resourceName, key, error })))
-      return true
+    const failed = (error: PluginError): void =>
+      report({ _tag: "FilterFailed", resource: this.resourceName, key, error })
+    if (filter(change, resource, failed) || mendsBroken(change)) return true
     this.drop("filtered")
     return false
   }

@@ -2,12 +2,12 @@ import { join } from "node:path"
 import ts from "typescript"
 import { root } from "./pages.js"
 
-/** Type-checks every TypeScript block as a module of its own, all in one program. */
+/** Type-checks every TypeScript block as a module of its own, all in one program. Copies of files are left to tsc. */
 export const check = (pages) => {
   const examples = new Map()
   for (const { file, blocks } of pages) {
-    for (const { language, line, code } of blocks) {
-      if (language !== "ts" && language !== "typescript") continue
+    for (const { language, copyOf, line, code } of blocks) {
+      if (copyOf || (language !== "ts" && language !== "typescript")) continue
       examples.set(join(root, `${file}.${line}.ts`), { file, line, text: `${code.join("\n")}\nexport {}\n` })
     }
   }

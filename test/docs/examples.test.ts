@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs"
+import { dirname, join } from "node:path"
 import { expect, it } from "@effect/vitest"
 import { check } from "./check.js"
-import { pages, parse } from "./pages.js"
+import { pages, parse, root } from "./pages.js"
 
 it("every TypeScript example in the manual type-checks", { timeout: 300_000 }, () => {
   const wrong = ["Prose", "```ts", 'import { Kinds } from "effect-kube"', "const n: number = Kinds.Pod.kind", "```"]
@@ -8,4 +10,14 @@ it("every TypeScript example in the manual type-checks", { timeout: 300_000 }, (
   expect(check([...pages, { file: "docs/planted.md", ...parse(wrong.join("\n")) }])).toEqual([
     "docs/planted.md:4: Type 'string' is not assignable to type 'number'.",
   ])
+})
+
+it("a block that names a file is an exact copy of it", () => {
+  const copies = pages.flatMap(({ file, blocks }) =>
+    blocks.filter(({ copyOf }) => copyOf).map((block) => ({ file, ...block })),
+  )
+  expect(copies).not.toEqual([])
+  for (const { file, copyOf, code } of copies) {
+    expect(`${code.join("\n")}\n`, `${copyOf} in ${file}`).toBe(readFileSync(join(root, dirname(file), copyOf), "utf8"))
+  }
 })

@@ -10,11 +10,11 @@ export const parse = (markdown) => {
   const prose = []
   let open = null
   for (const [index, text] of markdown.split("\n").entries()) {
-    const [, fence, language] = /^\s*(`{3,})(\S*)/.exec(text) ?? []
+    const [, fence, language, copyOf] = /^\s*(`{3,})(\S*)(?: file=(\S+))?/.exec(text) ?? []
     if (open && fence?.length >= open.fence.length && !language) open = null
     else if (open) open.code.push(text)
     else if (fence) {
-      open = { fence, language, line: index + 2, code: [] }
+      open = { fence, language, copyOf, line: index + 2, code: [] }
       blocks.push(open)
     } else prose.push({ line: index + 1, text })
   }

@@ -11,3 +11,10 @@ it.live("npm start shows each service and the operator at work, and exits", () =
     expect(printed).not.toMatch(/WARN|ERROR/)
   }),
 )
+
+it.live("the tutorial's operator runs without a cluster, and exits", () =>
+  Effect.gen(function* () {
+    const printed = yield* output(process.execPath, ["--import", "tsx", "docs/examples/website/try.ts"])
+    expect(printed).toContain("Ready is False: 0 of 1 replicas are ready")
+  }),
+)

@@ -6,8 +6,10 @@ import { CoreKey } from "../../../src/informer/core.js"
 import { advance, ConfigMap, create, edit, onCluster, patch, remove } from "../../support/watching.js"
 import { MODES, stage } from "./stage.js"
 
-const WRITES = ["update", "update", "apply", "patch", "create", "delete"]
+const WRITES = ["update", "update", "update", "apply", "apply", "patch", "create", "delete"]
 const FATES = [
+  undefined,
+  undefined,
   undefined,
   Fault.holdResponse(),
   Fault.holdResponse(),
@@ -16,7 +18,16 @@ const FATES = [
   Fault.fail(500),
 ]
 const step = fc.record({
-  what: fc.constantFrom("own", "own", "own", "edit", "edit", "create", "delete", "lag", "relist", "release", "release"),
+  what: fc.constantFrom(
+    ...Array(6).fill("own"),
+    ...Array(5).fill("release"),
+    "edit",
+    "edit",
+    "create",
+    "delete",
+    "lag",
+    "relist",
+  ),
   name: fc.constantFrom("a", "a", "b"),
   write: fc.constantFrom(...WRITES),
   fate: fc.constantFrom(...FATES),
