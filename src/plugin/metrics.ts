@@ -1,27 +1,41 @@
 import * as Metric from "effect/Metric"
 import * as MetricBoundaries from "effect/MetricBoundaries"
+import * as MetricKey from "effect/MetricKey"
+import type * as MetricKeyType from "effect/MetricKeyType"
 import * as MetricLabel from "effect/MetricLabel"
 
 export type MetricLabels = Readonly<Record<string, string>>
 
-const labelled = <Type, In, Out>(
-  metric: Metric.Metric<Type, In, Out>,
-  labels: MetricLabels,
-): Metric.Metric<Type, In, Out> =>
-  Metric.taggedWithLabels(
-    metric,
-    Object.entries(labels).map(([key, value]) => MetricLabel.make(key, value)),
-  )
+/**
+ * Makes each metric once, with the labels in its key. One from `Metric.taggedWithLabels` would hash its key and look
+ * itself up on every update, which costs more than an event does.
+ */
+const family = <Type extends MetricKeyType.MetricKeyType<number, unknown>>(
+  keyOf: (name: string, description: string) => MetricKey.MetricKey<Type>,
+) => {
+  const made = new Map<string, ReturnType<typeof Metric.fromMetricKey<Type>>>()
+  return (name: string, description: string, labels: MetricLabels) => {
+    const id = name + JSON.stringify(labels)
+    const known = made.get(id)
+    if (known !== undefined) return known
+    const tags = Object.entries(labels).map(([key, value]) => MetricLabel.make(key, value))
+    const metric = Metric.fromMetricKey(MetricKey.taggedWithLabels(keyOf(name, description), tags))
+    made.set(id, metric)
+    return metric
+  }
+}
 
-export const counter = (name: string, description: string, labels: MetricLabels): Metric.Metric.Counter<number> =>
-  labelled(Metric.counter(name, { description, incremental: true }), labels)
+type Make<M> = (name: string, description: string, labels: MetricLabels) => M
 
-export const gauge = (name: string, description: string, labels: MetricLabels): Metric.Metric.Gauge<number> =>
-  labelled(Metric.gauge(name, { description }), labels)
+export const counter: Make<Metric.Metric.Counter<number>> = /* @__PURE__ */ family((name, description) =>
+  MetricKey.counter(name, { description, incremental: true }),
+)
+
+export const gauge: Make<Metric.Metric.Gauge<number>> = /* @__PURE__ */ family((name, description) =>
+  MetricKey.gauge(name, { description }),
+)
 
 /** A histogram of seconds, from a millisecond to about two minutes. */
-export const seconds = (name: string, description: string, labels: MetricLabels): Metric.Metric.Histogram<number> =>
-  labelled(
-    Metric.histogram(name, MetricBoundaries.exponential({ start: 0.001, factor: 2, count: 19 }), description),
-    labels,
-  )
+export const seconds: Make<Metric.Metric.Histogram<number>> = /* @__PURE__ */ family((name, description) =>
+  MetricKey.histogram(name, MetricBoundaries.exponential({ start: 0.001, factor: 2, count: 19 }), description),
+)
