@@ -1,6 +1,6 @@
-import { cpSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { fileURLToPath } from "node:url"
+import { fileURLToPath, pathToFileURL } from "node:url"
 import * as esbuild from "esbuild"
 import * as tsup from "tsup"
 import manifest from "../package.json" with { type: "json" }
@@ -21,11 +21,26 @@ const published: esbuild.Plugin = {
     }),
 }
 
+/** The peers load from where they lie, so that their dependencies, another undici among them, never stand in for ours. */
+const peersInPlace: esbuild.Plugin = {
+  name: "peers",
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\/peers\.js$/ }, ({ resolveDir, path }) => ({
+      path: pathToFileURL(join(resolveDir, path)).href,
+      external: true,
+    })),
+}
+
+/** A new folder for a build. It is inside the checkout, from where the package's dependencies resolve. */
+export const makeBuildFolder = (): string => {
+  mkdirSync(join(ROOT, ".cache"), { recursive: true })
+  return mkdtempSync(join(ROOT, ".cache/bench-"))
+}
+
 /** Builds the package as it is published, and the workers beside it, in a folder of their own. */
 export const build = async (folder: string): Promise<void> => {
-  rmSync(folder, { recursive: true, force: true })
   const outDir = join(folder, "dist")
-  await tsup.build({ ...config, config: false, outDir, onSuccess: async () => {} })
+  await tsup.build({ ...config, config: false, outDir })
   await esbuild.build({
     entryPoints: ["http", "memory", "controller"].map((name) => join(ROOT, "bench/workers", `${name}.ts`)),
     outdir: folder,
@@ -34,7 +49,7 @@ export const build = async (folder: string): Promise<void> => {
     format: "esm",
     platform: "node",
     packages: "external",
-    plugins: [published],
+    plugins: [published, peersInPlace],
   })
   cpSync(join(outDir, "host/bench/fixtures"), join(folder, "fixtures"), { recursive: true })
   // Deno resolves only the packages that the nearest manifest names.

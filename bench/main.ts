@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process"
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { readFileSync, rmSync, writeFileSync } from "node:fs"
 import { cpus, loadavg, totalmem, type } from "node:os"
 import { join, resolve } from "node:path"
 import { parseArgs } from "node:util"
 import { describeThrown } from "../src/model/thrown.js"
-import { build, ROOT } from "./build.js"
+import { build, makeBuildFolder, ROOT } from "./build.js"
 import { chartOf } from "./chart.js"
 import type { Sample } from "./job.js"
 import { installPeers, PEERS, peersRefuse } from "./peers.js"
@@ -80,9 +80,7 @@ const main = async (): Promise<void> => {
     `Bun ${versionOf("bun", node)}, Deno ${versionOf("deno", node)}.${refusal ? "" : ` The peers are ${PEERS}.`}`
   console.log(machine)
 
-  // Inside bench/, from where both the peers and Effect resolve.
-  mkdirSync(join(ROOT, "bench/.cache"), { recursive: true })
-  const folder = mkdtempSync(join(ROOT, "bench/.cache/build-"))
+  const folder = makeBuildFolder()
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }))
   process.on("SIGINT", () => process.exit(130))
   console.error("Building")
