@@ -1,0 +1,131 @@
+import * as Data from "effect/Data"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Option from "effect/Option"
+import * as Random from "effect/Random"
+import * as Runtime from "effect/Runtime"
+import { InvalidInput } from "../../model/KubeError.js"
+import { Entropy } from "../../model/uuid.js"
+import { conduct } from "./conduct.js"
+import { Dice } from "./dice.js"
+import { Exclusion } from "./exclusion.js"
+import { KINDS } from "./faults.js"
+import { Journal, Referee, type Violation } from "./journal.js"
+import { Loop } from "./loop.js"
+import type { Report, Scenario } from "./scenario.js"
+import { Wire } from "./wire.js"
+import { describeCause } from "./world.js"
+
+export type { FaultKind, Invariant, Program, Report, Scenario } from "./scenario.js"
+
+const SHOWN_LINES = 60
+/** Fibers that keep each other busy for this many rounds, with no time passing, are taken to do so for ever. */
+const LONGEST_INSTANT = 100_000
+/** A run with a longer trace is taken to be caught in a loop. */
+const LONGEST_TRACE = 200_000
+const STEPS_AT_ONCE = 5000
+
+/** A run broke an invariant. Its message has the seed and the end of the trace. */
+export class SimulationFailure extends Data.TaggedError("SimulationFailure")<{
+  readonly seed: number
+  /** A built-in invariant, the name of one of the scenario's checks, or `"setup"`. */
+  readonly invariant: string
+  readonly detail: string
+  /** Everything that happened up to the failure, a line each. */
+  readonly trace: ReadonlyArray<string>
+}> {
+  override get message(): string {
+    const hidden = this.trace.length - SHOWN_LINES
+    const lines = hidden > 0 ? [`(${hidden} earlier lines are in \`trace\`)`, ...this.trace.slice(hidden)] : this.trace
+    return [`Seed ${this.seed} broke ${this.invariant}: ${this.detail}`, ...lines].join("\n")
+  }
+}
+
+/**
+ * An invariant of your own that must hold at this very point, in a process, a reconcile, a plugin or a rival.
+ * If it does not, the run ends at once. Outside a simulation that is a defect.
+ */
+export const check = (invariant: string, holds: boolean, detail = "it did not hold"): Effect.Effect<void> =>
+  holds
+    ? Effect.void
+    : Effect.flatMap(
+        Effect.serviceOption(Referee),
+        Option.match({
+          onSome: (referee) => Effect.sync(() => referee({ invariant, detail })),
+          onNone: () => Effect.dieMessage(`${invariant}: ${detail}`),
+        }),
+      )
+
+const durationOf = ({ faults = [], duration = "1 minute" }: Scenario): Effect.Effect<number, InvalidInput> => {
+  const unknown = faults.find((kind) => !KINDS.includes(kind))
+  if (unknown !== undefined) {
+    return new InvalidInput({
+      field: "faults",
+      detail: `${JSON.stringify(unknown)} is not one of: ${KINDS.join(", ")}`,
+    })
+  }
+  const millis = Option.match(Duration.decodeUnknown(duration), { onNone: () => Number.NaN, onSome: Duration.toMillis })
+  return Number.isFinite(millis)
+    ? Effect.succeed(millis)
+    : new InvalidInput({ field: "duration", detail: 'it must be a finite duration, such as "1 minute"' })
+}
+
+/**
+ * Runs a scenario against an API server in memory, under faults and in simulated time, and checks the invariants.
+ * The seed, a whole number below 2³², decides everything, so running it again replays the run exactly.
+ *
+ * Give the scenario as an Effect to make fresh state for each run, or to draw its options from the seeded `Random`.
+ * Its programs inherit nothing from the caller, and may wait only on Effect's clock and primitives, not on promises.
+ */
+export const run = (
+  scenario: Scenario | Effect.Effect<Scenario>,
+  options: { readonly seed: number },
+): Effect.Effect<Report, SimulationFailure | InvalidInput> =>
+  Effect.gen(function* () {
+    const { seed } = options
+    if (seed >>> 0 !== seed) {
+      return yield* new InvalidInput({ field: "seed", detail: `expected a whole number below 2^32, not ${seed}` })
+    }
+    const random = Random.make(`seed ${seed}`)
+    const chosen = Effect.isEffect(scenario) ? yield* Effect.withRandom(scenario, random) : scenario
+    const millis = yield* durationOf(chosen)
+    const dice = new Dice(seed, 1)
+    const loop = new Loop(new Dice(seed, 2))
+    const journal = new Journal(() => loop.elapsed, chosen.unchecked ?? [])
+    const wire = new Wire(chosen.cluster ?? {}, loop, new Dice(seed, 3), journal)
+    const world = { scenario: chosen, loop, dice, journal, wire }
+    const exclusion = new Exclusion(world)
+
+    const program = conduct(world, exclusion, millis).pipe(
+      Effect.provideService(Referee, ({ invariant, detail }) => journal.violate(invariant, detail)),
+      Effect.provideService(Entropy, (length) =>
+        Effect.sync(() => Uint8Array.from({ length }, () => dice.between(0, 255))),
+      ),
+      Effect.withRandom(random),
+      Effect.withClock(loop),
+      Effect.withTracerEnabled(false),
+    )
+    const fiber = Runtime.runFork(Runtime.defaultRuntime)(program, { scheduler: loop, immediate: false })
+
+    let instant = { time: 0, steps: 0 }
+    const advance = (): Violation | "done" | undefined => {
+      for (let steps = 0; steps < STEPS_AT_ONCE; steps++) {
+        if (loop.atRest) exclusion.checkLeaders()
+        if (journal.violation !== undefined) return journal.violation
+        const exit = fiber.unsafePoll()
+        if (exit !== null)
+          return Exit.isSuccess(exit) ? "done" : { invariant: "no-defects", detail: describeCause(exit.cause) }
+        if (!loop.step()) return { invariant: "setup", detail: "it waits for something outside the simulation" }
+        if (instant.time !== loop.elapsed) instant = { time: loop.elapsed, steps: 0 }
+        if (++instant.steps > LONGEST_INSTANT || journal.trace.length > LONGEST_TRACE) {
+          return { invariant: "writes-cease", detail: "something runs in a loop, and never comes to rest" }
+        }
+      }
+      return undefined
+    }
+    let outcome = advance()
+    while (outcome === undefined) outcome = yield* Effect.map(Effect.yieldNow(), advance)
+    const { trace, faults } = journal
+    return outcome === "done" ? { trace, faults } : yield* new SimulationFailure({ seed, ...outcome, trace })
+  })

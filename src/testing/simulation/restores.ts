@@ -1,0 +1,107 @@
+import * as Kinds from "../../model/Kinds.js"
+import * as Fault from "../Fault.js"
+import { Catalog } from "../server/catalog.js"
+import type { Exclusion } from "./exclusion.js"
+import type { Life, Processes } from "./processes.js"
+import { OBSERVER } from "./wire.js"
+import type { Witness } from "./witness.js"
+import type { World } from "./world.js"
+
+/** An informer that is ahead of the restored server, and has not listed since. */
+interface Unaware {
+  readonly life: Life
+  readonly witness: Witness
+  readonly snapshots: number
+}
+
+/** Restores the server from backups, but only in ways that a client could find out about. */
+export class Restores {
+  readonly #world: World
+  readonly #processes: Processes
+  readonly #exclusion: Exclusion
+  #unaware: ReadonlyArray<Unaware> = []
+  /** The highest version that a restore has undone. */
+  #undone = 0
+
+  constructor(world: World, processes: Processes, exclusion: Exclusion) {
+    this.#world = world
+    this.#processes = processes
+    this.#exclusion = exclusion
+    const { wire, journal } = world
+    // Once the server has caught up with an informer, nothing shows that it was ever behind. So writes are refused
+    // one version short of that. If a cascade of deletions gets there all the same, the process is restarted.
+    wire.inject(
+      Fault.fail(503, { message: "the restored server takes no more writes until its clients have noticed" }),
+      {
+        verb: "write",
+        times: Number.POSITIVE_INFINITY,
+        where: ({ client }) => client !== OBSERVER && this.#reachedBy(wire.server.storage.version + 1).length > 0,
+      },
+    )
+    wire.listeners.push(({ version }) => {
+      for (const { life } of this.#reachedBy(version)) {
+        journal.note(life.actor, "is killed, since the restored server has caught up with it")
+        life.crash()
+      }
+    })
+  }
+
+  /** Takes a backup, and gives the way to restore it. That does nothing while it could go unnoticed. */
+  backUp(): () => void {
+    const { wire, journal } = this.#world
+    const { storage } = wire.server
+    const { version } = storage
+    const undone = this.#undone
+    const restore = wire.server.backup()
+    return () => {
+      const { lives } = this.#processes
+      // A controller none of whose informers has seen past the backup could have lost writes and never know.
+      const blind = lives
+        .flatMap(({ controllers }) => controllers)
+        .some(({ informers }) => informers.every((core) => storage.parse(core.version) <= version))
+      if (blind || storage.version <= version || this.#undone !== undone) return
+      journal.struck("rollback", "server", `restored from @${storage.version} to @${version}`)
+      this.#undone = Math.max(undone + 1, storage.version)
+      // The answer to a write may still be on its way.
+      for (const exchange of wire.open) {
+        const { verb, status } = exchange.request
+        if (status === undefined || verb === "get" || verb === "list" || verb === "watch") wire.sever(exchange)
+      }
+      restore()
+      this.#exclusion.restored()
+      this.#unaware = lives.flatMap((life) =>
+        life.witnesses
+          .filter(({ cursor }) => cursor > version)
+          .map((witness) => ({ life, witness, snapshots: witness.snapshots })),
+      )
+    }
+  }
+
+  /** Says which informer has yet to notice a restore, if one has. */
+  get pending(): string | undefined {
+    const [first] = this.#reachedBy(Number.POSITIVE_INFINITY)
+    return first && `${first.life.actor} has not noticed that ${first.witness.core.resourceName} were restored`
+  }
+
+  /** A real cluster never stops writing, so its version passes the undone ones in time, and bookmarks say so. */
+  moveOn(): boolean {
+    const { wire, journal } = this.#world
+    const { storage } = wire.server
+    const served = new Catalog([]).find(Kinds.Lease.apiVersion, Kinds.Lease.plural)
+    if (this.#undone === 0 || served === undefined) return false
+    const metadata = { name: "apiserver", namespace: "kube-system", uid: storage.newUid() }
+    do storage.put(served, { metadata })
+    while (storage.version <= this.#undone)
+    this.#undone = 0
+    journal.note("server", `moves on to @${storage.version}, and sends bookmarks`)
+    wire.bookmark()
+    return true
+  }
+
+  #reachedBy(version: number): ReadonlyArray<Unaware> {
+    return this.#unaware.filter(
+      ({ life, witness, snapshots }) =>
+        life.state !== "crashed" && !witness.core.exit && witness.snapshots === snapshots && witness.cursor <= version,
+    )
+  }
+}

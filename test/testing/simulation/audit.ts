@@ -1,0 +1,102 @@
+import { Context, Effect, Option, Stream } from "effect"
+import { Simulation } from "effect-kube/testing"
+
+/**
+ * Checks from outside that nothing fires without a reason: a key runs again only after a failure, trouble with a
+ * watch, or a change that is not provably its own write. The proof is worked out here, from requests and responses.
+ */
+export class Audit extends Context.Tag("Audit")() {
+  static make = (ownWrites) =>
+    Effect.map(Effect.clock, (clock) => ({
+      ownWrites,
+      now: () => clock.unsafeCurrentTimeMillis(),
+      changes: [],
+      writes: [],
+      /** When each key's latest run began, if it went well. */
+      runs: new Map(),
+      reruns: [],
+      gaps: [],
+      watchFailures: [],
+    }))
+
+  static newTerm = Effect.map(Audit, (audit) => audit.runs.clear())
+
+  static follow = (informer) =>
+    Effect.gen(function* () {
+      const audit = yield* Audit
+      const { changes } = yield* informer.subscription()
+      const note = (change) => Effect.sync(() => audit.changes.push({ change, time: audit.now() }))
+      yield* Effect.forkScoped(Stream.runForEach(changes, note))
+    })
+}
+
+const withAudit = (use, otherwise) =>
+  Effect.flatMap(Effect.serviceOption(Audit), Option.match({ onSome: use, onNone: () => otherwise }))
+
+const isEcho = (audit, { change, time }) =>
+  !change.fromSnapshot &&
+  audit.writes.some(({ sent, answered, base, stamped, created, text }) => {
+    const { kind, metadata } = answered === undefined ? {} : JSON.parse(text)
+    const { object } = change
+    return (
+      kind === object.kind &&
+      metadata.resourceVersion === object.metadata.resourceVersion &&
+      metadata.uid === object.metadata.uid &&
+      (created ? change._tag === "Added" : change._tag === "Updated" && change.old.metadata.resourceVersion === base) &&
+      (audit.ownWrites === "versions" || (audit.ownWrites === "annotation" && stamped)) &&
+      // A broken watch may mean a restored server, and puts the writes around it in doubt.
+      !audit.watchFailures.some((failed) => failed >= sent && failed <= Math.max(time, answered))
+    )
+  })
+
+const hasReason = (audit, { key, since, began }) => {
+  const between = (time) => time >= since && time <= began
+  const concerns = (seen) => seen.change.object.kind === "Service" || (seen.change.key === key && !isEcho(audit, seen))
+  return audit.gaps.some(between) || audit.changes.some((seen) => between(seen.time) && concerns(seen))
+}
+
+export const auditor = {
+  name: "audit",
+  aroundRequest: (request, next) =>
+    !["create", "update", "patch"].includes(request.verb) || request.resource.kind === "Lease"
+      ? next(request)
+      : withAudit((audit) => {
+          const { metadata } = request.body
+          const stamp = metadata?.annotations?.["effect-kube/previous"]?.split(",")
+          const base = metadata?.resourceVersion
+          const write = { sent: audit.now(), base, stamped: stamp !== undefined && stamp[1] === base, text: "" }
+          audit.writes.push(write)
+          return Effect.map(next(request), (response) => {
+            write.created = response.status === 201
+            const read = (bytes) => {
+              write.text += new TextDecoder().decode(bytes)
+              if (write.text.endsWith("}\n")) write.answered = audit.now()
+              return bytes
+            }
+            return { ...response, body: Stream.map(response.body, read) }
+          })
+        }, next(request)),
+  aroundReconcile: ({ key }, next) =>
+    withAudit((audit) => {
+      const began = audit.now()
+      if (audit.runs.has(key)) audit.reruns.push({ key, since: audit.runs.get(key), began })
+      audit.runs.delete(key)
+      return Effect.tap(next, () => audit.runs.set(key, began))
+    }, next),
+  onLifecycle: (event) =>
+    withAudit((audit) => {
+      if (event._tag === "WatchFailed") audit.watchFailures.push(audit.now())
+      // Either may show that something the controller wrote has come and gone unseen.
+      if (event._tag === "Relisted" || event.reason === "old") audit.gaps.push(audit.now())
+      return Effect.void
+    }, Effect.void),
+}
+
+export const checkReasons = (audit) =>
+  Effect.forEach(audit.reruns.splice(0), (rerun) =>
+    Simulation.check(
+      "a reason for each reconcile",
+      hasReason(audit, rerun),
+      `${rerun.key} ran again at ${new Date(rerun.began).toISOString().slice(14, -1)}, woken by its own write or by nothing`,
+    ),
+  )
