@@ -115,7 +115,7 @@ const make = <R>(options: ConnectionOptions<R>): Effect.Effect<ConnectionService
 /** The cluster that a `Client` talks to. There is no default server. */
 export class Connection extends Context.Tag("effect-kube/Connection")<Connection, ConnectionService>() {
   /** Connects from any runtime. Provide an `HttpClient` beside it. */
-  static layer<R = never>(options: ConnectionOptions<R>): Layer.Layer<Connection, InvalidInput, R> {
+  static layer<R = never>(options: ConnectionOptions<R>): Layer.Layer<Connection, InvalidInput, NoInfer<R>> {
     return Layer.effect(Connection, make(options))
   }
 }
