@@ -9,7 +9,7 @@ import { offline } from "../../src/host/bench/replay.js"
 import { lineOf } from "../../src/host/bench/wire.js"
 import { isObject } from "../../src/model/object.js"
 import type { ControllerCase } from "../plan.js"
-import { collectGarbage } from "./gc.js"
+import { collectYoung } from "./gc.js"
 import { job, runRounds } from "./rounds.js"
 
 const { objects } = job
@@ -58,7 +58,7 @@ const control = ({ reconciles, writes, ownWrites }: Scenario): Promise<number> =
           if (writes && item.data === undefined) yield* client.update(Kinds.ConfigMap, { ...item, data: { a: "1" } })
           if (++done === reconciles) yield* finished.open
         })
-      yield* Effect.promise(collectGarbage)
+      yield* Effect.promise(collectYoung)
       const began = cpuMicros()
       yield* Effect.forkScoped(Controller.run({ name: "bench", for: Effect.succeed(informer), reconcile, ownWrites }))
       yield* finished.await
@@ -87,7 +87,7 @@ const merge = async (): Promise<number> => {
     before.map((condition) => (condition.type === type ? { ...condition, status: "True" } : condition))
   const [after, latest] = [flip("Ready"), flip("C")]
   let flipped = 0
-  await collectGarbage()
+  await collectYoung()
   const began = cpuMicros()
   for (let i = 0; i < MERGES; i++) {
     const merged = Either.getOrThrow(Conditions.merge(Conditions.diff(before, after), latest))

@@ -1,8 +1,17 @@
 import { setTimeout } from "node:timers/promises"
 
-/** A full collection, and time for its threads to finish, so that none of it is charged to what comes next. */
-export const collectGarbage = async (): Promise<void> => {
+/** Collects twice, and gives the collector's threads time to finish, so that none of it is charged to what comes next. */
+const collect = async (type: "minor" | "major"): Promise<void> => {
   if (globalThis.gc === undefined) throw new Error("run this with --expose-gc")
-  globalThis.gc()
-  await setTimeout(50)
+  for (let i = 0; i < 2; i++) {
+    // Node 20 takes any argument to mean a minor collection.
+    if (type === "major") globalThis.gc()
+    else globalThis.gc({ type })
+    await setTimeout(25)
+  }
 }
+
+export const collectAll = (): Promise<void> => collect("major")
+
+/** For rounds that share a process, where forcing a full collection would throw compiled code away each time. */
+export const collectYoung = (): Promise<void> => collect("minor")

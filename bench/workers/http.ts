@@ -4,7 +4,7 @@ import { cpuMicros } from "../../src/host/bench/measure.js"
 import { historyOf } from "../../src/host/bench/workload.js"
 import type { Job, Reader, Sample, Start } from "../job.js"
 import { baseline } from "./baseline.js"
-import { collectGarbage } from "./gc.js"
+import { collectAll } from "./gc.js"
 import { clientNode, fluentClient } from "./peers.js"
 import { verify } from "./verify.js"
 
@@ -21,8 +21,7 @@ const start = await LIBRARIES[reader.library]()
 const signal = async (path: string): Promise<string> => (await fetch(job.server + path)).text()
 
 const heldBytes = async (): Promise<number> => {
-  await collectGarbage()
-  await collectGarbage()
+  await collectAll()
   const { heapUsed, external } = process.memoryUsage()
   return heapUsed + external
 }

@@ -10,7 +10,7 @@ import { historyOf, listVersionOf, type PodState, podOf } from "../../src/host/b
 import type { Reader } from "../job.js"
 import type { MemoryCase } from "../plan.js"
 import { Baseline } from "./baseline.js"
-import { collectGarbage } from "./gc.js"
+import { collectYoung } from "./gc.js"
 import { job, runRounds } from "./rounds.js"
 import { verify } from "./verify.js"
 
@@ -44,7 +44,7 @@ const { live, trickle, old, repeated } = recordings()
 const baseline = async (): Promise<number> => {
   const cache = new Baseline()
   for (const pod of JSON.parse(new TextDecoder().decode(live.list)).items) cache.set(pod)
-  await collectGarbage()
+  await collectYoung()
   const began = cpuMicros()
   for (const bytes of live.watch.flat()) cache.push(bytes, () => {})
   const cpu = cpuMicros() - began
@@ -68,7 +68,7 @@ const informer = (recording: Recording, reader: Omit<Reader, "library">, expecte
       }),
     )
     yield* synced
-    yield* Effect.promise(collectGarbage)
+    yield* Effect.promise(collectYoung)
     const began = cpuMicros()
     yield* replay.play
     const cpu = cpuMicros() - began
