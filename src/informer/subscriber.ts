@@ -19,6 +19,8 @@ export class Subscriber<A extends KubeObject> implements Tap<A> {
   /** How much was waiting when the last batch ended. One batch is never merged, however large. */
   private overdue = 0
   private mergeAt: number
+  /** Keys whose addition was kept back, because the text of a lazily decoded object proved broken. */
+  private readonly withheld = new Set<string>()
   private initial: "coming" | "waiting" | "taken" | "handled" = "coming"
   /** How the stream ends, once what is waiting has been taken. */
   private end: Exit.Exit<void, Failure> | undefined = undefined
@@ -50,7 +52,17 @@ export class Subscriber<A extends KubeObject> implements Tap<A> {
     }
     if (!wanted) this.core.drop("filtered")
     const plain = wanted ? settle(change) : undefined
-    if (plain !== undefined) this.waiting.push(plain)
+    if (wanted && plain === undefined && change._tag === "Added") this.withheld.add(change.key)
+    else if (this.withheld.size > 0 && this.withheld.has(change.key)) this.introduce(change, plain)
+    else if (plain !== undefined) this.waiting.push(plain)
+  }
+
+  /** The first that a subscriber hears of a key is its addition, or else nothing at all. */
+  private introduce({ _tag, key }: Change<A>, plain: Change<A> | undefined): void {
+    if (_tag === "Deleted") this.withheld.delete(key)
+    if (plain === undefined || _tag === "Deleted") return
+    this.withheld.delete(key)
+    this.waiting.push({ _tag: "Added", key, object: plain.object, initial: false, fromSnapshot: plain.fromSnapshot })
   }
 
   flush(): void {

@@ -136,6 +136,28 @@ describe("lazy decoding", () => {
     }),
   )
 
+  it.effect(
+    "a subscriber that never heard of a broken object does not hear of its deletion",
+    onCluster(function* ({ cluster }) {
+      const seen = yield* record((yield* Informer.make(ConfigMap, lazy)).subscribe())
+      yield* send(cluster, brokenLine("ADDED", marked(901)), line("DELETED", marked(902)))
+      expect(seen).toEqual([])
+      yield* send(cluster, line("ADDED", marked(903)), line("DELETED", marked(904)))
+      expect(told(seen)).toEqual(["Added a", "Deleted a"])
+    }),
+  )
+
+  it.effect(
+    "a subscriber that starts while an object is broken first hears of it as added",
+    onCluster(function* ({ cluster }) {
+      const informer = yield* Informer.make(ConfigMap, lazy)
+      yield* send(cluster, line("ADDED", marked(901)), brokenLine("MODIFIED", marked(902)))
+      const seen = yield* record(informer.subscribe())
+      yield* send(cluster, modified(903), modified(904))
+      expect(told(seen)).toEqual(["Added a", "Updated a"])
+    }),
+  )
+
   for (const [what, filter] of [
     ["labelsChanged", Filter.labelsChanged],
     ["a filter of the body", Filter.fieldChanged(({ metadata }) => metadata.labels)],
