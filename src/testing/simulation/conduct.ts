@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import * as FiberRef from "effect/FiberRef"
+import * as HashSet from "effect/HashSet"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
-import type * as Scope from "effect/Scope"
+import type { Services } from "../../Kube.js"
 import { guardConditions } from "./conditions.js"
 import type { Exclusion } from "./exclusion.js"
 import { Faults } from "./faults.js"
@@ -10,32 +12,30 @@ import { Census } from "./loop.js"
 import { Processes } from "./processes.js"
 import { Restores } from "./restores.js"
 import { settle } from "./settle.js"
-import { OBSERVER } from "./wire.js"
-import { describeCause, logsOf, noteFailure, servicesOf, type World } from "./world.js"
+import { currentActor, describeCause, loggerOf, noteFailure, servicesOf, type World } from "./world.js"
 
 /** How long rivals get to finish, and processes to stop. */
 const GRACE = 600_000
 
 /** Runs rivals and causes faults, in bursts so that they meet each other and the reconciles that they set off. */
-const storm = (world: World, faults: Faults, millis: number): Effect.Effect<void, never, Scope.Scope> =>
+const storm = (world: World, faults: Faults, millis: number): Effect.Effect<void, never, Services> =>
   Effect.gen(function* () {
     const { scenario, dice, loop, wire, journal } = world
-    const rivals = yield* Effect.forEach(Object.entries(scenario.rivals ?? {}), ([name, step]) =>
-      Effect.map(Layer.build(servicesOf(world, name)), (services) =>
-        Effect.scoped(step).pipe(
-          Effect.provide(services),
-          logsOf(world, name),
-          Effect.catchAllCause((cause) => noteFailure(world, name, cause)),
-        ),
+    const rivals = Object.entries(scenario.rivals ?? {}).map(([name, step]) =>
+      Effect.scoped(step).pipe(
+        Effect.locally(currentActor, name),
+        Effect.catchAllCause((cause) => noteFailure(world, name, cause)),
       ),
     )
     const steps: Array<Fiber.Fiber<unknown>> = []
     const harshness = dice.between(20, 60) / 100
+    // Most runs let the processes get going first.
+    if (dice.chance(0.8)) yield* Effect.sleep(300)
     const end = loop.elapsed + millis
     while (loop.elapsed < end) {
       yield* Effect.async<void>((resume) => {
         loop.after(
-          Math.min(end - loop.elapsed, dice.chance(0.7) ? dice.spread(1, 150) : dice.between(500, 8000)),
+          Math.min(end - loop.elapsed, dice.chance(0.7) ? dice.spread(1, 150) : dice.between(500, 6000)),
           () => {
             if (dice.chance(0.1)) wire.bookmark()
             if (dice.chance(harshness)) faults.strike()
@@ -44,11 +44,12 @@ const storm = (world: World, faults: Faults, millis: number): Effect.Effect<void
         )
       })
       const rival = dice.chance(0.6) ? dice.pick(rivals) : undefined
-      if (rival !== undefined) steps.push(yield* Effect.forkScoped(rival))
+      if (rival !== undefined) steps.push(yield* Effect.fork(rival))
     }
     faults.heal()
     journal.note("simulation", "faults stop")
-    yield* Effect.timeoutOption(Fiber.awaitAll(steps), GRACE)
+    yield* Effect.timeoutOption(Effect.forEach(steps, Fiber.await), GRACE)
+    yield* Fiber.interruptAll(steps)
   })
 
 /** One run, from setup to shutdown. What it finds is in the journal. */
@@ -61,20 +62,24 @@ export const conduct = (world: World, exclusion: Exclusion, millis: number): Eff
     guardConditions(world)
 
     yield* Effect.gen(function* () {
-      const observer = yield* Layer.build(servicesOf(world, OBSERVER))
+      const observer = yield* Layer.build(servicesOf(world))
       yield* Effect.scoped(scenario.setup ?? Effect.void).pipe(
         Effect.provide(observer),
         Effect.catchAllCause((cause) => Effect.sync(() => journal.violate("setup", describeCause(cause)))),
       )
       const running = yield* Effect.forkDaemon(processes.run)
-      yield* Effect.scoped(storm(world, new Faults(world, processes, restores), millis))
+      yield* Effect.provide(storm(world, new Faults(world, processes, restores), millis), observer)
       yield* settle(world, { processes, exclusion, restores, observer })
       journal.note("simulation", "every process is told to stop")
       processes.close()
       if (Option.isNone(yield* Effect.timeoutOption(Fiber.await(running), GRACE))) {
         journal.violate("no-leaks", `${processes.lives.map(({ actor }) => actor).join(" and ")} did not stop`)
       }
-    }).pipe(Effect.scoped, logsOf(world, OBSERVER), Effect.supervised(census))
+    }).pipe(
+      Effect.scoped,
+      Effect.locally(FiberRef.currentLoggers, HashSet.make(loggerOf(world))),
+      Effect.supervised(census),
+    )
 
     // Whatever is about to end gets there, but no time passes.
     yield* Effect.sleep(0)

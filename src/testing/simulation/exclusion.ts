@@ -1,12 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { at } from "../../model/json.js"
-import * as Kinds from "../../model/Kinds.js"
-import { resourceName } from "../../model/resources.js"
 import type { Plugin } from "../../plugin/Plugin.js"
+import { LEASES } from "./wire.js"
 import type { World } from "./world.js"
-
-export const LEASES = resourceName(Kinds.Lease)
 
 /** One life of a process, as far as exclusion cares. */
 export interface Contender {

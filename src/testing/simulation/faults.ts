@@ -53,7 +53,7 @@ export class Faults {
       ),
     "lost-response": () => this.#onRequests("lost-response", Fault.loseResponse(), { verb: "write" }),
     "stale-list": () => this.#staleList(),
-    rollback: () => this.#later(this.#world.dice.spread(200, 20_000), this.#restores.backUp()),
+    rollback: () => this.#later(this.#world.dice.spread(100, 8000), this.#restores.backUp()),
     restart: () => this.#restart(),
     "slow-subscriber": () => this.#slowSubscriber(),
   }

@@ -11,7 +11,7 @@ import type { Plugin } from "../../plugin/Plugin.js"
 import type { Contender, Exclusion } from "./exclusion.js"
 import type { Program } from "./scenario.js"
 import { Witness } from "./witness.js"
-import { logsOf, noteFailure, servicesOf, type World } from "./world.js"
+import { currentActor, noteFailure, servicesOf, type World } from "./world.js"
 
 /** One process from its start to its end. */
 export class Life implements Contender {
@@ -79,8 +79,8 @@ export class Life implements Contender {
       this.#connection = connection
       return Effect.scoped(program)
     }).pipe(
-      Effect.provide(servicesOf(world, this.actor, plugins)),
-      logsOf(world, this.actor),
+      Effect.provide(servicesOf(world, plugins)),
+      Effect.locally(currentActor, this.actor),
       Effect.locally(currentEviction, this.#crashed.await),
     )
 

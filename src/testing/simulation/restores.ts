@@ -3,7 +3,7 @@ import * as Fault from "../Fault.js"
 import { Catalog } from "../server/catalog.js"
 import type { Exclusion } from "./exclusion.js"
 import type { Life, Processes } from "./processes.js"
-import { OBSERVER } from "./wire.js"
+import { isRead, OBSERVER } from "./wire.js"
 import type { Witness } from "./witness.js"
 import type { World } from "./world.js"
 
@@ -65,7 +65,7 @@ export class Restores {
       // The answer to a write may still be on its way.
       for (const exchange of wire.open) {
         const { verb, status } = exchange.request
-        if (status === undefined || verb === "get" || verb === "list" || verb === "watch") wire.sever(exchange)
+        if (status === undefined || isRead(verb)) wire.sever(exchange)
       }
       restore()
       this.#exclusion.restored()

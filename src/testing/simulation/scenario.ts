@@ -35,7 +35,7 @@ export type Invariant =
   | "no-defects"
   | "no-leaks"
 
-/** Code that runs in a simulation. It gets the services of `Kube.layer`, on a connection of its own. */
+/** Code that runs in a simulation. It gets the services of `Kube.layer`. */
 export type Program = Effect.Effect<unknown, unknown, Services | Scope.Scope>
 
 /** Who runs in a simulation, and what must hold. */

@@ -2,10 +2,11 @@ import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type { Services } from "../../Kube.js"
-import { type Exclusion, LEASES } from "./exclusion.js"
+import type { Exclusion } from "./exclusion.js"
 import type { Violation } from "./journal.js"
 import type { Processes } from "./processes.js"
 import type { Restores } from "./restores.js"
+import { LEASES } from "./wire.js"
 import { describeCause, type World } from "./world.js"
 
 /** How long nothing may be written for writes to have ceased. It is more than a process takes to start again. */

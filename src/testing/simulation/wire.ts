@@ -1,4 +1,6 @@
 import * as Effect from "effect/Effect"
+import * as Kinds from "../../model/Kinds.js"
+import { resourceName } from "../../model/resources.js"
 import type { Exchange } from "../exchange.js"
 import { type Head, Network } from "../network.js"
 import type { LoggedRequest } from "../requests.js"
@@ -12,6 +14,10 @@ import type { Loop } from "./loop.js"
 /** The client of `setup` and of the checks. It meets no fault and no latency. */
 export const OBSERVER = "scenario"
 
+export const LEASES = resourceName(Kinds.Lease)
+
+export const isRead = (verb: LoggedRequest["verb"]): boolean => verb === "get" || verb === "list" || verb === "watch"
+
 const describe = ({ verb, resource, name, subresource, query, status }: LoggedRequest): string => {
   const path = [resource, name, subresource].filter((part) => part !== undefined).join("/")
   const from = query.resourceVersion ? ` from ${query.resourceVersion}` : query.continue ? " (next page)" : ""
@@ -24,6 +30,7 @@ export class Wire extends Network {
   readonly listeners: Array<(commit: Commit, request: LoggedRequest) => void> = []
   readonly #vanished = new Set<string>()
   readonly #severed = new WeakSet<Exchange>()
+  readonly #streaks = new Map<string, { readonly length: number; readonly until: number }>()
   readonly #loop: Loop
   readonly #dice: Dice
   readonly #journal: Journal
@@ -49,11 +56,30 @@ export class Wire extends Network {
 
   override carry(exchange: Exchange, call: Call): Effect.Effect<Head, string> {
     if (exchange.request.client === OBSERVER) return super.carry(exchange, call)
-    const travel = Effect.async<void, string>((resume) => {
-      const arrive = (): void => resume(this.#isDown(exchange) ? Effect.fail("the connection was reset") : Effect.void)
-      return Effect.sync(this.#loop.after(this.#dice.spread(1, 40), arrive))
-    })
-    return Effect.flatMap(travel, () => Effect.zipLeft(super.carry(exchange, call), travel))
+    const travel = (delay: number): Effect.Effect<void, string> =>
+      Effect.async((resume) => {
+        const arrive = (): void =>
+          resume(this.#isDown(exchange) ? Effect.fail("the connection was reset") : Effect.void)
+        return Effect.sync(this.#loop.after(delay + this.#dice.spread(1, 40), arrive))
+      })
+    return Effect.flatMap(travel(this.#brake(exchange.request)), () =>
+      Effect.zipLeft(super.carry(exchange, call), travel(0)),
+    )
+  }
+
+  /**
+   * Slows a client that writes one object over and over, as flow control would. A controller with a stale cache can
+   * rightly do that for minutes, against the garbage collector, and thousands of rounds show no more than ten.
+   */
+  #brake({ client, verb, resource, namespace, name }: LoggedRequest): number {
+    if (isRead(verb) || resource === LEASES) return 0
+    const key = `${client} ${resource} ${namespace} ${name}`
+    const { elapsed } = this.#loop
+    const last = this.#streaks.get(key)
+    const length = last !== undefined && elapsed < last.until ? last.length + 1 : 1
+    const delay = length < 6 ? 0 : Math.min(4 ** (length - 3), 8000)
+    this.#streaks.set(key, { length, until: elapsed + delay + 500 })
+    return delay
   }
 
   protected override answer(exchange: Exchange, call: Call): Head | undefined {

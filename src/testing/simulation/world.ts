@@ -1,8 +1,8 @@
-import { HttpClient } from "@effect/platform/HttpClient"
+import * as HttpClient from "@effect/platform/HttpClient"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as FiberRef from "effect/FiberRef"
-import * as HashSet from "effect/HashSet"
+import * as FiberRefs from "effect/FiberRefs"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import { Connection } from "../../client/Connection.js"
@@ -14,7 +14,7 @@ import type { Dice } from "./dice.js"
 import type { Journal } from "./journal.js"
 import type { Loop } from "./loop.js"
 import type { Scenario } from "./scenario.js"
-import type { Wire } from "./wire.js"
+import { OBSERVER, type Wire } from "./wire.js"
 
 /** What all parts of one run share. */
 export interface World {
@@ -31,32 +31,35 @@ export const describeCause = (cause: Cause.Cause<unknown>): string =>
     ? "it was interrupted"
     : [...Cause.defects(cause), ...Cause.failures(cause)].map((thrown) => describeThrown(thrown)).join("; ")
 
-/** Sends an actor's logs to the trace. The SDK survives a defect in a handler and logs it, so it is caught here. */
-const loggerOf = ({ journal }: World, actor: string): Logger.Logger<unknown, void> =>
-  Logger.make(({ logLevel, message, cause }) => {
+/** Who is running: the name on its requests and logs. */
+export const currentActor: FiberRef.FiberRef<string> = FiberRef.unsafeMake(OBSERVER)
+
+/** Sends logs to the trace. The SDK survives a defect in a handler and logs it, so such a defect is caught here. */
+export const loggerOf = ({ journal }: World): Logger.Logger<unknown, void> =>
+  Logger.make(({ logLevel, message, cause, context }) => {
+    const actor = FiberRefs.getOrDefault(context, currentActor)
     const parts: ReadonlyArray<unknown> = Array.isArray(message) ? message : [message]
-    const said = parts.map((part) => (typeof part === "string" ? part : describeThrown(part))).join(" ")
+    const said = parts.map((part) => describeThrown(part)).join(" ")
     const text = Cause.isEmpty(cause) ? said : `${said}: ${describeCause(cause)}`
     journal.note(actor, `${logLevel.label} ${text}`)
     if (Cause.isDie(cause)) journal.violate("no-defects", `${actor} logged a defect. ${text}`)
   })
 
-export const logsOf = (
-  world: World,
-  actor: string,
-): (<A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A, E, R>) =>
-  Effect.locally(FiberRef.currentLoggers, HashSet.make(loggerOf(world, actor)))
-
-/** The services of one actor, on a connection of its own. */
+/** New services on a new connection. */
 export const servicesOf = (
-  world: World,
-  actor: string,
+  { scenario, wire }: World,
   plugins: ReadonlyArray<Plugin> = [],
-): Layer.Layer<Kube.Services> =>
-  Layer.provide(Kube.layer({ plugins }), [
-    Layer.orDie(Connection.layer({ ...world.scenario.cluster?.connection, server: "https://test-cluster.invalid" })),
-    Layer.succeed(HttpClient, makeHttpClient(world.wire, actor)),
-  ])
+): Layer.Layer<Kube.Services> => {
+  const http = HttpClient.transform(makeHttpClient(wire, OBSERVER), (_, request) =>
+    Effect.flatMap(FiberRef.get(currentActor), (actor) => makeHttpClient(wire, actor).execute(request)),
+  )
+  return Kube.layer({ plugins }).pipe(
+    Layer.provide(
+      Layer.orDie(Connection.layer({ ...scenario.cluster?.connection, server: "https://test-cluster.invalid" })),
+    ),
+    Layer.provide(Layer.succeed(HttpClient.HttpClient, http)),
+  )
+}
 
 /** Notes a failure, which for a process or a rival is no violation unless it is a defect. */
 export const noteFailure = ({ journal }: World, actor: string, cause: Cause.Cause<unknown>): Effect.Effect<void> =>

@@ -6,9 +6,10 @@ import { Simulation } from "effect-kube/testing"
  * watch, or a change that is not provably its own write. The proof is worked out here, from requests and responses.
  */
 export class Audit extends Context.Tag("Audit")() {
-  static make = (ownWrites) =>
+  static make = ({ ownWrites, restorable }) =>
     Effect.map(Effect.clock, (clock) => ({
       ownWrites,
+      restorable,
       now: () => clock.unsafeCurrentTimeMillis(),
       changes: [],
       writes: [],
@@ -52,7 +53,9 @@ const isEcho = (audit, { change, time }) =>
 const hasReason = (audit, { key, since, began }) => {
   const between = (time) => time >= since && time <= began
   const concerns = (seen) => seen.change.object.kind === "Service" || (seen.change.key === key && !isEcho(audit, seen))
-  return audit.gaps.some(between) || audit.changes.some((seen) => between(seen.time) && concerns(seen))
+  // A cache that is ahead of a restored server lacks each new write, which rightly wakes the writer.
+  const ahead = audit.restorable && audit.watchFailures.some((time) => time <= began)
+  return ahead || audit.gaps.some(between) || audit.changes.some((seen) => between(seen.time) && concerns(seen))
 }
 
 export const auditor = {
@@ -86,6 +89,8 @@ export const auditor = {
   onLifecycle: (event) =>
     withAudit((audit) => {
       if (event._tag === "WatchFailed") audit.watchFailures.push(audit.now())
+      // A broken event wakes a controller, though no subscriber hears of it.
+      if (event.error?._tag === "DecodeError") audit.gaps.push(audit.now())
       // Either may show that something the controller wrote has come and gone unseen.
       if (event._tag === "Relisted" || event.reason === "old") audit.gaps.push(audit.now())
       return Effect.void

@@ -1,12 +1,14 @@
 import { deepStrictEqual } from "node:assert"
 import { Effect, Random } from "effect"
 import { Client, Conditions, EndpointReconciler, Kinds, LeaderElection } from "effect-kube"
+import { KINDS } from "../../../src/testing/simulation/faults.js"
 import { Audit, auditor, checkReasons } from "./audit.js"
 import { NAMES, operator, STYLES, Widget, wantedData } from "./widgets.js"
 
 /** The SDK's own scenario. Each seed draws its cast and their options. */
 
 const oneOf = (...choices) => Effect.map(Random.nextIntBetween(0, choices.length), (at) => choices[at])
+const weighted = (...pairs) => oneOf(...pairs.flatMap(([choice, weight]) => Array(weight).fill(choice)))
 const withClient = (use) => Effect.flatMap(Client, use)
 const merge = (resource, name, body) =>
   withClient((client) => client.patch(resource, { name }, { type: "merge", body }))
@@ -17,9 +19,11 @@ const drawOptions = Effect.gen(function* () {
   return {
     ownWrites,
     opaqueVersions: ownWrites !== "versions" && (yield* oneOf(false, false, true)),
-    streamingLists: yield* oneOf("serve", "serve", "serve", "refuse", "fail", "silent"),
-    replicas: yield* oneOf(1, 1, 1, 2, 2, 3),
-    members: yield* oneOf(0, 0, 0, 0, 2, 3),
+    restorable: yield* oneOf(false, true),
+    streamingLists: yield* weighted(["serve", 7], ["refuse", 1], ["fail", 1], ["silent", 1]),
+    replicas: yield* weighted([1, 16], [2, 3], [3, 1]),
+    members: yield* weighted([0, 18], [2, 1], [3, 1]),
+    seconds: yield* weighted([8, 14], [16, 5], [60, 1]),
     memberForm: yield* oneOf("count", "lease"),
     sliceOnly: yield* oneOf(false, true),
     style: yield* oneOf(...STYLES),
@@ -108,7 +112,7 @@ const membersAreListed = (options) =>
     }),
   )
 
-const ELECTION = { name: "widget", leaseDuration: "20 seconds", renewDeadline: "14 seconds", retryPeriod: "6 seconds" }
+const ELECTION = { name: "widget", leaseDuration: "10 seconds", renewDeadline: "7 seconds", retryPeriod: "4 seconds" }
 
 /** `overrides` fixes some of the options that a seed would draw. */
 export const scenario = (overrides = {}) =>
@@ -116,14 +120,15 @@ export const scenario = (overrides = {}) =>
     const options = { ...drawn, ...overrides }
     const { replicas, opaqueVersions, streamingLists } = options
     const audits = []
-    const replica = Effect.flatMap(Audit.make(options.ownWrites), (audit) => {
+    const replica = Effect.flatMap(Audit.make(options), (audit) => {
       audits.push(audit)
       const elect = replicas > 1 ? LeaderElection.run(ELECTION) : (work) => work
       return Effect.provideService(operator(options, elect), Audit, audit)
     })
     return {
       cluster: { resources: [Widget], opaqueVersions, streamingLists },
-      duration: "40 seconds",
+      faults: options.faults ?? KINDS.filter((kind) => kind !== "rollback" || options.restorable),
+      duration: options.seconds * (replicas > 1 ? 2000 : 1000),
       plugins: [auditor],
       setup: Effect.all([
         Effect.log(JSON.stringify(options)),
