@@ -1,8 +1,10 @@
+import * as Channel from "effect/Channel"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
 import type { ApiResponse } from "../model/api.js"
+import { MAX_DEPTH, nestsTooDeeply } from "../model/jsonText.js"
 import { DecodeError, LimitExceeded, type Operation, TransportError } from "../model/KubeError.js"
 import { failOnSilence } from "../model/time.js"
 import type { ConnectionService } from "./Connection.js"
@@ -21,7 +23,14 @@ export const concat = (parts: ReadonlyArray<Uint8Array>, length: number): Uint8A
   return whole
 }
 
-/** Reads a whole body, giving up as soon as it is too long or has been silent for too long. */
+type Pull = Effect.Effect<Either.Either<Iterable<Uint8Array>, unknown>, TransportError>
+
+const shallow = (text: string, operation: Operation): Effect.Effect<string, LimitExceeded> =>
+  nestsTooDeeply(text)
+    ? new LimitExceeded({ operation, detail: `the response is nested more than ${MAX_DEPTH} levels deep` })
+    : Effect.succeed(text)
+
+/** Reads a whole body that is safe to parse, giving up as soon as it is too long or has been silent for too long. */
 export const readText = (
   response: ApiResponse,
   operation: Operation,
@@ -34,16 +43,24 @@ export const readText = (
     (heard) => {
       const parts: Array<Uint8Array> = []
       let length = 0
-      const collect = Stream.runForEachChunk(response.body, (chunk) => {
-        heard()
-        for (const part of chunk) {
-          parts.push(part)
-          length += part.length
-        }
-        if (length <= limits.maxResponseBytes) return Effect.void
-        return new LimitExceeded({ operation, detail: `the response is longer than ${limits.maxResponseBytes} bytes` })
-      })
-      return Effect.map(collect, () => new TextDecoder().decode(concat(parts, length)))
+      const collect = (pull: Pull): Effect.Effect<string, TransportError | LimitExceeded> =>
+        Effect.flatMap(pull, (next) => {
+          if (Either.isLeft(next)) return shallow(new TextDecoder().decode(concat(parts, length)), operation)
+          heard()
+          for (const part of next.right) {
+            parts.push(part)
+            length += part.length
+          }
+          if (length <= limits.maxResponseBytes) return collect(pull)
+          return new LimitExceeded({
+            operation,
+            detail: `the response is longer than ${limits.maxResponseBytes} bytes`,
+          })
+        })
+      // Running the stream into a sink would double the cost of a small request.
+      return Effect.scopedWith((scope) =>
+        Effect.flatMap(Channel.toPullIn(Stream.toChannel(response.body), scope), collect),
+      )
     },
   )
 }
@@ -54,23 +71,3 @@ export const parseJson = (text: string, resource: string): Either.Either<unknown
     try: (): unknown => JSON.parse(text),
     catch: () => new DecodeError({ resource, detail: `the server sent ${text.length} characters that are not JSON` }),
   })
-
-/** As for a line of a watch: far beyond any real object, and so high that a short body needs no look. */
-const MAX_DEPTH = 100_000
-
-/** Refuses what was parsed from `text` if it is nested too deeply. It walks level by level, and so needs no stack. */
-export const checkDepth = <A>(parsed: A, text: string, operation: Operation): Either.Either<A, LimitExceeded> => {
-  let level: Array<object> = text.length > 2 * MAX_DEPTH ? [[parsed]] : []
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > MAX_DEPTH) {
-      const detail = `the response is nested more than ${MAX_DEPTH} levels deep`
-      return Either.left(new LimitExceeded({ operation, detail }))
-    }
-    const below: Array<object> = []
-    for (const parent of level) {
-      for (const child of Object.values(parent)) if (typeof child === "object" && child !== null) below.push(child)
-    }
-    level = below
-  }
-  return Either.right(parsed)
-}

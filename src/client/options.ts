@@ -11,6 +11,8 @@ export interface ListOptions {
   readonly pageSize?: number | undefined
   /** A list with more objects than this fails with `LimitExceeded`. Defaults to 1,000,000. */
   readonly maxObjects?: number | undefined
+  /** So does a list whose JSON is longer than this in all, a character counting as one byte. Defaults to 1 GiB. */
+  readonly maxBytes?: number | undefined
 }
 
 /** One complete, consistent list. */

@@ -15,15 +15,27 @@ export interface Page<Item> {
   readonly token: string
 }
 
+/** How large a list may be. */
+export interface Bounds {
+  readonly maxObjects: number
+  readonly maxBytes: number
+}
+
+/** Says which bound a list of this size has passed, if any. */
+export const excess = ({ maxObjects, maxBytes }: Bounds, objects: number, bytes: number): string | undefined => {
+  if (objects > maxObjects) return `the list has more than ${maxObjects} objects (maxObjects)`
+  return bytes > maxBytes ? `the list is longer than ${maxBytes} bytes (maxBytes)` : undefined
+}
+
 /** What to list, checked: the first request without its paging parameters, and the bounds. */
-export interface Listing {
+export interface Listing extends Bounds {
   readonly request: ApiRequest
   readonly pageSize: number
-  readonly maxObjects: number
 }
 
 /** Selectors can leave pages empty, so pages are bounded apart from objects. */
 const MAX_PAGES = 100_000
+const MAX_EMPTY_PAGES = 1000
 
 export const positiveInteger = (field: string, value: number): Either.Either<number, InvalidInput> =>
   Number.isSafeInteger(value) && value > 0
@@ -37,6 +49,7 @@ export const listingOf = (resource: Id, options: ListOptions | undefined): Eithe
       fields: parseFields(options?.fields),
       pageSize: positiveInteger("pageSize", options?.pageSize ?? 500),
       maxObjects: positiveInteger("maxObjects", options?.maxObjects ?? 1_000_000),
+      maxBytes: positiveInteger("maxBytes", options?.maxBytes ?? 2 ** 30),
     }),
     ({ labels, fields, ...bounds }) => ({
       ...bounds,
@@ -66,7 +79,9 @@ export class Pager {
   private token = ""
   private paged = true
   private pages = 0
+  private emptyPages = 0
   private objects = 0
+  private bytes = 0
   private readonly listing: Listing
   private version: string | undefined
 
@@ -85,16 +100,19 @@ export class Pager {
     }
   }
 
-  /** Takes a page, and says whether it was the last. */
-  accept(page: Page<unknown>): Either.Either<boolean, LimitExceeded> {
+  /** Takes a page and the length of its text, and says whether it was the last. */
+  accept(page: Page<unknown>, length: number): Either.Either<boolean, LimitExceeded> {
     const refuse = (detail: string): Either.Either<never, LimitExceeded> =>
       Either.left(new LimitExceeded({ operation: operationOf(this.listing.request), detail }))
     this.objects += page.items.length
-    if (this.objects > this.listing.maxObjects)
-      return refuse(`the list has more than ${this.listing.maxObjects} objects (maxObjects)`)
+    this.bytes += length
+    const detail = excess(this.listing, this.objects, this.bytes)
+    if (detail !== undefined) return refuse(detail)
     if (page.token === "") return Either.right(true)
     if (page.token === this.token) return refuse("the server keeps sending the same page")
     if (++this.pages >= MAX_PAGES) return refuse(`the list has more than ${MAX_PAGES} pages`)
+    this.emptyPages = page.items.length === 0 ? this.emptyPages + 1 : 0
+    if (this.emptyPages >= MAX_EMPTY_PAGES) return refuse(`the server sent ${MAX_EMPTY_PAGES} empty pages in a row`)
     this.token = page.token
     this.version = undefined
     return Either.right(false)
@@ -108,7 +126,7 @@ export class Pager {
     if (this.token === "" || !this.paged) return false
     this.token = ""
     this.paged = false
-    this.objects = 0
+    this.objects = this.bytes = 0
     return true
   }
 }

@@ -8,7 +8,7 @@ import * as Owner from "../model/Owner.js"
 import { isObject, type KubeObject, keyOf, type Live, nameOf, type ObjectRef } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { adopt, resourceName } from "../model/resources.js"
-import { checkDepth, parseJson, readText } from "./body.js"
+import { parseJson, readText } from "./body.js"
 import type { ClientService } from "./Client.js"
 import type { ConnectionService } from "./Connection.js"
 import type { ApplyOptions, CreateOptions, DeleteOptions, ListOptions, ListResult } from "./options.js"
@@ -60,7 +60,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
         const operation = operationOf(request)
         const text = yield* readText(response, operation, connection)
         const json = yield* parseJson(text, resourceName(request.resource))
-        return { json: yield* checkDepth(json, text, operation), created: response.status === 201 }
+        return { json, created: response.status === 201 }
       }),
     )
 
@@ -147,8 +147,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
         }
         const body = yield* text
         const page = yield* parsePage(body, resourceName(resource))
-        yield* checkDepth(page, body, operationOf(pager.request))
-        const last = yield* pager.accept(page)
+        const last = yield* pager.accept(page, body.length)
         for (const json of page.items) {
           const object = decode(resource, json)
           if (Either.isLeft(object)) return yield* object.left

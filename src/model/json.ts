@@ -51,3 +51,19 @@ export const sameJson = (left: unknown, right: unknown): boolean => {
   }
   return true
 }
+
+/** A deep copy. Unlike `structuredClone`, it copes with any depth of nesting. */
+export const cloneJson = <A>(value: A): A => {
+  const root = { value }
+  const pending: Array<object> = [root]
+  for (let parent = pending.pop(); parent !== undefined; parent = pending.pop()) {
+    for (const [key, child] of Object.entries(parent)) {
+      if (typeof child !== "object" || child === null) continue
+      const copy: object = Array.isArray(child) ? [...child] : { ...child }
+      // The spread has made even `__proto__` an own field, so this sets no prototype.
+      Reflect.set(parent, key, copy)
+      pending.push(copy)
+    }
+  }
+  return root.value
+}

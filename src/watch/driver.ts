@@ -84,8 +84,9 @@ export const drive = <I>(
             start = undefined
             continue
           }
-          const page = yield* readPage<I>(source, yield* text, recovery.synced)
-          const last = yield* pager.accept(page)
+          const body = yield* text
+          const page = yield* readPage<I>(source, body, recovery.synced)
+          const last = yield* pager.accept(page, body.length)
           if (start === undefined) {
             if (page.version === "") {
               return yield* new DecodeError({
@@ -140,10 +141,7 @@ export const drive = <I>(
         },
       }
       const operation = operationOf(request)
-      const session = new Session<I>(
-        { source, recovery, operation, maxObjects: listing.maxObjects, now },
-        step._tag === "stream",
-      )
+      const session = new Session<I>({ source, recovery, operation, bounds: listing, now }, step._tag === "stream")
       const patience = (): number => (session.inSnapshot ? STREAMING_SILENCE : timeoutSeconds * 1000 + SILENCE_MARGIN)
       let origin: Origin = "request"
 

@@ -1,16 +1,5 @@
-import {
-  CLOSE_BRACE,
-  COMMA,
-  detach,
-  isKey,
-  OPEN_BRACE,
-  skipFlatArray,
-  skipKey,
-  skipOut,
-  skipPlainString,
-  skipValue,
-  UNSURE,
-} from "./scan.js"
+import { CLOSE_BRACE, COMMA, OPEN_BRACE, UNSURE } from "../model/jsonText.js"
+import { detach, isKey, skipFlatArray, skipKey, skipOut, skipPlainString, skipValue } from "./scan.js"
 
 /** The metadata that filters can read without parsing the object. */
 export type HeadField = "generation" | "deletionTimestamp" | "labels" | "annotations"

@@ -1,8 +1,9 @@
 import { at, stringAt } from "../model/json.js"
+import { CLOSE_BRACE } from "../model/jsonText.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
 import { parsedItem, type Source, TextItem } from "./items.js"
-import { CLOSE_BRACE, detach } from "./scan.js"
+import { detach } from "./scan.js"
 
 export type ObjectTag = "Added" | "Modified" | "Deleted"
 

@@ -1,12 +1,13 @@
 import * as Either from "effect/Either"
 import { type Page, parsePage } from "../client/pager.js"
+import { CLOSE_BRACKET, COMMA, OPEN_BRACE, OPEN_BRACKET, UNSURE } from "../model/jsonText.js"
 import { DecodeError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
 import { parsedItem, type Source, TextItem } from "./items.js"
 import { keepable } from "./lines.js"
-import { CLOSE_BRACKET, COMMA, isKey, OPEN_BRACE, OPEN_BRACKET, skipKey, skipValue, UNSURE } from "./scan.js"
+import { isKey, skipKey, skipValue } from "./scan.js"
 
 /** Where the array of items opens. */
 const findItems = (text: string): number => {

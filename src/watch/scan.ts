@@ -1,28 +1,18 @@
 // Finds where the parts of compact JSON end, without building them. Every function follows the structure, so text
 // inside a string or a nested object is never taken for a key. Each gives UNSURE where it cannot be certain.
 
-export const UNSURE = -1
-
-export const QUOTE = 34
-export const COMMA = 44
-export const OPEN_BRACKET = 91
-export const CLOSE_BRACKET = 93
-export const OPEN_BRACE = 123
-export const CLOSE_BRACE = 125
-const COLON = 58
-const BACKSLASH = 92
-
-/** The position after the string that opens at `start`. */
-const skipString = (text: string, start: number): number => {
-  let end = text.indexOf('"', start + 1)
-  while (end >= 0 && text.charCodeAt(end - 1) === BACKSLASH) {
-    let first = end - 1
-    while (text.charCodeAt(first - 1) === BACKSLASH) first--
-    if ((end - first) % 2 === 0) break
-    end = text.indexOf('"', end + 1)
-  }
-  return end < 0 ? UNSURE : end + 1
-}
+import {
+  BACKSLASH,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+  skipString,
+  UNSURE,
+} from "../model/jsonText.js"
 
 /** The position after a string that has no escapes, and so reads as it is written. */
 export const skipPlainString = (text: string, start: number): number => {
@@ -60,18 +50,6 @@ export const skipOut = (text: string, start: number, depth: number): number => {
     else if ((code === CLOSE_BRACE || code === CLOSE_BRACKET) && --open === 0) return i
   }
   return UNSURE
-}
-
-/** Whether more than `limit` arrays and objects are ever open at once. */
-export const nestsDeeperThan = (text: string, limit: number): boolean => {
-  let open = 0
-  for (let i = 0; i !== UNSURE && i < text.length; ) {
-    const code = text.charCodeAt(i)
-    i = code === QUOTE ? skipString(text, i) : i + 1
-    if (code === CLOSE_BRACE || code === CLOSE_BRACKET) open--
-    else if ((code === OPEN_BRACE || code === OPEN_BRACKET) && ++open > limit) return true
-  }
-  return false
 }
 
 /** The position after the value at `start`. */

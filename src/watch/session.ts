@@ -1,15 +1,13 @@
+import { type Bounds, excess } from "../client/pager.js"
 import { statusError } from "../client/status.js"
 import { at } from "../model/json.js"
+import { MAX_DEPTH, nestsTooDeeply } from "../model/jsonText.js"
 import { type ClientError, DecodeError, LimitExceeded, type Operation } from "../model/KubeError.js"
 import type { WatchEvent } from "./events.js"
 import { LineFramer, MAX_LINE_BYTES } from "./framing.js"
 import type { Source } from "./items.js"
 import { readLine } from "./lines.js"
 import type { Recovery } from "./recovery.js"
-import { nestsDeeperThan } from "./scan.js"
-
-/** Far beyond any real object, and so high that lines of ordinary length need no look. */
-const MAX_DEPTH = 100_000
 
 const never = (): boolean => false
 const ignore = (): void => {}
@@ -24,6 +22,7 @@ export class Session<I> {
 
   private readonly framer = new LineFramer()
   private objects = 0
+  private bytes = 0
   private readonly isOld = (version: string): boolean => this.context.recovery.isOld(version)
   /** Dropped events that nobody has dismissed. Replaced once acted on, so a late dismissal cannot excuse another drop. */
   private drops = { unexplained: 0 }
@@ -31,7 +30,7 @@ export class Session<I> {
     readonly source: Source
     readonly recovery: Recovery
     readonly operation: Operation
-    readonly maxObjects: number
+    readonly bounds: Bounds
     readonly now: () => number
   }
 
@@ -74,8 +73,8 @@ export class Session<I> {
   }
 
   private read(text: string, events: Array<WatchEvent<I>>): void {
-    const { source, recovery, operation, maxObjects } = this.context
-    if (text.length > 2 * MAX_DEPTH && nestsDeeperThan(text, MAX_DEPTH)) {
+    const { source, recovery, operation, bounds } = this.context
+    if (nestsTooDeeply(text)) {
       this.stop = this.exceeded(`a line is nested more than ${MAX_DEPTH} levels deep`)
       return
     }
@@ -102,8 +101,9 @@ export class Session<I> {
       default: {
         const { _tag, item } = line
         if (this.inSnapshot) {
-          if (++this.objects > maxObjects)
-            this.stop = this.exceeded(`the list has more than ${maxObjects} objects (maxObjects)`)
+          this.bytes += text.length
+          const detail = excess(bounds, ++this.objects, this.bytes)
+          if (detail !== undefined) this.stop = this.exceeded(detail)
           else events.push({ _tag, item, inSnapshot: true })
         } else if (recovery.accept(item.version)) events.push({ _tag, item, inSnapshot: false })
         else {

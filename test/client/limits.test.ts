@@ -1,8 +1,8 @@
 import { expect, it } from "@effect/vitest"
-import { Effect, Fiber } from "effect"
+import { Effect, Either, Fiber } from "effect"
 import { Client } from "effect-kube"
 import { Fault } from "effect-kube/testing"
-import { Pager } from "../../src/client/pager.js"
+import { listingOf, Pager } from "../../src/client/pager.js"
 import { advance, always, ConfigMap, create, onCluster } from "../support/watching.js"
 import { talkTo } from "./loopback.js"
 
@@ -36,11 +36,15 @@ it.scopedLive("a list that never ends stops at maxObjects", () =>
   }),
 )
 
-it("a list of empty pages that never ends stops at 100,000 pages", () => {
-  const pager = new Pager({ request: { verb: "list", resource: ConfigMap }, pageSize: 1, maxObjects: 1 })
+it.each([
+  ["with no objects", () => [], 1000],
+  ["with an object now and then", (page) => (page % 999 === 0 ? [a] : []), 100_000],
+])("a list %s that never ends stops at a number of pages", (_, items, limit) => {
+  const pager = new Pager(Either.getOrThrow(listingOf(ConfigMap, {})))
   let pages = 1
-  while (pages < 200_000 && pager.accept({ items: [], version: "1", token: `${pages}` })._tag === "Right") pages++
-  expect(pages).toBe(100_000)
+  const accept = () => pager.accept({ items: items(pages), version: "1", token: `${pages}` }, 50)
+  while (pages < 200_000 && Either.isRight(accept())) pages++
+  expect(pages).toBe(limit)
 })
 
 it.effect(
@@ -71,7 +75,7 @@ it.effect(
     const get = client.get(ConfigMap, a)
     expect(yield* failure(answered(200, nested(100_000), get))).toBe(tooDeep)
     expect(yield* failure(answered(200, `{"items":[${nested(100_000)}]}`, client.list(ConfigMap)))).toBe(tooDeep)
-    expect(yield* failure(answered(403, nested(200_000), get))).toBe("Forbidden: the server gave no reason")
+    expect(yield* failure(answered(403, nested(200_000), get))).toBe(tooDeep.replace("LimitExceeded", "Forbidden"))
     const deepest = yield* answered(200, nested(99_999), get)
     expect(yield* Effect.flip(client.update(ConfigMap, deepest))).toMatchObject({ _tag: "InvalidInput", field: "body" })
   }),

@@ -16,5 +16,8 @@ export const sessionOf = (source) => {
   })
   recovery.listed("1")
   const operation = { verb: "watch", resource: "configmaps" }
-  return new Session({ source, recovery, operation, maxObjects: 1000, now: () => 0 }, false)
+  return new Session(
+    { source, recovery, operation, bounds: { maxObjects: 1000, maxBytes: 2 ** 30 }, now: () => 0 },
+    false,
+  )
 }

@@ -2,6 +2,7 @@ import * as Either from "effect/Either"
 import type { Writer } from "../../client/writes.js"
 import type { Core, Tap } from "../../informer/core.js"
 import type { Change } from "../../model/change.js"
+import { cloneJson } from "../../model/json.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { KubeObject, Live } from "../../model/object.js"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../../model/selectors.js"
@@ -25,7 +26,7 @@ export const asStored = <A extends KubeObject>({ options, store }: Core<A>, json
   if (!resource.metadataOnly && (json.apiVersion !== resource.apiVersion || json.kind !== resource.kind))
     return undefined
   // The writer gets the response too, and may change it.
-  const { metadata, ...content } = structuredClone(json)
+  const { metadata, ...content } = cloneJson(json)
   if (watch.managedFields === "drop") delete metadata.managedFields
   const partial = { apiVersion: "meta.k8s.io/v1", kind: "PartialObjectMetadata" }
   return Either.getOrUndefined(store.prepare({ ...(resource.metadataOnly ? partial : content), metadata }))

@@ -6,6 +6,9 @@ import { at, isRecord, type JsonRecord, own, sameJson } from "../../model/json.j
 /** Metadata that names an object or belongs to the server. No manager owns it. */
 const UNOWNED = ["name", "namespace", "uid", "resourceVersion", "creationTimestamp", "generation", "managedFields"]
 
+/** Nothing deeper is looked at, so no object can overflow the stack. */
+const DEEPEST = 200
+
 const without = (record: unknown, keys: ReadonlyArray<string>): JsonRecord =>
   Object.fromEntries(Object.entries(isRecord(record) ? record : {}).filter(([key]) => !keys.includes(key)))
 
@@ -37,7 +40,12 @@ const names = (member: string, item: unknown, allowDefaults: boolean): boolean =
   )
 }
 
-const sameList = (desired: ReadonlyArray<unknown>, live: ReadonlyArray<unknown>, owned: unknown): boolean => {
+const sameList = (
+  desired: ReadonlyArray<unknown>,
+  live: ReadonlyArray<unknown>,
+  owned: unknown,
+  depth: number,
+): boolean => {
   const members = membersOf(owned)
   let previous = -1
   return (
@@ -49,22 +57,22 @@ const sameList = (desired: ReadonlyArray<unknown>, live: ReadonlyArray<unknown>,
       // An apply also puts its items in its own order.
       if (position <= previous) return false
       previous = position
-      return sameOwned(item, live[position], at(owned, member))
+      return sameOwned(item, live[position], at(owned, member), depth + 1)
     })
   )
 }
 
 /** Whether the manager owns exactly the fields in `desired`, and each has that value. */
-const sameOwned = (desired: unknown, live: unknown, owned: unknown): boolean => {
-  if (!isRecord(owned)) return false
+const sameOwned = (desired: unknown, live: unknown, owned: unknown, depth = 0): boolean => {
+  if (!isRecord(owned) || depth > DEEPEST) return false
   const members = membersOf(owned)
   if (members.length === 0) return sameJson(desired, live)
-  if (Array.isArray(desired)) return Array.isArray(live) && sameList(desired, live, owned)
+  if (Array.isArray(desired)) return Array.isArray(live) && sameList(desired, live, owned, depth)
   if (!isRecord(desired)) return false
   const keys = definedKeys(desired)
   return (
     keys.length === members.length &&
-    keys.every((key) => sameOwned(desired[key], at(live, key), own(owned, `f:${key}`)))
+    keys.every((key) => sameOwned(desired[key], at(live, key), own(owned, `f:${key}`), depth + 1))
   )
 }
 
@@ -104,11 +112,11 @@ export const replacementDiffers = (desired: unknown, live: unknown, ignore: stri
 }
 
 /** Whether a patch is sure to change `live`. A strategic patch merges lists, so its lists and directives prove nothing. */
-export const patchDiffers = (patch: unknown, live: unknown, strategic: boolean): boolean => {
-  if (patch === undefined) return false
+export const patchDiffers = (patch: unknown, live: unknown, strategic: boolean, depth = 0): boolean => {
+  if (patch === undefined || depth > DEEPEST) return false
   if (patch === null) return live !== undefined
   if (!isRecord(patch)) return !(strategic && Array.isArray(patch)) && !sameJson(patch, live)
   return Object.keys(patch).some(
-    (key) => !(strategic && key.startsWith("$")) && patchDiffers(patch[key], at(live, key), strategic),
+    (key) => !(strategic && key.startsWith("$")) && patchDiffers(patch[key], at(live, key), strategic, depth + 1),
   )
 }

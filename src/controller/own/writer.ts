@@ -4,7 +4,7 @@ import * as FiberRef from "effect/FiberRef"
 import type { ConnectionService } from "../../client/Connection.js"
 import { type Answer, currentWriter, type Send, type Write, type Writer } from "../../client/writes.js"
 import { type Core, informersOn } from "../../informer/core.js"
-import { at, stringAt } from "../../model/json.js"
+import { at, cloneJson, stringAt } from "../../model/json.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
@@ -122,7 +122,7 @@ export class OwnWriter implements Writer {
 
       if (write.kind !== "apply" || !trusted) return attempt(plain, stamped)
       if (live && matchesApplied(body, live, { manager: query?.fieldManager, subresource, ignore: STAMP })) {
-        return Effect.succeed({ json: structuredClone(live), created: false })
+        return Effect.succeed({ json: cloneJson(live), created: false })
       }
       if (precondition !== undefined) return attempt(plain, stamped)
       const conditional = withBody(plain, withMetadata(plain.request.body, { resourceVersion: base }))
