@@ -1,7 +1,7 @@
 import type { Change } from "../model/change.js"
 import { sameJson } from "../model/json.js"
 import type { KubeObject, Live } from "../model/object.js"
-import { fieldOf, keepsField } from "../store/changes.js"
+import { fieldOf, isSurelyChurn, keepsField } from "../store/changes.js"
 
 /**
  * Decides whether a change is worth telling. It gates a subscriber or a queue, and never the store.
@@ -14,12 +14,11 @@ export type Filter<A = KubeObject> = (change: Change<A>) => boolean
  * Passes changes to the spec and rejects status churn. It also passes the start of deletion, kinds that have no
  * generation, and a rollback, after which a generation may have been reused.
  */
-export const generationChanged: Filter = (change) =>
-  change._tag !== "Updated" ||
-  change.rollback ||
-  !keepsField(change, "generation") ||
-  !keepsField(change, "deletionTimestamp") ||
-  !fieldOf(change, "generation")
+export const generationChanged: Filter = (change) => {
+  if (change._tag !== "Updated" || change.rollback) return true
+  if (isSurelyChurn(change)) return false
+  return !keepsField(change, "generation") || !keepsField(change, "deletionTimestamp") || !fieldOf(change, "generation")
+}
 
 /** Passes changes to the labels. */
 export const labelsChanged: Filter = (change) => change._tag !== "Updated" || !keepsField(change, "labels")

@@ -9,7 +9,7 @@ export const CLOSE_BRACKET = 93
 export const OPEN_BRACE = 123
 export const CLOSE_BRACE = 125
 export const COLON = 58
-export const BACKSLASH = 92
+const BACKSLASH = 92
 
 /** The position after the string that opens at `start`. */
 export const skipString = (text: string, start: number): number => {

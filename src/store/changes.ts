@@ -93,6 +93,13 @@ export const oldVersionOf = <A>(change: Updated<A>): string =>
 export const fieldOf = <A>(change: Updated<A>, field: HeadField): unknown =>
   change instanceof LazyUpdated ? change.entry.field(field) : change.object.metadata[field]
 
+/** Whether the texts alone show an update to be status churn. If not, it may still be. */
+export const isSurelyChurn = <A>(change: Updated<A>): boolean =>
+  change instanceof LazyUpdated &&
+  change.entry.liveGeneration > 0 &&
+  change.entry.liveGeneration === change.previous.liveGeneration &&
+  !change.previous.broken
+
 /** Whether an update left a field as it was. An absent map is the same as an empty one. */
 export const keepsField = <A>(change: Updated<A>, field: HeadField): boolean => {
   if (change instanceof LazyUpdated) return change.entry.sameField(change.previous, field) && !change.previous.broken

@@ -12,6 +12,9 @@ export interface Reader<A> {
   outline(item: WatchItem<unknown>): Live<A>
 }
 
+const UNREAD = -1
+const SMALL_NUMBER = /^[1-9]\d{0,8}$/
+
 /** One stored object: parsed already, or still an item that is parsed on the first read. */
 export class Entry<A> {
   readonly uid: string
@@ -21,6 +24,7 @@ export class Entry<A> {
   /** Nothing was stored under this uid before. */
   first = false
   private state: Live<A> | Unparsed<A>
+  private plainGeneration = UNREAD
 
   constructor(uid: string, version: string, state: Live<A> | Unparsed<A>) {
     this.uid = uid
@@ -60,6 +64,18 @@ export class Entry<A> {
       }
     }
     return this.object.metadata[field]
+  }
+
+  /**
+   * The generation, if the text shows one and no deletion under way, and else 0. It is remembered, so that judging
+   * the next update need not go back to this text, which has long left the processor's cache by then.
+   */
+  get liveGeneration(): number {
+    if (this.plainGeneration === UNREAD) {
+      const text = this.fieldText("deletionTimestamp") === "" ? this.fieldText("generation") : undefined
+      this.plainGeneration = text !== undefined && SMALL_NUMBER.test(text) ? Number(text) : 0
+    }
+    return this.plainGeneration
   }
 
   sameField(other: Entry<A>, field: HeadField): boolean {

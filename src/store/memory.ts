@@ -34,7 +34,8 @@ const namespaceOf = (key: string): ReadonlyArray<string> => [splitKey(key).names
 /** The default store. What it announces depends on what it holds, and not on what the wire called an event. */
 export class MemoryStore<A extends KubeObject, I extends KubeObject> implements Store<A> {
   private readonly entries = new Map<string, Entry<A>>()
-  private readonly namespaces = new Index()
+  /** Built on first use, since most stores are never asked. */
+  private namespaces: Index | undefined = undefined
   private readonly indexes = new Map<string, { readonly indexer: Indexer<A>; readonly index: Index }>()
   /** The snapshot being received, in list order. Readers see none of it. */
   private staged = new Map<string, Entry<A>>()
@@ -114,24 +115,24 @@ export class MemoryStore<A extends KubeObject, I extends KubeObject> implements 
     const sameObject = stored !== undefined && stored.uid === uid
     const sameVersion = sameObject && stored.version === version && !stored.broken
     if (sameVersion && !checkContent && version !== "") return stored
-    const keep = sameObject ? stored.uid : detach(uid)
     if (this.lazy && !sameVersion && this.indexes.size === 0)
-      return new Entry(keep, version, new Unparsed(item, this.reader))
+      return new Entry(sameObject ? stored.uid : detach(uid), version, new Unparsed(item, this.reader))
     const object = this.reader.read(item)
     if (object === undefined || (sameVersion && sameJson(object, stored.object))) return stored
-    return new Entry<A>(keep, version, object)
+    // The object's own strings take no more memory. One without a uid or a version has the empty string.
+    return new Entry<A>(uid && object.metadata.uid, version && object.metadata.resourceVersion, object)
   }
 
   private put(key: string, entry: Entry<A>, stored: Entry<A> | undefined): void {
     entry.first = stored === undefined || stored.uid !== entry.uid || (stored.first && stored.broken)
     this.entries.set(key, entry)
-    if (stored === undefined) this.namespaces.set(key, namespaceOf(key))
+    if (stored === undefined) this.namespaces?.set(key, namespaceOf(key))
     if (this.indexes.size > 0) for (const [name, { index }] of this.indexes) this.index(name, index, key, entry)
   }
 
   private remove(key: string): void {
     this.entries.delete(key)
-    this.namespaces.delete(key)
+    this.namespaces?.delete(key)
     for (const { index } of this.indexes.values()) index.delete(key)
   }
 
@@ -220,10 +221,17 @@ export class MemoryStore<A extends KubeObject, I extends KubeObject> implements 
   }
 
   byIndex(name: string, value: string): Either.Either<Array<Live<A>>, InvalidInput> {
-    const index = name === NAMESPACE ? this.namespaces : this.indexes.get(name)?.index
+    const index = name === NAMESPACE ? this.byNamespace() : this.indexes.get(name)?.index
     if (index !== undefined) return Either.right(this.read(index.keys(value)))
     const known = [NAMESPACE, ...this.indexes.keys()].join(", ")
     return Either.left(new InvalidInput({ field: "index", detail: `${JSON.stringify(name)} is not one of: ${known}` }))
+  }
+
+  private byNamespace(): Index {
+    if (this.namespaces !== undefined) return this.namespaces
+    this.namespaces = new Index()
+    for (const key of this.entries.keys()) this.namespaces.set(key, namespaceOf(key))
+    return this.namespaces
   }
 
   addIndex(name: string, indexer: Indexer<A>): Either.Either<void, InvalidInput> {

@@ -1,3 +1,5 @@
+import { detach } from "./scan.js"
+
 export const MAX_LINE_BYTES = 16 * 2 ** 20
 
 const NEWLINE = 10
@@ -5,12 +7,17 @@ const SMALL_BUFFER = 2 ** 16
 
 /**
  * Splits bytes into lines. A chunk may end anywhere, even inside a character, so only whole lines are decoded.
- * The lines of one chunk are slices of one string, and each keeps all of it alive.
  */
 export class LineFramer {
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true })
   private partial = new Uint8Array(0)
   private length = 0
+  private readonly detached: boolean
+
+  /** The lines of one chunk are slices of one string, and each keeps all of it alive, unless they are `detached`. */
+  constructor(detached = false) {
+    this.detached = detached
+  }
 
   /** Whether the bytes so far end in the middle of a line. */
   get midLine(): boolean {
@@ -22,7 +29,7 @@ export class LineFramer {
     if (bytes.length > MAX_LINE_BYTES) {
       return this.push(bytes.subarray(0, MAX_LINE_BYTES), lines) && this.push(bytes.subarray(MAX_LINE_BYTES), lines)
     }
-    const last = bytes.lastIndexOf(NEWLINE)
+    const last = bytes[bytes.length - 1] === NEWLINE ? bytes.length - 1 : bytes.lastIndexOf(NEWLINE)
     let start = 0
     if (last >= 0 && this.length > 0) {
       start = bytes.indexOf(NEWLINE) + 1
@@ -31,15 +38,14 @@ export class LineFramer {
       this.length = 0
       if (this.partial.length > SMALL_BUFFER) this.partial = new Uint8Array(0)
     }
-    if (last >= start) {
-      const text = this.decoder.decode(bytes.subarray(start, last + 1))
-      for (let from = 0; from < text.length; ) {
-        const end = text.indexOf("\n", from)
-        lines.push(text.slice(from, end))
-        from = end + 1
-      }
-    }
+    if (last >= start) this.split(this.decoder.decode(bytes.subarray(start, last)), lines)
     return last + 1 === bytes.length || this.hold(bytes.subarray(last + 1))
+  }
+
+  private split(text: string, lines: Array<string>): void {
+    // The API server sends each event as a chunk of its own, and then there is nothing to copy.
+    if (!text.includes("\n")) lines.push(text)
+    else for (const line of text.split("\n")) lines.push(this.detached ? detach(line) : line)
   }
 
   private hold(bytes: Uint8Array): boolean {

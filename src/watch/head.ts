@@ -4,17 +4,35 @@ import { detach, isKey, skipFlatArray, skipKey, skipOut, skipPlainString, skipVa
 /** The metadata that filters can read without parsing the object. */
 export type HeadField = "generation" | "deletionTimestamp" | "labels" | "annotations"
 
+/** How the server begins a namespaced object of a built-in kind. One match reads all of its identity. */
+const USUAL_START =
+  /(\{(?:"kind":"\w*","apiVersion":"[^"\\]*",)?"metadata":\{"name":"([^"\\]+)",(?:"generateName":"[^"\\]*",)?"namespace":"([^"\\]+)","uid":)"[^"\\]+","resourceVersion":"([^"\\]+)",/y
+
+const plain = (text: string, start: number): string => text.slice(start + 1, text.indexOf('"', start + 1))
+
+/** Where the first member of `metadata` is, in the object that opens at `start`. */
+const findMetadata = (text: string, start: number): number => {
+  if (text.charCodeAt(start) !== OPEN_BRACE) return UNSURE
+  for (let member = start + 1; ; ) {
+    const value = skipKey(text, member)
+    if (value === UNSURE) return UNSURE
+    if (isKey(text, member, value, "metadata")) return text.charCodeAt(value) === OPEN_BRACE ? value + 1 : UNSURE
+    const end = skipValue(text, value)
+    if (end === UNSURE || text.charCodeAt(end) !== COMMA) return UNSURE
+    member = end + 1
+  }
+}
+
 /**
- * Where the parts of an object's `metadata` lie in its text. It holds positions and no strings, so it fits any copy
- * of that text. It reads as far as the identity at first, and the rest only when asked.
+ * An object's identity, and where the other parts of its `metadata` lie in its text. It shares no memory with that
+ * text, and fits any copy of it. It reads as far as the identity at first, and the rest only when asked.
  * It relies on an object having no key twice, which no API server writes.
  */
 export class Head {
+  key = ""
+  version = ""
   // Each is the position of a value, or 0 if there is none so far.
-  private name = 0
-  private namespace = 0
   private uid = 0
-  private version = 0
   private generation = 0
   private deletionTimestamp = 0
   private labels = 0
@@ -25,78 +43,82 @@ export class Head {
   private next: number
   private done = false
 
-  private constructor(firstMember: number) {
-    this.next = firstMember
+  private constructor(next: number) {
+    this.next = next
   }
 
   /** Reads the identity of the object that opens at `start`, or gives `undefined` if its shape is not certain. */
   static peek(text: string, start: number): Head | undefined {
-    if (text.charCodeAt(start) !== OPEN_BRACE) return undefined
-    for (let member = start + 1; ; ) {
-      const value = skipKey(text, member)
+    USUAL_START.lastIndex = start
+    const usual = USUAL_START.exec(text)
+    if (usual === null) return new Head(findMetadata(text, start)).search(text)
+    const head = new Head(USUAL_START.lastIndex)
+    head.uid = start + (usual[1]?.length ?? 0)
+    return head.identify(usual[2] ?? "", usual[3] ?? "", usual[4] ?? "")
+  }
+
+  /** Finds the identity among members in any order. */
+  private search(text: string): this | undefined {
+    let name = ""
+    let namespace = ""
+    let version = ""
+    while (!this.done && (name === "" || namespace === "" || version === "" || this.uid === 0)) {
+      const member = this.next
+      const value = member === UNSURE ? UNSURE : skipKey(text, member)
       if (value === UNSURE) return undefined
-      if (isKey(text, member, value, "metadata")) {
-        if (text.charCodeAt(value) !== OPEN_BRACE) return undefined
-        const head = new Head(value + 1)
-        return head.read(text, false) && head.name !== 0 && head.uid !== 0 && head.version !== 0 ? head : undefined
-      }
-      const end = skipValue(text, value)
-      if (end === UNSURE || text.charCodeAt(end) !== COMMA) return undefined
-      member = end + 1
+      let identifies = true
+      if (isKey(text, member, value, "name")) name = plain(text, value)
+      else if (isKey(text, member, value, "namespace")) namespace = plain(text, value)
+      else if (isKey(text, member, value, "resourceVersion")) version = plain(text, value)
+      else if (isKey(text, member, value, "uid")) this.uid = value
+      else identifies = false
+      const end = identifies ? skipPlainString(text, value) : this.note(text, member, value)
+      if ((identifies && end === value + 2) || !this.pass(text, end)) return undefined
     }
+    return name === "" || version === "" || this.uid === 0 ? undefined : this.identify(name, namespace, version)
+  }
+
+  private identify(name: string, namespace: string, version: string): this {
+    // Joining makes a string of its own, where `+` would point at its parts.
+    this.key = namespace === "" ? detach(name) : [namespace, name].join("/")
+    this.version = detach(version)
+    return this
   }
 
   /** Reads the rest of the metadata, and says whether all of it was certain. */
   finish(text: string): boolean {
-    return this.read(text, true)
-  }
-
-  private read(text: string, whole: boolean): boolean {
-    while (!this.done && (whole || this.name === 0 || this.namespace === 0 || this.uid === 0 || this.version === 0)) {
-      const member = this.next
-      const value = skipKey(text, member)
-      const end = value === UNSURE ? UNSURE : this.note(text, member, value)
-      if (end === UNSURE) return false
-      const after = text.charCodeAt(end)
-      if (after !== COMMA && after !== CLOSE_BRACE) return false
-      this.done = after === CLOSE_BRACE
-      this.next = end + 1
+    while (!this.done) {
+      const value = skipKey(text, this.next)
+      if (value === UNSURE || !this.pass(text, this.note(text, this.next, value))) return false
     }
     return true
   }
 
   /** Remembers a member if it is one of ours, and gives its end. */
   private note(text: string, member: number, value: number): number {
-    if (isKey(text, member, value, "name")) this.name = value
-    else if (isKey(text, member, value, "namespace")) this.namespace = value
-    else if (isKey(text, member, value, "uid")) this.uid = value
-    else if (isKey(text, member, value, "resourceVersion")) this.version = value
-    else if (isKey(text, member, value, "managedFields")) {
+    if (isKey(text, member, value, "managedFields")) {
       this.managedKey = member
       this.managedEnd = skipFlatArray(text, value)
       return this.managedEnd
-    } else {
-      if (isKey(text, member, value, "generation")) this.generation = value
-      else if (isKey(text, member, value, "labels")) this.labels = value
-      else if (isKey(text, member, value, "annotations")) this.annotations = value
-      else if (isKey(text, member, value, "deletionTimestamp")) this.deletionTimestamp = value
-      return skipValue(text, value)
     }
-    const end = skipPlainString(text, value)
-    return end === value + 2 ? UNSURE : end
+    if (isKey(text, member, value, "generation")) this.generation = value
+    else if (isKey(text, member, value, "labels")) this.labels = value
+    else if (isKey(text, member, value, "annotations")) this.annotations = value
+    else if (isKey(text, member, value, "deletionTimestamp")) this.deletionTimestamp = value
+    return skipValue(text, value)
   }
 
-  keyIn(text: string): string {
-    const name = plain(text, this.name)
-    return detach(this.namespace === 0 ? name : `${plain(text, this.namespace)}/${name}`)
+  /** Moves on from a member that ends at `end`, if that is certain. */
+  private pass(text: string, end: number): boolean {
+    const after = end === UNSURE ? UNSURE : text.charCodeAt(end)
+    if (after !== COMMA && after !== CLOSE_BRACE) return false
+    this.done = after === CLOSE_BRACE
+    this.next = end + 1
+    return true
   }
 
   uidIn(text: string): string {
     return plain(text, this.uid)
-  }
-
-  versionIn(text: string): string {
-    return detach(plain(text, this.version))
   }
 
   /** A field's JSON, or the empty string if it is absent. Needs `finish`. */
@@ -110,14 +132,12 @@ export class Head {
     return skipOut(text, this.next, 1)
   }
 
-  /** The text between `start` and `end`, without the `managedFields` member. Needs `finish`. */
-  withoutManagedFields(text: string, start: number, end: number): string {
-    if (this.managedKey === 0) return text.slice(start, end)
+  /** The text without the `managedFields` member. Needs `finish`. */
+  withoutManagedFields(text: string): string {
+    if (this.managedKey === 0) return text
     // The identity is there too, so a comma stands on at least one side.
     return text.charCodeAt(this.managedEnd) === COMMA
-      ? text.slice(start, this.managedKey) + text.slice(this.managedEnd + 1, end)
-      : text.slice(start, this.managedKey - 1) + text.slice(this.managedEnd, end)
+      ? text.slice(0, this.managedKey) + text.slice(this.managedEnd + 1)
+      : text.slice(0, this.managedKey - 1) + text.slice(this.managedEnd)
   }
 }
-
-const plain = (text: string, start: number): string => text.slice(start + 1, text.indexOf('"', start + 1))

@@ -48,8 +48,8 @@ export class TextItem<I> implements WatchItem<I> {
     this.text = text
     this.head = head
     this.start = start
-    this.key = head.keyIn(text)
-    this.version = head.versionIn(text)
+    this.key = head.key
+    this.version = head.version
   }
 
   get uid(): string {
@@ -77,9 +77,7 @@ export class TextItem<I> implements WatchItem<I> {
     const { text, head, source } = this
     let json: unknown
     try {
-      json = JSON.parse(
-        source.dropManagedFields && head.finish(text) ? head.withoutManagedFields(text, 0, text.length) : text,
-      )
+      json = JSON.parse(source.dropManagedFields && head.finish(text) ? head.withoutManagedFields(text) : text)
     } catch {
       return undefined
     }

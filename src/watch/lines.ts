@@ -1,9 +1,9 @@
 import { at, stringAt } from "../model/json.js"
-import { CLOSE_BRACE } from "../model/jsonText.js"
+import { CLOSE_BRACE, UNSURE } from "../model/jsonText.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
 import { parsedItem, type Source, TextItem } from "./items.js"
-import { detach } from "./scan.js"
+import { detach, skip } from "./scan.js"
 
 export type ObjectTag = "Added" | "Modified" | "Deleted"
 
@@ -15,11 +15,14 @@ export type Line<I> =
   | { readonly _tag: "Garbage"; readonly detail: string }
   | { readonly _tag: "Blank" }
 
-const OPENINGS: ReadonlyArray<readonly [opening: string, type: string, tag: ObjectTag]> = [
-  ['{"type":"MODIFIED","object":', "MODIFIED", "Modified"],
-  ['{"type":"ADDED","object":', "ADDED", "Added"],
-  ['{"type":"DELETED","object":', "DELETED", "Deleted"],
-]
+const TAGS = new Map<unknown, ObjectTag>([
+  ["ADDED", "Added"],
+  ["MODIFIED", "Modified"],
+  ["DELETED", "Deleted"],
+])
+
+const OPENING = /\{"type":"(?:ADDED|MODIFIED|DELETED)","object":/y
+const TYPE_AT = '{"type":"'.length
 
 /** Reads a line by parsing all of it. Every shortcut must agree with this. */
 export const parseLine = <I>(source: Source, line: string): Line<I> => {
@@ -39,36 +42,34 @@ export const parseLine = <I>(source: Source, line: string): Line<I> => {
     const marker = at(object, "metadata", "annotations", "k8s.io/initial-events-end")
     return { _tag: "Bookmark", version, endsSnapshot: marker === "true" }
   }
-  const tag = OPENINGS.find((known) => known[1] === type)?.[2]
+  const tag = TAGS.get(type)
   const item = parsedItem<I>(source, object)
   return tag && item
     ? { _tag: tag, item }
     : { _tag: "Garbage", detail: "an event has no known type, or no named object" }
 }
 
-/** An item that owns its text, so that keeping it keeps nothing else alive. `head` was read from `text` at `start`. */
-export const keepable = <I>(source: Source, text: string, head: Head, start: number): WatchItem<I> => {
-  if (source.dropManagedFields && head.finish(text)) {
-    const cut = detach(head.withoutManagedFields(text, 0, text.length))
-    const moved = Head.peek(cut, start)
-    if (moved !== undefined) return new TextItem(source, cut, moved, start)
-  }
-  return new TextItem(source, detach(text), head, start)
+/** An item that owns a copy of its text without `managedFields`, if they are to be dropped and can be found. */
+export const trimmed = <I>(source: Source, text: string, head: Head, start: number): WatchItem<I> | undefined => {
+  if (!source.dropManagedFields || !head.finish(text)) return undefined
+  const cut = detach(head.withoutManagedFields(text))
+  const moved = Head.peek(cut, start)
+  return moved && new TextItem(source, cut, moved, start)
 }
 
-/** Reads a line, parsing no more of it than its source asks for, and nothing of an event that `isOld`. */
+/**
+ * Reads a line, parsing no more of it than its source asks for, and nothing of an event that `isOld`.
+ * The item may keep the line, so a lazy source must be given one that keeps nothing else alive.
+ */
 export const readLine = <I>(source: Source, line: string, isOld: (version: string) => boolean): Line<I> => {
-  for (const [opening, , tag] of OPENINGS) {
-    if (!line.startsWith(opening)) continue
-    const head = line.charCodeAt(line.length - 1) === CLOSE_BRACE ? Head.peek(line, opening.length) : undefined
-    if (head === undefined) break
-    if (source.decode === "deferred" || isOld(head.versionIn(line))) {
-      return { _tag: tag, item: new TextItem(source, line, head, opening.length) }
-    }
-    if (source.decode === "lazy") return { _tag: tag, item: keepable(source, line, head, opening.length) }
-    if (source.dropManagedFields && head.finish(line))
-      return parseLine(source, head.withoutManagedFields(line, 0, line.length))
-    break
-  }
-  return parseLine(source, line)
+  const start = skip(OPENING, line, 0)
+  const head = start !== UNSURE && line.charCodeAt(line.length - 1) === CLOSE_BRACE ? Head.peek(line, start) : undefined
+  if (head === undefined) return parseLine(source, line)
+  const initial = line[TYPE_AT]
+  const _tag = initial === "M" ? "Modified" : initial === "A" ? "Added" : "Deleted"
+  const old = isOld(head.version)
+  if (source.decode === "eager" && !old)
+    return parseLine(source, source.dropManagedFields && head.finish(line) ? head.withoutManagedFields(line) : line)
+  const kept = source.decode === "lazy" && !old ? trimmed<I>(source, line, head, start) : undefined
+  return { _tag, item: kept ?? new TextItem(source, line, head, start) }
 }

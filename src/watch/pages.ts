@@ -6,8 +6,8 @@ import { resourceName } from "../model/resources.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
 import { parsedItem, type Source, TextItem } from "./items.js"
-import { keepable } from "./lines.js"
-import { isKey, skipKey, skipValue } from "./scan.js"
+import { trimmed } from "./lines.js"
+import { detach, isKey, skipKey, skipValue } from "./scan.js"
 
 /** Where the array of items opens. */
 const findItems = (text: string): number => {
@@ -34,7 +34,11 @@ const splitPage = <I>(source: Source, text: string): Page<WatchItem<I>> | undefi
     const length = head?.finish(rest) ? head.endIn(rest) : UNSURE
     if (head === undefined || length === UNSURE) return undefined
     const own = rest.slice(0, length)
-    items.push(source.decode === "lazy" ? keepable(source, own, head, 0) : new TextItem(source, own, head, 0))
+    items.push(
+      source.decode === "lazy"
+        ? (trimmed(source, own, head, 0) ?? new TextItem(source, detach(own), head, 0))
+        : new TextItem(source, own, head, 0),
+    )
     end += 1 + length
   } while (text.charCodeAt(end) === COMMA)
   if (text.charCodeAt(end) !== CLOSE_BRACKET) return undefined

@@ -2,7 +2,6 @@
 // inside a string or a nested object is never taken for a key. Each gives UNSURE where it cannot be certain.
 
 import {
-  BACKSLASH,
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COLON,
@@ -14,16 +13,19 @@ import {
   UNSURE,
 } from "../model/jsonText.js"
 
-/** The position after a string that has no escapes, and so reads as it is written. */
-export const skipPlainString = (text: string, start: number): number => {
-  if (text.charCodeAt(start) !== QUOTE) return UNSURE
-  for (let i = start + 1; i < text.length; i++) {
-    const code = text.charCodeAt(i)
-    if (code === QUOTE) return i + 1
-    if (code === BACKSLASH) break
-  }
-  return UNSURE
+// A sticky expression runs several times faster than a loop over characters. None of these can backtrack far.
+const PLAIN_STRING = /"[^"\\]*"/y
+/** Up to the next bracket or string with an escape. It is bounded, since each repetition takes room on a stack. */
+const FLAT_RUN = /[^"[\]{}]*(?:"[^"\\]*"[^"[\]{}]*){0,200}/y
+
+/** The position after what a sticky expression matches at `start`. */
+export const skip = (expression: RegExp, text: string, start: number): number => {
+  expression.lastIndex = start
+  return expression.test(text) ? expression.lastIndex : UNSURE
 }
+
+/** The position after a string that has no escapes, and so reads as it is written. */
+export const skipPlainString = (text: string, start: number): number => skip(PLAIN_STRING, text, start)
 
 /** Where the value of the member at `start` begins. A key with an escape might spell anything. */
 export const skipKey = (text: string, start: number): number => {
@@ -38,16 +40,18 @@ export const isKey = (text: string, start: number, value: number, key: string): 
 /** The position after closing `depth` levels of nesting, from a position outside any string. */
 export const skipOut = (text: string, start: number, depth: number): number => {
   let open = depth
-  for (let i = start; i < text.length; ) {
+  for (let i = start; i !== UNSURE && i < text.length; ) {
     const code = text.charCodeAt(i)
-    if (code === QUOTE) {
-      i = skipString(text, i)
-      if (i === UNSURE) break
-      continue
+    if (code === OPEN_BRACE || code === OPEN_BRACKET) {
+      open++
+      i++
+    } else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) {
+      if (--open === 0) return i + 1
+      i++
+    } else {
+      const end = skip(FLAT_RUN, text, i)
+      i = end === i ? skipString(text, i) : end
     }
-    i++
-    if (code === OPEN_BRACE || code === OPEN_BRACKET) open++
-    else if ((code === CLOSE_BRACE || code === CLOSE_BRACKET) && --open === 0) return i
   }
   return UNSURE
 }

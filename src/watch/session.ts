@@ -20,7 +20,7 @@ export class Session<I> {
   /** Why no more can be read: an error, or a snapshot that was set aside. */
   stop: ClientError | "set-aside" | undefined = undefined
 
-  private readonly framer = new LineFramer()
+  private readonly framer: LineFramer
   private objects = 0
   private bytes = 0
   private readonly isOld = (version: string): boolean => this.context.recovery.isOld(version)
@@ -36,6 +36,7 @@ export class Session<I> {
 
   constructor(context: Session<I>["context"], streaming: boolean) {
     this.context = context
+    this.framer = new LineFramer(context.source.decode === "lazy")
     this.inSnapshot = streaming
   }
 

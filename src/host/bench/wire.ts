@@ -3,8 +3,8 @@ import * as Arr from "effect/Array"
 /** About what one read from a socket gives. */
 const CHUNK_BYTES = 2 ** 16
 
-/** How many reads the transport hands over at once when it has a backlog. */
-const BATCH = 8
+/** How many reads Node makes in one turn of its event loop, which the transport hands over at once. */
+const BATCH = 32
 
 /** One line of a watch. */
 export const lineOf = (type: string, object: unknown): string => `${JSON.stringify({ type, object })}\n`

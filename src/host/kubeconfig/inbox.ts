@@ -3,8 +3,11 @@ import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import type * as Option from "effect/Option"
 
-/** How much may wait for the reader before the socket is left unread. */
-const HIGH_WATER_BYTES = 2 ** 21
+/**
+ * How much may wait for the reader before the socket is left unread. Node reads up to 2 MiB in one turn of its event
+ * loop, and this is well above that, so that a reader which keeps up never pays for a pause.
+ */
+const HIGH_WATER_BYTES = 2 ** 22
 /** About what a Buffer costs beyond its bytes, so that a flood of tiny ones is bounded too. */
 const PART_OVERHEAD = 128
 

@@ -6,9 +6,9 @@ it.effect("stops the socket while too much is unread, and never restarts one tha
   Effect.gen(function* () {
     const calls = []
     const inbox = new Inbox({ pause: () => calls.push("pause"), resume: () => calls.push("resume") })
-    inbox.push(new Uint8Array(2 ** 20))
+    inbox.push(new Uint8Array(2 ** 21))
     expect(calls).toEqual([])
-    inbox.push(new Uint8Array(2 ** 20))
+    inbox.push(new Uint8Array(2 ** 21))
     expect(calls).toEqual(["pause"])
     expect((yield* inbox.pull).length).toBe(2)
     expect(calls).toEqual(["pause", "resume"])
