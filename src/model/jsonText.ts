@@ -26,16 +26,20 @@ export const skipString = (text: string, start: number): number => {
 /** Ten times what the API server itself accepts, and so high that text of ordinary length needs no look. */
 export const MAX_DEPTH = 100_000
 
-const occurrences = (text: string, character: string): number => {
+/** Counts the brackets that do not close at once. Half of an object's are the `{}` of its `managedFields`. */
+const openings = (text: string, bracket: string, close: number): number => {
   let count = 0
-  for (let i = text.indexOf(character); i >= 0 && count <= MAX_DEPTH; i = text.indexOf(character, i + 1)) count++
+  for (let i = text.indexOf(bracket); i >= 0 && count <= MAX_DEPTH; i = text.indexOf(bracket, i + 1)) {
+    if (text.charCodeAt(i + 1) !== close) count++
+  }
   return count
 }
 
 /** Whether more than `MAX_DEPTH` arrays and objects are ever open at once. Ask before parsing, which would build them. */
 export const nestsTooDeeply = (text: string): boolean => {
   // Counting brackets is far quicker than following the structure, and clears most pages of a list.
-  if (text.length <= 2 * MAX_DEPTH || occurrences(text, "{") + occurrences(text, "[") <= MAX_DEPTH) return false
+  if (text.length <= 2 * MAX_DEPTH) return false
+  if (openings(text, "{", CLOSE_BRACE) + openings(text, "[", CLOSE_BRACKET) < MAX_DEPTH) return false
   let open = 0
   for (let i = 0; i !== UNSURE && i < text.length; ) {
     const code = text.charCodeAt(i)
