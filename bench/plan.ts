@@ -65,11 +65,14 @@ const on = (workload: Workload, entries: ReadonlyArray<Entry>, variant?: string)
 
 const pods: Workload = { objects: 5000, events: 60_000 }
 
+/** For the suites that have no target, to keep a full run short. */
+const fewer: Workload = { ...pods, events: 30_000 }
+
 const inMemory = (runtime: Runtime, name: string): Suite => ({
   id: `memory-${runtime}`,
   title: `In memory, on ${name}`,
   unit: "event",
-  rounds: 5,
+  rounds: 3,
   worker: "memory",
   runtime,
   size: { objects: 1000, events: 12_000 },
@@ -105,7 +108,7 @@ export const SUITES: ReadonlyArray<Suite> = [
     id: "sync",
     title: "First sync of 20,000 Pods",
     unit: "object",
-    rounds: 5,
+    rounds: 3,
     worker: "http",
     rows: on({ objects: 20_000, events: 0 }, [
       { ...baseline, label: "Baseline: one unpaged list" },
@@ -122,12 +125,16 @@ export const SUITES: ReadonlyArray<Suite> = [
     rounds: 3,
     worker: "http",
     rows: [
-      ...on(pods, [
+      ...on(fewer, [
         baseline,
         sdk("plugins", "Three plugins, each with both hooks", { plugins: true }),
         sdk("subscribers", "Ten subscribers", { subscribers: 10 }),
       ]),
-      ...on({ ...pods, custom: true }, [baseline, defaults, lazy, sdk("schema", "Schema", { schema: true })], "custom"),
+      ...on(
+        { ...fewer, custom: true },
+        [baseline, defaults, lazy, sdk("schema", "Schema", { schema: true })],
+        "custom",
+      ),
     ],
   },
   {
@@ -138,11 +145,11 @@ export const SUITES: ReadonlyArray<Suite> = [
     worker: "http",
     rows: [
       ...on(
-        { ...pods, tls: true },
+        { ...fewer, tls: true },
         [baseline, defaults, lazy, sdk("fetch", "Lazy, FetchHttpClient", { ...LAZY, transport: "fetch" })],
         "TLS",
       ),
-      ...on({ ...pods, packed: true }, [baseline, defaults, drop, lazy], "64 KB chunks"),
+      ...on({ ...fewer, packed: true }, [baseline, defaults, drop, lazy], "64 KB chunks"),
     ],
   },
   {
@@ -155,12 +162,12 @@ export const SUITES: ReadonlyArray<Suite> = [
   },
   {
     id: "controller",
-    title: "The controller, on 5,000 small objects",
+    title: "The controller, on 2,000 small objects",
     unit: "object",
-    rounds: 5,
+    rounds: 3,
     worker: "controller",
     runtime: "node",
-    size: { objects: 5000, events: 0 },
+    size: { objects: 2000, events: 0 },
     rows: [
       { id: "queue", label: "Through the queue to an empty reconcile" },
       { id: "filtered", label: "A reconcile that writes, its echo filtered" },

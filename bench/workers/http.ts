@@ -71,6 +71,6 @@ if (workload.events > 0) {
 
 const heap = ((await heldBytes()) - empty) / workload.objects
 if (delivered !== expected) throw new Error(`${delivered} updates were delivered, and not ${expected}`)
-verify(await cache.list(), historyOf(workload.objects, workload.events).final, reader)
+verify(await cache.list(), historyOf(workload.objects, workload.events).final, reader, workload.custom)
 const sample: Sample = workload.events > 0 ? { cpu, heap } : { cpu, heap, stall }
 process.stdout.write(`${JSON.stringify(sample)}\n`, () => process.exit(0))
