@@ -14,6 +14,7 @@ export interface Ticket {
   /** Unknown for a create with `generateName`. */
   readonly key: string | undefined
   readonly base: string | undefined
+  readonly reached: string | undefined
   readonly deletedUids: Set<string>
   snapshot: boolean
   /** The server may have been restored since the write was sent, and may use its version again. */
@@ -85,7 +86,16 @@ export class Ledger<A> {
   /** Call this before a write is sent, since its echo can beat its response. */
   begin(key: string | undefined, base: string | undefined): Ticket {
     const id = this.#nextId++
-    const ticket = { id, key, base, deletedUids: new Set<string>(), snapshot: false, doubted: false, rolledBack: false }
+    const ticket = {
+      id,
+      key,
+      base,
+      reached: this.#cache.version,
+      deletedUids: new Set<string>(),
+      snapshot: false,
+      doubted: false,
+      rolledBack: false,
+    }
     this.#open.set(key, [...(this.#open.get(key) ?? []), ticket])
     return ticket
   }

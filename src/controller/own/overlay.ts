@@ -14,6 +14,8 @@ export interface Cache<A> {
 export interface Meanwhile {
   /** The version that the write was based on, if it had one. */
   readonly base: string | undefined
+  /** The version that the store had reached when the write was sent. */
+  readonly reached: string | undefined
   readonly deletedUids: ReadonlySet<string>
   readonly snapshot: boolean
 }
@@ -57,7 +59,8 @@ export class OrderedOverlay<A> implements Overlay<A> {
     }
     // The store's version, and not the object's, or a late response would revive a deleted object.
     if (reached !== undefined && compare(resourceVersion, reached) !== "newer") {
-      if (!meanwhile.deletedUids.has(uid)) this.#check(key, object)
+      // A version that the store had passed beforehand is no news. Waking the writer would only repeat the write.
+      if (!meanwhile.deletedUids.has(uid) && !hasReached(meanwhile.reached, resourceVersion)) this.#check(key, object)
       return false
     }
     this.entries.set(key, object)

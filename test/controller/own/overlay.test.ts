@@ -230,3 +230,21 @@ it("what is held and what is claimed are both bounded, by delivering", () => {
   for (let version = 11; version <= 1010; version++) event(version)
   expect(heard.filter(([, author]) => author === "me")).toHaveLength(64)
 })
+
+it.effect(
+  "while the cache lacks an event that was dropped, repeating its write does not wake the writer again",
+  onCluster(function* ({ cluster }) {
+    yield* create("a", ten)
+    const s = yield* stage("versions")
+    yield* cluster.inject(Fault.reorder([1, 0]))
+    yield* s.own(edit("a", "11"))
+    yield* create("b", ten)
+    yield* advance()
+    expect(s.told()).toEqual(["Added 10", "Updated 10"])
+    yield* s.own(edit("a", "11"))
+    yield* advance()
+    expect(s.told()).toHaveLength(2)
+    yield* advance("5 seconds")
+    expect(s.told().slice(2)).toEqual(["Updated 11"])
+  }),
+)
