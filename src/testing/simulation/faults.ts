@@ -1,9 +1,10 @@
 import type { Exchange } from "../exchange.js"
 import * as Fault from "../Fault.js"
 import type { FaultTarget } from "../injections.js"
+import { tooOld } from "../server/lists.js"
 import type { Processes } from "./processes.js"
 import type { Restores } from "./restores.js"
-import type { FaultKind } from "./scenario.js"
+import { type FaultKind, KINDS } from "./scenario.js"
 import type { World } from "./world.js"
 
 /** Each of these hands a client an older state, which only the order of versions can reveal. */
@@ -53,7 +54,7 @@ export class Faults {
       ),
     "lost-response": () => this.#onRequests("lost-response", Fault.loseResponse(), { verb: "write" }),
     "stale-list": () => this.#staleList(),
-    rollback: () => this.#later(this.#world.dice.spread(100, 8000), this.#restores.backUp()),
+    rollback: () => this.#rollBack(this.#restores.backUp()),
     restart: () => this.#restart(),
     "slow-subscriber": () => this.#slowSubscriber(),
   }
@@ -67,7 +68,13 @@ export class Faults {
     const allowed = (scenario.faults ?? KINDS).filter(
       (kind) => !(scenario.cluster?.opaqueVersions && NEED_ORDER.includes(kind)),
     )
-    this.#mix = dice.shuffle(allowed).slice(0, dice.between(Math.min(2, allowed.length), allowed.length))
+    this.#mix = dice
+      .shuffle(allowed)
+      .slice(0, dice.between(Math.min(2, allowed.length), allowed.length))
+      // These come to nothing unless the right events follow.
+      .flatMap((kind) =>
+        kind === "reorder" || kind === "rollback" || kind === "lost-response" ? [kind, kind] : [kind],
+      )
   }
 
   /** Causes one fault. Call this when no fiber can run. */
@@ -109,7 +116,7 @@ export class Faults {
     const client = target.client ?? this.#victim()
     if (client === undefined) return
     const outage = target.times === undefined && dice.chance(0.15)
-    const injection = wire.inject(fault, { times: outage ? 20 : dice.between(1, 2), ...target, client, skipOpen: true })
+    const injection = wire.inject(fault, { times: outage ? 8 : dice.between(1, 2), ...target, client, skipOpen: true })
     const release = (): void => wire.release(injection)
     this.#remedies.add(release)
     injection.onReach = () => {
@@ -234,10 +241,15 @@ export class Faults {
   #staleList(): void {
     const { dice, wire } = this.#world
     const { storage } = wire.server
-    const watch = this.#onWatch("expiry", () => Fault.expire({ inStream: true }))
+    const watch = this.#someWatch()
+    watch?.fail(tooOld("a stale list is to follow"))
     const fault = Fault.staleList(storage.format(Math.max(1, storage.version - dice.spread(1, 30))))
     const where: FaultTarget["where"] = watch && (({ resource }) => resource === watch.request.resource)
     this.#onRequests("stale-list", fault, { client: watch?.request.client, times: dice.between(1, 3), where })
+  }
+
+  #rollBack(restore: () => boolean): void {
+    this.#later(this.#world.dice.spread(100, 5000), () => restore() || this.#rollBack(restore))
   }
 
   #restart(): void {
@@ -260,20 +272,3 @@ export class Faults {
     this.#until(dice.spread(1000, 60_000), () => witness.attentive.unsafeOpen())
   }
 }
-
-export const KINDS: ReadonlyArray<FaultKind> = [
-  "reorder",
-  "replay",
-  "cut",
-  "lag",
-  "silence",
-  "garbage",
-  "expiry",
-  "throttle",
-  "server-error",
-  "lost-response",
-  "stale-list",
-  "rollback",
-  "restart",
-  "slow-subscriber",
-]

@@ -46,8 +46,8 @@ export class Restores {
     })
   }
 
-  /** Takes a backup, and gives the way to restore it. That does nothing while it could go unnoticed. */
-  backUp(): () => void {
+  /** Takes a backup, and gives the way to restore it. That gives false, and does nothing, while it could go unnoticed. */
+  backUp(): () => boolean {
     const { wire, journal } = this.#world
     const { storage } = wire.server
     const { version } = storage
@@ -59,7 +59,7 @@ export class Restores {
       const blind = lives
         .flatMap(({ controllers }) => controllers)
         .some(({ informers }) => informers.every((core) => storage.parse(core.version) <= version))
-      if (blind || storage.version <= version || this.#undone !== undone) return
+      if (blind || storage.version <= version || this.#undone !== undone) return false
       journal.struck("rollback", "server", `restored from @${storage.version} to @${version}`)
       this.#undone = Math.max(undone + 1, storage.version)
       // The answer to a write may still be on its way.
@@ -74,6 +74,7 @@ export class Restores {
           .filter(({ cursor }) => cursor > version)
           .map((witness) => ({ life, witness, snapshots: witness.snapshots })),
       )
+      return true
     }
   }
 

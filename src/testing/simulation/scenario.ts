@@ -5,22 +5,25 @@ import type { Services } from "../../Kube.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 import type { TestClusterOptions } from "../TestCluster.js"
 
+export const KINDS = [
+  "reorder",
+  "replay",
+  "cut",
+  "lag",
+  "silence",
+  "garbage",
+  "expiry",
+  "throttle",
+  "server-error",
+  "lost-response",
+  "stale-list",
+  "rollback",
+  "restart",
+  "slow-subscriber",
+] as const
+
 /** A kind of trouble that a simulation causes. */
-export type FaultKind =
-  | "reorder"
-  | "replay"
-  | "cut"
-  | "lag"
-  | "silence"
-  | "garbage"
-  | "expiry"
-  | "throttle"
-  | "server-error"
-  | "lost-response"
-  | "stale-list"
-  | "rollback"
-  | "restart"
-  | "slow-subscriber"
+export type FaultKind = (typeof KINDS)[number]
 
 /** A property that every simulation checks. */
 export type Invariant =

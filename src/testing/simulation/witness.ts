@@ -31,6 +31,8 @@ export class Witness {
   readonly #marks = new Map<string, number>()
   /** The informer has reported a rollback since the subscriber last took changes. */
   #rolledBack = false
+  /** How many changes there have been since then. */
+  #told = 0
   #dismissed = false
   #untap = (): void => {}
 
@@ -51,7 +53,10 @@ export class Witness {
     const subscriber = new Subscriber(this.core, undefined, BUFFER)
     const tap = {
       // It hears even of what plugins filter out, or its copy would have gaps.
-      change: (change: Change) => subscriber.change(change, true),
+      change: (change: Change) => {
+        this.#told++
+        subscriber.change(change, true)
+      },
       flush: () => subscriber.flush(),
       stop: subscriber.stop.bind(subscriber),
       snapshot: (rollback: boolean) => {
@@ -85,6 +90,7 @@ export class Witness {
   #hear(batch: ReadonlyArray<Change>): void {
     if (this.#dismissed) return
     for (const change of batch) this.#judge(change)
+    this.#told = 0
     if (!this.#rolledBack) return
     this.#rolledBack = false
     for (const key of this.#marks.keys()) if (!this.#copy.has(key)) this.#marks.delete(key)
@@ -105,7 +111,9 @@ export class Witness {
     }
     const follows = change._tag === "Added" ? known === undefined : known?.metadata.uid === object.metadata.uid
     const repeats = change._tag === "Updated" && !flagged && version === mark
-    if (!follows || repeats) {
+    // A merged backlog keeps every deletion, even of an object whose addition it has absorbed.
+    const absorbed = change._tag === "Deleted" && known === undefined && this.#told > BUFFER
+    if ((!follows && !absorbed) || repeats) {
       this.#journal.violate("faithful-changes", `${this.#actor} was told ${told} while it had ${versionOf(known)}`)
     }
     this.#marks.set(key, version)

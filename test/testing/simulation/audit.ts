@@ -6,10 +6,9 @@ import { Simulation } from "effect-kube/testing"
  * watch, or a change that is not provably its own write. The proof is worked out here, from requests and responses.
  */
 export class Audit extends Context.Tag("Audit")() {
-  static make = ({ ownWrites, restorable }) =>
+  static make = (ownWrites) =>
     Effect.map(Effect.clock, (clock) => ({
       ownWrites,
-      restorable,
       now: () => clock.unsafeCurrentTimeMillis(),
       changes: [],
       writes: [],
@@ -53,9 +52,7 @@ const isEcho = (audit, { change, time }) =>
 const hasReason = (audit, { key, since, began }) => {
   const between = (time) => time >= since && time <= began
   const concerns = (seen) => seen.change.object.kind === "Service" || (seen.change.key === key && !isEcho(audit, seen))
-  // A cache that is ahead of a restored server lacks each new write, which rightly wakes the writer.
-  const ahead = audit.restorable && audit.watchFailures.some((time) => time <= began)
-  return ahead || audit.gaps.some(between) || audit.changes.some((seen) => between(seen.time) && concerns(seen))
+  return audit.gaps.some(between) || audit.changes.some((seen) => between(seen.time) && concerns(seen))
 }
 
 export const auditor = {

@@ -1,7 +1,6 @@
 import { deepStrictEqual } from "node:assert"
 import { Effect, Random } from "effect"
 import { Client, Conditions, EndpointReconciler, Kinds, LeaderElection } from "effect-kube"
-import { KINDS } from "../../../src/testing/simulation/faults.js"
 import { Audit, auditor, checkReasons } from "./audit.js"
 import { NAMES, operator, STYLES, Widget, wantedData } from "./widgets.js"
 
@@ -19,7 +18,6 @@ const drawOptions = Effect.gen(function* () {
   return {
     ownWrites,
     opaqueVersions: ownWrites !== "versions" && (yield* oneOf(false, false, true)),
-    restorable: yield* oneOf(false, true),
     streamingLists: yield* weighted(["serve", 7], ["refuse", 1], ["fail", 1], ["silent", 1]),
     replicas: yield* weighted([1, 16], [2, 3], [3, 1]),
     members: yield* weighted([0, 18], [2, 1], [3, 1]),
@@ -120,14 +118,14 @@ export const scenario = (overrides = {}) =>
     const options = { ...drawn, ...overrides }
     const { replicas, opaqueVersions, streamingLists } = options
     const audits = []
-    const replica = Effect.flatMap(Audit.make(options), (audit) => {
+    const replica = Effect.flatMap(Audit.make(options.ownWrites), (audit) => {
       audits.push(audit)
       const elect = replicas > 1 ? LeaderElection.run(ELECTION) : (work) => work
       return Effect.provideService(operator(options, elect), Audit, audit)
     })
     return {
       cluster: { resources: [Widget], opaqueVersions, streamingLists },
-      faults: options.faults ?? KINDS.filter((kind) => kind !== "rollback" || options.restorable),
+      faults: options.faults,
       duration: options.seconds * (replicas > 1 ? 2000 : 1000),
       plugins: [auditor],
       setup: Effect.all([

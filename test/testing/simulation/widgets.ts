@@ -59,6 +59,7 @@ export const operator = ({ ownWrites, style, concurrency, finalizer, filtered, i
     watches: [Controller.watch(Themes, () => NAMES)],
     reconcile,
     cleanup: finalizer ? () => Effect.flatMap(Random.nextIntBetween(0, 300), Effect.sleep) : undefined,
+    backoff: { initial: "200 millis" },
     ownWrites,
     concurrency,
   })
