@@ -1,5 +1,5 @@
-import * as Effect from "effect/Effect"
-import * as Scope from "effect/Scope"
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
 import type { Client } from "../client/Client.js"
 import type { InformerStopped } from "../informer/errors.js"
@@ -46,7 +46,7 @@ export function run<
   Client | Exclude<R | R1 | R2 | R3 | ContextOf<Children[number] | Watches[number] | Triggers[number]>, Scope.Scope>
 >
 export function run<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<never, unknown, unknown> {
-  return Effect.scopedWith((scope) => Scope.extend(start(options, scope), scope))
+  return start(options)
 }
 
 // Every Effect is also a Stream.

@@ -20,6 +20,7 @@ export class Dispatcher {
   readonly #wake = Effect.unsafeMakeLatch()
   #failure: Cause.Cause<unknown> | undefined
   #adds = 0
+  #starts = 0
 
   constructor(settings: Checked, meters: Meters, now: () => number) {
     this.queue = new WorkQueue(settings)
@@ -65,7 +66,9 @@ export class Dispatcher {
       const now = this.now()
       queue.advance(now)
       const turn = running.size < this.#settings.concurrency ? queue.take(now) : undefined
-      if (turn !== undefined) return start(turn)
+      // Handlers that never wait would otherwise keep timers and sockets from being served.
+      if (turn !== undefined)
+        return ++this.#starts % 64 === 0 ? Effect.zipRight(start(turn), restore(Effect.sleep(0))) : start(turn)
       this.#publish()
       this.#wake.unsafeClose()
       const pause = Math.ceil(queue.nextDue - now)

@@ -5,15 +5,15 @@ import type { ClientError } from "../model/KubeError.js"
 /** An informer that the controller depends on did not sync in time, so no reconcile was started. */
 export class SyncTimeout extends Data.TaggedError("SyncTimeout")<{
   readonly controller: string
-  /** Such as `deployments.apps`. */
-  readonly resource: string
+  /** Such as `deployments.apps`. Absent if every informer had synced, and a mapper had not finished. */
+  readonly resource?: string | undefined
   readonly after: Duration.Duration
   /** The informer's latest failure, if it has had one. */
   readonly cause?: ClientError | undefined
 }> {
   override get message(): string {
     const why = this.cause === undefined ? "" : `: ${this.cause.message}`
-    return `Controller ${this.controller} waited ${Duration.format(this.after)} for ${this.resource} to sync${why}`
+    return `Controller ${this.controller} waited ${Duration.format(this.after)} for ${this.resource ?? "its sources"} to sync${why}`
   }
 }
 

@@ -29,6 +29,8 @@ interface Item extends Placed {
   readonly key: string
   running: boolean
   failures: number
+  /** When its latest token from the shared bucket of retries may be used. */
+  token: number
   /** The rest describe the next run. */
   priority: number
   due: number
@@ -141,8 +143,9 @@ export class WorkQueue {
   #retryDelay(item: Item, now: number): number {
     const { initial, max } = this.#settings.backoff
     const own = Math.min(max, initial * 2 ** (item.failures - 1))
-    // A key that an event has made due anyway must not run up a debt for the others to wait off.
-    return item.due <= now ? own : Math.max(own, this.#retries.reserve(now))
+    // A key holds one token at most, or events that keep cutting its waits short would run up a debt for all.
+    if (item.token <= now) item.token = now + this.#retries.reserve(now)
+    return Math.max(own, item.token - now)
   }
 
   #create(key: string): Item {
@@ -151,6 +154,7 @@ export class WorkQueue {
       place: -1,
       running: false,
       failures: 0,
+      token: Number.NEGATIVE_INFINITY,
       priority: Number.NEGATIVE_INFINITY,
       due: NEVER,
       arrival: 0,

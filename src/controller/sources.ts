@@ -35,18 +35,23 @@ export interface Watched {
   map(object: Live): Effect.Effect<Iterable<string | ObjectRef>, unknown>
 }
 
-export const feedOf = <A extends KubeObject>(informer: Informer<A>, options?: SourceOptions<A>): Feed => ({
-  core: informer[CoreKey],
-  priority: options?.priority ?? 0,
-  passes: (change: Change<A>) => options?.filter?.(change) ?? true,
-})
+export const feedOf = <A extends KubeObject>(informer: Informer<A>, options?: SourceOptions<A>): Effect.Effect<Feed> =>
+  informer[CoreKey] === undefined
+    ? Effect.dieMessage(
+        "A controller needs informers made by Informer.make or Informer.Tag. To test one, use TestCluster.",
+      )
+    : Effect.succeed({
+        core: informer[CoreKey],
+        priority: options?.priority ?? 0,
+        passes: (change: Change<A>) => options?.filter?.(change) ?? true,
+      })
 
 /** An entry of `owns` that has a filter or a priority. */
 export const owned = <A extends KubeObject, E, R>(
   informer: Effect.Effect<Informer<A>, E, R>,
   options: SourceOptions<NoInfer<A>>,
 ): Effect.Effect<Owned, E, R> =>
-  Effect.map(informer, (informer) => ({ _tag: "Owned", feed: feedOf(informer, options) }))
+  Effect.flatMap(informer, (informer) => Effect.map(feedOf(informer, options), (feed) => ({ _tag: "Owned", feed })))
 
 /**
  * An entry of `watches`. The mapper names the objects to reconcile when this one changes, and an update maps both its
@@ -59,12 +64,16 @@ export const watch = <A extends KubeObject, E, R, R2 = never>(
   ) => ReadonlyArray<string | ObjectRef> | Effect.Effect<Iterable<string | ObjectRef>, unknown, R2>,
   options?: SourceOptions<NoInfer<A>>,
 ): Effect.Effect<Watched, E, R | R2> =>
-  Effect.zipWith(informer, Effect.context<R2>(), (informer, context) => ({
-    _tag: "Watched",
-    feed: feedOf(informer, options),
-    map: (object: Live<A>) =>
-      Effect.suspend(() => {
-        const mapped = map(object)
-        return Effect.isEffect(mapped) ? Effect.provide(mapped, context) : Effect.succeed(mapped)
-      }),
-  }))
+  Effect.zipWith(
+    Effect.flatMap(informer, (informer) => feedOf(informer, options)),
+    Effect.context<R2>(),
+    (feed, context) => ({
+      _tag: "Watched",
+      feed,
+      map: (object: Live<A>) =>
+        Effect.suspend(() => {
+          const mapped = map(object)
+          return Effect.isEffect(mapped) ? Effect.provide(mapped, context) : Effect.succeed(mapped)
+        }),
+    }),
+  )

@@ -9,7 +9,6 @@ import { EXTENSIONS, type Library, type Parser } from "../model/crd/ast.js"
 import { type CustomObject, type CustomResource, declare, type Options } from "../model/crd/declaration.js"
 import { duplicateIn, type Extensions, keywordsOf } from "../model/crd/extensions.js"
 
-export type { Condition } from "../model/condition.js"
 export type {
   CustomObject,
   CustomResource,

@@ -54,6 +54,8 @@ export class Core<A extends KubeObject> {
   readonly vitals: Vitals
   /** What each controller has written that the store has not reached yet. */
   readonly overlays = new Map<Writer, ReadonlyMap<string, Live<A>>>()
+  /** Keys whose stored object is out of date with no event to come, because a later one could not be decoded. */
+  readonly undecodable = new Set<string>()
   /** The version that the store has reached, once it is synced. */
   version: string | undefined = undefined
   /** The most objects that the store has held. */
@@ -142,6 +144,7 @@ export class Core<A extends KubeObject> {
 
   private emit(change: Change<A>): void {
     this.told++
+    if (this.undecodable.size > 0) this.undecodable.delete(change.key)
     if (change._tag === "Updated" && change.rollback) this.sawRollback = true
     const admitted = this.admits(change)
     for (const tap of this.taps) tap.change(change, admitted)

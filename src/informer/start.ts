@@ -41,11 +41,15 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     const name = resourceName(resource)
     const store = yield* stores.make(resource, {
       ...options,
-      onUndecodable: (error) => report({ _tag: "Undecodable", resource: name, key: error.key ?? "", error }),
+      onUndecodable: (error) => {
+        const key = error.key ?? ""
+        if (core.store.versionOf(key) !== undefined) core.undecodable.add(key)
+        report({ _tag: "Undecodable", resource: name, key, error })
+      },
     })
     const watch: WatchOptions = { ...options, decode: options.decode === "lazy" ? "lazy" : "deferred" }
     const altered = resource.metadataOnly || options.transform !== undefined || hooks.transform !== undefined
-    const core = new Core<A>({
+    const core: Core<A> = new Core<A>({
       name: options.name ?? name,
       resource,
       watch,

@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
 import { Clock, Context, Effect, Exit, Fiber, Option } from "effect"
-import { Client, Controller, Informer, Kinds, LeaderElection } from "effect-kube"
+import { Client, Controller, Filter, Informer, Kinds, LeaderElection } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, always, ConfigMap, create, edit, onCluster, patch, remove } from "../support/watching.js"
 import { control } from "./stage.js"
@@ -144,6 +144,67 @@ test("no worker starts until every informer has synced, and two minutes of that 
   yield* advance("1 second")
   expect((yield* failureOf(fiber)).message).toMatch(/tester waited 2m for secrets to sync: .*list.*no rule allows it/)
 })
+
+for (const [what, options] of Object.entries({
+  "an informer that is still being made": () => ({ for: Informer.make(Kinds.Secret) }),
+  "one that only a mapper reads": (secrets) => ({
+    watches: [Controller.watch(Informer.make(ConfigMap), () => secrets.list)],
+  }),
+})) {
+  test(`the two minutes also cover ${what}`, function* ({ cluster }) {
+    yield* create("a")
+    yield* cluster.inject(Fault.fail(403), { resource: Kinds.Secret, ...always })
+    const { fiber } = yield* control(options(yield* Informer.make(Kinds.Secret, { wait: false })))
+    yield* advance("2 minutes")
+    expect(yield* failureOf(fiber)).toMatchObject({ _tag: "SyncTimeout", resource: "secrets" })
+  })
+}
+
+test("a stand-in for an informer is refused in plain words", function* () {
+  const { fiber } = yield* control({ for: Effect.succeed({ list: Effect.succeed([]) }) })
+  expect(String(yield* Fiber.await(fiber))).toContain("needs informers made by Informer.make")
+})
+
+test("a write by a fiber that outlives its reconcile wakes the key", function* () {
+  yield* create("a")
+  const later = (map) => Effect.flatMap(Client, (client) => client.update(ConfigMap, { ...map, data: { done: "yes" } }))
+  const { ran } = yield* control({
+    reconcile: (map) => (map.data ? Effect.void : Effect.forkDaemon(Effect.delay(later(map), "1 minute"))),
+  })
+  expect([yield* ran(), yield* ran("1 minute")]).toEqual([["a"], ["a"]])
+})
+
+test("the list of resources that get no stamp can be replaced", function* () {
+  yield* create("a")
+  const stamps = []
+  const reconcile = () => Effect.map(edit("a", stamps.length), ({ metadata }) => stamps.push(metadata.annotations))
+  const { fiber } = yield* control({
+    ownWrites: "annotation",
+    unstamped: [ConfigMap],
+    filter: Filter.labelsChanged,
+    reconcile,
+  })
+  yield* Fiber.interrupt(fiber)
+  yield* control({ ownWrites: "annotation", reconcile })
+  expect(stamps).toEqual([undefined, { "effect-kube/previous": expect.stringMatching(/^[\da-f-]{36},\d+$/) }])
+})
+
+it.live(
+  "a handler that never waits does not keep timers from running",
+  onCluster(function* () {
+    yield* create("a")
+    const gaps = []
+    let runs = 0
+    const reconcile = () => {
+      if (++runs === 1) setTimeout(() => gaps.push(runs))
+      return runs > 500 ? Effect.fail("enough") : Effect.succeed(Controller.requeueAfter(0))
+    }
+    yield* Effect.flip(
+      Controller.run({ name: "busy", for: Informer.make(ConfigMap), reconcile, onError: () => "fatal" }),
+    )
+    expect(gaps[0]).toBeLessThan(200)
+  }),
+)
 
 test("an informer that stops for good ends the controller", function* ({ cluster }) {
   const { fiber } = yield* control()

@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
 import { Effect } from "effect"
-import { Client, Controller, Informer } from "effect-kube"
+import { Client, Controller, Filter, Informer } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, ConfigMap, create, onCluster, patch, remove } from "../support/watching.js"
 import { control } from "./stage.js"
@@ -69,4 +69,11 @@ test("without a cleanup there is no finalizer, and an object that is being delet
   yield* remove("a")
   expect(yield* ran()).toEqual(["a", "a"])
   expect(yield* finalizers).toEqual([THEIRS])
+})
+
+test("no filter keeps an object from its cleanup", function* () {
+  yield* create("a")
+  yield* control({ cleanup, filter: Filter.labelsChanged })
+  yield* Effect.zipRight(remove("a"), advance())
+  expect(yield* finalizers).toBe("gone")
 })

@@ -140,3 +140,13 @@ it("agrees with a plain model under any sequence of calls", () => {
     { seed: 3, numRuns: 100 },
   )
 })
+
+it("a failing key that events keep waking does not delay the retries of others", () => {
+  const queue = make()
+  for (let now = 0; now < 600_000; now += 20) {
+    queue.add("hot", now)
+    queue.done(queue.take(now), now, "failed")
+  }
+  queue.add("other", 600_000)
+  expect(queue.done(queue.take(600_000), 600_000, "failed")).toBeLessThanOrEqual(200)
+})

@@ -57,8 +57,8 @@ export class Ledger<A> {
   readonly #open = new Map<string | undefined, Array<Ticket>>()
   readonly #held = new Map<string, Array<Held<A>>>()
   readonly #claims = new Map<string, Map<string, Claim>>()
-  /** Stored objects that we have deleted. */
-  readonly #doomed = new Set<string>()
+  /** Cached objects that a write of ours may have changed or deleted unseen, until a later one is answered. */
+  readonly #unsure = new Set<string>()
   #nextId = 0
 
   constructor(cache: Cache<A>, versions: "ordered" | "opaque", listener: Listener<A>) {
@@ -73,14 +73,19 @@ export class Ledger<A> {
     return this.#overlay.entries
   }
 
-  /** How much it remembers. This is zero whenever no write is under way and the store has caught up. */
+  /** How many events, claims and objects it holds. This is zero whenever no write is under way and the store has caught up. */
   get size(): number {
-    return this.#open.size + this.#held.size + this.#claims.size + this.#doomed.size + this.overlay.size
+    return this.#open.size + this.#held.size + this.#claims.size + this.overlay.size
   }
 
-  /** The object that a write can build on: the one that reads give, unless we have deleted it. */
+  /** The object that reads give. */
   cached(key: string): Live<A> | undefined {
-    return this.#doomed.has(key) ? undefined : (this.overlay.get(key) ?? this.#cache.store.get(key))
+    return this.overlay.get(key) ?? this.#cache.store.get(key)
+  }
+
+  /** Whether the cached object accounts for every write of ours. */
+  isSure(key: string): boolean {
+    return !this.#unsure.has(key) && !this.#open.has(key)
   }
 
   /** Call this before a write is sent, since its echo can beat its response. */
@@ -100,12 +105,11 @@ export class Ledger<A> {
     return ticket
   }
 
-  /** Call this however the write ended. */
-  end(ticket: Ticket, outcome: Outcome<A> | "deleted" | undefined): void {
+  /** Call this however the write ended: `"refused"` if it surely changed nothing, `"unknown"` if we cannot see what. */
+  end(ticket: Ticket, outcome: Outcome<A> | "refused" | "unknown"): void {
     const { key } = ticket
-    if (outcome === "deleted") {
-      if (key !== undefined && ticket.deletedUids.size === 0 && this.cached(key) !== undefined) this.#doomed.add(key)
-    } else if (outcome !== undefined && !ticket.rolledBack) this.#record(ticket, outcome)
+    if (typeof outcome === "object" && !ticket.rolledBack) this.#record(ticket, outcome)
+    else if (outcome !== "refused" && key !== undefined && this.cached(key) !== undefined) this.#unsure.add(key)
     const others = this.#open.get(key)?.filter((other) => other !== ticket) ?? []
     if (others.length > 0) this.#open.set(key, others)
     else this.#open.delete(key)
@@ -115,6 +119,7 @@ export class Ledger<A> {
   #record(ticket: Ticket, { object, claim }: Outcome<A>): void {
     const key = keyOf(object)
     const version = object.metadata.resourceVersion
+    this.#unsure.delete(key)
     const laid = this.#overlay.offer(key, object, ticket)
     if (claim === undefined || ticket.doubted) return
     // A claim that nothing would ever end is not made.
@@ -131,7 +136,7 @@ export class Ledger<A> {
     const { key } = change
     this.#overlay.changed(change)
     if (change._tag === "Deleted") {
-      this.#doomed.delete(key)
+      this.#unsure.delete(key)
       for (const ticket of [...(this.#open.get(key) ?? []), ...(this.#open.get(undefined) ?? [])]) {
         ticket.deletedUids.add(change.object.metadata.uid)
       }
@@ -191,7 +196,7 @@ export class Ledger<A> {
   /** We wrote an object and the store went past it: it lived and died unseen, or the server has lost the write. */
   #missed(key: string, written: Live<A>): void {
     const object = this.#cache.store.get(key)
-    this.#doomed.delete(key)
+    this.#unsure.delete(key)
     this.#pass(
       object === undefined
         ? { _tag: "Deleted", key, object: written, finalStateUnknown: true, fromSnapshot: true }
@@ -212,10 +217,7 @@ export class Ledger<A> {
       ticket.snapshot = true
       ticket.rolledBack ||= rollback
     }
-    if (rollback) {
-      this.#overlay.clear()
-      this.#doomed.clear()
-    }
+    if (rollback) this.#overlay.clear()
     if (rollback || !this.#ordered) this.#claims.clear()
     this.#overlay.advanced(true)
   }

@@ -82,3 +82,23 @@ export class Link<A extends KubeObject> implements Tap<A> {
     this.close()
   }
 }
+
+/** What a controller's informers hold under one key. */
+export interface Found {
+  readonly cached?: Live | undefined
+  /** The same as the server's JSON, if that can be had. */
+  readonly live?: KubeObject | undefined
+  /** Whether `live` may answer for the server: if it is stale, an event is sure to come and wake the controller. */
+  readonly current: boolean
+}
+
+export const lookUp = (links: ReadonlyArray<Link<KubeObject>>, key: string | undefined): Found => {
+  if (key === undefined) return { current: false }
+  for (const { core, ledger, watchers } of links) {
+    const cached = ledger.cached(key)
+    if (cached === undefined) continue
+    const current = watchers.length > 0 && ledger.isSure(key) && !core.undecodable.has(key)
+    return { cached, live: core.options.toJson(cached), current }
+  }
+  return { current: false }
+}

@@ -104,19 +104,9 @@ export const matchesApplied = (desired: unknown, live: unknown, { manager, subre
   return membersOf(owned).length === 0 ? definedKeys(fields).length === 0 : sameOwned(fields, live, owned)
 }
 
-/** Whether replacing `live` with `desired` would change anything but one annotation. */
-export const replacementDiffers = (desired: unknown, live: unknown, ignore: string): boolean => {
+/** Whether two states of an object differ in anything but one annotation and the server's own metadata. */
+export const differs = (one: unknown, other: unknown, ignore: string): boolean => {
   const content = (object: unknown): JsonRecord =>
-    withoutAnnotation({ ...without(object, ["status"]), metadata: without(at(object, "metadata"), UNOWNED) }, ignore)
-  return !sameJson(content(desired), content(live))
-}
-
-/** Whether a patch is sure to change `live`. A strategic patch merges lists, so its lists and directives prove nothing. */
-export const patchDiffers = (patch: unknown, live: unknown, strategic: boolean, depth = 0): boolean => {
-  if (patch === undefined || depth > DEEPEST) return false
-  if (patch === null) return live !== undefined
-  if (!isRecord(patch)) return !(strategic && Array.isArray(patch)) && !sameJson(patch, live)
-  return Object.keys(patch).some(
-    (key) => !(strategic && key.startsWith("$")) && patchDiffers(patch[key], at(live, key), strategic, depth + 1),
-  )
+    withoutAnnotation({ ...without(object, []), metadata: without(at(object, "metadata"), UNOWNED) }, ignore)
+  return !sameJson(content(one), content(other))
 }

@@ -1,6 +1,7 @@
-import type { Write } from "../../client/writes.js"
+import * as Effect from "effect/Effect"
+import type { Send, Write } from "../../client/writes.js"
 import { at, isRecord, type JsonRecord, stringAt } from "../../model/json.js"
-import { patchDiffers, replacementDiffers } from "./matcher.js"
+import { differs } from "./matcher.js"
 
 /** Stored in clusters, so its name and format are fixed: `<writer>` on a create, else `<writer>,<version before>`. */
 export const STAMP = "effect-kube/previous"
@@ -19,25 +20,25 @@ export const withStamp = (body: unknown, stamp: string): JsonRecord =>
   withMetadata(body, { annotations: { ...recordOf(at(body, "metadata", "annotations")), [STAMP]: stamp } })
 
 /**
- * Whether a write may be stamped. A stamp always changes the object, so it goes only on a write that does so anyway.
- * `live` is the cached object as JSON. An apply that matches it has been skipped before it gets here.
+ * The stamp for a write, if it is to have one. A stamp always changes the object, so it goes only on a write that does
+ * so anyway. Only the server can say that, since it fills in defaults and rewrites values: it is asked with a dry run.
  */
-export const mayStamp = ({ kind, request }: Write, base: string | undefined, live: unknown): boolean => {
-  const { body, subresource } = request
-  if (subresource !== undefined || at(body, "metadata", "annotations") === null) return false
-  if (kind === "create" || (kind === "apply" && base === undefined)) return true
-  if (live === undefined || base === undefined) return false
-  switch (kind) {
-    case "apply":
-      return at(live, "metadata", "managedFields") !== undefined
-    case "update":
-      return replacementDiffers(body, live, STAMP)
-    case "merge":
-    case "strategic": {
-      const content = { ...withMetadata(body, { resourceVersion: undefined, uid: undefined }), status: undefined }
-      return patchDiffers(content, live, kind === "strategic")
-    }
-    default:
-      return false
-  }
+export const stampFor = (
+  writer: string,
+  { kind, request }: Write,
+  base: string | undefined,
+  live: unknown,
+  send: Send,
+): Effect.Effect<string | undefined> => {
+  const unstamped = Effect.succeed(undefined)
+  if (kind === "delete" || kind === "json" || at(request.body, "metadata", "annotations") === null) return unstamped
+  if (base === undefined) return kind === "create" || kind === "apply" ? Effect.succeed(writer) : unstamped
+  if (live === undefined) return unstamped
+  return Effect.match(send({ ...request, query: { ...request.query, dryRun: "All" } }), {
+    onFailure: () => undefined,
+    onSuccess: ({ json }) =>
+      stringAt(json, "metadata", "resourceVersion") === base && differs(json, live, STAMP)
+        ? `${writer},${base}`
+        : undefined,
+  })
 }

@@ -1,3 +1,4 @@
+import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberRef from "effect/FiberRef"
@@ -10,9 +11,9 @@ import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import type { Claim, Outcome } from "./ledger.js"
-import { asStored, Link, selects, type Watcher } from "./link.js"
+import { asStored, Link, lookUp, selects, type Watcher } from "./link.js"
 import { matchesApplied } from "./matcher.js"
-import { mayStamp, STAMP, stampOf, withMetadata, withStamp } from "./stamp.js"
+import { STAMP, stampFor, stampOf, withMetadata, withStamp } from "./stamp.js"
 
 export interface WriterSettings {
   readonly name: string
@@ -24,6 +25,10 @@ export interface WriterSettings {
   readonly connection: ConnectionService
 }
 
+interface Run {
+  author: string | undefined
+}
+
 /** A write as it is sent, with what is known of it beforehand. */
 interface Attempt {
   readonly write: Write
@@ -31,7 +36,7 @@ interface Attempt {
   /** The version that it is based on: its precondition, or else the cached one. */
   readonly base: string | undefined
   readonly stamp: string | undefined
-  readonly author: string | undefined
+  readonly run: Run
 }
 
 /** The version without which the server would refuse the write. */
@@ -44,12 +49,15 @@ const preconditionOf = ({ kind, request: { body } }: Write): string | undefined 
 
 const withBody = (write: Write, body: unknown): Write => ({ ...write, request: { ...write.request, body } })
 
+const lossOf = (cause: Cause.Cause<ClientError>): "refused" | "unknown" =>
+  Cause.isFailType(cause) && "code" in cause.error && cause.error.code < 500 ? "refused" : "unknown"
+
 /** Sends one controller's writes, and keeps its ledgers up to date about them. */
 export class OwnWriter implements Writer {
   readonly name: string
   readonly #settings: WriterSettings
   readonly #links = new Map<Core<KubeObject>, Link<KubeObject>>()
-  readonly #author = FiberRef.unsafeMake<string | undefined>(undefined)
+  readonly #run = FiberRef.unsafeMake<Run>({ author: undefined })
   #closed = false
 
   constructor(settings: WriterSettings) {
@@ -62,9 +70,18 @@ export class OwnWriter implements Writer {
     return [...this.#links.values()].reduce((sum, link) => sum + link.ledger.size, 0)
   }
 
-  /** Runs an effect as this controller. Its writes are not echoed to `author`, the key being reconciled. */
+  /**
+   * Runs an effect as this controller. Its writes are not echoed to `author`, the key being reconciled.
+   * Those of a fiber that outlives it are, since no run is left to act on them.
+   */
   as<A, E, R>(author: string | undefined, effect: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
-    return effect.pipe(Effect.locally(currentWriter, this), Effect.locally(this.#author, author))
+    return Effect.suspend(() => {
+      const run: Run = { author }
+      const end = Effect.sync(() => {
+        run.author = undefined
+      })
+      return effect.pipe(Effect.locally(currentWriter, this), Effect.locally(this.#run, run), Effect.ensuring(end))
+    })
   }
 
   /** Tells the watcher of an informer's changes from now on. */
@@ -95,38 +112,37 @@ export class OwnWriter implements Writer {
   }
 
   around(write: Write, send: Send): Effect.Effect<Answer, ClientError> {
-    return Effect.flatMap(FiberRef.get(this.#author), (author) => {
+    return Effect.gen(this, function* () {
       const links = this.#closed || this.#settings.mode === "off" ? [] : this.#linksFor(write)
-      if (links.length === 0) return send(write.request)
+      if (links.length === 0) return yield* send(write.request)
       const { name, namespace, body, subresource, query } = write.request
       const key = name === undefined ? undefined : keyOf({ name, namespace })
-      const holder = key === undefined ? undefined : links.find((link) => link.ledger.cached(key) !== undefined)
-      const cached = key === undefined ? undefined : holder?.ledger.cached(key)
+      const { cached, live, current } = lookUp(links, key)
+      const applying = write.kind === "apply"
+      if (
+        applying &&
+        current &&
+        matchesApplied(body, live, { manager: query?.fieldManager, subresource, ignore: STAMP })
+      ) {
+        return { json: cloneJson(live), created: false }
+      }
+
       const precondition = preconditionOf(write)
       const base = write.kind === "create" ? undefined : (precondition ?? cached?.metadata.resourceVersion)
-      // Only an informer that wakes the controller may answer for the server: if it is stale, its next event says so.
-      const trusted = holder !== undefined && holder.watchers.length > 0
-      const live = cached && trusted ? holder.core.options.toJson(cached) : undefined
-
-      const attempt = (write: Write, stamped: boolean): Effect.Effect<Answer, ClientError> => {
-        const stamp = stamped ? [this.#settings.id, ...(base === undefined ? [] : [base])].join() : undefined
+      const run = yield* FiberRef.get(this.#run)
+      const attempt = (write: Write, stamp: string | undefined): Effect.Effect<Answer, ClientError> => {
         const sent = stamp === undefined ? write : withBody(write, withStamp(write.request.body, stamp))
-        return this.#send({ write: sent, key, base, stamp, author }, links, send)
+        return this.#send({ write: sent, key, base, stamp, run }, links, send)
       }
       const stamps = this.#stamps(write, links)
-      const stamped = stamps && mayStamp(write, base, live)
       // A replacement or an apply that left out the live stamp would remove it, and that is a change too.
-      const kept =
-        stamps && !stamped && (write.kind === "update" || write.kind === "apply") ? stampOf(cached) : undefined
+      const kept = stamps && (write.kind === "update" || applying) ? stampOf(cached) : undefined
       const plain = kept === undefined ? write : withBody(write, withStamp(body, kept))
+      const stamp = stamps ? yield* stampFor(this.#settings.id, plain, base, live, send) : undefined
 
-      if (write.kind !== "apply" || !trusted) return attempt(plain, stamped)
-      if (live && matchesApplied(body, live, { manager: query?.fieldManager, subresource, ignore: STAMP })) {
-        return Effect.succeed({ json: cloneJson(live), created: false })
-      }
-      if (precondition !== undefined) return attempt(plain, stamped)
+      if (!applying || precondition !== undefined || base === undefined) return yield* attempt(plain, stamp)
       const conditional = withBody(plain, withMetadata(plain.request.body, { resourceVersion: base }))
-      return Effect.catchTag(attempt(conditional, stamped), "Conflict", () => attempt(plain, false))
+      return yield* Effect.catchTag(attempt(conditional, stamp), "Conflict", () => attempt(plain, undefined))
     })
   }
 
@@ -147,27 +163,31 @@ export class OwnWriter implements Writer {
       (open, exit) =>
         Effect.sync(() => {
           for (const { link, ticket } of open) {
-            link.ledger.end(ticket, Exit.isSuccess(exit) ? this.#outcome(attempt, exit.value, link.core) : undefined)
+            link.ledger.end(
+              ticket,
+              Exit.isSuccess(exit) ? this.#outcome(attempt, exit.value, link.core) : lossOf(exit.cause),
+            )
             link.core.reportDrops()
           }
         }),
     )
   }
 
-  #outcome(attempt: Attempt, answer: Answer, core: Core<KubeObject>): Outcome<KubeObject> | "deleted" | undefined {
+  #outcome(attempt: Attempt, answer: Answer, core: Core<KubeObject>): Outcome<KubeObject> | "unknown" {
     const { json } = answer
-    if (attempt.write.kind === "delete") return "deleted"
-    if (!isObject<KubeObject>(json) || typeof json.metadata.resourceVersion !== "string") return undefined
+    if (attempt.write.kind === "delete") return "unknown"
+    if (!isObject<KubeObject>(json) || typeof json.metadata.resourceVersion !== "string") return "unknown"
     const { deletionTimestamp, finalizers, resourceVersion } = json.metadata
     // Removing the last finalizer deletes the object, and is answered with the version before.
-    if (deletionTimestamp && (!finalizers?.length || resourceVersion === preconditionOf(attempt.write)))
-      return undefined
+    if (deletionTimestamp && (!finalizers?.length || resourceVersion === preconditionOf(attempt.write))) {
+      return "unknown"
+    }
     const object = selects(core, json) ? asStored(core, json) : undefined
-    return object && { object, claim: this.#claim(attempt, json, answer.created) }
+    return object ? { object, claim: this.#claim(attempt, json, answer.created) } : "unknown"
   }
 
   /** A write that changes nothing is answered with the current version, which may be somebody else's. */
-  #claim({ write, base, stamp, author }: Attempt, json: Live, created: boolean): Claim | undefined {
+  #claim({ write, base, stamp, run: { author } }: Attempt, json: Live, created: boolean): Claim | undefined {
     if (author === undefined) return undefined
     const proven =
       this.#settings.mode === "annotation"

@@ -8,7 +8,6 @@ import { EXTENSIONS, type Library, type Parser } from "./ast.js"
 import { type CustomObject, type CustomResource, declare, type Options } from "./declaration.js"
 import { duplicateIn, type Extensions, keywordsOf } from "./extensions.js"
 
-export type { Condition } from "../condition.js"
 export type { CustomObject, CustomResource, Definition, Options, PrinterColumn, Type } from "./declaration.js"
 export type { Extensions } from "./extensions.js"
 

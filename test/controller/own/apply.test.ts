@@ -1,7 +1,9 @@
 import { describe, expect, it } from "@effect/vitest"
+import { Effect, Either } from "effect"
+import { Fault } from "effect-kube/testing"
 import { matchesApplied } from "../../../src/controller/own/matcher.js"
 import { advance, ConfigMap, edit, onCluster, patch, remove } from "../../support/watching.js"
-import { MODES, release, stage } from "./stage.js"
+import { MODES, release, stage, WRITE } from "./stage.js"
 
 describe.each(MODES)("a controller's apply, by $mode, opaque versions: $opaqueVersions", ({ mode, opaqueVersions }) => {
   const applying = (name, test, options = {}) =>
@@ -14,8 +16,11 @@ describe.each(MODES)("a controller's apply, by $mode, opaque versions: $opaqueVe
           const first = yield* apply({ value: "10", extra: "x" })
           yield* advance()
           yield* cluster.clearRequests
-          const sent = cluster.requests({ verb: "patch", where: ({ query }) => query.fieldManager === "tester" })
-          yield* test({ ...s, apply, first, sent })
+          const sent = cluster.requests({
+            verb: "patch",
+            where: ({ query }) => query.fieldManager === "tester" && !query.dryRun,
+          })
+          yield* test({ ...s, cluster, apply, first, sent })
         },
         { opaqueVersions },
       ),
@@ -49,6 +54,38 @@ describe.each(MODES)("a controller's apply, by $mode, opaque versions: $opaqueVe
     yield* s.holdEvents
     yield* s.own(remove("a"))
     expect((yield* s.apply({ value: "10", extra: "x" })).metadata.uid).not.toBe(s.first.metadata.uid)
+  })
+
+  applying("is sent after a write whose outcome is unknown, until one is answered", function* (s) {
+    yield* s.holdEvents
+    yield* s.cluster.inject(Fault.loseResponse(), WRITE)
+    yield* Effect.flip(s.apply({ value: "11" }))
+    yield* s.apply({ value: "10", extra: "x" })
+    expect((yield* s.client.get(ConfigMap, s.first)).data).toEqual({ value: "10", extra: "x" })
+  })
+
+  const codec = {
+    ...ConfigMap.codec,
+    identity: false,
+    decode: (map) => (map.data.value === "bad" ? Either.left("bad") : Either.right(map)),
+  }
+  applying(
+    "is sent while the cache keeps an old object in place of one that it cannot decode",
+    function* (s) {
+      yield* Effect.zipRight(edit("a", "bad"), advance())
+      expect(yield* s.read("a")).toBe("10")
+      yield* Effect.zipRight(s.apply({ value: "10", extra: "x" }), advance())
+      yield* s.apply({ value: "10", extra: "x" })
+      expect((yield* s.sent).map(({ status }) => status)).toEqual([409, 200])
+    },
+    { resource: { ...ConfigMap, codec } },
+  )
+
+  applying("is still hidden after the controller has deleted an object that a finalizer keeps", function* (s) {
+    yield* Effect.all([patch("a", { metadata: { finalizers: ["example.com/a"] } }), s.own(remove("a")), advance()])
+    s.changes.length = 0
+    yield* Effect.zipRight(s.apply({ value: "11" }), advance())
+    expect(s.told()).toEqual([])
   })
 
   for (const [what, options] of Object.entries({

@@ -63,7 +63,7 @@ const play = (steps, mode, totals) =>
       // Values repeat, so that some writes change nothing.
       const value = String(pick % 3)
       if (what === "own") {
-        const where = ({ query }) => query.fieldManager === "tester"
+        const where = ({ query }) => query.fieldManager === "tester" && (pick === 0 || !query.dryRun)
         if (fate) holds.push(yield* cluster.inject(fate, { verb: "write", where }))
         fibers.push(yield* Effect.fork(Effect.ignore(own(write, name, value))))
       } else if (what === "edit") yield* rival(patch(name, { data: { value, step: `${index}` } }))

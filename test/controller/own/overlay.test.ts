@@ -215,7 +215,7 @@ it("writes that overlap without end cannot hold an event back for ever", () => {
   event(11)
   ledger.begin("default/a", "11")
   event(12)
-  ledger.end(first, undefined)
+  ledger.end(first, "refused")
   expect(heard).toEqual([["11", undefined]])
 })
 

@@ -3,7 +3,7 @@ import { Effect, Fiber } from "effect"
 import { Fault } from "effect-kube/testing"
 import { CoreKey } from "../../../src/informer/core.js"
 import { advance, ConfigMap, create, edit, onCluster, record, remove, told } from "../../support/watching.js"
-import { MODES, outage, release, stage } from "./stage.js"
+import { MODES, outage, release, stage, WRITE } from "./stage.js"
 
 // The object "a" starts with the value 10, and each value names the write that set it.
 describe.each(MODES)("by $mode, opaque versions: $opaqueVersions", ({ mode, opaqueVersions }) => {
@@ -82,15 +82,13 @@ describe.each(MODES)("by $mode, opaque versions: $opaqueVersions", ({ mode, opaq
     const held = yield* s.holdEvents
     const foreign = yield* edit("a", "11")
     const answer = yield* s.own(edit("a", "11"))
-    // In annotation mode the cache still shows 10, so the write is stamped and is a change after all.
-    if (mode === "versions") expect(answer.metadata.resourceVersion).toBe(foreign.metadata.resourceVersion)
+    expect(answer.metadata.resourceVersion).toBe(foreign.metadata.resourceVersion)
     yield* release(held)
-    expect(s.changes[0].object.metadata.resourceVersion).toBe(foreign.metadata.resourceVersion)
-    expect(s.changes).toHaveLength(mode === "versions" ? 1 : 2)
+    expect(s.told()).toEqual(["Updated 11"])
   })
 
   race("a foreign write is told when ours fails", function* (s) {
-    const hold = yield* s.cluster.inject(Fault.holdRequest(), { verb: "update" })
+    const hold = yield* s.cluster.inject(Fault.holdRequest(), WRITE)
     const fiber = yield* Effect.fork(Effect.flip(s.update("a", "12")))
     yield* hold.reached
     yield* edit("a", "11")
@@ -102,14 +100,14 @@ describe.each(MODES)("by $mode, opaque versions: $opaqueVersions", ({ mode, opaq
   })
 
   race("our own write is told when its response is lost", function* (s) {
-    yield* s.cluster.inject(Fault.loseResponse(), { verb: "update" })
+    yield* s.cluster.inject(Fault.loseResponse(), WRITE)
     expect((yield* Effect.flip(s.update("a", "11")))._tag).toBe("TransportError")
     yield* advance()
     expect(s.told()).toEqual(["Updated 11"])
   })
 
   race("a timeout or an interruption ends the wait, and other keys never wait", function* (s) {
-    yield* s.cluster.inject(Fault.holdResponse(), { verb: "update" })
+    yield* s.cluster.inject(Fault.holdResponse(), WRITE)
     const fiber = yield* Effect.fork(Effect.timeoutOption(s.update("a", "11"), "3 seconds"))
     yield* advance()
     yield* create("b", { data: { value: "b" } })

@@ -5,6 +5,9 @@ import { OwnWriter } from "../../../src/controller/own/writer.js"
 import { CoreKey } from "../../../src/informer/core.js"
 import { advance, ConfigMap } from "../../support/watching.js"
 
+/** Matches the writes that count, and not the dry run before a stamp. */
+export const WRITE = { verb: "write", where: ({ query }) => query.dryRun === undefined }
+
 /** An informer, and a controller's writer that follows it. `told` is what would wake the key that writes. */
 export const stage = (mode, { resource = ConfigMap, id = "writer-1", ...options } = {}) =>
   Effect.gen(function* () {
@@ -37,7 +40,7 @@ export const stage = (mode, { resource = ConfigMap, id = "writer-1", ...options 
       /** Lets a write land and holds its response. Gives the Effect that lets it finish. */
       slowly: (write) =>
         Effect.gen(function* () {
-          const hold = yield* cluster.inject(Fault.holdResponse(), { verb: "write" })
+          const hold = yield* cluster.inject(Fault.holdResponse(), WRITE)
           const fiber = yield* Effect.fork(write)
           yield* hold.reached
           yield* advance()
