@@ -1,3 +1,4 @@
+import * as Clock from "effect/Clock"
 import * as Data from "effect/Data"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -123,8 +124,10 @@ export const run = (
       }
       return undefined
     }
-    let outcome = advance()
-    while (outcome === undefined) outcome = yield* Effect.map(Effect.yieldNow(), advance)
+    // A real pause, whatever clock the caller has, so that a test runner's timers and messages get their turn.
+    const pause = Clock.make().sleep(Duration.zero)
+    let outcome: ReturnType<typeof advance>
+    while (outcome === undefined) outcome = yield* Effect.map(pause, advance)
     const { trace, faults } = journal
     return outcome === "done" ? { trace, faults } : yield* new SimulationFailure({ seed, ...outcome, trace })
   })

@@ -1,50 +1,65 @@
 import { parseArgs } from "node:util"
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads"
 import { Effect, Either } from "effect"
 import { Simulation } from "effect-kube/testing"
 import { scenario } from "./scenario.js"
 
-const USAGE = "usage: npm run simulate -- [--seeds COUNT] [--from SEED] [--trace]"
+const USAGE = "usage: npm run simulate -- [--seeds COUNT] [--from SEED] [--jobs THREADS] [--trace]"
 const MOST_FAILURES = 20
+
+const work = async ({ first, end, stride, trace }) => {
+  // No trace shows a stack, and collecting them is a good part of the cost.
+  Error.stackTraceLimit = 0
+  for (let seed = first; seed < end; seed += stride) {
+    const outcome = await Effect.runPromise(Effect.either(Simulation.run(scenario(), { seed })))
+    const { faults = {}, message, trace: lines } = Either.merge(outcome)
+    parentPort.postMessage({ seed, faults, message, length: lines.length, text: trace ? lines.join("\n") : undefined })
+  }
+}
 
 const quit = (problem) => {
   console.error(`${problem}\n${USAGE}`)
   process.exit(2)
 }
 
-const options = {
-  seeds: { type: "string", default: "1000" },
-  from: { type: "string", default: "1" },
-  trace: { type: "boolean", default: false },
-}
-const { values } = Either.getOrElse(
-  Either.try(() => parseArgs({ options })),
-  (error) => quit(error.message),
-)
-const [count, first] = [Number(values.seeds), Number(values.from)]
-if (!/^\d+ \d+$/.test(`${values.seeds} ${values.from}`) || count < 1 || first + count > 2 ** 32) {
-  quit("--seeds and --from take whole numbers, for at least one seed below 2^32")
+const readOptions = () => {
+  const count = (fallback) => ({ type: "string", default: fallback })
+  const options = { seeds: count("1000"), from: count("1"), jobs: count("1"), trace: { type: "boolean" } }
+  const parsed = Either.try(() => parseArgs({ options }).values)
+  const { seeds, from, jobs, trace } = Either.getOrElse(parsed, (error) => quit(error.message))
+  if (![seeds, from, jobs].every((text) => /^\d+$/.test(text))) quit("--seeds, --from and --jobs take whole numbers")
+  if (seeds < 1 || Number(from) + Number(seeds) > 2 ** 32) quit("there must be at least one seed, and all below 2^32")
+  if (jobs < 1 || jobs > 64) quit("--jobs must be from 1 to 64")
+  return { seeds: Number(seeds), from: Number(from), jobs: Number(jobs), trace }
 }
 
-// No trace shows a stack, and collecting them is a good part of the cost.
-Error.stackTraceLimit = 0
-
-const faults = {}
-let [ran, failures] = [0, 0]
-for (let seed = first; seed < first + count && failures < MOST_FAILURES; seed++) {
-  const outcome = await Effect.runPromise(Effect.either(Simulation.run(scenario(), { seed })))
-  if (values.trace) console.log(Either.merge(outcome).trace.join("\n"))
-  if (Either.isLeft(outcome)) {
-    // The first failure comes with the end of its trace.
-    const { message } = outcome.left
-    console.log(failures++ === 0 && !values.trace ? message : message.split("\n")[0])
-    console.log(`Replay it with: npm run simulate -- --from ${seed} --seeds 1 --trace`)
-  } else for (const [kind, times] of Object.entries(outcome.right.faults)) faults[kind] = (faults[kind] ?? 0) + times
-  if (++ran % 1000 === 0 && ran < count) console.error(`${ran} of ${count}`)
+const lead = ({ seeds, from, jobs, trace }) => {
+  const total = { seeds: 0, failed: 0, lines: 0, faults: {} }
+  const hear = ({ seed, faults, message, length, text }) => {
+    if (trace) console.log(text)
+    if (message !== undefined) {
+      // The first failure comes with the end of its trace.
+      console.log(total.failed++ === 0 && !trace ? message : message.split("\n")[0])
+      console.log(`Replay it with: npm run simulate -- --from ${seed} --seeds 1 --trace`)
+    }
+    total.lines += length
+    for (const [kind, times] of Object.entries(faults)) total.faults[kind] = (total.faults[kind] ?? 0) + times
+    if (++total.seeds % 1000 === 0) console.error(`${total.seeds} of ${seeds} after ${Math.round(process.uptime())} s`)
+    if (total.failed === MOST_FAILURES) process.exit()
+  }
+  for (let job = 0; job < jobs; job++) {
+    const share = { first: from + job, end: from + seeds, stride: jobs, trace }
+    const resourceLimits = { maxYoungGenerationSizeMb: 192 }
+    new Worker(new URL(import.meta.url), { workerData: share, resourceLimits }).on("message", hear)
+  }
+  process.on("exit", () => {
+    const { user, system } = process.cpuUsage()
+    const time = `${Math.round(process.uptime())} s (${Math.round((user + system) / 1e6)} s of CPU)`
+    console.error(`${total.lines} steps traced. Faults: ${JSON.stringify(total.faults)}`)
+    console.error(`${total.seeds} seeds from ${from}, ${total.failed} failed, in ${time}`)
+    process.exitCode = total.failed === 0 && total.seeds === seeds ? 0 : 1
+  })
 }
 
-const { user, system } = process.cpuUsage()
-console.error(`Faults: ${JSON.stringify(faults)}`)
-console.error(
-  `${ran} seeds from ${first}, ${failures} failed, in ${Math.round(process.uptime())} s (${Math.round((user + system) / 1e6)} s of CPU)`,
-)
-process.exitCode = failures === 0 ? 0 : 1
+if (isMainThread) lead(readOptions())
+else await work(workerData)

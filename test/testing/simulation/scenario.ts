@@ -21,7 +21,7 @@ const drawOptions = Effect.gen(function* () {
     streamingLists: yield* weighted(["serve", 7], ["refuse", 1], ["fail", 1], ["silent", 1]),
     replicas: yield* weighted([1, 16], [2, 3], [3, 1]),
     members: yield* weighted([0, 18], [2, 1], [3, 1]),
-    seconds: yield* weighted([8, 14], [16, 5], [60, 1]),
+    seconds: yield* weighted([5, 14], [10, 5], [40, 1]),
     memberForm: yield* oneOf("count", "lease"),
     sliceOnly: yield* oneOf(false, true),
     style: yield* oneOf(...STYLES),

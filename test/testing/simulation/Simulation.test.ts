@@ -1,0 +1,151 @@
+import { describe, expect, it } from "@effect/vitest"
+import { Cause, Clock, Effect, Scope, Stream } from "effect"
+import { Client, Controller, Filter, Informer, Kinds, LeaderElection } from "effect-kube"
+import { Simulation } from "effect-kube/testing"
+
+const { ConfigMap, Lease } = Kinds
+const withClient = (use) => Effect.flatMap(Client, use)
+const merge = (body) => withClient((client) => client.patch(ConfigMap, { name: "a" }, { type: "merge", body }))
+
+const controller = (reconcile, options) =>
+  Controller.run({ name: "copier", for: Informer.make(ConfigMap), reconcile, ...options })
+const copy = ({ data }) => (data.copy === data.source ? Effect.void : merge({ data: { copy: data.source } }))
+
+/** A user's scenario: one field is to follow another. */
+const copying = (changes) => ({
+  setup: withClient((client) => client.create(ConfigMap, { metadata: { name: "a" }, data: { source: "0" } })),
+  processes: { copier: controller(copy) },
+  rivals: { editor: Effect.flatMap(Clock.currentTimeMillis, (now) => merge({ data: { source: String(now) } })) },
+  faults: [],
+  duration: "10 seconds",
+  ...changes,
+})
+const run = (changes, seed = 1) => Simulation.run(copying(changes), { seed })
+
+it.effect("a sound controller passes under every fault, whatever clock the caller has", () =>
+  Effect.gen(function* () {
+    const copied = Effect.map(
+      withClient((client) => client.get(ConfigMap, { name: "a" })),
+      ({ data }) => expect(data.copy).toBe(data.source),
+    )
+    for (const seed of [1, 2, 3]) {
+      const { trace, faults } = yield* run({ faults: undefined, duration: "30 seconds", eventually: { copied } }, seed)
+      expect(Object.keys(faults)).not.toEqual([])
+      expect(trace.join("\n")).toContain("reconcile copier default/a done")
+    }
+  }),
+)
+
+it.effect("only the faults that a scenario names are caused", () =>
+  Effect.gen(function* () {
+    const { faults } = yield* run({ faults: ["cut", "restart"], duration: "1 minute" })
+    expect(Object.keys(faults).sort()).toEqual(["cut", "restart"])
+  }),
+)
+
+const slowly = () => Effect.sleep("1 second")
+const leader = (work) => LeaderElection.run(work, { name: "lock" })
+const thief = withClient((client) =>
+  client.patch(Lease, { name: "lock" }, { type: "merge", body: { spec: { holderIdentity: "" } } }),
+)
+const unclosedWatch = Effect.flatMap(Scope.make(), (scope) =>
+  withClient((client) => Scope.extend(client.request({ verb: "watch", resource: ConfigMap }), scope)),
+)
+const restless = (map) => merge({ data: { count: String(Number(map.data.count ?? 0) + 1) } })
+
+describe("a run fails on", () => {
+  for (const [what, invariant, detail, changes] of [
+    [
+      "a filter that loses changes",
+      "changes-reconciled",
+      "one more reconcile",
+      { processes: { copier: controller(copy, { filter: Filter.labelsChanged }) } },
+    ],
+    ["a process that keeps failing", "changes-reconciled", "keeps failing", { processes: { a: Effect.fail("no") } }],
+    ["a controller that wakes itself", "writes-cease", "wrote configmaps", { processes: { a: controller(restless) } }],
+    ["a loop that lets no time pass", "writes-cease", "loop", { processes: { a: Effect.forever(Effect.void) } }],
+    [
+      "replicas without an election",
+      "one-run-per-key",
+      "default/a",
+      { processes: { a: controller(slowly), b: controller(slowly) } },
+    ],
+    [
+      "a Lease that is freed behind its holder's back",
+      "one-leader",
+      "both lead default/lock",
+      { processes: { a: leader(Effect.never), b: leader(Effect.never) }, rivals: { thief }, duration: "2 minutes" },
+    ],
+    ["a reconcile that throws", "no-defects", "oops", { processes: { a: controller(() => Effect.die("oops")) } }],
+    ["a rival that throws", "no-defects", "oops", { rivals: { a: Effect.die("oops") }, duration: "1 minute" }],
+    ["a fiber left behind", "no-leaks", "outlived", { processes: { a: Effect.forkDaemon(Effect.never) } }],
+    ["a request left open", "no-leaks", "left a watch of configmaps open", { processes: { a: unclosedWatch } }],
+    ["a process that cannot stop", "no-leaks", "a#1", { processes: { a: Effect.uninterruptible(Effect.never) } }],
+    ["a check that never succeeds", "done", "not yet", { eventually: { done: Effect.fail("not yet") } }],
+    ["a setup that fails", "setup", "404", { setup: merge({}) }],
+    ["a setup that waits for a promise", "setup", "outside", { setup: Effect.promise(async () => {}) }],
+    [
+      "a check inside a process",
+      "no updates",
+      "got Updated",
+      {
+        processes: {
+          a: Effect.flatMap(Informer.make(ConfigMap), (maps) =>
+            Stream.runForEach(maps.subscribe(), ({ _tag }) =>
+              Simulation.check("no updates", _tag !== "Updated", `got ${_tag}`),
+            ),
+          ),
+        },
+        duration: "1 minute",
+      },
+    ],
+  ]) {
+    it.effect(what, () =>
+      Effect.gen(function* () {
+        const failure = yield* Effect.flip(run(changes))
+        expect(failure).toMatchObject({ invariant, detail: expect.stringContaining(detail) })
+      }),
+    )
+  }
+})
+
+it.effect("a failure gives its seed and the end of its trace, and replays exactly", () =>
+  Effect.gen(function* () {
+    const failing = Effect.flip(run({ processes: { a: controller(restless) }, faults: undefined }, 42))
+    const failure = yield* failing
+    const [headline, note, ...lines] = failure.message.split("\n")
+    expect(headline).toMatch(/^Seed 42 broke writes-cease: a#\d+ wrote configmaps default\/a/)
+    expect(note).toContain(`${failure.trace.length - 60} earlier lines`)
+    expect(lines).toEqual(failure.trace.slice(-60))
+    expect((yield* failing).trace).toEqual(failure.trace)
+  }),
+)
+
+it.effect("an invariant can be left unchecked", () =>
+  Effect.gen(function* () {
+    const processes = { a: controller(slowly), b: controller(slowly) }
+    const { trace } = yield* run({ processes, unchecked: ["one-run-per-key"] })
+    expect(trace.join("\n")).toMatch(/a#1 +reconcile[^$]*b#1 +reconcile/)
+  }),
+)
+
+it.effect("a check that fails outside a simulation is a defect", () =>
+  Effect.gen(function* () {
+    yield* Simulation.check("sane", true)
+    const cause = yield* Effect.flip(Effect.sandbox(Simulation.check("sane", false, "it is not")))
+    expect(Cause.isDie(cause) && Cause.squash(cause).message).toBe("sane: it is not")
+  }),
+)
+
+it.effect("bad options are refused by name", () =>
+  Effect.gen(function* () {
+    for (const [field, attempt] of [
+      ["seed", run({}, -1)],
+      ["seed", run({}, 1.5)],
+      ["faults", run({ faults: ["gremlins"] })],
+      ["duration", run({ duration: Number.POSITIVE_INFINITY })],
+    ]) {
+      expect(yield* Effect.flip(attempt)).toMatchObject({ _tag: "InvalidInput", field })
+    }
+  }),
+)
