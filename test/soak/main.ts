@@ -20,8 +20,8 @@ if (!(minutes > 0 && Number.isFinite(minutes) && Number.isSafeInteger(objects) &
 }
 
 const MAX_GROWTH_MIB = 3
-/** A watch and a list for each informer, and a request for each worker. */
-const MAX_SOCKETS = 2 * Object.keys(INFORMERS).length + WORKERS
+/** Each informer and worker has one request at a time, and may begin the next before the last one's socket is free. */
+const MAX_SOCKETS = 2 * (Object.keys(INFORMERS).length + WORKERS)
 
 const CRITERIA = `Soaking ${objects} objects for ${minutes} minutes, and until each fault has struck once.
 After each fault the churn pauses, and within a minute:
