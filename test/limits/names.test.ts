@@ -73,7 +73,8 @@ it.effect.each(["versions", "annotation"])(
       expect(yield* ran()).toHaveLength(3)
       expect(reads).toEqual([entries(all("YQ==")), entries(all("YQ==")), changed])
       expect(entries((yield* client.get(Kinds.Secret, metadata)).data)).toEqual(changed)
-      expect(yield* cluster.requests({ verb: "write", resource: Kinds.Secret })).toHaveLength(2)
+      const where = ({ query }) => query.dryRun === undefined
+      expect(yield* cluster.requests({ verb: "write", resource: Kinds.Secret, where })).toHaveLength(2)
       expect(log).toEqual([])
     })(),
 )
