@@ -14,13 +14,13 @@ import { programOf, runSuite } from "./run.js"
 
 const USAGE = `Usage: npm run bench -- [suite...] [options]
 
-Suites: ${SUITES.map((suite) => suite.id).join(", ")}. Defaults to all, which takes about five minutes.
+Suites: ${SUITES.map((suite) => suite.id).join(", ")}. Defaults to all, which takes several minutes.
 
   --node PATH     the Node to measure on; defaults to this one
   --rounds N      runs of each row, in place of each suite's own number
   --rows PATTERN  only the rows whose label matches, and the baselines
   --profile DIR   write a CPU profile of each run on Node
-  --write         put the figures of a full run into docs/performance.md and its chart`
+  --write         put the figures into docs/performance.md and its chart`
 
 const versionOf = (runtime: Runtime, node: string): string =>
   /\d+\.\d+\.\d+/.exec(execFileSync(programOf(runtime, node), ["--version"], { encoding: "utf8" }))?.[0] ?? "unknown"
@@ -33,15 +33,11 @@ const narrow = <S extends Suite>(suite: S, rounds: number | undefined, keep: (ro
   rows: suite.rows.filter(keep),
 })
 
-const writeDocs = (results: ReadonlyMap<Suite, ReadonlyArray<Result>>, machine: string): void => {
+const writeDocs = (suite: Suite, rows: ReadonlyArray<Result>, machine: string, method: string): void => {
   const path = join(ROOT, "docs/performance.md")
-  let page = fillIn(readFileSync(path, "utf8"), "machine", machine)
-  for (const [suite, rows] of results) {
-    page = fillIn(page, suite.id, tableOf(suite, rows))
-    if (suite.id === "watch") writeFileSync(join(ROOT, "docs/performance.svg"), chartOf(suite.title, rows))
-  }
-  writeFileSync(path, page)
-  console.error("Wrote docs/performance.md and docs/performance.svg")
+  const page = fillIn(readFileSync(path, "utf8"), "machine", machine)
+  writeFileSync(path, fillIn(page, suite.id, `${tableOf(suite, rows)}\n\n${method}`))
+  if (suite.id === "watch") writeFileSync(join(ROOT, "docs/performance.svg"), chartOf(suite.title, rows))
 }
 
 const main = async (): Promise<void> => {
@@ -63,8 +59,8 @@ const main = async (): Promise<void> => {
     throw new Error("--rounds takes a positive whole number")
   const node = values.node ?? process.execPath
   const refusal = peersRefuse(versionOf("node", node))
-  if (values.write && (refusal || positionals.length > 0 || values.rows || values.profile))
-    throw new Error(`--write needs a full run, with the peers and without --profile.\n${refusal ?? ""}`)
+  if (values.write && (refusal || values.rows || values.profile))
+    throw new Error(`--write needs whole suites, with the peers and without --profile.\n${refusal ?? ""}`)
 
   const pattern = new RegExp(values.rows ?? "", "i")
   const keep = (row: Row): boolean =>
@@ -75,8 +71,8 @@ const main = async (): Promise<void> => {
   if (refusal) console.error(refusal)
 
   const machine =
-    `${cpus()[0]?.model.trim()}, ${cpus().length} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, ${type()}; ` +
-    `load average ${loadavg()[0]?.toFixed(1)} at the start. Node ${versionOf("node", node)}, ` +
+    `${cpus()[0]?.model.trim()}, ${cpus().length} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, ${type()}. ` +
+    `Node ${versionOf("node", node)}, ` +
     `Bun ${versionOf("bun", node)}, Deno ${versionOf("deno", node)}.${refusal ? "" : ` The peers are ${PEERS}.`}`
   console.log(machine)
 
@@ -87,7 +83,6 @@ const main = async (): Promise<void> => {
   await build(folder)
 
   const total = suites.reduce((sum, suite) => sum + suite.rounds * suite.rows.length, 0)
-  const results = new Map<Suite, ReadonlyArray<Result>>()
   let done = 0
   for (const suite of suites) {
     const samples = new Map<string, ReadonlyArray<Sample>>()
@@ -95,15 +90,15 @@ const main = async (): Promise<void> => {
       samples.set(id, [...(samples.get(id) ?? []), sample])
       const progress = `[${++done}/${total}, ${process.uptime().toFixed(0)} s] ${suite.id}: ${id}`
       if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${progress}`)
-      else if (samples.get(id)?.length === 1 || id === suite.rows.at(-1)?.id) console.error(progress)
+      else console.error(progress)
     }
     await runSuite({ folder, node, profile: values.profile && resolve(values.profile), onSample }, suite)
     const rows = summarise(suite.rows, samples)
-    results.set(suite, rows)
     if (process.stderr.isTTY) process.stderr.write("\r\x1b[K")
-    console.log(`\n${suite.title} (median of ${suite.rounds})\n\n${tableOf(suite, rows)}\n`)
+    const method = `Median of ${suite.rounds}, at a load average of ${loadavg()[0]?.toFixed(1)}.`
+    console.log(`\n${suite.title}\n\n${tableOf(suite, rows)}\n\n${method}\n`)
+    if (values.write) writeDocs(suite, rows, machine, method)
   }
-  if (values.write) writeDocs(results, machine)
 }
 
 await main().catch((thrown: unknown) => {
