@@ -57,18 +57,11 @@ export const check = (invariant: string, holds: boolean, detail = "it did not ho
         }),
       )
 
-const durationOf = ({ faults = [], duration = "1 minute" }: Scenario): Effect.Effect<number, InvalidInput> => {
-  const unknown = faults.find((kind) => !KINDS.includes(kind))
-  if (unknown !== undefined) {
-    return new InvalidInput({
-      field: "faults",
-      detail: `${JSON.stringify(unknown)} is not one of: ${KINDS.join(", ")}`,
-    })
-  }
-  const millis = Option.match(Duration.decodeUnknown(duration), { onNone: () => Number.NaN, onSome: Duration.toMillis })
+const millisOf = (field: string, input: Duration.DurationInput): Effect.Effect<number, InvalidInput> => {
+  const millis = Option.match(Duration.decodeUnknown(input), { onNone: () => Number.NaN, onSome: Duration.toMillis })
   return Number.isFinite(millis)
     ? Effect.succeed(millis)
-    : new InvalidInput({ field: "duration", detail: 'it must be a finite duration, such as "1 minute"' })
+    : new InvalidInput({ field, detail: 'it must be a finite duration, such as "1 minute"' })
 }
 
 /**
@@ -89,15 +82,21 @@ export const run = (
     }
     const random = Random.make(`seed ${seed}`)
     const chosen = Effect.isEffect(scenario) ? yield* Effect.withRandom(scenario, random) : scenario
-    const millis = yield* durationOf(chosen)
+    const unknown = chosen.faults?.find((kind) => !KINDS.includes(kind))
+    if (unknown !== undefined) {
+      const detail = `${JSON.stringify(unknown)} is not one of: ${KINDS.join(", ")}`
+      return yield* new InvalidInput({ field: "faults", detail })
+    }
+    const duration = yield* millisOf("duration", chosen.duration ?? "1 minute")
+    const patience = yield* millisOf("patience", chosen.patience ?? "30 minutes")
     const dice = new Dice(seed, 1)
     const loop = new Loop(new Dice(seed, 2))
     const journal = new Journal(() => loop.elapsed, chosen.unchecked ?? [])
     const wire = new Wire(chosen.cluster ?? {}, loop, new Dice(seed, 3), journal)
-    const world = { scenario: chosen, loop, dice, journal, wire }
+    const world = { scenario: chosen, duration, patience, loop, dice, journal, wire }
     const exclusion = new Exclusion(world)
 
-    const program = conduct(world, exclusion, millis).pipe(
+    const program = conduct(world, exclusion).pipe(
       Effect.provideService(Referee, ({ invariant, detail }) => journal.violate(invariant, detail)),
       Effect.provideService(Entropy, (length) =>
         Effect.sync(() => Uint8Array.from({ length }, () => dice.between(0, 255))),

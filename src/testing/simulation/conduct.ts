@@ -18,7 +18,7 @@ import { currentActor, describeCause, loggerOf, noteFailure, servicesOf, type Wo
 const GRACE = 600_000
 
 /** Runs rivals and causes faults, in bursts so that they meet each other and the reconciles that they set off. */
-const storm = (world: World, faults: Faults, millis: number): Effect.Effect<void, never, Services> =>
+const storm = (world: World, faults: Faults): Effect.Effect<void, never, Services> =>
   Effect.gen(function* () {
     const { scenario, dice, loop, wire, journal } = world
     const rivals = Object.entries(scenario.rivals ?? {}).map(([name, step]) =>
@@ -31,7 +31,7 @@ const storm = (world: World, faults: Faults, millis: number): Effect.Effect<void
     const harshness = dice.between(20, 60) / 100
     // Most runs let the processes get going first.
     if (dice.chance(0.8)) yield* Effect.sleep(300)
-    const end = loop.elapsed + millis
+    const end = loop.elapsed + world.duration
     while (loop.elapsed < end) {
       yield* Effect.async<void>((resume) => {
         loop.after(
@@ -53,7 +53,7 @@ const storm = (world: World, faults: Faults, millis: number): Effect.Effect<void
   })
 
 /** One run, from setup to shutdown. What it finds is in the journal. */
-export const conduct = (world: World, exclusion: Exclusion, millis: number): Effect.Effect<void> =>
+export const conduct = (world: World, exclusion: Exclusion): Effect.Effect<void> =>
   Effect.gen(function* () {
     const { scenario, wire, journal } = world
     const census = new Census()
@@ -68,7 +68,7 @@ export const conduct = (world: World, exclusion: Exclusion, millis: number): Eff
         Effect.catchAllCause((cause) => Effect.sync(() => journal.violate("setup", describeCause(cause)))),
       )
       const running = yield* Effect.forkDaemon(processes.run)
-      yield* Effect.provide(storm(world, new Faults(world, processes, restores), millis), observer)
+      yield* Effect.provide(storm(world, new Faults(world, processes, restores)), observer)
       yield* settle(world, { processes, exclusion, restores, observer })
       journal.note("simulation", "every process is told to stop")
       processes.close()

@@ -61,6 +61,11 @@ export interface Scenario {
   readonly unchecked?: ReadonlyArray<Invariant> | undefined
   /** How long faults and rivals last, in simulated time. Defaults to 1 minute. */
   readonly duration?: Duration.DurationInput | undefined
+  /**
+   * How long everything may then take to come to rest. Defaults to 30 minutes, since a silent watch is given up after
+   * about 10, and a reconcile's backoff reaches almost 17.
+   */
+  readonly patience?: Duration.DurationInput | undefined
 }
 
 /** What a run that found nothing did. */

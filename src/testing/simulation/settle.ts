@@ -11,8 +11,6 @@ import { describeCause, type World } from "./world.js"
 
 /** How long nothing may be written for writes to have ceased. It is more than a process takes to start again. */
 const QUIET = 12_000
-/** A silent watch is given up after at most 605 s, and a reconcile's backoff reaches 1,000 s. */
-const PATIENCE = 1_800_000
 
 export interface Cast {
   readonly processes: Processes
@@ -63,7 +61,7 @@ export const settle = (world: World, { processes, exclusion, restores, observer 
       const began = loop.elapsed
       for (let pause = QUIET; ; pause = Math.max(2000, (loop.elapsed - began) / 4)) {
         yield* Effect.sleep(pause)
-        const late = loop.elapsed - began > PATIENCE
+        const late = loop.elapsed - began > world.patience
         const unnoticed = restores.pending
         if (unnoticed === undefined && restores.moveOn()) lastWrite = { ...lastWrite, time: loop.elapsed }
         // A key may requeue itself for ever, and an election may have ended, so these only delay the verdict.
@@ -83,7 +81,7 @@ export const settle = (world: World, { processes, exclusion, restores, observer 
     for (const { dispatcher, informers } of controllers()) {
       for (const { key } of informers[0]?.store.replay() ?? []) dispatcher.add(key, 0)
     }
-    const deadline = loop.elapsed + PATIENCE
+    const deadline = loop.elapsed + world.patience
     do yield* Effect.sleep(500)
     while (
       loop.elapsed < deadline &&

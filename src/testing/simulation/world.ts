@@ -19,6 +19,9 @@ import { OBSERVER, type Wire } from "./wire.js"
 /** What all parts of one run share. */
 export interface World {
   readonly scenario: Scenario
+  /** The scenario's times, in milliseconds. */
+  readonly duration: number
+  readonly patience: number
   readonly loop: Loop
   readonly dice: Dice
   readonly journal: Journal

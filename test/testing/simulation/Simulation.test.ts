@@ -18,6 +18,7 @@ const copying = (changes) => ({
   rivals: { editor: Effect.flatMap(Clock.currentTimeMillis, (now) => merge({ data: { source: String(now) } })) },
   faults: [],
   duration: "10 seconds",
+  patience: "20 seconds",
   ...changes,
 })
 const run = (changes, seed = 1) => Simulation.run(copying(changes), { seed })
@@ -29,7 +30,10 @@ it.effect("a sound controller passes under every fault, whatever clock the calle
       ({ data }) => expect(data.copy).toBe(data.source),
     )
     for (const seed of [1, 2, 3]) {
-      const { trace, faults } = yield* run({ faults: undefined, duration: "30 seconds", eventually: { copied } }, seed)
+      const { trace, faults } = yield* run(
+        { faults: undefined, patience: undefined, duration: "30 seconds", eventually: { copied } },
+        seed,
+      )
       expect(Object.keys(faults)).not.toEqual([])
       expect(trace.join("\n")).toContain("reconcile copier default/a done")
     }
@@ -38,7 +42,7 @@ it.effect("a sound controller passes under every fault, whatever clock the calle
 
 it.effect("only the faults that a scenario names are caused", () =>
   Effect.gen(function* () {
-    const { faults } = yield* run({ faults: ["cut", "restart"], duration: "1 minute" })
+    const { faults } = yield* run({ faults: ["cut", "restart"], duration: "40 seconds", patience: undefined })
     expect(Object.keys(faults).sort()).toEqual(["cut", "restart"])
   }),
 )

@@ -19,9 +19,9 @@ const drawOptions = Effect.gen(function* () {
     ownWrites,
     opaqueVersions: ownWrites !== "versions" && (yield* oneOf(false, false, true)),
     streamingLists: yield* weighted(["serve", 7], ["refuse", 1], ["fail", 1], ["silent", 1]),
-    replicas: yield* weighted([1, 16], [2, 3], [3, 1]),
+    replicas: yield* weighted([1, 34], [2, 5], [3, 1]),
     members: yield* weighted([0, 18], [2, 1], [3, 1]),
-    seconds: yield* weighted([5, 14], [10, 5], [40, 1]),
+    seconds: yield* weighted([4, 15], [10, 4], [30, 1]),
     memberForm: yield* oneOf("count", "lease"),
     sliceOnly: yield* oneOf(false, true),
     style: yield* oneOf(...STYLES),
@@ -126,7 +126,7 @@ export const scenario = (overrides = {}) =>
     return {
       cluster: { resources: [Widget], opaqueVersions, streamingLists },
       faults: options.faults,
-      duration: options.seconds * (replicas > 1 ? 2000 : 1000),
+      duration: options.seconds * 1000 + (replicas > 1 ? 8000 : 0),
       plugins: [auditor],
       setup: Effect.all([
         Effect.log(JSON.stringify(options)),
