@@ -42,9 +42,8 @@ export const summarise = (
 const verdict = ({ targets, ratios }: Result): string =>
   COLUMNS.flatMap(({ measure, name }) => {
     const [target, ratio] = [targets?.[measure], ratios[measure]]
-    return target === undefined || ratio === undefined
-      ? []
-      : `${name} ≤ ${target}× ${ratio <= target ? "met" : "MISSED"}`
+    if (target === undefined || ratio === undefined) return []
+    return `${name} ≤ ${target}× ${ratio <= target ? "met" : `MISSED by ${Math.ceil((ratio / target - 1) * 100)}%`}`
   }).join("; ")
 
 export const tableOf = (suite: Pick<Suite, "unit">, results: ReadonlyArray<Result>): string => {
