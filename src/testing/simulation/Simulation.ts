@@ -1,8 +1,6 @@
-import * as Clock from "effect/Clock"
 import * as Data from "effect/Data"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import * as Random from "effect/Random"
 import * as Runtime from "effect/Runtime"
@@ -10,21 +8,16 @@ import { InvalidInput } from "../../model/KubeError.js"
 import { Entropy } from "../../model/uuid.js"
 import { conduct } from "./conduct.js"
 import { Dice } from "./dice.js"
+import { drive } from "./drive.js"
 import { Exclusion } from "./exclusion.js"
-import { Journal, Referee, type Violation } from "./journal.js"
-import { Loop } from "./loop.js"
+import { Journal, Referee } from "./journal.js"
+import { Census, Loop } from "./loop.js"
 import { KINDS, type Report, type Scenario } from "./scenario.js"
 import { Wire } from "./wire.js"
-import { describeCause } from "./world.js"
 
 export type { FaultKind, Invariant, Program, Report, Scenario } from "./scenario.js"
 
 const SHOWN_LINES = 60
-/** Fibers that keep each other busy for this many rounds, with no time passing, are taken to do so for ever. */
-const LONGEST_INSTANT = 100_000
-/** A run with a longer trace is taken to be caught in a loop. */
-const LONGEST_TRACE = 200_000
-const STEPS_AT_ONCE = 5000
 
 /** A run broke an invariant. Its message has the seed and the end of the trace. */
 export class SimulationFailure extends Data.TaggedError("SimulationFailure")<{
@@ -96,7 +89,9 @@ export const run = (
     const world = { scenario: chosen, duration, patience, loop, dice, journal, wire }
     const exclusion = new Exclusion(world)
 
-    const program = conduct(world, exclusion).pipe(
+    const census = new Census()
+
+    const program = conduct(world, exclusion, census).pipe(
       Effect.provideService(Referee, ({ invariant, detail }) => journal.violate(invariant, detail)),
       Effect.provideService(Entropy, (length) =>
         Effect.sync(() => Uint8Array.from({ length }, () => dice.between(0, 255))),
@@ -107,26 +102,7 @@ export const run = (
     )
     const fiber = Runtime.runFork(Runtime.defaultRuntime)(program, { scheduler: loop, immediate: false })
 
-    let instant = { time: 0, steps: 0 }
-    const advance = (): Violation | "done" | undefined => {
-      for (let steps = 0; steps < STEPS_AT_ONCE; steps++) {
-        if (loop.atRest) exclusion.checkLeaders()
-        if (journal.violation !== undefined) return journal.violation
-        const exit = fiber.unsafePoll()
-        if (exit !== null)
-          return Exit.isSuccess(exit) ? "done" : { invariant: "no-defects", detail: describeCause(exit.cause) }
-        if (!loop.step()) return { invariant: "setup", detail: "it waits for something outside the simulation" }
-        if (instant.time !== loop.elapsed) instant = { time: loop.elapsed, steps: 0 }
-        if (++instant.steps > LONGEST_INSTANT || journal.trace.length > LONGEST_TRACE) {
-          return { invariant: "writes-cease", detail: "something runs in a loop, and never comes to rest" }
-        }
-      }
-      return undefined
-    }
-    // A real pause, whatever clock the caller has, so that a test runner's timers and messages get their turn.
-    const pause = Clock.make().sleep(Duration.zero)
-    let outcome: ReturnType<typeof advance>
-    while (outcome === undefined) outcome = yield* Effect.map(pause, advance)
-    const { trace, faults } = journal
-    return outcome === "done" ? { trace, faults } : yield* new SimulationFailure({ seed, ...outcome, trace })
+    yield* drive(world, fiber, census, () => exclusion.checkLeaders())
+    const { trace, faults, violation } = journal
+    return violation === undefined ? { trace, faults } : yield* new SimulationFailure({ seed, ...violation, trace })
   })

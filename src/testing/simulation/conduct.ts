@@ -8,7 +8,7 @@ import type { Services } from "../../Kube.js"
 import { guardConditions } from "./conditions.js"
 import type { Exclusion } from "./exclusion.js"
 import { Faults } from "./faults.js"
-import { Census } from "./loop.js"
+import type { Census } from "./loop.js"
 import { Processes } from "./processes.js"
 import { Restores } from "./restores.js"
 import { settle } from "./settle.js"
@@ -53,10 +53,9 @@ const storm = (world: World, faults: Faults): Effect.Effect<void, never, Service
   })
 
 /** One run, from setup to shutdown. What it finds is in the journal. */
-export const conduct = (world: World, exclusion: Exclusion): Effect.Effect<void> =>
+export const conduct = (world: World, exclusion: Exclusion, census: Census): Effect.Effect<void> =>
   Effect.gen(function* () {
     const { scenario, wire, journal } = world
-    const census = new Census()
     const processes = new Processes(world, exclusion)
     const restores = new Restores(world, processes, exclusion)
     guardConditions(world)
@@ -86,5 +85,5 @@ export const conduct = (world: World, exclusion: Exclusion): Effect.Effect<void>
     for (const { request } of wire.open) {
       journal.violate("no-leaks", `${request.client} left a ${request.verb} of ${request.resource} open`)
     }
-    if (census.alive > 0) journal.violate("no-leaks", `${census.alive} fibers outlived their processes`)
+    if (census.alive.size > 0) journal.violate("no-leaks", `${census.alive.size} fibers outlived their processes`)
   })

@@ -34,7 +34,11 @@ export class Journal {
   }
 
   violate(invariant: Invariant | (string & {}), detail: string): void {
-    if (!this.checks(invariant)) return
+    if (this.checks(invariant)) this.abort(invariant, detail)
+  }
+
+  /** A violation after which the run cannot go on, checked or not. */
+  abort(invariant: Invariant | (string & {}), detail: string): void {
     this.note("simulation", `BROKEN ${invariant}: ${detail}`)
     this.violation ??= { invariant, detail }
   }

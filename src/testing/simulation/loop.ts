@@ -91,21 +91,21 @@ export class Loop implements Clock.Clock, Scheduler.Scheduler {
   }
 }
 
-/** Counts the fibers that have started and not ended, daemons among them. */
+/** Knows the fibers that have started and not ended, daemons among them. */
 export class Census extends Supervisor.AbstractSupervisor<void> {
   readonly value = Effect.void
-  alive = 0
+  readonly alive = new Set<Fiber.RuntimeFiber<unknown, unknown>>()
 
   override onStart<A, E, R>(
     _context: Context.Context<R>,
     _effect: Effect.Effect<A, E, R>,
     _parent: Option.Option<Fiber.RuntimeFiber<unknown, unknown>>,
-    _fiber: Fiber.RuntimeFiber<A, E>,
+    fiber: Fiber.RuntimeFiber<A, E>,
   ): void {
-    this.alive++
+    this.alive.add(fiber)
   }
 
-  override onEnd<A, E>(_exit: Exit.Exit<A, E>, _fiber: Fiber.RuntimeFiber<A, E>): void {
-    this.alive--
+  override onEnd<A, E>(_exit: Exit.Exit<A, E>, fiber: Fiber.RuntimeFiber<A, E>): void {
+    this.alive.delete(fiber)
   }
 }

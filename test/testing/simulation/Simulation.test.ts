@@ -125,6 +125,16 @@ it.effect("a failure gives its seed and the end of its trace, and replays exactl
   }),
 )
 
+it.effect("a run that fails still ends its processes", () =>
+  Effect.gen(function* () {
+    const ended = []
+    const a = Effect.onInterrupt(Effect.never, () => Effect.sync(() => ended.push("a")))
+    const b = Effect.delay(Simulation.check("sane", false), "1 second")
+    expect((yield* Effect.flip(run({ processes: { a, b } }))).invariant).toBe("sane")
+    expect(ended).toEqual(["a"])
+  }),
+)
+
 it.effect("an invariant can be left unchecked", () =>
   Effect.gen(function* () {
     const processes = { a: controller(slowly), b: controller(slowly) }
