@@ -26,7 +26,7 @@ export const faultsOf = ({ plane, proxy, churn, subject }) => {
     yield* churn.during(eventually(Effect.sync(() => churn.counts.updated > updated + 200)))
     const expected = counts.RolledBack + Object.keys(INFORMERS).length
     subject.restoring = true
-    yield* plane.restore(snapshot)
+    yield* snapshot.rollBack
     // Churn waits, because a restored server that has overtaken a watch's version cannot be detected.
     yield* eventually(Effect.sync(() => counts.RolledBack >= expected))
     yield* churn.list

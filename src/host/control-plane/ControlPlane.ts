@@ -32,7 +32,8 @@ export interface ControlPlaneOptions {
 
 /** A copy of etcd's data, which lasts as long as its control plane. */
 export interface EtcdSnapshot {
-  readonly folder: string
+  /** Kills everything and starts it again on the copy, as often as you like. Objects and versions go back in time. */
+  readonly rollBack: Effect.Effect<void, ControlPlaneError>
 }
 
 /** A running control plane. Its operations take turns, and each may be repeated. */
@@ -55,8 +56,6 @@ export interface ControlPlaneService {
   readonly startControllerManager: Effect.Effect<void, ControlPlaneError>
   /** Copies etcd's data. Requests wait while it does. */
   readonly snapshot: Effect.Effect<EtcdSnapshot, ControlPlaneError>
-  /** Kills everything and starts it again on the snapshot's data. Objects and resource versions go back in time. */
-  readonly restore: (snapshot: EtcdSnapshot) => Effect.Effect<void, ControlPlaneError>
 }
 
 const failure = (thrown: unknown): ControlPlaneError => new ControlPlaneError({ detail: describeThrown(thrown) })
@@ -145,6 +144,17 @@ const boot = (
       return to
     }
 
+    const restore = (snapshot: string): Effect.Effect<void, ControlPlaneError> =>
+      inTurn(
+        Effect.gen(function* () {
+          // Copied first, so that a snapshot that cannot be read costs nothing.
+          const staged = yield* attempt(() => copy(snapshot))
+          for (const program of programs) yield* program.stop
+          yield* attempt(() => rm(data, { recursive: true, force: true }).then(() => rename(staged, data)))
+          yield* start
+        }),
+      )
+
     yield* inTurn(start)
     return {
       server,
@@ -159,19 +169,9 @@ const boot = (
       snapshot: inTurn(
         attempt(async () => {
           etcd.signal("SIGSTOP")
-          return { folder: await copy(data).finally(() => etcd.signal("SIGCONT")) }
+          return { rollBack: restore(await copy(data).finally(() => etcd.signal("SIGCONT"))) }
         }),
       ),
-      restore: (snapshot) =>
-        inTurn(
-          Effect.gen(function* () {
-            // Copied first, so that a snapshot that cannot be read costs nothing.
-            const staged = yield* attempt(() => copy(snapshot.folder))
-            for (const program of programs) yield* program.stop
-            yield* attempt(() => rm(data, { recursive: true, force: true }).then(() => rename(staged, data)))
-            yield* start
-          }),
-        ),
     }
   })
 

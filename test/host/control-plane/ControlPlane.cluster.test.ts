@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process"
-import { existsSync, readdirSync } from "node:fs"
+import { existsSync, readdirSync, rmSync } from "node:fs"
 import { dirname } from "node:path"
 import { afterAll, expect, it } from "@effect/vitest"
 import { Effect, Layer, Schedule } from "effect"
@@ -50,14 +50,16 @@ it.live("survives a crash, goes back to a snapshot, and leaves nothing behind", 
       expect(yield* names).toEqual(["after", "before"])
 
       for (const name of ["first", "second"]) {
-        yield* plane.restore(snapshot)
+        yield* snapshot.rollBack
         expect(yield* names).toEqual(["before"])
         const { metadata } = yield* create(name)
         expect(Number(metadata.resourceVersion)).toBeLessThan(Number(latest.metadata.resourceVersion))
       }
 
       // A snapshot that is not there must not cost the data.
-      expect((yield* Effect.flip(plane.restore({ folder: `${folder}/gone` })))._tag).toBe("ControlPlaneError")
+      for (const name of readdirSync(folder))
+        if (name.startsWith("snapshot-")) rmSync(`${folder}/${name}`, { recursive: true })
+      expect((yield* Effect.flip(snapshot.rollBack))._tag).toBe("ControlPlaneError")
       expect(yield* names).toEqual(["before", "second"])
 
       yield* plane.startControllerManager
