@@ -47,14 +47,14 @@ export class Link<A extends KubeObject> implements Tap<A> {
   readonly close: () => void
   #lastFailure: ClientError | undefined
 
-  constructor(core: Core<A>, writer: Writer, versions: "ordered" | "opaque", onClose: () => void) {
+  constructor(core: Core<A>, writer: Writer, mode: "versions" | "annotation" | "off", onClose: () => void) {
     this.core = core
     this.#lastFailure = core.vitals.error
-    this.ledger = new Ledger(core, versions, (change, author) => {
+    this.ledger = new Ledger(core, mode === "versions" ? "ordered" : "opaque", (change, author) => {
       for (const watcher of this.watchers) watcher.change(change, author)
     })
     const untap = core.tap(this)
-    core.overlays.set(writer, this.ledger.overlay)
+    if (mode !== "off") core.overlays.set(writer, this.ledger.overlay)
     this.close = () => {
       untap()
       core.overlays.delete(writer)

@@ -95,8 +95,7 @@ export class OwnWriter implements Writer {
   }
 
   #link(core: Core<KubeObject>): Link<KubeObject> {
-    const versions = this.#settings.mode === "annotation" ? "opaque" : "ordered"
-    const link = this.#links.get(core) ?? new Link(core, this, versions, () => this.#links.delete(core))
+    const link = this.#links.get(core) ?? new Link(core, this, this.#settings.mode, () => this.#links.delete(core))
     this.#links.set(core, link)
     return link
   }
@@ -113,10 +112,19 @@ export class OwnWriter implements Writer {
 
   around(write: Write, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
-      const links = this.#closed || this.#settings.mode === "off" ? [] : this.#linksFor(write)
+      const links = this.#closed ? [] : this.#linksFor(write)
       if (links.length === 0) return yield* send(write.request)
       const { name, namespace, body, subresource, query } = write.request
       const key = name === undefined ? undefined : keyOf({ name, namespace })
+      if (this.#settings.mode === "off") {
+        // Only a new object is followed, since one that is deleted before the watch has shown it would wake nobody.
+        const lacking = links.filter(({ ledger }) => key === undefined || ledger.cached(key) === undefined)
+        return yield* this.#send(
+          { write, key, base: undefined, stamp: undefined, run: { author: undefined } },
+          lacking,
+          send,
+        )
+      }
       const { cached, live, current } = lookUp(links, key)
       const applying = write.kind === "apply"
       if (

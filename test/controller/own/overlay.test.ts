@@ -5,7 +5,7 @@ import { Fault } from "effect-kube/testing"
 import { Ledger } from "../../../src/controller/own/ledger.js"
 import { advance, ConfigMap, create, edit, names, onCluster, patch, remove } from "../../support/watching.js"
 import { object } from "../../support/wire.js"
-import { release, stage } from "./stage.js"
+import { outage, release, stage } from "./stage.js"
 
 const ten = { data: { value: "10" } }
 
@@ -169,6 +169,19 @@ it.effect(
     expect(yield* s.read("a")).toBe("10")
     yield* release(held)
     expect(s.told()).toEqual(["Updated 11"])
+  }),
+)
+
+it.effect(
+  "even when turned off, a new object that is deleted before the watch has shown it is announced as deleted",
+  onCluster(function* () {
+    const s = yield* stage("off")
+    const recover = yield* outage
+    yield* s.own(create("a", ten))
+    expect(yield* s.read("a")).toBeUndefined()
+    yield* remove("a")
+    yield* recover
+    expect([s.told(), s.writer.size]).toEqual([["Deleted 10"], 0])
   }),
 )
 
