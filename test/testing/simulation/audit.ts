@@ -1,4 +1,5 @@
 import { Context, Effect, Option, Stream } from "effect"
+import { keyOf } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
 
 /**
@@ -33,44 +34,55 @@ export class Audit extends Context.Tag("Audit")() {
 const withAudit = (use, otherwise) =>
   Effect.flatMap(Effect.serviceOption(Audit), Option.match({ onSome: use, onNone: () => otherwise }))
 
+const shows = ({ object }, { kind, metadata }) =>
+  kind === object.kind &&
+  metadata.uid === object.metadata.uid &&
+  metadata.resourceVersion === object.metadata.resourceVersion
+
 const isEcho = (audit, { change, time }) =>
   !change.fromSnapshot &&
-  audit.writes.some(({ sent, answered, base, stamped, created, text }) => {
-    const { kind, metadata } = answered === undefined ? {} : JSON.parse(text)
-    const { object } = change
-    return (
-      kind === object.kind &&
-      metadata.resourceVersion === object.metadata.resourceVersion &&
-      metadata.uid === object.metadata.uid &&
+  audit.writes.some(
+    ({ sent, answered, base, stamped, created, response }) =>
+      sent <= time &&
+      shows(change, response) &&
       (created ? change._tag === "Added" : change._tag === "Updated" && change.old.metadata.resourceVersion === base) &&
       (audit.ownWrites === "versions" || (audit.ownWrites === "annotation" && stamped)) &&
       // A broken watch may mean a restored server, and puts the writes around it in doubt.
-      !audit.watchFailures.some((failed) => failed >= sent && failed <= Math.max(time, answered))
-    )
-  })
+      !audit.watchFailures.some((failed) => failed >= sent && failed <= Math.max(time, answered)),
+  )
+
+/** Whether a write never showed up in a watch that has since broken, as when a restore undoes it. */
+const wentMissing = (audit, { sent, response }, until) =>
+  audit.watchFailures.some((failed) => failed >= sent && failed <= until) &&
+  !audit.changes.some(({ change, time }) => time >= sent && time <= until && shows(change, response))
 
 const hasReason = (audit, { key, since, began }) => {
   const between = (time) => time >= since && time <= began
   const concerns = (seen) => seen.change.object.kind === "Service" || (seen.change.key === key && !isEcho(audit, seen))
-  return audit.gaps.some(between) || audit.changes.some((seen) => between(seen.time) && concerns(seen))
+  return (
+    audit.gaps.some(between) ||
+    audit.changes.some((seen) => between(seen.time) && concerns(seen)) ||
+    audit.writes.some((write) => keyOf(write.response) === key && wentMissing(audit, write, began))
+  )
 }
 
 export const auditor = {
   name: "audit",
   aroundRequest: (request, next) =>
-    !["create", "update", "patch"].includes(request.verb) || request.resource.kind === "Lease"
+    !["create", "update", "patch"].includes(request.verb) || request.resource.kind === "Lease" || request.query.dryRun
       ? next(request)
       : withAudit((audit) => {
           const { metadata } = request.body
           const stamp = metadata?.annotations?.["effect-kube/previous"]?.split(",")
           const base = metadata?.resourceVersion
-          const write = { sent: audit.now(), base, stamped: stamp !== undefined && stamp[1] === base, text: "" }
-          audit.writes.push(write)
+          const write = { sent: audit.now(), base, stamped: stamp !== undefined && stamp[1] === base }
           return Effect.map(next(request), (response) => {
-            write.created = response.status === 201
+            let text = ""
             const read = (bytes) => {
-              write.text += new TextDecoder().decode(bytes)
-              if (write.text.endsWith("}\n")) write.answered = audit.now()
+              text += new TextDecoder().decode(bytes)
+              if (!text.endsWith("}\n")) return bytes
+              const created = response.status === 201
+              audit.writes.push({ ...write, created, answered: audit.now(), response: JSON.parse(text) })
               return bytes
             }
             return { ...response, body: Stream.map(response.body, read) }
