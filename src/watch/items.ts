@@ -15,6 +15,22 @@ export interface Source {
   readonly onBroken: (error: DecodeError) => void
 }
 
+/** A class for the same reason as a session's events are: a literal would keep dead objects from being freed young. */
+class ParsedItem<I> implements WatchItem<I> {
+  readonly key: string
+  readonly uid: string
+  readonly version: string
+  readonly object: Live<I>
+
+  constructor(object: Live<I>) {
+    const { uid, resourceVersion } = object.metadata
+    this.key = keyOf(object)
+    this.uid = typeof uid === "string" ? uid : ""
+    this.version = typeof resourceVersion === "string" ? resourceVersion : ""
+    this.object = object
+  }
+}
+
 /** Takes parsed JSON as an item, unless it has no name. */
 export const parsedItem = <I>(source: Source, json: unknown): WatchItem<I> | undefined => {
   if (source.dropManagedFields && isRecord(json) && isRecord(json.metadata) && "managedFields" in json.metadata) {
@@ -23,14 +39,8 @@ export const parsedItem = <I>(source: Source, json: unknown): WatchItem<I> | und
   }
   const object = adopt<I>(source.resource, json)
   if (object === undefined) return undefined
-  const { name, uid, resourceVersion } = object.metadata
-  if (typeof name !== "string" || name === "") return undefined
-  return {
-    key: keyOf(object),
-    uid: typeof uid === "string" ? uid : "",
-    version: typeof resourceVersion === "string" ? resourceVersion : "",
-    object,
-  }
+  const { name } = object.metadata
+  return typeof name === "string" && name !== "" ? new ParsedItem(object) : undefined
 }
 
 /** An item that is still text: a watch's whole line if `start` is past 0, else the object alone. */

@@ -3,14 +3,41 @@ import { statusError } from "../client/status.js"
 import { at } from "../model/json.js"
 import { MAX_DEPTH, nestsTooDeeply } from "../model/jsonText.js"
 import { type ClientError, DecodeError, LimitExceeded, type Operation } from "../model/KubeError.js"
-import type { WatchEvent } from "./events.js"
+import type { WatchEvent, WatchItem } from "./events.js"
 import { LineFramer, MAX_LINE_BYTES } from "./framing.js"
 import type { Source } from "./items.js"
-import { readLine } from "./lines.js"
+import { type ObjectTag, readLine } from "./lines.js"
 import type { Recovery } from "./recovery.js"
 
 const never = (): boolean => false
 const ignore = (): void => {}
+
+// Classes, and not literals. Once V8 has seen one batch of a literal outlive a collection, it allocates the rest among
+// the long-lived, where each dead event keeps its text and object from being freed young. That triples the collector's work.
+
+class LiveEvent<I> {
+  readonly _tag: ObjectTag
+  readonly item: WatchItem<I>
+  readonly inSnapshot = false
+
+  constructor(tag: ObjectTag, item: WatchItem<I>) {
+    this._tag = tag
+    this.item = item
+  }
+}
+
+class DroppedEvent<I> {
+  readonly _tag = "Dropped"
+  readonly item: WatchItem<I>
+  readonly deleted: boolean
+  readonly dismiss: () => void
+
+  constructor(item: WatchItem<I>, deleted: boolean, dismiss: () => void) {
+    this.item = item
+    this.deleted = deleted
+    this.dismiss = dismiss
+  }
+}
 
 /** Turns the bytes of one watch request into events. This is the hot path: plain loops, and no Effect. */
 export class Session<I> {
@@ -106,10 +133,10 @@ export class Session<I> {
           const detail = excess(bounds, ++this.objects, this.bytes)
           if (detail !== undefined) this.stop = this.exceeded(detail)
           else events.push({ _tag, item, inSnapshot: true })
-        } else if (recovery.accept(item.version)) events.push({ _tag, item, inSnapshot: false })
+        } else if (recovery.accept(item.version)) events.push(new LiveEvent(_tag, item))
         else {
           const dismiss = recovery.isCovered(item.version) ? ignore : this.countDrop()
-          events.push({ _tag: "Dropped", item, deleted: _tag === "Deleted", dismiss })
+          events.push(new DroppedEvent(item, _tag === "Deleted", dismiss))
         }
       }
     }
