@@ -9,7 +9,8 @@ import { clientNode, fluentClient } from "./peers.js"
 import { verify } from "./verify.js"
 
 const LIBRARIES: Record<Reader["library"], () => Promise<Start>> = {
-  baseline: async () => baseline,
+  // Loading a library grows V8's young generation, without which the baseline's one big parse would be at a disadvantage.
+  baseline: () => import("./sdk.js").then(() => baseline),
   "effect-kube": async () => (await import("./sdk.js")).sdk,
   "client-node": clientNode,
   "fluent-client": fluentClient,
