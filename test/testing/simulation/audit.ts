@@ -18,6 +18,7 @@ export class Audit extends Context.Tag("Audit")() {
       reruns: [],
       gaps: [],
       watchFailures: [],
+      relists: [],
     }))
 
   static newTerm = Effect.map(Audit, (audit) => audit.runs.clear())
@@ -47,8 +48,10 @@ const isEcho = (audit, { change, time }) =>
       shows(change, response) &&
       (created ? change._tag === "Added" : change._tag === "Updated" && change.old.metadata.resourceVersion === base) &&
       (audit.ownWrites === "versions" || (audit.ownWrites === "annotation" && stamped)) &&
-      // A broken watch may mean a restored server, and puts the writes around it in doubt.
-      !audit.watchFailures.some((failed) => failed >= sent && failed <= Math.max(time, answered)),
+      // A broken watch or a relist may mean a restored server, and puts the writes around it in doubt.
+      ![...audit.watchFailures, ...audit.relists].some(
+        (failed) => failed >= sent && failed <= Math.max(time, answered),
+      ),
   )
 
 /** Whether a write never showed up in a watch that has since broken, as when a restore undoes it. */
@@ -97,6 +100,7 @@ export const auditor = {
     }, next),
   onLifecycle: (event) =>
     withAudit((audit) => {
+      if (event._tag === "Relisted") audit.relists.push(audit.now())
       if (event._tag === "WatchFailed") audit.watchFailures.push(audit.now())
       // A broken event wakes a controller, though no subscriber hears of it.
       if (event.error?._tag === "DecodeError") audit.gaps.push(audit.now())
