@@ -12,15 +12,10 @@ import type { ConnectionService } from "./Connection.js"
 export const silence = (operation: Operation, millis: number): TransportError =>
   new TransportError({ operation, detail: `the server sent nothing for ${millis / 1000} s` })
 
-export const concat = (parts: ReadonlyArray<Uint8Array>, length: number): Uint8Array => {
-  if (parts.length === 1 && parts[0] !== undefined) return parts[0]
-  const whole = new Uint8Array(length)
-  let offset = 0
-  for (const part of parts) {
-    whole.set(part, offset)
-    offset += part.length
-  }
-  return whole
+/** Piece by piece, since a large buffer or the string made from one lies outside the heap and forces full collections. */
+const decode = (parts: ReadonlyArray<Uint8Array>): string => {
+  const decoder = new TextDecoder()
+  return parts.map((part, i) => decoder.decode(part, { stream: i < parts.length - 1 })).join("")
 }
 
 type Pull = Effect.Effect<Either.Either<Iterable<Uint8Array>, unknown>, TransportError>
@@ -45,7 +40,7 @@ export const readText = (
       let length = 0
       const collect = (pull: Pull): Effect.Effect<string, TransportError | LimitExceeded> =>
         Effect.flatMap(pull, (next) => {
-          if (Either.isLeft(next)) return shallow(new TextDecoder().decode(concat(parts, length)), operation)
+          if (Either.isLeft(next)) return shallow(decode(parts), operation)
           heard()
           for (const part of next.right) {
             parts.push(part)
