@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs"
+import { expect, it } from "vitest"
+import { chartOf } from "../../bench/chart.js"
+import { peersRefuse } from "../../bench/peers.js"
+import { SUITES } from "../../bench/plan.js"
+import { fillIn, summarise, tableOf } from "../../bench/report.js"
+
+const cpu = (...values) => values.map((value) => ({ cpu: value, heap: 2000 }))
+const results = summarise(
+  [
+    { id: "baseline", label: "Base" },
+    { id: "a", label: "A & B", targets: { cpu: 0.5, heap: 0.5 } },
+    { id: "baseline again", label: "Other base" },
+    { id: "b", label: "B" },
+  ],
+  new Map([
+    ["baseline", cpu(100, 10, 9)],
+    ["a", cpu(1, 4, 6, 50)],
+    ["baseline again", cpu(40)],
+    ["b", cpu(10)],
+  ]),
+)
+
+it("a row's median is compared with the baseline above it, and a missed target shows", () => {
+  expect(results.map(({ ratios }) => ratios.cpu)).toEqual([1, 0.5, 1, 0.25])
+  expect(tableOf({ unit: "event" }, results)).toMatch(
+    /A & B +\| +5\.00 \(0\.50×\) \| +2\.00 \(1\.00×\) \| CPU ≤ 0\.5× met; memory ≤ 0\.5× MISSED by 100%/,
+  )
+})
+
+it("the chart's bars are in proportion", () => {
+  const chart = chartOf("Title", results)
+  const [base, a, other] = [...chart.matchAll(/<rect x=\S+ y=\S+ width="([\d.]+)"/g)].map((match) => Number(match[1]))
+  expect(a / base).toBeCloseTo(0.5)
+  expect(other / base).toBeCloseTo(4)
+  expect(chart).toContain("A &amp; B")
+})
+
+it("new figures replace only their own place in a page", () => {
+  const page = (a) => `x\n<!-- bench:a -->\n${a}\n<!-- /bench -->\ny\n<!-- bench:b -->\nkept\n<!-- /bench -->`
+  expect(fillIn(page("old"), "a", "new")).toBe(page("new"))
+  expect(() => fillIn(page("old"), "c", "new")).toThrow("no place marked")
+})
+
+it("the manual has a place for every suite", () => {
+  const page = readFileSync("docs/performance.md", "utf8")
+  for (const id of ["machine", ...SUITES.map((suite) => suite.id)]) expect(page).toContain(`<!-- bench:${id} -->`)
+})
+
+it("the peers are left out, with the reason, on a Node that is too old for them", () => {
+  for (const old of ["20.20.2", "22.18.0"]) expect(peersRefuse(old)).toContain("need Node 22.19 or later")
+  for (const recent of ["22.19.0", "24.0.0"]) expect(peersRefuse(recent)).toBeUndefined()
+})
