@@ -86,7 +86,12 @@ export class OwnWriter implements Writer {
 
   /** Tells the watcher of an informer's changes from now on. */
   watch(core: Core<KubeObject>, watcher: Watcher<KubeObject>): void {
-    this.#link(core).watchers.push(watcher)
+    const rolledBack = (): void => {
+      // The restore may have undone writes to other resources too, whose own informers can be too far behind to tell.
+      for (const link of this.#links.values()) if (link.core !== core) link.ledger.snapshot(true)
+      watcher.rolledBack()
+    }
+    this.#link(core).watchers.push({ change: (change, author) => watcher.change(change, author), rolledBack })
   }
 
   close(): void {

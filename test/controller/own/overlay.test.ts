@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
 import { Option } from "effect"
-import { Informer, Resource } from "effect-kube"
+import { Informer, Kinds, Resource } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { Ledger } from "../../../src/controller/own/ledger.js"
 import { advance, ConfigMap, create, edit, names, onCluster, patch, remove } from "../../support/watching.js"
@@ -182,6 +182,23 @@ it.effect(
     yield* remove("a")
     yield* recover
     expect([s.told(), s.writer.size]).toEqual([["Deleted 10"], 0])
+  }),
+)
+
+it.effect(
+  "a rollback that one informer reports also takes undone writes out of the others",
+  onCluster(function* ({ cluster }) {
+    const s = yield* stage("annotation")
+    const secrets = yield* Informer.make(Kinds.Secret)
+    const backup = yield* cluster.snapshot
+    yield* cluster.inject(Fault.holdEvents(), { resource: Kinds.Secret })
+    yield* s.own(s.client.create(Kinds.Secret, { metadata: { name: "undone" } }))
+    yield* create("a", ten)
+    yield* advance()
+    expect(names(yield* s.own(secrets.list))).toEqual(["undone"])
+    yield* backup.rollBack
+    yield* advance("30 seconds")
+    expect(yield* s.own(secrets.list)).toEqual([])
   }),
 )
 
