@@ -19,6 +19,7 @@ export class Audit extends Context.Tag("Audit")() {
       gaps: [],
       watchFailures: [],
       relists: [],
+      broken: [],
     }))
 
   static newTerm = Effect.map(Audit, (audit) => audit.runs.clear())
@@ -64,6 +65,7 @@ const hasReason = (audit, { key, since, began }) => {
   const concerns = (seen) => seen.change.object.kind === "Service" || (seen.change.key === key && !isEcho(audit, seen))
   return (
     audit.gaps.some(between) ||
+    audit.broken.some((time) => time >= since) ||
     audit.changes.some((seen) => between(seen.time) && concerns(seen)) ||
     audit.writes.some((write) => keyOf(write.response) === key && wentMissing(audit, write, began))
   )
@@ -102,8 +104,8 @@ export const auditor = {
     withAudit((audit) => {
       if (event._tag === "Relisted") audit.relists.push(audit.now())
       if (event._tag === "WatchFailed") audit.watchFailures.push(audit.now())
-      // A broken event wakes a controller, though no subscriber hears of it.
-      if (event.error?._tag === "DecodeError") audit.gaps.push(audit.now())
+      // A broken event wakes a controller, though no subscriber hears of it. It may be reported much later.
+      if (event.error?._tag === "DecodeError") audit.broken.push(audit.now())
       // Either may show that something the controller wrote has come and gone unseen.
       if (event._tag === "Relisted" || event.reason === "old") audit.gaps.push(audit.now())
       return Effect.void
