@@ -13,6 +13,9 @@ const slow = { testTimeout: 180_000, hookTimeout: 180_000 }
 export default defineConfig({
   resolve: { alias },
   test: {
+    // Loading Effect afresh for each file would take longer than the tests do.
+    isolate: false,
+    maxWorkers: "100%",
     projects: [
       {
         extends: true,

@@ -32,6 +32,18 @@ it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
   const metricReader = new PeriodicExportingMetricReader({ exporter })
   const spanProcessor = new SimpleSpanProcessor(spanExporter)
   return Effect.gen(function* () {
+    // Metrics belong to the process, so other tests have counted too.
+    const before = (yield* Metric.snapshot).map(({ metricKey: { name, tags }, metricState }) => ({
+      name,
+      tags,
+      ...metricState,
+    }))
+    const countBefore = (name, labels) =>
+      before.find(
+        (old) =>
+          old.name === name &&
+          Object.entries(labels).every(([k, v]) => old.tags.some(({ key, value }) => key === k && value === v)),
+      )?.count ?? 0
     yield* scenario()
     yield* Effect.promise(() => Promise.all([metricReader.forceFlush(), spanProcessor.forceFlush()]))
 
@@ -63,7 +75,7 @@ it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
       ["effect_kube_relists_total", { resource, cause: "expired" }, 1],
       ["effect_kube_watch_errors_total", { resource, error: "Expired" }, 1],
     ]) {
-      expect(value(name, labels), name).toBe(expected)
+      expect(value(name, labels) - countBefore(name, labels), name).toBe(expected)
     }
     expect(value("effect_kube_last_heard_timestamp_seconds", { resource })).toBeGreaterThan(1)
 
