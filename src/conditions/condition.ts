@@ -125,7 +125,7 @@ const faultIn = (condition: AnyCondition, variant: Variant | undefined): string 
   if (severity) return 'severity needs variant: "legacy"'
   return fits(reason, 1024) && REASON.test(reason ?? "")
     ? undefined
-    : 'reason must have 1 to 1024 letters, digits, "_", "," or ":", start with a letter and not end in "," or ":"'
+    : `reason must have 1 to 1024 letters, digits, "_", "," or ":", start with a letter and not end in "," or ":", but is ${JSON.stringify(String(reason).slice(0, 64))}`
 }
 
 export const check = (condition: AnyCondition, variant: Variant | undefined): Either.Either<void, InvalidInput> => {

@@ -3,10 +3,12 @@ import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
 import type { ClientService } from "../client/Client.js"
 import { CoreKey } from "../informer/core.js"
 import type { Informer } from "../informer/Informer.js"
+import { isRecord } from "../model/json.js"
 import { type KubeObject, type Live, splitKey } from "../model/object.js"
 import { describeThrown } from "../model/thrown.js"
 import { sleep } from "../model/time.js"
@@ -32,6 +34,10 @@ export interface Parts<A extends KubeObject, R> {
   readonly dispatcher: Dispatcher
   readonly meters: Meters
 }
+
+/** A tagged error often has fields and no message. */
+const describeFailure = (error: unknown): string =>
+  isRecord(error) && "_tag" in error && !error.message ? Inspectable.toStringUnknown(error, 0) : describeThrown(error)
 
 /** Gives the way to run one key: read it, call the handler that fits, and say what its result means for the queue. */
 export const makeTurn = <A extends KubeObject, R>(
@@ -67,7 +73,7 @@ export const makeTurn = <A extends KubeObject, R>(
         yield* Effect.logError(`${subject} died, and will be retried`, cause)
       } else {
         const next = verdict === "retry" ? "will be retried" : "waits for the next change"
-        yield* Effect.logWarning(`${subject} failed, and ${next}: ${describeThrown(failure.value)}`)
+        yield* Effect.logWarning(`${subject} failed, and ${next}: ${describeFailure(failure.value)}`)
       }
       if (verdict === "terminal") meters.terminal(1)
       if (verdict !== "retry") return "finished"

@@ -38,10 +38,14 @@ const describe = ({ verb, resource, namespace, name }: Operation): string =>
 const refused = (error: Refusal): string =>
   `Cannot ${describe(error.operation)}: ${error.detail} (${`${error.code} ${error.reason}`.trim()})`
 
+/** What the server says of a path that it has no resource for. */
+const UNSERVED = /^404 page not found|^the server could not find the requested resource$/
+
 /** 404: the object, its namespace or its resource does not exist. */
 export class NotFound extends Data.TaggedError("NotFound")<Refusal> {
   override get message(): string {
-    return refused(this)
+    const custom = this.operation.resource.includes(".") && UNSERVED.test(this.detail)
+    return custom ? `${refused(this)}. Check that its CustomResourceDefinition is installed` : refused(this)
   }
 }
 

@@ -131,6 +131,7 @@ const fromMatch = (key: string, match: LabelMatch | LabelSelector): Parsed<Label
     if ("notIn" in match) return one("notin", match.notIn)
     if ("exists" in match) return one(match.exists ? "exists" : "absent", [])
   }
+  if (key === "matchLabels" || key === "matchExpressions") return badLabels("give a LabelSelector as { selector }")
   return badLabels(`${key} needs exactly one of not, in, notIn and exists`)
 }
 

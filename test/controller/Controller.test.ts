@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import { Clock, Context, Effect, Exit, Fiber, Option } from "effect"
+import { Clock, Context, Data, Effect, Exit, Fiber, Option, Redacted } from "effect"
 import { Client, Controller, Filter, Informer, Kinds, LeaderElection } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, always, ConfigMap, create, edit, onCluster, patch, remove } from "../support/watching.js"
@@ -69,6 +69,11 @@ for (const [kind, reconcile, line] of [
     "failure",
     () => Effect.fail(new Error("no luck")),
     "WARN Reconciling configmaps default/a failed, and will be retried: no luck",
+  ],
+  [
+    "failure with fields and no message",
+    () => new (Data.TaggedError("Quota"))({ name: "db", max: 3, token: Redacted.make("secret") }),
+    'will be retried: {"name":"db","max":3,"token":"<redacted>","_tag":"Quota"}',
   ],
   ["defect", () => JSON.parse("{"), "ERROR Reconciling configmaps default/a died, and will be retried"],
   ["self-interruption", () => Effect.interrupt, "ERROR Reconciling configmaps default/a died"],
