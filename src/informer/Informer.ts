@@ -6,6 +6,7 @@ import * as Layer from "effect/Layer"
 import type * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
+import { streamOfBatches } from "../model/batches.js"
 import type { Change } from "../model/change.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
@@ -95,7 +96,7 @@ const fromCore = <A extends KubeObject>(core: Core<A>, defaultResync: Duration.D
           }),
       )
       yield* core.resync(subscriber, options?.resync ?? defaultResync)
-      return { changes: Stream.repeatEffectChunkOption(subscriber.take), synced: subscriber.synced }
+      return { changes: streamOfBatches(subscriber.take), synced: subscriber.synced }
     })
 
   return {

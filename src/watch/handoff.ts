@@ -2,7 +2,8 @@ import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
-import * as Stream from "effect/Stream"
+import type * as Stream from "effect/Stream"
+import { streamOfBatches } from "../model/batches.js"
 
 /** Passes batches from a producer to one consumer. What was put in is never lost, even if the producer is interrupted. */
 export class Handoff<A, E> {
@@ -38,5 +39,5 @@ export class Handoff<A, E> {
     return Effect.zipRight(this.filled.await, this.take)
   })
 
-  readonly stream: Stream.Stream<A, E> = Stream.repeatEffectChunkOption(this.take)
+  readonly stream: Stream.Stream<A, E> = streamOfBatches(this.take)
 }

@@ -10,6 +10,12 @@ import { brokenLine, line, object, page } from "../support/wire.js"
 afterEach(() => vi.restoreAllMocks())
 
 /** Gives a reader of which bodies, marked `body-…`, have gone through `JSON.parse`. */
+/** Runs a script where it can force collections, and gives what it prints. */
+const measure = (script) =>
+  JSON.parse(
+    execFileSync(process.execPath, ["--expose-gc", "--import", "tsx", fileURLToPath(new URL(script, import.meta.url))]),
+  )
+
 const spyOnParsing = () => {
   const spy = vi.spyOn(JSON, "parse")
   return () => spy.mock.calls.flatMap(([text]) => text.match(/body-\w+/g) ?? [])
@@ -180,11 +186,14 @@ describe("lazy decoding", () => {
   }
 
   it("kept text does not keep its chunk or page alive", () => {
-    const script = fileURLToPath(new URL("retention.ts", import.meta.url))
-    const { kept, fed, retained } = JSON.parse(
-      execFileSync(process.execPath, ["--expose-gc", "--import", "tsx", script]),
-    )
+    const { kept, fed, retained } = measure("retention.ts")
     expect(kept).toBe(80)
     expect(retained).toBeLessThan(fed / 10)
   })
+})
+
+it("a quiet informer does not keep its last burst alive, as bytes, text or objects", () => {
+  const { delivered, fed, retained } = measure("burst.ts")
+  expect(delivered).toBe(400)
+  expect(retained).toBeLessThan(fed / 5)
 })

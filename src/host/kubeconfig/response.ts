@@ -9,6 +9,7 @@ import * as Effect from "effect/Effect"
 import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
+import { streamOfBatches } from "../../model/batches.js"
 import type { Inbox } from "./inbox.js"
 
 type Base = HttpClientResponse.HttpClientResponse
@@ -34,7 +35,7 @@ export class InboxResponse extends Inspectable.Class implements Base {
     this.#setCookie = headers["set-cookie"] ?? []
     const broken = (cause: unknown): ResponseError =>
       new ResponseError({ request, response: this, reason: "Decode", cause })
-    this.stream = Stream.repeatEffectChunkOption(Effect.mapError(inbox.pull, Option.map(broken)))
+    this.stream = streamOfBatches(Effect.mapError(inbox.pull, Option.map(broken)))
   }
 
   get cookies(): Cookies.Cookies {
