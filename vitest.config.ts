@@ -15,6 +15,7 @@ export default defineConfig({
   test: {
     // Loading Effect afresh for each file would take longer than the tests do.
     isolate: false,
+    setupFiles: "test/support/setup.ts",
     maxWorkers: "100%",
     projects: [
       {
