@@ -72,7 +72,7 @@ const inMemory = (runtime: Runtime, name: string): Suite => ({
   id: `memory-${runtime}`,
   title: `In memory, on ${name}`,
   unit: "event",
-  rounds: 3,
+  rounds: 7,
   worker: "memory",
   runtime,
   size: { objects: 1000, events: 12_000 },
