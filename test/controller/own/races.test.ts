@@ -188,6 +188,28 @@ describe.each(MODES)("by $mode, opaque versions: $opaqueVersions", ({ mode, opaq
     expect(yield* s.cached("b")).toBeUndefined()
   })
 
+  const throttled = (s, meanwhile) =>
+    Effect.gen(function* () {
+      yield* s.cluster.inject(Fault.throttle({ retryAfterSeconds: 10 }), WRITE)
+      const write = yield* Effect.fork(s.update("a", "11"))
+      yield* advance()
+      yield* meanwhile
+      yield* advance("10 seconds")
+      yield* Fiber.join(write)
+      yield* advance()
+    })
+
+  race("a write that is throttled and sent again is hidden", function* (s) {
+    yield* throttled(s, Effect.void)
+    expect(s.told()).toEqual([])
+  })
+
+  race("but is told if the watch broke while it waited", function* (s) {
+    yield* throttled(s, s.cluster.inject(Fault.throttle({ inStream: true }), { verb: "watch" }))
+    expect(s.reported("WatchFailed")).toHaveLength(1)
+    expect(s.told()).toEqual(["Updated 11"])
+  })
+
   race("our own delete is told", function* (s) {
     yield* s.own(remove("a"))
     yield* advance()

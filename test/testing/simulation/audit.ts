@@ -13,6 +13,8 @@ export class Audit extends Context.Tag("Audit")() {
       now: () => clock.unsafeCurrentTimeMillis(),
       changes: [],
       writes: [],
+      /** When each request was first sent. A write lasts through the client's retries. */
+      firstSent: new WeakMap(),
       /** When each key's latest run began, if it went well. */
       runs: new Map(),
       reruns: [],
@@ -80,7 +82,9 @@ export const auditor = {
           const { metadata } = request.body
           const stamp = metadata?.annotations?.["effect-kube/previous"]?.split(",")
           const base = metadata?.resourceVersion
-          const write = { sent: audit.now(), base, stamped: stamp !== undefined && stamp[1] === base }
+          const sent = audit.firstSent.get(request) ?? audit.now()
+          audit.firstSent.set(request, sent)
+          const write = { sent, base, stamped: stamp !== undefined && stamp[1] === base }
           return Effect.map(next(request), (response) => {
             let text = ""
             const read = (bytes) => {
