@@ -22,6 +22,13 @@ export const makeChurn = (objects) =>
     let names = Array.from({ length: objects }, fresh)
     yield* Effect.forEach(names, (name) => create(name, { seen: "first" }), { concurrency: 16, discard: true })
 
+    const replace = (slot) =>
+      Effect.gen(function* () {
+        yield* client.delete(Kinds.ConfigMap, { name: names[slot], namespace })
+        names[slot] = fresh()
+        yield* create(names[slot])
+      })
+
     // New names keep coming, so that anything remembered per key shows as growth.
     const write = Effect.gen(function* () {
       const slot = Math.floor(Math.random() * (Math.random() < 0.3 ? Math.min(20, names.length) : names.length))
@@ -39,6 +46,11 @@ export const makeChurn = (objects) =>
 
     return {
       counts,
+      /**
+       * Replaces every object, so that two costs which are paid once are not taken for a leak. An object grows by an
+       * entry in `managedFields` when the controller first writes it, and V8 doubles a Map once deletions fill it.
+       */
+      turnOver: Effect.suspend(() => Effect.forEach(names.keys(), replace, { concurrency: WRITERS, discard: true })),
       /** Writes for as long as `effect` runs, and lets the last writes finish. */
       during: (effect) =>
         Effect.suspend(() => {

@@ -24,6 +24,7 @@ const MAX_GROWTH_MIB = 3
 const MAX_SOCKETS = 2 * (Object.keys(INFORMERS).length + WORKERS)
 
 const CRITERIA = `Soaking ${objects} objects for ${minutes} minutes, and until each fault has struck once.
+Every object is replaced once before the clock starts.
 After each fault the churn pauses, and within a minute:
   - every cache and every subscriber equals the server, and every object's last state has been reconciled;
   - no key has gone backwards, except in a reported rollback;
@@ -60,6 +61,7 @@ const soak = Effect.gen(function* () {
     return [...found, ...subject.stopped, ...subject.caches.flatMap(({ follower }) => follower.violations.slice(0, 5))]
   })
 
+  yield* churn.turnOver
   const failures = yield* settle
   const samples = []
   const started = Date.now()
