@@ -22,10 +22,10 @@ export const makeChurn = (objects) =>
     let names = Array.from({ length: objects }, fresh)
     yield* Effect.forEach(names, (name) => create(name, { seen: "first" }), { concurrency: 16, discard: true })
 
-    const replace = (slot) =>
+    const recreate = (slot, { rename }) =>
       Effect.gen(function* () {
         yield* client.delete(Kinds.ConfigMap, { name: names[slot], namespace })
-        names[slot] = fresh()
+        if (rename) names[slot] = fresh()
         yield* create(names[slot])
       })
 
@@ -38,10 +38,9 @@ export const makeChurn = (objects) =>
         yield* client.patch(Kinds.ConfigMap, ref, { type: "merge", body: { data: { value: fresh() } } })
         return counts.updated++
       }
-      yield* client.delete(Kinds.ConfigMap, ref)
-      if (dice > 0.8) names[slot] = fresh()
-      yield* create(names[slot])
-      return dice > 0.8 ? counts.replaced++ : counts.recreated++
+      const rename = dice > 0.8
+      yield* recreate(slot, { rename })
+      return rename ? counts.replaced++ : counts.recreated++
     }).pipe(Effect.catchAll(() => Effect.sync(() => counts.failed++)))
 
     return {
@@ -50,7 +49,12 @@ export const makeChurn = (objects) =>
        * Replaces every object, so that two costs which are paid once are not taken for a leak. An object grows by an
        * entry in `managedFields` when the controller first writes it, and V8 doubles a Map once deletions fill it.
        */
-      turnOver: Effect.suspend(() => Effect.forEach(names.keys(), replace, { concurrency: WRITERS, discard: true })),
+      turnOver: Effect.suspend(() =>
+        Effect.forEach(names.keys(), (slot) => recreate(slot, { rename: true }), {
+          concurrency: WRITERS,
+          discard: true,
+        }),
+      ),
       /** Writes for as long as `effect` runs, and lets the last writes finish. */
       during: (effect) =>
         Effect.suspend(() => {
