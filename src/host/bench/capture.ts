@@ -19,7 +19,8 @@ interface Event {
   readonly object: Live
 }
 
-const HOW = "kubectl get --raw '/api/v1/pods?watch=1' > events.jsonl"
+/** Version 0 starts from the server's cache. With no version it waits for etcd, and an old etcd makes that a 504. */
+export const HOW = "kubectl get --raw '/api/v1/pods?watch=1&resourceVersion=0' > events.jsonl"
 const CHANGES = ["ADDED", "MODIFIED", "DELETED"]
 
 const resourceOf = ({ apiVersion, kind, metadata }: Live): Traffic["resource"] => {
@@ -84,13 +85,16 @@ function* valuesOf(text: string): Generator<readonly [line: number, value: unkno
   }
 }
 
-const eventsOf = (name: string, text: string): Array<Event> => {
+/** The changes in a capture, and the server's message if it ended the watch with an error. */
+const eventsOf = (name: string, text: string): { events: Array<Event>; error: string | undefined } => {
   const events: Array<Event> = []
+  let error: string | undefined
   for (const [line, value] of valuesOf(text)) {
     const refuse = (detail: string): UsageError => new UsageError({ message: `${name}, line ${line}: ${detail}` })
     if (value === undefined) throw refuse(`this is not JSON. A capture is UTF-8 text, uncompressed, from:\n  ${HOW}`)
     const type = stringAt(value, "type") ?? ""
     const object = at(value, "object")
+    if (type === "ERROR") error = stringAt(object, "message")
     if (isRecord(object) && (type === "BOOKMARK" || type === "ERROR")) continue
     if (!CHANGES.includes(type) || !isObject(object)) throw refuse(`this is not a watch event. Capture with:\n  ${HOW}`)
     for (const path of ["apiVersion", "kind", "metadata.name", "metadata.resourceVersion"]) {
@@ -100,7 +104,7 @@ const eventsOf = (name: string, text: string): Array<Event> => {
     if (object.kind !== kind) throw refuse(`a capture holds one kind, and this has both ${kind} and ${object.kind}.`)
     events.push({ type, object })
   }
-  return events
+  return { events, error }
 }
 
 /**
@@ -108,13 +112,13 @@ const eventsOf = (name: string, text: string): Array<Event> => {
  * the list, and what follows them is what gets timed.
  */
 export const readCapture = (name: string, bytes: Uint8Array): Traffic => {
-  const events = eventsOf(name, new TextDecoder().decode(bytes))
-  if (events[0] === undefined) throw new UsageError({ message: `${name} holds no events. Capture with:\n  ${HOW}` })
+  const { events, error } = eventsOf(name, new TextDecoder().decode(bytes))
+  const cause = error === undefined ? "" : ` The server ended the watch with ${JSON.stringify(error)}.`
+  const tooShort = (holds: string, advice: string): UsageError =>
+    new UsageError({ message: `${name} holds ${holds}.${cause} ${advice}` })
+  if (events[0] === undefined) throw tooShort("no events", `Capture with:\n  ${HOW}`)
   const split = events.findIndex(({ type }) => type !== "ADDED")
-  if (split < 0) {
-    const message = `${name} holds only the objects that existed when it began. Capture for longer, while they change.`
-    throw new UsageError({ message })
-  }
+  if (split < 0) throw tooShort("only the objects that existed when it began", "Capture for longer, while they change.")
   const listed = new Map(events.slice(0, split).map(({ object }) => [keyOf(object), object]))
   const version = [...listed.values()]
     .map((object) => object.metadata.resourceVersion)

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises"
 import { parseArgs } from "node:util"
 import * as Filter from "../../informer/Filter.js"
 import { describeThrown } from "../../model/thrown.js"
-import { generate, readCapture, type Traffic } from "./capture.js"
+import { generate, HOW, readCapture, type Traffic } from "./capture.js"
 import { UsageError } from "./error.js"
 import { median } from "./measure.js"
 import { loadSubjects, type Subject } from "./subjects.js"
@@ -16,7 +16,7 @@ subscriber, beside the built-in filters.
 
   --export NAME          measure only this export; may be repeated
   --capture FILE         use a saved watch in place of generated Pods:
-                           kubectl get --raw '/api/v1/pods?watch=1' > events.jsonl
+                           ${HOW}
   --objects N            how many Pods to generate (500)
   --events N             how many updates to generate (5000)
   --drop-managed-fields  run the informer with managedFields: "drop"

@@ -21,6 +21,7 @@ const events = [
 const linesOf = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("")
 const clean = linesOf(events)
 const indented = events.map((value) => `${JSON.stringify(value, null, 2)}\n`).join("")
+const refused = linesOf([{ type: "ERROR", object: { kind: "Status", code: 504, message: "Too large\u001b" } }])
 const read = (content) => readCapture("events.jsonl", Buffer.from(content))
 
 it("the opening additions become a list as new as the newest of them, and the rest the watch", () => {
@@ -54,6 +55,8 @@ it.each([
 it.each([
   ["is empty", "", "events.jsonl holds no events"],
   ["has only kubectl's complaint", "Error from server (Forbidden): no\n", "holds no events"],
+  ["has only the server's error", refused, 'holds no events. The server ended the watch with "Too large\\u001b".'],
+  ["ended in an error before any change", linesOf(events.slice(0, 2)) + refused, 'ended the watch with "Too large'],
   ["saw nothing change", linesOf(events.slice(0, 2)), "Capture for longer"],
   ["is a list", linesOf([{ kind: "List", items: [] }]), "line 1: this is not a watch event"],
   ["is a table", "NAME READY\nweb 1/1\n", "line 1: this is not JSON"],
