@@ -201,6 +201,14 @@ describe("losing", () => {
     expect((yield* failureOf(a))._tag).toBe("LeadershipLost")
   })
 
+  test("work that winds down cleanly leaves the loss as the whole cause, with no interruption", function* () {
+    const a = yield* stand("a")
+    yield* editLease(usurp)
+    yield* advance(2000)
+    const { cause } = yield* Fiber.await(a.fiber)
+    expect([...Cause.failures(cause), ...Cause.interruptors(cause)]).toMatchObject([{ holder: "rival" }])
+  })
+
   test("a defect while the work winds down is kept beside the loss", function* () {
     const a = yield* stand("a", Effect.ensuring(Effect.never, Effect.die("broken")))
     yield* editLease(usurp)

@@ -175,6 +175,13 @@ export const fields = ({ S, C }) => {
       [[{ port: 1 }, { port: 1, protocol: "TCP" }]],
     ],
     [
+      "recordOfOpenObjects",
+      S.Record({ key: S.String, value: S.Record({ key: S.String, value: S.Unknown }) }),
+      { type: "object", additionalProperties: { type: "object", [PRESERVE]: true } },
+      [{ a: { anything: [1] } }],
+      [{ a: 1 }],
+    ],
+    [
       "record",
       S.Record({ key: S.String, value: S.Int }),
       { type: "object", additionalProperties: { type: "integer" } },
