@@ -51,7 +51,7 @@ export const build = async (folder: string): Promise<void> => {
     packages: "external",
     plugins: [published, peersInPlace],
   })
-  cpSync(join(outDir, "host/bench/fixtures"), join(folder, "fixtures"), { recursive: true })
+  cpSync(join(outDir, "cli/bench/fixtures"), join(folder, "fixtures"), { recursive: true })
   // Deno resolves only the packages that the nearest manifest names.
   const dependencies = { ...manifest.dependencies, ...manifest.peerDependencies }
   writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module", dependencies }))

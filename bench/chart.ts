@@ -1,4 +1,4 @@
-import { figure } from "../src/host/bench/table.js"
+import { figure } from "../src/cli/bench/table.js"
 import { type Result, times } from "./report.js"
 
 const LABELS = 235

@@ -1,5 +1,5 @@
-import { type PodState, podOf } from "../src/host/bench/workload.js"
-import { isRecord } from "../src/model/json.js"
+import { type PodState, podOf } from "../src/cli/bench/workload.js"
+import { isRecord } from "../src/internal/json.js"
 
 /** What the server sends. */
 export interface Workload {

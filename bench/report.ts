@@ -1,5 +1,5 @@
-import { median } from "../src/host/bench/measure.js"
-import { figure, table } from "../src/host/bench/table.js"
+import { median } from "../src/cli/bench/measure.js"
+import { figure, table } from "../src/cli/bench/table.js"
 import type { Sample } from "./job.js"
 import type { Row, Suite } from "./plan.js"
 

@@ -1,6 +1,5 @@
 export { Client, type ClientService } from "./client/Client.js"
 export { Connection, type ConnectionOptions, type ConnectionService } from "./client/Connection.js"
-export * as Crd from "./client/Crd.js"
 export type {
   ApplyOptions,
   CreateOptions,
@@ -17,23 +16,24 @@ export * from "./conditions/index.js"
 export * as Controller from "./controller/Controller.js"
 export * from "./controller/events/index.js"
 export * as Health from "./controller/Health.js"
+export * from "./crd/index.js"
 export * from "./endpoints/index.js"
 export { InformerStopped, SubscriberOverflow } from "./informer/errors.js"
 export * as Filter from "./informer/Filter.js"
 export * as Informer from "./informer/Informer.js"
 export { ResyncScheduler, type ResyncSchedulerService } from "./informer/ResyncScheduler.js"
 export * as Kube from "./Kube.js"
+export * as Kinds from "./kinds/Kinds.js"
 export * from "./leader/index.js"
 export type { ApiRequest, ApiResponse } from "./model/api.js"
 export type { Added, Change, Deleted, Resync, Updated } from "./model/change.js"
-export * from "./model/crd/index.js"
-export * as Kinds from "./model/Kinds.js"
 export * as KubeError from "./model/KubeError.js"
 export * as Owner from "./model/Owner.js"
 export { type KubeObject, keyOf, type Live, type ObjectName, type ObjectRef } from "./model/object.js"
 export * as Resource from "./model/Resource.js"
 export type { Fields, LabelMatch, Labels } from "./model/selectors.js"
 export * as Version from "./model/Version.js"
+export * as Crd from "./operations/Crd.js"
 export * as Plugin from "./plugin/Plugin.js"
 export {
   type Indexer,

@@ -7,12 +7,16 @@ import ts from "typescript"
 
 /** Each may import only from itself and those before it. */
 const ORDER = [
+  "internal",
   "model",
+  "kinds",
+  "crd",
   "plugin",
   "client",
   "watch",
   "store",
   "informer",
+  "operations",
   "conditions",
   "endpoints",
   "controller",
@@ -21,6 +25,7 @@ const ORDER = [
   "effect-schema",
   "testing",
   "host",
+  "cli",
 ]
 
 const src = fileURLToPath(new URL("../src", import.meta.url))
@@ -43,9 +48,9 @@ it("a folder imports only from those before it", () => {
   expect(imports.filter(upward)).toEqual([])
 })
 
-it("only host imports Node's modules, or packages that need them", () => {
+it("only host and cli import Node's modules, or packages that need them", () => {
   const users = imports.filter(({ from }) => isBuiltin(from) || from.startsWith("undici"))
-  expect(users.filter(({ file }) => folderOf(file) !== "host")).toEqual([])
+  expect(users.filter(({ file }) => !["host", "cli"].includes(folderOf(file)))).toEqual([])
   expect(users).not.toEqual([])
 })
 

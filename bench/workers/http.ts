@@ -1,7 +1,7 @@
 // One run of one cache against the server, in a fresh process. Prints a Sample.
 import { setTimeout } from "node:timers/promises"
-import { cpuMicros } from "../../src/host/bench/measure.js"
-import { historyOf } from "../../src/host/bench/workload.js"
+import { cpuMicros } from "../../src/cli/bench/measure.js"
+import { historyOf } from "../../src/cli/bench/workload.js"
 import type { Job, Reader, Sample, Start } from "../job.js"
 import { baseline } from "./baseline.js"
 import { collectAll } from "./gc.js"

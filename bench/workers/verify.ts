@@ -1,5 +1,5 @@
-import { type PodState, podOf } from "../../src/host/bench/workload.js"
-import { at, isRecord, sameJson } from "../../src/model/json.js"
+import { type PodState, podOf } from "../../src/cli/bench/workload.js"
+import { at, isRecord, sameJson } from "../../src/internal/json.js"
 import { objectOf, type Reader } from "../job.js"
 
 /** Comparing text is quicker, but a Schema may reorder keys. */

@@ -4,8 +4,8 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
+import { describeThrown } from "../internal/thrown.js"
 import { CredentialsError, InvalidInput } from "../model/KubeError.js"
-import { describeThrown } from "../model/thrown.js"
 
 /** Where a cluster is, and how to prove who we are. TLS belongs to the `HttpClient`. */
 export interface ConnectionOptions<R = never> {

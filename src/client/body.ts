@@ -3,10 +3,10 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
+import { MAX_DEPTH, nestsTooDeeply } from "../internal/jsonText.js"
+import { failOnSilence } from "../internal/time.js"
 import type { ApiResponse } from "../model/api.js"
-import { MAX_DEPTH, nestsTooDeeply } from "../model/jsonText.js"
 import { DecodeError, LimitExceeded, type Operation, TransportError } from "../model/KubeError.js"
-import { failOnSilence } from "../model/time.js"
 import type { ConnectionService } from "./Connection.js"
 
 export const silence = (operation: Operation, millis: number): TransportError =>

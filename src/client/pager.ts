@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
+import { at, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
-import { at, stringAt } from "../model/json.js"
 import { DecodeError, InvalidInput, LimitExceeded } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import { formatFields, formatLabels, parseFields, parseLabels } from "../model/selectors.js"

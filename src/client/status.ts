@@ -1,4 +1,4 @@
-import { at, stringAt } from "../model/json.js"
+import { at, stringAt } from "../internal/json.js"
 import * as KubeError from "../model/KubeError.js"
 
 const MAX_DETAIL = 4096

@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
+import { isRecord } from "../internal/json.js"
 import { REASON, TIME } from "../model/condition.js"
-import { isRecord } from "../model/json.js"
 import { InvalidInput } from "../model/KubeError.js"
 
 /** What both variants, and the conditions of built-in kinds, have in common. A missing string equals `""`. */

@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { at, isRecord, type JsonRecord, own, sameJson } from "../model/json.js"
+import { at, isRecord, type JsonRecord, own, sameJson } from "../internal/json.js"
 import { type AnyCondition, isCondition } from "./condition.js"
 
 /** The conditions in an object's JSON. A list that cannot be read is refused, since writing it back would lose entries. */

@@ -2,8 +2,8 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { Client } from "../client/Client.js"
 import type { ConnectionService } from "../client/Connection.js"
-import { informersOn } from "../informer/core.js"
 import { healthOf, type Health as InformerHealth } from "../informer/health.js"
+import { informersOn } from "../informer/reflector.js"
 import { controllersOn, type Registered } from "./registry.js"
 
 /** How a controller is doing. A standby that waits to lead has none. */

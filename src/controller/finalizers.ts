@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { ClientService } from "../client/Client.js"
 import { rewrite } from "../conditions/rewrite.js"
-import type { Core } from "../informer/core.js"
+import type { Core } from "../informer/reflector.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import { asStored } from "./own/link.js"

@@ -1,5 +1,5 @@
-import { Bucket } from "./bucket.js"
-import { Heap, type Placed } from "./heap.js"
+import { Bucket } from "../internal/bucket.js"
+import { Heap, type Placed } from "../internal/heap.js"
 
 /** The priority of keys from an initial list or a resync. Others have 0. */
 export const LOW_PRIORITY = -100

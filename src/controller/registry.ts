@@ -1,6 +1,6 @@
 import { globalValue } from "effect/GlobalValue"
 import type { ConnectionService } from "../client/Connection.js"
-import type { Core } from "../informer/core.js"
+import type { Core } from "../informer/reflector.js"
 import type { KubeObject } from "../model/object.js"
 import type { Dispatcher } from "./dispatcher.js"
 

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
-import { type Core, CoreKey } from "../informer/core.js"
 import type { Filter } from "../informer/Filter.js"
 import type { Informer } from "../informer/Informer.js"
+import { type Core, CoreKey } from "../informer/reflector.js"
 import type { Change } from "../model/change.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
 

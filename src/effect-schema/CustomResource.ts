@@ -4,10 +4,10 @@ import * as JSONSchema from "@effect/schema/JSONSchema"
 import * as ParseResult from "@effect/schema/ParseResult"
 import * as Schema from "@effect/schema/Schema"
 import * as Either from "effect/Either"
+import { EXTENSIONS, type Library, type Parser } from "../crd/ast.js"
+import { type CustomObject, type CustomResource, declare, type Options } from "../crd/declaration.js"
+import { duplicateIn, type Extensions, keywordsOf } from "../crd/extensions.js"
 import { atMost, type Condition, REASON, TIME } from "../model/condition.js"
-import { EXTENSIONS, type Library, type Parser } from "../model/crd/ast.js"
-import { type CustomObject, type CustomResource, declare, type Options } from "../model/crd/declaration.js"
-import { duplicateIn, type Extensions, keywordsOf } from "../model/crd/extensions.js"
 
 export type {
   CustomObject,
@@ -16,8 +16,8 @@ export type {
   Options,
   PrinterColumn,
   Type,
-} from "../model/crd/declaration.js"
-export type { Extensions } from "../model/crd/extensions.js"
+} from "../crd/declaration.js"
+export type { Extensions } from "../crd/extensions.js"
 
 const parser =
   (build: typeof ParseResult.decodeUnknownEither<unknown, unknown>) =>

@@ -1,5 +1,5 @@
+import { sameJson } from "../internal/json.js"
 import type { Change } from "../model/change.js"
-import { sameJson } from "../model/json.js"
 import type { KubeObject, Live } from "../model/object.js"
 import { fieldOf, isSurelyChurn, keepsField } from "../store/changes.js"
 

@@ -2,7 +2,7 @@ import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { sleep } from "../model/time.js"
+import { sleep } from "../internal/time.js"
 
 /** Decides when a subscriber is due a resync. */
 export interface ResyncSchedulerService {

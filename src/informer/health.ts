@@ -4,7 +4,7 @@ import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
-import type { Core } from "./core.js"
+import type { Core } from "./reflector.js"
 
 /** How an informer is doing. */
 export interface Health {

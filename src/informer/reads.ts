@@ -4,9 +4,9 @@ import * as FiberRef from "effect/FiberRef"
 import * as Option from "effect/Option"
 import { currentWriter } from "../client/writes.js"
 import { type KubeObject, keyOf, type Live, nameOf, type ObjectRef, splitKey } from "../model/object.js"
-import type { Core } from "./core.js"
 import type { InformerStopped } from "./errors.js"
 import type { Informer } from "./Informer.js"
+import type { Core } from "./reflector.js"
 
 type Overlay<A> = ReadonlyMap<string, Live<A>> | undefined
 

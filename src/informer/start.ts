@@ -17,10 +17,10 @@ import { makeReporter } from "../plugin/reporter.js"
 import { InformerStore } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
 import { WatchStream } from "../watch/WatchStream.js"
-import { Core, informersOn } from "./core.js"
 import { InformerStopped } from "./errors.js"
 import type { Options, Requirements } from "./Informer.js"
 import { ResyncScheduler } from "./ResyncScheduler.js"
+import { Core, informersOn } from "./reflector.js"
 
 /** Builds an informer's core, and feeds it from a watch for as long as the scope lasts. */
 export const start = <A extends KubeObject, I extends KubeObject>(

@@ -6,10 +6,10 @@ import * as Option from "effect/Option"
 import type { Change } from "../model/change.js"
 import type { KubeObject } from "../model/object.js"
 import { mendsBroken, settle } from "../store/changes.js"
-import type { Core, Tap } from "./core.js"
 import { InformerStopped, SubscriberOverflow } from "./errors.js"
 import type { Filter } from "./Filter.js"
 import { mergeByKey } from "./merge.js"
+import type { Core, Tap } from "./reflector.js"
 
 type Failure = InformerStopped | SubscriberOverflow
 

@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { isRecord } from "./json.js"
+import { isRecord } from "../internal/json.js"
 import { isObject, type KubeObject, type Live } from "./object.js"
 import type { Id, Resource } from "./Resource.js"
 

@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
 import type { LabelSelector } from "kubernetes-types/meta/v1.js"
-import { at, own } from "./json.js"
+import { at, own } from "../internal/json.js"
 import { InvalidInput } from "./KubeError.js"
 
 /** What one label must be: equal to a string, or as the object says. */

@@ -1,12 +1,12 @@
 import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { describeThrown } from "../internal/thrown.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { Change } from "../model/change.js"
 import { type ClientError, PluginError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { describeThrown } from "../model/thrown.js"
 import type { LifecycleEvent, Plugin, ReconcileInfo } from "./Plugin.js"
 import { telemetry } from "./telemetry.js"
 

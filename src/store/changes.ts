@@ -1,5 +1,5 @@
+import { sameJson } from "../internal/json.js"
 import type { Added, Change, Updated } from "../model/change.js"
-import { sameJson } from "../model/json.js"
 import type { Live } from "../model/object.js"
 import type { HeadField } from "../watch/head.js"
 import type { Entry } from "./entry.js"

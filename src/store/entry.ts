@@ -1,4 +1,4 @@
-import { sameJson } from "../model/json.js"
+import { sameJson } from "../internal/json.js"
 import type { Live } from "../model/object.js"
 import type { WatchItem } from "../watch/events.js"
 import type { HeadField } from "../watch/head.js"

@@ -1,9 +1,9 @@
 import * as Either from "effect/Either"
+import { describeThrown } from "../internal/thrown.js"
 import { DecodeError } from "../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
-import { describeThrown } from "../model/thrown.js"
 import { type Composed, IDENTITY_CHANGED, keepsIdentity } from "../plugin/hooks.js"
 
 /** Takes the server's JSON to what is stored: plugins' transforms, then the Schema, then the store's own transform. */

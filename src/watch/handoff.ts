@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type * as Stream from "effect/Stream"
-import { streamOfBatches } from "../model/batches.js"
+import { streamOfBatches } from "../internal/batches.js"
 
 /** Passes batches from a producer to one consumer. What was put in is never lost, even if the producer is interrupted. */
 export class Handoff<A, E> {

@@ -1,4 +1,4 @@
-import { CLOSE_BRACE, COMMA, OPEN_BRACE, UNSURE } from "../model/jsonText.js"
+import { CLOSE_BRACE, COMMA, OPEN_BRACE, UNSURE } from "../internal/jsonText.js"
 import { detach, isKey, skipFlatArray, skipKey, skipOut, skipPlainString, skipValue } from "./scan.js"
 
 /** The metadata that filters can read without parsing the object. */

@@ -1,4 +1,4 @@
-import { at, isRecord } from "../model/json.js"
+import { at, isRecord } from "../internal/json.js"
 import { DecodeError } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"

@@ -1,5 +1,5 @@
-import { at, stringAt } from "../model/json.js"
-import { CLOSE_BRACE, UNSURE } from "../model/jsonText.js"
+import { at, stringAt } from "../internal/json.js"
+import { CLOSE_BRACE, UNSURE } from "../internal/jsonText.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
 import { parsedItem, type Source, TextItem } from "./items.js"

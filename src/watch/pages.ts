@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
 import { type Page, parsePage } from "../client/pager.js"
-import { CLOSE_BRACKET, COMMA, OPEN_BRACE, OPEN_BRACKET, UNSURE } from "../model/jsonText.js"
+import { CLOSE_BRACKET, COMMA, OPEN_BRACE, OPEN_BRACKET, UNSURE } from "../internal/jsonText.js"
 import { DecodeError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import type { WatchItem } from "./events.js"

@@ -11,7 +11,7 @@ import {
   QUOTE,
   skipString,
   UNSURE,
-} from "../model/jsonText.js"
+} from "../internal/jsonText.js"
 
 // A sticky expression runs several times faster than a loop over characters. None of these can backtrack far.
 const PLAIN_STRING = /"[^"\\]*"/y

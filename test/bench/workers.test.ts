@@ -4,7 +4,7 @@ import { build, makeBuildFolder } from "../../bench/build.js"
 import { SUITES } from "../../bench/plan.js"
 import { runSuite } from "../../bench/run.js"
 import { verify } from "../../bench/workers/verify.js"
-import { historyOf, podOf } from "../../src/host/bench/workload.js"
+import { historyOf, podOf } from "../../src/cli/bench/workload.js"
 
 const folder = makeBuildFolder()
 beforeAll(() => build(folder))

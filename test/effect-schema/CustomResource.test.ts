@@ -3,7 +3,7 @@ import { expect, it } from "@effect/vitest"
 import { CustomResource as Root } from "effect-kube"
 import { CustomResource } from "effect-kube/effect-schema"
 
-// Whatever the two libraries have in common is tested for both in test/model/crd.
+// Whatever the two libraries have in common is tested for both in test/crd.
 
 it("has the same names as the root entry point", () => {
   expect(Object.keys(CustomResource)).toEqual(Object.keys(Root))

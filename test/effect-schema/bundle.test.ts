@@ -35,12 +35,12 @@ it("the standalone entry point uses that package's decoder and generator, and no
 
 it("importing Kinds brings no Schema code", async () => {
   const files = await bundled("Kinds", "./index.js")
-  expect(files.filter((file) => OWN.test(file) || file.includes("model/crd/"))).toEqual([])
+  expect(files.filter((file) => OWN.test(file) || file.includes("src/crd/"))).toEqual([])
 })
 
 // Part of effect/Schema comes with any client, because @effect/platform's HttpClient uses it.
 it("importing Informer brings nothing that generates definitions", async () => {
   const files = await bundled("Informer", "./index.js")
   expect(files).toContain("src/informer/Informer.ts")
-  expect(files.filter((file) => /JSONSchema|model\/crd\//.test(file))).toEqual([])
+  expect(files.filter((file) => /JSONSchema|src\/crd\//.test(file))).toEqual([])
 })

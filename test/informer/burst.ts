@@ -3,8 +3,8 @@ import { setTimeout } from "node:timers/promises"
 import { HttpClient } from "@effect/platform"
 import { Effect, Layer, Option, Stream } from "effect"
 import { Connection, Informer, Kinds, Kube } from "effect-kube"
-import { Inbox } from "../../src/host/kubeconfig/inbox.js"
-import { InboxResponse } from "../../src/host/kubeconfig/response.js"
+import { Inbox } from "../../src/host/http/bodyBuffer.js"
+import { InboxResponse } from "../../src/host/http/response.js"
 import { line, object, page } from "../support/wire.js"
 
 const EVENTS = 400

@@ -1,8 +1,8 @@
 import type { ObjectReference } from "kubernetes-types/core/v1.js"
 import type { Event, EventSeries } from "kubernetes-types/events/v1.js"
+import { Bucket } from "../../internal/bucket.js"
+import { microTime } from "../../internal/time.js"
 import type { Live } from "../../model/object.js"
-import { microTime } from "../../model/time.js"
-import { Bucket } from "../bucket.js"
 import type { EventDetails } from "./EventRecorder.js"
 import { cut, eventName } from "./text.js"
 

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import type { ClientService } from "../../client/Client.js"
-import * as Kinds from "../../model/Kinds.js"
+import { sleep } from "../../internal/time.js"
+import * as Kinds from "../../kinds/Kinds.js"
 import type { ClientError } from "../../model/KubeError.js"
-import { sleep } from "../../model/time.js"
 import type { Entry } from "./backlog.js"
 
 const MAX_TRIES = 12

@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { at, isRecord, type JsonRecord, own, sameJson } from "../../model/json.js"
+import { at, isRecord, type JsonRecord, own, sameJson } from "../../internal/json.js"
 
 // Would a write change this object? Each answer here errs towards sending the write.
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { Send, Write } from "../../client/writes.js"
-import { at, isRecord, type JsonRecord, stringAt } from "../../model/json.js"
+import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
 import { differs } from "./matcher.js"
 
 /** Stored in clusters, so its name and format are fixed: `<writer>` on a create, else `<writer>,<version before>`. */

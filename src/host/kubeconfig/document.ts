@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
 import { isNode, parseAllDocuments, Scalar, type ScalarTag } from "yaml"
-import { isRecord, type JsonRecord, own } from "../../model/json.js"
+import { isRecord, type JsonRecord, own } from "../../internal/json.js"
 import { errorAt, type KubeconfigError, type Place } from "./error.js"
 
 /** Go's parser keeps YAML 1.1's booleans, but not its dates or base-60 numbers, so neither stock schema fits. */

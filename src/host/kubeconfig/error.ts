@@ -1,6 +1,6 @@
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import { stringAt } from "../../model/json.js"
+import { stringAt } from "../../internal/json.js"
 
 /** There is no configuration, or it cannot be used. It never quotes a credential. */
 export class KubeconfigError extends Data.TaggedError("KubeconfigError")<{

@@ -1,5 +1,5 @@
+import { own, stringAt } from "../../internal/json.js"
 import type { ApiRequest } from "../../model/api.js"
-import { own, stringAt } from "../../model/json.js"
 
 /** An HTTP request, read as the API server reads it. */
 export interface Call {

@@ -1,5 +1,5 @@
-import { at, stringAt } from "../../model/json.js"
-import * as Kinds from "../../model/Kinds.js"
+import { at, stringAt } from "../../internal/json.js"
+import * as Kinds from "../../kinds/Kinds.js"
 import { type Id, make } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import { type Document, listOf } from "./document.js"

@@ -1,5 +1,5 @@
 import * as Encoding from "effect/Encoding"
-import { at, isRecord, type JsonRecord, stringAt } from "../../model/json.js"
+import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
 import type { Served } from "./catalog.js"
 import { type Document, isEmpty, listOf, mapFields, recordOf, withMetadata } from "./document.js"
 

@@ -1,4 +1,4 @@
-import { at, stringAt } from "../../model/json.js"
+import { at, stringAt } from "../../internal/json.js"
 import type { Call } from "./call.js"
 import { DEFINITIONS } from "./catalog.js"
 import { type Document, isEmpty, withMetadata } from "./document.js"

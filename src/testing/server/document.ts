@@ -1,4 +1,4 @@
-import { isRecord, type JsonRecord } from "../../model/json.js"
+import { isRecord, type JsonRecord } from "../../internal/json.js"
 import { Refusal } from "./refusals.js"
 
 export interface Metadata {

@@ -1,4 +1,4 @@
-import { isRecord, type JsonRecord, sameJson } from "../../model/json.js"
+import { isRecord, type JsonRecord, sameJson } from "../../internal/json.js"
 import { type Document, isEmpty, mapFields, recordOf } from "./document.js"
 import { itemKey, type Shape } from "./shapes.js"
 

@@ -1,4 +1,4 @@
-import { type JsonRecord, stringAt } from "../../model/json.js"
+import { type JsonRecord, stringAt } from "../../internal/json.js"
 import type { Served } from "./catalog.js"
 import { type Document, isEmpty, toDocument, withMetadata } from "./document.js"
 import {

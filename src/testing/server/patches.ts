@@ -1,6 +1,6 @@
 import { getIn, immutableJSONPatch, isJSONPatchOperation, parsePath } from "immutable-json-patch"
-import { at, isRecord, own } from "../../model/json.js"
-import { describeThrown } from "../../model/thrown.js"
+import { at, isRecord, own } from "../../internal/json.js"
+import { describeThrown } from "../../internal/thrown.js"
 import { listOf, recordOf, sortKeys } from "./document.js"
 import { Refusal } from "./refusals.js"
 import { itemKey, type Shape } from "./shapes.js"

@@ -1,4 +1,4 @@
-import type { JsonRecord } from "../../model/json.js"
+import type { JsonRecord } from "../../internal/json.js"
 import type { FieldCause } from "../../model/KubeError.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"

@@ -1,4 +1,4 @@
-import { at, isRecord, own, stringAt } from "../../model/json.js"
+import { at, isRecord, own, stringAt } from "../../internal/json.js"
 import { listOf } from "./document.js"
 
 /** How one part of an object merges. */

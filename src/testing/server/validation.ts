@@ -1,4 +1,4 @@
-import { at, sameJson, stringAt } from "../../model/json.js"
+import { at, sameJson, stringAt } from "../../internal/json.js"
 import type { FieldCause } from "../../model/KubeError.js"
 import { isLabelValue, isQualifiedName, isSubdomain } from "../../model/selectors.js"
 import type { Served } from "./catalog.js"

@@ -1,4 +1,4 @@
-import type { JsonRecord } from "../../model/json.js"
+import type { JsonRecord } from "../../internal/json.js"
 import type { Served } from "./catalog.js"
 import { type Document, sortKeys, tidyMetadata } from "./document.js"
 

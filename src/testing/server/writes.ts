@@ -1,4 +1,4 @@
-import { sameJson } from "../../model/json.js"
+import { sameJson } from "../../internal/json.js"
 import { keyOf } from "../../model/object.js"
 import type { Call } from "./call.js"
 import type { Served } from "./catalog.js"

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import type { AnyCondition } from "../../conditions/condition.js"
 import { conditionsIn } from "../../conditions/parts.js"
-import { sameJson } from "../../model/json.js"
+import { sameJson } from "../../internal/json.js"
 import type { Stored } from "../server/storage.js"
 import type { World } from "./world.js"
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import { at } from "../../model/json.js"
+import { at } from "../../internal/json.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 import { LEASES } from "./wire.js"
 import type { World } from "./world.js"

@@ -7,7 +7,7 @@ import type * as Fiber from "effect/Fiber"
 import type * as Option from "effect/Option"
 import type * as Scheduler from "effect/Scheduler"
 import * as Supervisor from "effect/Supervisor"
-import { Heap, type Placed } from "../../controller/heap.js"
+import { Heap, type Placed } from "../../internal/heap.js"
 import type { Dice } from "./dice.js"
 
 interface Timer extends Placed {

@@ -1,4 +1,4 @@
-import * as Kinds from "../../model/Kinds.js"
+import * as Kinds from "../../kinds/Kinds.js"
 import * as Fault from "../Fault.js"
 import { Catalog } from "../server/catalog.js"
 import type { Exclusion } from "./exclusion.js"

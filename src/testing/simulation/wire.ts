@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import * as Kinds from "../../model/Kinds.js"
+import * as Kinds from "../../kinds/Kinds.js"
 import { resourceName } from "../../model/resources.js"
 import type { Exchange } from "../exchange.js"
 import { type Head, Network } from "../network.js"

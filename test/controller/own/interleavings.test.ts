@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises"
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, FastCheck as fc, TestClock } from "effect"
 import { Fault } from "effect-kube/testing"
-import { CoreKey } from "../../../src/informer/core.js"
+import { CoreKey } from "../../../src/informer/reflector.js"
 import { advance, ConfigMap, create, edit, onCluster, patch, remove } from "../../support/watching.js"
 import { MODES, stage } from "./stage.js"
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Effect, Fiber } from "effect"
 import { Fault } from "effect-kube/testing"
-import { CoreKey } from "../../../src/informer/core.js"
+import { CoreKey } from "../../../src/informer/reflector.js"
 import { advance, ConfigMap, create, edit, onCluster, record, remove, told } from "../../support/watching.js"
 import { MODES, outage, release, stage, WRITE } from "./stage.js"
 

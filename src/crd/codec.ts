@@ -1,0 +1,92 @@
+import * as Either from "effect/Either"
+import { isRecord, type JsonRecord } from "../internal/json.js"
+import { describeThrown } from "../internal/thrown.js"
+import { isObject, type KubeObject, type Live } from "../model/object.js"
+import type { Codec } from "../model/Resource.js"
+import type { Issue, Library, Parser } from "./ast.js"
+import { child } from "./paths.js"
+
+const LONGEST_MESSAGE = 300
+
+/** A union reports a failure for each member. The deepest comes from the member that was meant. */
+const explain = (root: string, issues: ReadonlyArray<Issue>): string => {
+  const telling = issues.filter((issue) => !issue.message.startsWith("Expected undefined,"))
+  const ranked = (telling.length > 0 ? telling : issues).toSorted((a, b) => b.path.length - a.path.length)
+  const pathOf = (issue: Issue | undefined): string => issue?.path.reduce(child, root) ?? root
+  const path = pathOf(ranked[0])
+  const message = [...new Set(ranked.filter((issue) => pathOf(issue) === path).map((issue) => issue.message))].join(
+    "; ",
+  )
+  return `${path}: ${message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message}`
+}
+
+/** Renames a key at every depth. Only what holds the key is copied, so the usual result is `value` itself. */
+const renamed = (value: unknown, from: string, to: string): unknown => {
+  if (Array.isArray(value)) {
+    let copy: Array<unknown> | undefined
+    for (let i = 0; i < value.length; i++) {
+      const item = renamed(value[i], from, to)
+      if (Object.is(item, value[i])) continue
+      copy ??= [...value]
+      copy[i] = item
+    }
+    return copy ?? value
+  }
+  if (value instanceof Map) {
+    const entries = [...value]
+    const next = entries.map(([key, item]) => [key === from ? to : key, renamed(item, from, to)] as const)
+    const same = next.every(([key, item], i) => Object.is(key, entries[i]?.[0]) && Object.is(item, entries[i]?.[1]))
+    return same ? value : new Map(next)
+  }
+  if (!isRecord(value)) return value
+  let changes: Map<string, unknown> | undefined
+  for (const key of Object.keys(value)) {
+    const item = renamed(value[key], from, to)
+    if (key === from || !Object.is(item, value[key])) changes = (changes ?? new Map()).set(key, item)
+  }
+  if (changes === undefined) return value
+  const entries = Object.entries(value).map(([key, item]) => [key === from ? to : key, changes.get(key) ?? item])
+  return Object.setPrototypeOf(Object.fromEntries(entries), Object.getPrototypeOf(value))
+}
+
+/** Schema builds its results by assignment, which loses a key named `__proto__`, so that key passes under this name. */
+const STAND_IN = "\u0000__proto__"
+
+const parse = (parser: Parser, root: string, value: unknown): Either.Either<unknown, string> => {
+  try {
+    const safe = renamed(value, "__proto__", STAND_IN)
+    const result = parser(safe)
+    if (Either.isLeft(result))
+      return Either.left(explain(root, result.left).replaceAll("\\u0000__proto__", "__proto__"))
+    return Either.right(safe === value ? result.right : renamed(result.right, STAND_IN, "__proto__"))
+  } catch (thrown) {
+    return Either.left(`${root}: ${describeThrown(thrown)}`)
+  }
+}
+
+/** Only `spec` and `status` go through a Schema. Metadata and every other field are passed on untouched. */
+const converter =
+  <To>(spec: Parser, status: Parser | undefined) =>
+  (object: unknown): Either.Either<Live<To>, string> => {
+    if (!isRecord(object)) return Either.left("it is not an object")
+    const result: JsonRecord = { ...object }
+    const parsedSpec = parse(spec, "spec", object.spec === undefined ? {} : object.spec)
+    if (Either.isLeft(parsedSpec)) return Either.left(parsedSpec.left)
+    result.spec = parsedSpec.right
+    if (status !== undefined && object.status !== undefined) {
+      const parsedStatus = parse(status, "status", object.status)
+      if (Either.isLeft(parsedStatus)) return Either.left(parsedStatus.left)
+      result.status = parsedStatus.right
+    }
+    return isObject<To>(result) ? Either.right(result) : Either.left("metadata: is missing")
+  }
+
+export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
+  library: Library<N>,
+  spec: N,
+  status: N | undefined,
+): Codec<A, I> => ({
+  identity: false,
+  decode: converter<A>(library.decoder(spec), status === undefined ? undefined : library.decoder(status)),
+  encode: converter<I>(library.encoder(spec), status === undefined ? undefined : library.encoder(status)),
+})

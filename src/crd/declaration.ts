@@ -1,0 +1,116 @@
+import * as Either from "effect/Either"
+import * as Option from "effect/Option"
+import type { JSONSchemaProps } from "kubernetes-types/apiextensions/v1.js"
+import { describeThrown } from "../internal/thrown.js"
+import { InvalidInput } from "../model/KubeError.js"
+import type { KubeObject, Live } from "../model/object.js"
+import * as Resource from "../model/Resource.js"
+import { type Ast, type Library, partial } from "./ast.js"
+import { makeCodec } from "./codec.js"
+import { Describer } from "./describe.js"
+import { child, refuse } from "./paths.js"
+import { structural } from "./structural.js"
+
+/** A column of `kubectl get`. */
+export interface PrinterColumn {
+  readonly name: string
+  readonly type: "string" | "integer" | "number" | "boolean" | "date"
+  /** Such as `.spec.replicas` or `.status.conditions[?(@.type=="Ready")].status`. */
+  readonly jsonPath: string
+  readonly description?: string | undefined
+  /** Above 0, the column shows only with `-o wide`. */
+  readonly priority?: number | undefined
+}
+
+/** What declares a custom resource. `Spec` and `Status` are the types of its two Schemas. */
+export interface Options<Spec, Status> extends Resource.Options {
+  readonly spec: Spec
+  /** Turns on the status subresource. A status is written in pieces, so each of its own fields becomes optional. */
+  readonly status?: Status | undefined
+  /** Other names for kubectl, such as `deploy` for Deployments. */
+  readonly shortNames?: ReadonlyArray<string> | undefined
+  /** Groups that kubectl can list it under, such as `all`. */
+  readonly categories?: ReadonlyArray<string> | undefined
+  /** Without any, kubectl shows the name and the age. */
+  readonly printerColumns?: ReadonlyArray<PrinterColumn> | undefined
+  /** What `kubectl explain` says of the kind. */
+  readonly description?: string | undefined
+}
+
+/** What `Crd.manifest` needs beyond a resource's names. */
+export interface Definition {
+  readonly shortNames: ReadonlyArray<string>
+  readonly categories: ReadonlyArray<string>
+  readonly printerColumns: ReadonlyArray<PrinterColumn>
+  readonly hasStatus: boolean
+  /** Works out the structural schema, which a program that only reads and writes objects never needs. */
+  readonly schema: () => Either.Either<JSONSchemaProps, InvalidInput>
+}
+
+/** A resource that can also give its CustomResourceDefinition. */
+export interface CustomResource<A extends KubeObject, I extends KubeObject = A> extends Resource.Resource<A, I> {
+  readonly definition: Definition
+}
+
+/** An object of a custom resource, decoded or as JSON. */
+export interface CustomObject<Spec, Status> extends KubeObject {
+  readonly spec: Spec
+  readonly status?: Partial<Status>
+}
+
+/** What a read of the resource gives: `type Website = CustomResource.Type<typeof Website>`. */
+export type Type<R> = R extends { readonly codec: { readonly encode: (object: infer A) => unknown } } ? Live<A> : never
+
+const schemaOf = <N extends Ast<N>>(
+  library: Library<N>,
+  specAst: N,
+  statusAst: N | undefined,
+  description: string | undefined,
+): Either.Either<JSONSchemaProps, InvalidInput> =>
+  Either.gen(function* () {
+    const describer = new Describer(library)
+    const convert = (ast: N, path: string) =>
+      Either.try({
+        try: () => describer.describe(ast, path),
+        catch: (thrown) => new InvalidInput({ field: path, detail: describeThrown(thrown) }),
+      }).pipe(Either.flatMap(Either.flatMap((json) => structural(json, path))))
+
+    const spec = yield* convert(specAst, "spec")
+    const status = statusAst && (yield* convert(statusAst, "status"))
+    const [demanded] = status?.required ?? []
+    if (demanded !== undefined) {
+      return yield* refuse(child("status", demanded), "a status is written in pieces, so this field must be optional")
+    }
+    // The server fills in no defaults below a missing parent. A rule might not hold for the empty spec.
+    const omissible = Option.isSome(describer.decoded(specAst, {})) && spec["x-kubernetes-validations"] === undefined
+    return {
+      type: "object",
+      ...(description === undefined ? {} : { description }),
+      ...(omissible ? {} : { required: ["spec"] }),
+      properties: {
+        apiVersion: { type: "string" },
+        kind: { type: "string" },
+        metadata: { type: "object" },
+        spec: omissible ? { ...spec, default: {} } : spec,
+        ...(status && { status }),
+      },
+    }
+  })
+
+export const declare = <A extends KubeObject, I extends KubeObject, N extends Ast<N>>(
+  library: Library<N>,
+  options: Options<{ readonly ast: N }, { readonly ast: N }>,
+): CustomResource<A, I> => {
+  const status = options.status && partial(options.status.ast)
+  return {
+    ...Resource.make(options),
+    codec: makeCodec(library, options.spec.ast, status),
+    definition: {
+      shortNames: options.shortNames ?? [],
+      categories: options.categories ?? [],
+      printerColumns: options.printerColumns ?? [],
+      hasStatus: status !== undefined,
+      schema: () => schemaOf(library, options.spec.ast, status, options.description),
+    },
+  }
+}

@@ -1,0 +1,224 @@
+import * as Either from "effect/Either"
+import * as Option from "effect/Option"
+import { hasProperty } from "effect/Predicate"
+import { type JsonRecord, sameJson } from "../internal/json.js"
+import { describeThrown } from "../internal/thrown.js"
+import type { InvalidInput } from "../model/KubeError.js"
+import {
+  type Annotated,
+  type Ast,
+  changed,
+  EXTENSIONS,
+  type FieldStep,
+  type Library,
+  type Property,
+  type Refinement,
+  recordAt,
+  type Struct,
+  type Transformation,
+  type Tuple,
+} from "./ast.js"
+import { ownDescription } from "./descriptions.js"
+import { builtInFilter, constraintsOf } from "./filters.js"
+import { child, each, refuse } from "./paths.js"
+
+type Described = Either.Either<JsonRecord, InvalidInput>
+
+/** A schema that a function builds anew at each level never repeats a node, so only its depth gives it away. */
+const MOST_SUSPENDS = 32
+
+const TIMESTAMP = "2001-02-03T04:05:06Z"
+
+/** Text that no parser of numbers, times, URLs, JSON or encodings accepts. */
+const NONSENSE = "%? no such value"
+
+/** Whether an annotation states the whole JSON form, rather than adding to it. */
+const isWhole = (annotation: JsonRecord | undefined): annotation is JsonRecord =>
+  annotation !== undefined && ("type" in annotation || "anyOf" in annotation)
+
+const isInstant = (value: unknown): boolean =>
+  value instanceof Date || (hasProperty(value, "epochMillis") && !hasProperty(value, "zone"))
+
+/**
+ * Gives the JSON Schema of a Schema's JSON side, with nothing behind a `$ref`.
+ *
+ * Scalars come from the library's generator. Whatever holds or refines them is walked here, because the generators
+ * leave out, without a word, decoding defaults, filters that they cannot describe, and the flags of a pattern.
+ */
+export class Describer<N extends Ast<N>> {
+  readonly #library: Library<N>
+  /** The suspended schemas between the root and the node at hand. */
+  readonly #open: Array<N> = []
+
+  constructor(library: Library<N>) {
+    this.#library = library
+  }
+
+  describe(ast: N, path: string): Described {
+    const description = ownDescription(ast.annotations[this.#library.keys.description])
+    // A refinement's annotation is its constraint, which `#refinement` reads.
+    const annotation = ast._tag === "Refinement" ? undefined : recordAt(ast, this.#library.keys.jsonSchema)
+    return Either.map(isWhole(annotation) ? Either.right({}) : this.#shape(ast, path, annotation), (shape) => ({
+      allOf: [shape, annotation ?? {}],
+      description,
+    }))
+  }
+
+  /** What the Schema makes of a value, if it accepts it. */
+  decoded(ast: N, value: unknown): Option.Option<unknown> {
+    return Option.flatMap(Option.liftThrowable(this.#library.decoder(ast))(value), Either.getRight)
+  }
+
+  #shape(ast: N, path: string, annotation: JsonRecord | undefined): Described {
+    const node: Ast<N> = ast
+    switch (node._tag) {
+      case "TypeLiteral":
+        return this.#struct(node, path, [], [])
+      case "TupleType":
+        return this.#array(node, path)
+      case "Refinement":
+        return this.#refinement(node, path)
+      case "Transformation":
+        return this.#transformation(ast, node, path, annotation !== undefined)
+      case "Union": {
+        const members = node.types.filter((member) => member._tag !== "UndefinedKeyword")
+        return Either.map(Either.all(members.map((member) => this.describe(member, path))), (anyOf) => ({ anyOf }))
+      }
+      case "Suspend": {
+        if (this.#open.includes(ast) || this.#open.length >= MOST_SUSPENDS) {
+          return refuse(path, "a structural schema cannot be recursive; use CustomResource.PreserveUnknown here")
+        }
+        this.#open.push(ast)
+        const described = this.describe(node.f(), path)
+        this.#open.pop()
+        return described
+      }
+      case "StringKeyword":
+      case "NumberKeyword":
+      case "BooleanKeyword":
+      case "UnknownKeyword":
+      case "AnyKeyword":
+      case "Literal":
+      case "Enums":
+      case "TemplateLiteral":
+        return Either.try(() => this.#library.jsonSchema(changed(ast, { annotations: {} }))).pipe(
+          Either.map((json) => ({ ...json, description: undefined })),
+          Either.orElse(() => refuse(path, `${String(ast)} is not a JSON value`)),
+        )
+      default:
+        return refuse(path, `${String(ast)} is not one type of JSON value`)
+    }
+  }
+
+  #array(node: Tuple<N>, path: string): Described {
+    return Either.gen(this, function* () {
+      const [items, ...others] = yield* Either.all(
+        [...node.rest, ...node.elements].map(({ type }) => this.describe(type, each(path))),
+      )
+      if (node.rest.length !== 1 || !others.every((other) => sameJson(other, items))) {
+        return yield* refuse(path, "Kubernetes has no tuples; use an array or a struct")
+      }
+      return { type: "array", items, minItems: node.elements.filter((item) => !item.isOptional).length || undefined }
+    })
+  }
+
+  /** `steps` and `targets` are what the struct's fields turn into, if it has defaults or renames. */
+  #struct(
+    node: Struct<N>,
+    path: string,
+    steps: ReadonlyArray<FieldStep>,
+    targets: ReadonlyArray<Property<N>>,
+  ): Described {
+    return Either.gen(this, function* () {
+      const properties: Array<[string, JsonRecord]> = []
+      const required: Array<string> = []
+      for (const property of node.propertySignatures) {
+        const at = child(path, property.name)
+        if (typeof property.name === "symbol") return yield* refuse(at, "a JSON key cannot be a symbol")
+        const step = steps.find(({ from }) => from === property.name)
+        const target = step && targets.find(({ name }) => name === step.to)
+        const optional = property.isOptional || Option.isSome(this.decoded(property.type, undefined))
+        const key = this.#library.keys.description
+        const field = {
+          allOf: [yield* this.describe(property.type, at)],
+          description: target?.annotations[key] ?? property.annotations[key],
+          default: optional ? yield* this.#default(property, step, at) : undefined,
+        }
+        properties.push([String(property.name), field])
+        if (!optional) required.push(String(property.name))
+      }
+      const [index, ...more] = node.indexSignatures
+      if (more.length > 0 || (index !== undefined && index.parameter._tag !== "StringKeyword")) {
+        return yield* refuse(path, "the keys of a record must be plain strings; constrain them with a validation rule")
+      }
+      const additionalProperties = index && (yield* this.describe(index.type, each(path)))
+      return { type: "object", properties: Object.fromEntries(properties), required, additionalProperties }
+    })
+  }
+
+  /** The JSON that stands for a missing field: the decoder's own default, or else a `default` annotation. */
+  #default(property: Property<N>, step: FieldStep | undefined, path: string): Either.Either<unknown, InvalidInput> {
+    const key = this.#library.keys.default
+    const annotated = (node: Annotated): unknown => node.annotations[key]
+    const type: Ast<N> = property.type
+    const members = type._tag === "Union" ? type.types.filter((member) => member._tag !== "UndefinedKeyword") : []
+    const draw = (): Either.Either<unknown, string> => {
+      const decoded =
+        step &&
+        Option.getOrUndefined(Option.flatMap(step.decode(Option.none()), (value) => step.encode(Option.some(value))))
+      const value = decoded ?? [property, type, ...members].map(annotated).find((found) => found !== undefined)
+      if (value === undefined) return Either.right(undefined)
+      return Either.mapLeft(this.#library.encoder(property.type)(value), ([issue]) => String(issue?.message))
+    }
+    const drawn = Either.flatMap(Either.try({ try: () => [draw(), draw()], catch: describeThrown }), Either.all)
+    if (Either.isLeft(drawn)) return refuse(path, `its default is not valid: ${drawn.left}`)
+    const [first, second] = drawn.right
+    return sameJson(first, second) ? Either.right(first) : refuse(path, "its default changes from one call to the next")
+  }
+
+  #refinement(node: Refinement<N>, path: string): Described {
+    if (recordAt(node, EXTENSIONS) === undefined && this.#converts(node.from)) {
+      const annotation = recordAt(node, this.#library.keys.jsonSchema)
+      const { name } = builtInFilter(this.#library, node)
+      if (name === undefined && isWhole(annotation)) return Either.right(annotation)
+      if (name === "ValidDate" || sameJson(annotation, {})) return this.describe(node.from, path)
+      return refuse(path, "this filter checks the decoded value, which the server never sees; filter the JSON side")
+    }
+    const parts = [this.describe(node.from, path), constraintsOf(this.#library, node, path)]
+    return Either.map(Either.all(parts), (allOf) => ({ allOf }))
+  }
+
+  /** Whether decoding gives something other than the JSON value. A struct with defaults or a class is still a struct. */
+  #converts(node: Ast<N>): boolean {
+    if (node._tag === "Refinement") return this.#converts(node.from)
+    if (node._tag === "Union") return node.types.some((member) => this.#converts(member))
+    return node._tag === "Transformation" && node.from._tag !== "TypeLiteral" && !this.#isClass(node)
+  }
+
+  #isClass(node: Transformation<N>): boolean {
+    const keys = Object.getOwnPropertySymbols(node.to.annotations)
+    return node.to._tag === "Declaration" && keys.some((key) => key.description?.endsWith("/Surrogate"))
+  }
+
+  #transformation(ast: N, node: Transformation<N>, path: string, annotated: boolean): Described {
+    const from: Ast<N> = node.from
+    const to: Ast<N> = node.to
+    const how = node.transformation
+    if (how._tag === "TypeLiteralTransformation" && from._tag === "TypeLiteral" && to._tag === "TypeLiteral") {
+      return this.#struct(from, path, how.propertySignatureTransformations, to.propertySignatures)
+    }
+    if (this.#isClass(node)) {
+      const description = ownDescription(to.annotations[this.#library.keys.description])
+      return Either.map(this.describe(node.from, path), (fields) => ({ allOf: [fields], description }))
+    }
+    if (Option.exists(this.decoded(ast, TIMESTAMP), isInstant)) {
+      return Either.map(this.describe(node.from, path), (text) => ({ allOf: [text], format: "date-time" }))
+    }
+    // A decoder is opaque, but one example proves that the server would store what it rejects.
+    const bare = from._tag === "StringKeyword" && !annotated && !recordAt(from, this.#library.keys.jsonSchema)
+    if (bare && Option.isNone(this.decoded(ast, NONSENSE))) {
+      return refuse(path, "the server would accept strings that this cannot decode; give the string a pattern")
+    }
+    return this.describe(node.from, path)
+  }
+}

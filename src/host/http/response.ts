@@ -1,0 +1,74 @@
+import * as Cookies from "@effect/platform/Cookies"
+import * as Headers from "@effect/platform/Headers"
+import { ResponseError } from "@effect/platform/HttpClientError"
+import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
+import * as HttpClientResponse from "@effect/platform/HttpClientResponse"
+import * as HttpIncomingMessage from "@effect/platform/HttpIncomingMessage"
+import * as Chunk from "effect/Chunk"
+import * as Effect from "effect/Effect"
+import * as Inspectable from "effect/Inspectable"
+import * as Option from "effect/Option"
+import * as Stream from "effect/Stream"
+import { streamOfBatches } from "../../internal/batches.js"
+import type { Inbox } from "./bodyBuffer.js"
+
+type Base = HttpClientResponse.HttpClientResponse
+
+/** A response whose `stream` comes straight from an inbox. The other ways to read it are the platform's own. */
+export class InboxResponse extends Inspectable.Class implements Base {
+  readonly [HttpIncomingMessage.TypeId]: HttpIncomingMessage.TypeId = HttpIncomingMessage.TypeId
+  readonly [HttpClientResponse.TypeId]: HttpClientResponse.TypeId = HttpClientResponse.TypeId
+  readonly remoteAddress: Option.Option<string> = Option.none()
+  readonly headers: Headers.Headers
+  readonly stream: Base["stream"]
+  readonly #setCookie: string | ReadonlyArray<string>
+  #collected: Base | undefined
+
+  constructor(
+    readonly request: HttpClientRequest,
+    readonly status: number,
+    headers: Readonly<Record<string, string | Array<string> | undefined>>,
+    inbox: Inbox,
+  ) {
+    super()
+    this.headers = Headers.fromInput(headers)
+    this.#setCookie = headers["set-cookie"] ?? []
+    const broken = (cause: unknown): ResponseError =>
+      new ResponseError({ request, response: this, reason: "Decode", cause })
+    this.stream = streamOfBatches(Effect.mapError(inbox.pull, Option.map(broken)))
+  }
+
+  get cookies(): Cookies.Cookies {
+    return Cookies.fromSetCookie(this.#setCookie)
+  }
+  get text(): Base["text"] {
+    return this.#whole((response) => response.text)
+  }
+  get json(): Base["json"] {
+    return this.#whole((response) => response.json)
+  }
+  get arrayBuffer(): Base["arrayBuffer"] {
+    return this.#whole((response) => response.arrayBuffer)
+  }
+  get formData(): Base["formData"] {
+    return this.#whole((response) => response.formData)
+  }
+  get urlParamsBody(): Base["urlParamsBody"] {
+    return this.#whole((response) => response.urlParamsBody)
+  }
+
+  toJSON(): unknown {
+    return { _id: "@effect/platform/HttpClientResponse", status: this.status }
+  }
+
+  #whole<A>(read: (response: Base) => Effect.Effect<A, ResponseError>): Effect.Effect<A, ResponseError> {
+    return Effect.suspend(() => {
+      if (this.#collected !== undefined) return read(this.#collected)
+      return Effect.flatMap(Stream.runCollect(this.stream), (parts) => {
+        const body = Buffer.concat(Chunk.toReadonlyArray(parts))
+        this.#collected = HttpClientResponse.fromWeb(this.request, new Response(body, { headers: this.headers }))
+        return read(this.#collected)
+      })
+    })
+  }
+}

@@ -1,0 +1,156 @@
+import * as Data from "effect/Data"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Option from "effect/Option"
+import type { CustomResourceDefinition } from "kubernetes-types/apiextensions/v1.js"
+import { Client, type ClientService } from "../client/Client.js"
+import { fetchText } from "../client/verbs.js"
+import type { Definition } from "../crd/declaration.js"
+import { sleep } from "../internal/time.js"
+import * as Kinds from "../kinds/Kinds.js"
+import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import type { Id } from "../model/Resource.js"
+import { resourceName } from "../model/resources.js"
+
+/** What `CustomResource.make` gives, with either Schema library. */
+export interface Declared extends Id {
+  readonly definition: Definition
+}
+
+/** Options for `install`. */
+export interface InstallOptions {
+  /** How long to wait for the resource to be served, once its definition is stored. Defaults to 30 seconds. */
+  readonly timeout?: Duration.DurationInput | undefined
+  /** Who owns the definition's fields. Defaults to `"effect-kube"`. */
+  readonly fieldManager?: string | undefined
+  /** Takes over fields that another manager, such as kubectl or Helm, has set differently. Defaults to false. */
+  readonly force?: boolean | undefined
+}
+
+/** The definition is stored, but the server does not serve the resource. */
+export class NotServed extends Data.TaggedError("NotServed")<{
+  /** Such as `websites.example.com`. */
+  readonly resource: string
+  /** Another resource has one of its names, its definition is being deleted, or the wait ran out. */
+  readonly reason: "NamesNotAccepted" | "Terminating" | "Timeout"
+  readonly detail: string
+}> {
+  override get message(): string {
+    return `${this.resource} is not served (${this.reason}): ${this.detail}`
+  }
+}
+
+/**
+ * The resource's CustomResourceDefinition, as plain JSON.
+ * A Schema that Kubernetes cannot express gives an `InvalidInput` whose `field` is the path, such as `spec.ports[*].name`.
+ */
+export const manifest = (resource: Declared): Either.Either<CustomResourceDefinition, InvalidInput> => {
+  const { shortNames, categories, printerColumns, hasStatus, schema } = resource.definition
+  const columns = printerColumns.map(({ description, priority, ...column }) => ({
+    ...column,
+    ...(description === undefined ? {} : { description }),
+    ...(priority === undefined ? {} : { priority }),
+  }))
+  return Either.map(schema(), (openAPIV3Schema) => ({
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: resourceName(resource) },
+    spec: {
+      group: resource.group,
+      scope: resource.namespaced ? "Namespaced" : "Cluster",
+      names: {
+        kind: resource.kind,
+        listKind: `${resource.kind}List`,
+        plural: resource.plural,
+        singular: resource.kind.toLowerCase(),
+        ...(shortNames.length > 0 ? { shortNames: [...shortNames] } : {}),
+        ...(categories.length > 0 ? { categories: [...categories] } : {}),
+      },
+      versions: [
+        {
+          name: resource.version,
+          served: true,
+          storage: true,
+          schema: { openAPIV3Schema },
+          ...(hasStatus ? { subresources: { status: {} } } : {}),
+          ...(columns.length > 0 ? { additionalPrinterColumns: columns } : {}),
+        },
+      ],
+    },
+  }))
+}
+
+const POLL_MILLIS = 100
+
+/** Failures that say nothing about the definition, or that a server just learning of the resource gives. */
+const PASSING: ReadonlyArray<string> = ["NotFound", "Throttled", "ServerError", "TransportError"]
+
+/** Looks once. Gives what is still missing, or nothing when the resource is served. */
+const obstacle = (client: ClientService, resource: Id): Effect.Effect<string | undefined, ClientError | NotServed> =>
+  Effect.gen(function* () {
+    const name = resourceName(resource)
+    const { metadata, spec, status } = yield* client.get(Kinds.CustomResourceDefinition, { name })
+    const condition = (type: string) => status?.conditions?.find((found) => found.type === type)
+    if (metadata.deletionTimestamp !== undefined) {
+      return yield* new NotServed({ resource: name, reason: "Terminating", detail: "its definition is being deleted" })
+    }
+    // Conditions carry no generation, so the names themselves say whether a verdict is about this definition.
+    const namesOf = (names: typeof spec.names | undefined): Array<string | undefined> => [
+      names?.kind,
+      names?.listKind,
+      names?.plural,
+      names?.singular,
+      ...(names?.shortNames ?? []),
+    ]
+    const accepted = namesOf(status?.acceptedNames)
+    const waiting = namesOf(spec.names).filter((wanted) => !accepted.includes(wanted))
+    const verdict = condition("NamesAccepted")
+    const detail = verdict?.message ?? ""
+    if (verdict?.status === "False" && waiting.some((wanted) => detail.includes(`"${wanted}"`))) {
+      return yield* new NotServed({ resource: name, reason: "NamesNotAccepted", detail })
+    }
+    if (condition("Established")?.status !== "True") return "its definition is not established"
+    if (status?.acceptedNames !== undefined && waiting.length > 0)
+      return `its names are not accepted: ${waiting.join(", ")}`
+    const namespace = resource.namespaced ? client.connection.namespace : undefined
+    yield* fetchText(client, { verb: "list", resource, namespace, query: { limit: "1" } }, { retry: false })
+    return undefined
+  }).pipe(
+    Effect.catchIf(
+      (error) => PASSING.includes(error._tag),
+      (error) => Effect.succeed(error.message),
+    ),
+  )
+
+/**
+ * Applies the resource's CustomResourceDefinition, and waits until it is established and a list succeeds.
+ * Running it again changes nothing. It never deletes a definition, even one that is not served.
+ */
+export const install = (
+  resource: Declared,
+  options?: InstallOptions,
+): Effect.Effect<void, ClientError | NotServed, Client> =>
+  Effect.gen(function* () {
+    const timeout = Option.filter(Duration.decodeUnknown(options?.timeout ?? "30 seconds"), Duration.greaterThan(0))
+    if (Option.isNone(timeout))
+      return yield* new InvalidInput({ field: "timeout", detail: "must be a positive duration" })
+    const client = yield* Client
+    yield* client.apply(Kinds.CustomResourceDefinition, yield* manifest(resource), {
+      fieldManager: options?.fieldManager,
+      force: options?.force,
+    })
+    let missing: string | undefined = "the server has not answered"
+    const poll = Effect.gen(function* () {
+      while (true) {
+        missing = yield* obstacle(client, resource)
+        if (missing === undefined) return
+        yield* sleep(POLL_MILLIS)
+      }
+    })
+    const giveUp = Effect.flatMap(sleep(timeout.value), () => {
+      const detail = `after ${Duration.format(timeout.value)}, ${missing}`
+      return new NotServed({ resource: resourceName(resource), reason: "Timeout", detail })
+    })
+    yield* Effect.raceFirst(Effect.interruptible(poll), Effect.interruptible(giveUp))
+  })
