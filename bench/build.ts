@@ -25,7 +25,7 @@ const published: esbuild.Plugin = {
 const peersInPlace: esbuild.Plugin = {
   name: "peers",
   setup: (build) =>
-    build.onResolve({ filter: /^\.\/peers\.js$/ }, ({ resolveDir, path }) => ({
+    build.onResolve({ filter: /^\.(\.\/workers)?\/peers\.js$/ }, ({ resolveDir, path }) => ({
       path: pathToFileURL(join(resolveDir, path)).href,
       external: true,
     })),
@@ -42,7 +42,13 @@ export const build = async (folder: string): Promise<void> => {
   const outDir = join(folder, "dist")
   await tsup.build({ ...config, config: false, outDir })
   await esbuild.build({
-    entryPoints: ["http", "memory", "controller"].map((name) => join(ROOT, "bench/workers", `${name}.ts`)),
+    entryPoints: [
+      ...["http", "memory", "controller"].map((name) => ({ in: join(ROOT, "bench/workers", `${name}.ts`), out: name })),
+      ...["watcher", "writer", "controller"].map((name) => ({
+        in: join(ROOT, "bench/live", `${name}.ts`),
+        out: `live-${name}`,
+      })),
+    ],
     outdir: folder,
     bundle: true,
     splitting: true,

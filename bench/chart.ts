@@ -1,7 +1,7 @@
 import { figure } from "../src/cli/bench/table.js"
 import { type Result, times } from "./report.js"
 
-const LABELS = 235
+const LABELS = 400
 const PANEL = 345
 const LONGEST_BAR = 225
 const ROW = 28
@@ -9,10 +9,10 @@ const TOP = 74
 
 const PANELS = [
   { measure: "cpu", title: "CPU per event, µs", scale: 1 },
-  { measure: "heap", title: "Memory per object, KB", scale: 1000 },
+  { measure: "rss", title: "Resident memory, MiB", scale: 2 ** 20 },
 ] as const
 
-const isOurs = ({ id }: Result): boolean => !["baseline", "client-node", "fluent-client"].includes(id)
+const isOurs = ({ id }: Result): boolean => !["baseline", "client-node", "client-go"].includes(id)
 
 const text = (x: number, y: number, content: string, attributes = ""): string =>
   `<text x="${x.toFixed(0)}" y="${y}"${attributes}>${content.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</text>`

@@ -42,6 +42,10 @@ export interface Sample {
   readonly heap?: number
   /** The longest pause of the event loop, in milliseconds. */
   readonly stall?: number
+  /** Bytes of resident memory of the whole process. */
+  readonly rss?: number
+  /** Requests other than watches, for each object. */
+  readonly requests?: number
 }
 
 /** A cache that has synced. */

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process"
 import { readFileSync, rmSync, writeFileSync } from "node:fs"
-import { cpus, loadavg, totalmem, type } from "node:os"
+import { constants, cpus, loadavg, totalmem, type } from "node:os"
 import { join, resolve } from "node:path"
 import { parseArgs } from "node:util"
 import { describeThrown } from "../src/internal/thrown.js"
@@ -10,16 +10,20 @@ import type { Sample } from "./job.js"
 import { installPeers, PEERS, peersRefuse } from "./peers.js"
 import { type Row, type Runtime, SUITES, type Suite } from "./plan.js"
 import { fillIn, type Result, summarise, tableOf } from "./report.js"
-import { programOf, runSuite } from "./run.js"
+import { runSuite } from "./run.js"
+import { programOf } from "./site.js"
 
 const USAGE = `Usage: npm run bench -- [suite...] [options]
 
-Suites: ${SUITES.map((suite) => suite.id).join(", ")}. Defaults to all, which takes several minutes.
+Suites: ${SUITES.map((suite) => suite.id).join(", ")}. Defaults to all, which takes a quarter of an hour or so.
+The live suites need etcd, kube-apiserver and kube-controller-manager, in KUBEBUILDER_ASSETS or on the PATH.
 
   --node PATH     the Node to measure on; defaults to this one
   --rounds N      runs of each row, in place of each suite's own number
-  --rows PATTERN  only the rows whose label matches, and the baselines
-  --profile DIR   write a CPU profile of each run on Node
+  --rows PATTERN  only the rows whose label or id matches, and the baselines
+  --events N      events in each measured round of the live suites that watch Pods
+  --warm-up N     events before the first of those rounds
+  --profile DIR   write a CPU profile of each run on Node; a live suite writes DIR/SUITE/ROW.cpuprofile
   --write         put the figures into docs/performance.md and its chart`
 
 const versionOf = (runtime: Runtime, node: string): string =>
@@ -33,11 +37,22 @@ const narrow = <S extends Suite>(suite: S, rounds: number | undefined, keep: (ro
   rows: suite.rows.filter(keep),
 })
 
+const resize = (suite: Suite, events: number | undefined, warmUp: number | undefined): Suite =>
+  suite.worker === "live"
+    ? { ...suite, size: { ...suite.size, events: events ?? suite.size.events, warmUp: warmUp ?? suite.size.warmUp } }
+    : suite
+
+const countOf = (option: string, value: string | undefined): number | undefined => {
+  if (value === undefined) return undefined
+  if (!/^[1-9]\d*$/.test(value)) throw new Error(`--${option} takes a positive whole number`)
+  return Number(value)
+}
+
 const writeDocs = (suite: Suite, rows: ReadonlyArray<Result>, machine: string, method: string): void => {
   const path = join(ROOT, "docs/performance.md")
   const page = fillIn(readFileSync(path, "utf8"), "machine", machine)
   writeFileSync(path, fillIn(page, suite.id, `${tableOf(suite, rows)}\n\n${method}`))
-  if (suite.id === "watch") writeFileSync(join(ROOT, "docs/performance.svg"), chartOf(suite.title, rows))
+  if (suite.id === "live") writeFileSync(join(ROOT, "docs/performance.svg"), chartOf(suite.title, rows))
 }
 
 const main = async (): Promise<void> => {
@@ -47,6 +62,8 @@ const main = async (): Promise<void> => {
       node: { type: "string" },
       rounds: { type: "string" },
       rows: { type: "string" },
+      events: { type: "string" },
+      "warm-up": { type: "string" },
       profile: { type: "string" },
       write: { type: "boolean" },
       help: { type: "boolean", short: "h" },
@@ -55,18 +72,22 @@ const main = async (): Promise<void> => {
   if (values.help) return console.log(USAGE)
   const unknown = positionals.find((id) => !SUITES.some((suite) => suite.id === id))
   if (unknown !== undefined) throw new Error(`There is no suite "${unknown}".\n\n${USAGE}`)
-  if (values.rounds !== undefined && !/^[1-9]\d*$/.test(values.rounds))
-    throw new Error("--rounds takes a positive whole number")
+  const rounds = countOf("rounds", values.rounds)
+  const events = countOf("events", values.events)
+  const warmUp = countOf("warm-up", values["warm-up"])
   const node = values.node ?? process.execPath
   const refusal = peersRefuse(versionOf("node", node))
-  if (values.write && (refusal || values.rows || values.profile))
-    throw new Error(`--write needs whole suites, with the peers and without --profile.\n${refusal ?? ""}`)
+  if (values.write && (refusal || values.rows || values.profile || events || warmUp))
+    throw new Error(`--write needs whole suites at full size, with the peers and without --profile.\n${refusal ?? ""}`)
 
   const pattern = new RegExp(values.rows ?? "", "i")
+  // The figures for client-go come from /proc.
+  const canRun = (row: Row): boolean =>
+    row.id === "client-go" ? process.platform === "linux" : !(refusal && isPeer(row))
   const keep = (row: Row): boolean =>
-    row.id.startsWith("baseline") || (pattern.test(row.label) && !(refusal && isPeer(row)))
+    row.id.startsWith("baseline") || ((pattern.test(row.label) || pattern.test(row.id)) && canRun(row))
   const asked = SUITES.filter((suite) => positionals.length === 0 || positionals.includes(suite.id))
-  const suites = asked.map((suite) => narrow(suite, values.rounds ? Number(values.rounds) : undefined, keep))
+  const suites = asked.map((suite) => narrow(resize(suite, events, warmUp), rounds, keep))
   if (suites.some((suite) => suite.rows.some(isPeer))) installPeers()
   if (refusal) console.error(refusal)
 
@@ -78,7 +99,9 @@ const main = async (): Promise<void> => {
 
   const folder = makeBuildFolder()
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }))
-  process.on("SIGINT", () => process.exit(130))
+  // Exiting runs the hooks that end the child processes, which death by a signal would not.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.on(signal, () => process.exit(128 + constants.signals[signal]))
   console.error("Building")
   await build(folder)
 

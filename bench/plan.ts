@@ -1,4 +1,5 @@
 import type { Reader, Sample, Workload } from "./job.js"
+import type { ControllerJob, Watcher } from "./live/job.js"
 
 export type Runtime = "node" | "bun" | "deno"
 export type MemoryCase = "baseline" | "defaults" | "drop" | "lazy" | "old" | "repeated" | "trickle"
@@ -24,16 +25,46 @@ export interface HttpRow extends Row {
   readonly workload: Workload
 }
 
+export interface LiveRow extends Row {
+  readonly watcher: Watcher
+}
+
+interface Table {
+  readonly id: string
+  readonly title: string
+  readonly unit: string
+  readonly rounds: number
+}
+
+/** Caches of the Pods on a real API server. */
+export interface LiveSuite extends Table {
+  readonly worker: "live"
+  readonly runtime: Runtime
+  /** `warmUp` events come first, and then `events` in each round. */
+  readonly size: { readonly objects: number; readonly warmUp: number; readonly events: number }
+  readonly rows: ReadonlyArray<LiveRow>
+}
+
+/** Controllers on a real API server. */
+export interface LiveControllerSuite extends Table {
+  readonly worker: "live-controller"
+  readonly size: { readonly objects: number }
+  readonly rows: ReadonlyArray<Row & Pick<ControllerJob, "library">>
+}
+
 /** One table. A row is compared with the nearest `baseline` at or above it. */
-export type Suite = { readonly id: string; readonly title: string; readonly unit: string; readonly rounds: number } & (
-  | { readonly worker: "http"; readonly rows: ReadonlyArray<HttpRow> }
-  | {
-      readonly worker: "memory" | "controller"
-      readonly runtime: Runtime
-      readonly size: Workload
-      readonly rows: ReadonlyArray<Row>
-    }
-)
+export type Suite = LiveSuite | LiveControllerSuite | OfflineSuite
+
+type OfflineSuite = Table &
+  (
+    | { readonly worker: "http"; readonly rows: ReadonlyArray<HttpRow> }
+    | {
+        readonly worker: "memory" | "controller"
+        readonly runtime: Runtime
+        readonly size: Workload
+        readonly rows: ReadonlyArray<Row>
+      }
+  )
 
 type Entry = Omit<HttpRow, "workload">
 
@@ -87,7 +118,77 @@ const inMemory = (runtime: Runtime, name: string): Suite => ({
   ],
 })
 
+const liveSdk = (
+  id: string,
+  label: string,
+  options: Omit<Watcher, "library">,
+  targets: Row["targets"] = {},
+): LiveRow => ({
+  id,
+  label,
+  watcher: { library: "effect-kube", ...options },
+  targets,
+})
+
+const liveRows: ReadonlyArray<LiveRow> = [
+  { id: "baseline", label: "Baseline", watcher: { library: "baseline" } },
+  { id: "client-node", label: "@kubernetes/client-node", watcher: { library: "client-node" } },
+  {
+    id: "client-go",
+    label: "client-go, protobuf (kube-controller-manager, Pod GC only)",
+    watcher: { library: "client-go" },
+  },
+  liveSdk("listen", "listen, every change", { listen: true }, { cpu: 0.9, rss: 1 }),
+  liveSdk("listen-drop", "listen, drop managedFields", { listen: true, ...DROP }, { cpu: 0.7 }),
+  liveSdk("subscribe", "subscribe, every change", {}, { cpu: 1.15 }),
+  liveSdk("lazy", "subscribe, lazy, generationChanged", LAZY, { cpu: 0.6 }),
+  liveSdk(
+    "batch",
+    "subscribe, lazy, generationChanged, batchWindow 25 ms",
+    { ...LAZY, batchWindow: "25 millis" },
+    { cpu: 0.4 },
+  ),
+  liveSdk(
+    "fetch",
+    "subscribe, lazy, generationChanged, FetchHttpClient",
+    { ...LAZY, transport: "fetch" },
+    { cpu: 1.05 },
+  ),
+]
+
+/** The targets and the peers are for Node. */
+const live = (runtime: Runtime, name: string): Suite => ({
+  id: runtime === "node" ? "live" : `live-${runtime}`,
+  title: `Watching 1,000 Pods on a real API server, on ${name}`,
+  unit: "event",
+  rounds: 3,
+  worker: "live",
+  runtime,
+  size: { objects: 1000, warmUp: 4000, events: 4000 },
+  rows:
+    runtime === "node"
+      ? liveRows
+      : liveRows
+          .filter(({ watcher }) => watcher.library === "baseline" || watcher.library === "effect-kube")
+          .map((row) => ({ ...row, targets: {} })),
+})
+
 export const SUITES: ReadonlyArray<Suite> = [
+  live("node", "Node"),
+  live("bun", "Bun"),
+  live("deno", "Deno"),
+  {
+    id: "live-controller",
+    title: "Bringing 1,000 custom objects to rest on a real API server",
+    unit: "object",
+    rounds: 3,
+    worker: "live-controller",
+    size: { objects: 1000 },
+    rows: [
+      { id: "baseline", label: "Baseline", library: "baseline" },
+      { id: "controller", label: "Controller.run", library: "effect-kube", targets: { cpu: 1.5, requests: 1 } },
+    ],
+  },
   {
     id: "watch",
     title: "Watching 5,000 Pods through 60,000 events",

@@ -15,6 +15,8 @@ const COLUMNS: ReadonlyArray<{ measure: Measure; name: string; title: (unit: str
   { measure: "cpu", name: "CPU", title: (unit) => `CPU, µs/${unit}`, scale: 1 },
   { measure: "heap", name: "memory", title: () => "Memory, KB/object", scale: 1000 },
   { measure: "stall", name: "stall", title: () => "Longest stall, ms", scale: 1 },
+  { measure: "rss", name: "memory", title: () => "Resident memory, MiB", scale: 2 ** 20 },
+  { measure: "requests", name: "requests", title: (unit) => `Requests/${unit}`, scale: 1 },
 ]
 
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 0.1 ? 3 : 2)}×`

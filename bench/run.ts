@@ -2,25 +2,14 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { join } from "node:path"
 import { createInterface } from "node:readline"
-import { ROOT } from "./build.js"
-import type { Job, Sample, Workload } from "./job.js"
+import type { Job, Workload } from "./job.js"
+import { runControllerSuite } from "./live/controllerSuite.js"
+import { runWatchSuite } from "./live/watchSuite.js"
 import type { HttpRow, InProcessJob, Runtime, Suite } from "./plan.js"
 import { type Server, serve } from "./server.js"
-
-/** Where and how the workers run. */
-export interface Site {
-  /** The build. */
-  readonly folder: string
-  readonly node: string
-  /** Makes each Node worker write a CPU profile there. */
-  readonly profile: string | undefined
-  readonly onSample: (row: string, sample: Sample) => void
-}
+import { programOf, type Site } from "./site.js"
 
 const PATIENCE = 180_000
-
-export const programOf = (runtime: Runtime, node: string): string =>
-  runtime === "node" ? node : join(ROOT, "node_modules/.bin", runtime)
 
 /** Runs a worker, and gives each line that it prints. */
 async function* work(site: Site, runtime: Runtime, worker: string, job: Job | InProcessJob, env: NodeJS.ProcessEnv) {
@@ -66,6 +55,8 @@ const overHttp = async (site: Site, rows: ReadonlyArray<HttpRow>, rounds: number
 
 /** Runs every row once, and then every row again, so that a slow spell of the machine hits them all alike. */
 export const runSuite = async (site: Site, suite: Suite): Promise<void> => {
+  if (suite.worker === "live") return runWatchSuite(site, suite)
+  if (suite.worker === "live-controller") return runControllerSuite(site, suite)
   if (suite.worker === "http") return overHttp(site, suite.rows, suite.rounds)
   const job: InProcessJob = { ...suite.size, rounds: suite.rounds, only: suite.rows.map((row) => row.id) }
   for await (const { id, sample } of work(site, suite.runtime, suite.worker, job, {})) site.onSample(id, sample)

@@ -29,7 +29,11 @@ it("a row's median is compared with the baseline above it, and a missed target s
 })
 
 it("the chart's bars are in proportion", () => {
-  const chart = chartOf("Title", results)
+  const chart = chartOf(
+    "Title",
+    results.map((result) => ({ ...result, values: { ...result.values, rss: 2 ** 27 } })),
+  )
+  expect(chart).toContain(">128 (")
   const [base, a, other] = [...chart.matchAll(/<rect x=\S+ y=\S+ width="([\d.]+)"/g)].map((match) => Number(match[1]))
   expect(a / base).toBeCloseTo(0.5)
   expect(other / base).toBeCloseTo(4)
