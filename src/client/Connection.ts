@@ -1,11 +1,12 @@
 import * as Context from "effect/Context"
-import * as Duration from "effect/Duration"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
 import { describeThrown } from "../internal/thrown.js"
+import { checkDuration } from "../model/duration.js"
 import { CredentialsError, InvalidInput } from "../model/KubeError.js"
+import { attachCluster } from "./cluster.js"
 
 /** Where a cluster is, and how to prove who we are. TLS belongs to the `HttpClient`. */
 export interface ConnectionOptions<R = never> {
@@ -72,7 +73,14 @@ const checkToken = (
     : Effect.fail(new CredentialsError({ detail: "the token is empty, or has characters that a header cannot carry" }))
 }
 
-const make = <R>(options: ConnectionOptions<R>): Effect.Effect<ConnectionService, InvalidInput, R> =>
+/**
+ * `route` is whatever besides the URL and the headers chooses the cluster, such as a proxy.
+ * @internal
+ */
+export const makeConnection = <R>(
+  options: ConnectionOptions<R>,
+  route: ReadonlyArray<unknown> = [],
+): Effect.Effect<ConnectionService, InvalidInput, R> =>
   Effect.gen(function* () {
     const context = yield* Effect.context<R>()
     const {
@@ -88,14 +96,12 @@ const make = <R>(options: ConnectionOptions<R>): Effect.Effect<ConnectionService
       }
     }
     if (!(maxResponseBytes > 0)) return yield* refuse("maxResponseBytes", "expected a positive number")
-    if (!Option.exists(Duration.decodeUnknown(silenceTimeout), Duration.greaterThan(0))) {
-      return yield* refuse("silenceTimeout", "expected a positive duration")
-    }
+    yield* checkDuration("silenceTimeout", silenceTimeout, { positive: true })
     // Kept in a closure, since an Effect that is logged shows the values that it holds.
     const source = Effect.suspend(() =>
       Effect.isEffect(token) ? Effect.provide(token, context) : Effect.succeed(token),
     )
-    return {
+    const connection: ConnectionService = {
       server: yield* checkServer(options.server),
       namespace: options.namespace ?? "default",
       token: source.pipe(
@@ -110,12 +116,14 @@ const make = <R>(options: ConnectionOptions<R>): Effect.Effect<ConnectionService
       silenceTimeout,
       maxResponseBytes,
     }
+    attachCluster(connection, route)
+    return connection
   })
 
 /** The cluster that a `Client` talks to. There is no default server. */
 export class Connection extends Context.Tag("effect-kube/Connection")<Connection, ConnectionService>() {
   /** Connects from any runtime. Provide an `HttpClient` beside it. */
   static layer<R = never>(options: ConnectionOptions<R>): Layer.Layer<Connection, InvalidInput, NoInfer<R>> {
-    return Layer.effect(Connection, make(options))
+    return Layer.effect(Connection, makeConnection(options))
   }
 }

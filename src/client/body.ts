@@ -1,9 +1,8 @@
-import * as Channel from "effect/Channel"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Stream from "effect/Stream"
 import { MAX_DEPTH, nestsTooDeeply } from "../internal/jsonText.js"
+import { pushSourceOf } from "../internal/push.js"
 import { failOnSilence } from "../internal/time.js"
 import type { ApiResponse } from "../model/api.js"
 import { DecodeError, LimitExceeded, type Operation, TransportError } from "../model/KubeError.js"
@@ -17,8 +16,6 @@ const decode = (parts: ReadonlyArray<Uint8Array>): string => {
   const decoder = new TextDecoder()
   return parts.map((part, i) => decoder.decode(part, { stream: i < parts.length - 1 })).join("")
 }
-
-type Pull = Effect.Effect<Either.Either<Iterable<Uint8Array>, unknown>, TransportError>
 
 const shallow = (text: string, operation: Operation): Effect.Effect<string, LimitExceeded> =>
   nestsTooDeeply(text)
@@ -35,26 +32,21 @@ export const readText = (
   return failOnSilence(
     timeout,
     () => silence(operation, timeout),
-    (heard) => {
+    (onBytes) => {
       const parts: Array<Uint8Array> = []
       let length = 0
-      const collect = (pull: Pull): Effect.Effect<string, TransportError | LimitExceeded> =>
-        Effect.flatMap(pull, (next) => {
-          if (Either.isLeft(next)) return shallow(decode(parts), operation)
-          heard()
-          for (const part of next.right) {
-            parts.push(part)
-            length += part.length
-          }
-          if (length <= limits.maxResponseBytes) return collect(pull)
-          return new LimitExceeded({
-            operation,
-            detail: `the response is longer than ${limits.maxResponseBytes} bytes`,
-          })
-        })
-      // Running the stream into a sink would double the cost of a small request.
-      return Effect.scopedWith((scope) =>
-        Effect.flatMap(Channel.toPullIn(Stream.toChannel(response.body), scope), collect),
+      const collect = pushSourceOf(response.body).run((batch) => {
+        onBytes()
+        for (const part of batch) {
+          parts.push(part)
+          length += part.length
+        }
+        return length <= limits.maxResponseBytes
+      })
+      return Effect.flatMap(collect, () =>
+        length <= limits.maxResponseBytes
+          ? shallow(decode(parts), operation)
+          : new LimitExceeded({ operation, detail: `the response is longer than ${limits.maxResponseBytes} bytes` }),
       )
     },
   )

@@ -1,6 +1,6 @@
 import * as FetchHttpClient from "@effect/platform/FetchHttpClient"
 import * as HttpClient from "@effect/platform/HttpClient"
-import type { HttpClientError } from "@effect/platform/HttpClientError"
+import type { HttpClientError, ResponseError } from "@effect/platform/HttpClientError"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as HttpTraceContext from "@effect/platform/HttpTraceContext"
@@ -14,6 +14,7 @@ import * as Redacted from "effect/Redacted"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type * as Tracer from "effect/Tracer"
+import { pushSourceOf, withPushSource } from "../internal/push.js"
 import { describeThrown } from "../internal/thrown.js"
 import { failOnSilence, sleep } from "../internal/time.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
@@ -21,6 +22,7 @@ import { type ClientError, CredentialsError, InvalidInput, type Operation, Trans
 import type { Composed } from "../plugin/hooks.js"
 import { parseJson, readText, silence } from "./body.js"
 import type { ConnectionService } from "./Connection.js"
+import { announceWatch } from "./cluster.js"
 import { operationOf, pathOf } from "./paths.js"
 import { statusError } from "./status.js"
 
@@ -53,6 +55,17 @@ const broken = (operation: Operation, error: HttpClientError): TransportError =>
     detail: describeThrown(error.cause ?? error.description ?? error.reason),
     cause: error.cause,
   })
+
+/** A response's bytes with our errors. They are pushed wherever the `HttpClient`'s own Stream is. */
+const bodyOf = (operation: Operation, { stream }: HttpClientResponse): ApiResponse["body"] => {
+  const recover = (error: ResponseError): Effect.Effect<void, TransportError> =>
+    error.reason === "EmptyBody" ? Effect.void : Effect.fail(broken(operation, error))
+  const source = pushSourceOf(stream)
+  return withPushSource(
+    Stream.catchAll(stream, (error) => Stream.execute(recover(error))),
+    { run: (receive) => Effect.catchAll(source.run(receive), recover), readControl: source.readControl },
+  )
+}
 
 /**
  * Tells fetch not to follow redirects, since workerd would carry the token to the other origin.
@@ -97,9 +110,7 @@ export const makeTransport = (
     token: string | undefined,
   ): Effect.Effect<ApiResponse, ClientError> => {
     const { status, headers } = response
-    const body = Stream.catchAll(response.stream, (error) =>
-      error.reason === "EmptyBody" ? Stream.empty : Stream.fail(broken(operation, error)),
-    )
+    const body = bodyOf(operation, response)
     if (status >= 200 && status < 300) return Effect.succeed<ApiResponse>({ status, headers, body })
     if (status < 400) {
       return Effect.fail(
@@ -180,6 +191,7 @@ export const makeTransport = (
         if (wait === undefined || retries === MAX_RETRIES || options?.retry === false) return Effect.fail(error)
         return Effect.zipRight(sleep(wait * 1000), go(retries + 1, refreshed))
       })
-    return go(0, false)
+    const reads = request.verb === "list" || request.verb === "watch"
+    return reads ? Effect.zipRight(announceWatch(request.resource, connection), go(0, false)) : go(0, false)
   }
 }

@@ -11,6 +11,7 @@ import { adopt, resourceName } from "../model/resources.js"
 import { parseJson, readText } from "./body.js"
 import type { ClientService } from "./Client.js"
 import type { ConnectionService } from "./Connection.js"
+import { clusterOf } from "./cluster.js"
 import type { ApplyOptions, CreateOptions, DeleteOptions, ListOptions, ListResult } from "./options.js"
 import { listingOf, Pager, parsePage } from "./pager.js"
 import { operationOf, segment } from "./paths.js"
@@ -51,6 +52,7 @@ export const fetchText = (
   )
 
 export const makeVerbs = (connection: ConnectionService, transport: Transport): ClientService => {
+  const cluster = clusterOf(connection)
   const raw = { connection, request: transport }
 
   const send: Send = (request) =>
@@ -93,7 +95,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
       }
       return writer === undefined || options?.dryRun
         ? send(request)
-        : writer.around({ connection, kind, request, claim: options?.claim ?? false }, send)
+        : writer.around({ cluster, kind, request, claim: options?.claim ?? false }, send)
     })
 
   /** Fills in what a manifest may leave out, and finds where it goes. */

@@ -2,12 +2,15 @@ import type * as Effect from "effect/Effect"
 import * as FiberRef from "effect/FiberRef"
 import { globalValue } from "effect/GlobalValue"
 import type { ApiRequest } from "../model/api.js"
+import type { Cluster } from "../model/cluster.js"
 import type { ClientError } from "../model/KubeError.js"
-import type { ConnectionService } from "./Connection.js"
+import type { Live } from "../model/object.js"
+import type { Id } from "../model/Resource.js"
+import type { Source } from "../model/source.js"
 
 /** A write on its way out. Dry runs are not writes. */
 export interface Write {
-  readonly connection: ConnectionService
+  readonly cluster: Cluster
   readonly kind: "create" | "update" | "merge" | "strategic" | "json" | "apply" | "delete"
   readonly request: ApiRequest
   /** The caller vouches that this write changes the object. */
@@ -22,12 +25,23 @@ export interface Answer {
 
 export type Send = (request: ApiRequest) => Effect.Effect<Answer, ClientError>
 
+/** An informer's copy of an object, as the server's unaltered JSON. */
+export interface CachedCopy {
+  readonly json: Live
+  /** If the copy is stale, the running reconcile is sure to run again. Only then can it prove a write needless. */
+  readonly wakesIfStale: boolean
+}
+
 /** The controller on whose behalf a fiber writes. */
 export interface Writer {
   /** The default field manager. */
   readonly name: string
   /** Sends the write, changes it, or answers it without sending. */
   readonly around: (write: Write, send: Send) => Effect.Effect<Answer, ClientError>
+  /** What this controller has written that an informer's store does not show yet. */
+  overlayOf(source: Source): ReadonlyMap<string, Live> | undefined
+  /** An object as this controller's informers show it. */
+  cachedCopy(cluster: Cluster, resource: Id, key: string): Effect.Effect<CachedCopy | undefined>
 }
 
 export const currentWriter: FiberRef.FiberRef<Writer | undefined> = globalValue("effect-kube/currentWriter", () =>

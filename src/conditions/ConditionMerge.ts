@@ -12,8 +12,8 @@ import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { type AnyCondition, check } from "./condition.js"
 import { type ConditionConflict, diff, type MergeOptions, merge, type Patch } from "./merge.js"
-import { conditionsIn, mainPatch, statusPatch } from "./parts.js"
-import { rewrite } from "./rewrite.js"
+import { conditionsIn, mainPatch, prunedFrom, statusPatch } from "./parts.js"
+import { patchLatest } from "./patchLatest.js"
 
 /** Options for a write of conditions. */
 export interface WriteOptions extends MergeOptions {
@@ -43,11 +43,12 @@ export class SaveError extends Data.TaggedError("SaveError")<{
 /** Writes conditions without losing anybody else's. */
 export interface ConditionMergeService {
   /**
-   * Reads the object from the server, merges the patch into its conditions, and writes them if that changed anything.
-   * Gives the conditions that the server then holds.
+   * Merges the patch into the object's latest conditions, and writes them if that changed anything. Where an informer
+   * holds the object, the first attempt needs no read. Gives the conditions that the server then holds.
    *
    * Fails with `Conflict` once the attempts have run out, and with `NotFound` if the object is gone, even if another
-   * has taken its name.
+   * has taken its name. Fails with `InvalidInput` if the resource has no status subresource, or its schema prunes the
+   * conditions.
    */
   readonly write: (
     resource: Id,
@@ -71,25 +72,37 @@ export interface ConditionMergeService {
 const isReleased = ({ metadata }: Live, finalizers: unknown): boolean =>
   Boolean(metadata.deletionTimestamp) && !(Array.isArray(finalizers) && finalizers.length > 0)
 
+const conditionsOf = (resource: Id, json: Live): Either.Either<ReadonlyArray<AnyCondition>, DecodeError> =>
+  Either.mapLeft(
+    conditionsIn(json),
+    (detail) => new DecodeError({ resource: resourceName(resource), key: keyOf(json), detail }),
+  )
+
 const make = (client: ClientService): ConditionMergeService => {
-  const write: ConditionMergeService["write"] = (resource, object, patch, options) =>
+  /** Gives the object as the server then holds it. */
+  const writeConditions = (resource: Id, object: Live, patch: Patch, options: WriteOptions | undefined) =>
     Effect.gen(function* () {
       for (const operation of patch) if (operation._tag !== "Remove") yield* check(operation.after, options?.variant)
-      const read = (json: Live): Either.Either<ReadonlyArray<AnyCondition>, DecodeError> =>
-        Either.mapLeft(
-          conditionsIn(json),
-          (detail) => new DecodeError({ resource: resourceName(resource), key: keyOf(object), detail }),
-        )
+      let sent: ReadonlyArray<AnyCondition> = []
       const decide = (latest: Live) =>
         Effect.gen(function* () {
-          const found = yield* read(latest)
+          const found = yield* conditionsOf(resource, latest)
           const conditions = yield* merge(patch, found, { ...options, now: yield* Clock.currentTimeMillis })
           // Order alone is not worth a write: a writer with another order would put it back, without end.
-          return diff(found, conditions).length === 0 ? undefined : { status: { conditions } }
+          const changed = diff(found, conditions).length > 0
+          sent = changed ? conditions : []
+          return changed ? { status: { conditions } } : undefined
         })
       const target = { resource, object, subresource: "status", attempts: options?.attempts } as const
-      return yield* read(yield* rewrite(client, target, decide))
+      const stored = yield* patchLatest(client, target, decide)
+      const pruned = prunedFrom(sent, yield* conditionsOf(resource, stored), patch)
+      if (pruned === undefined) return stored
+      const detail = `the server did not store ${pruned} of ${keyOf(object)}; add it to the schema of ${resourceName(resource)}`
+      return yield* new InvalidInput({ field: "conditions", detail })
     })
+
+  const write: ConditionMergeService["write"] = (resource, object, patch, options) =>
+    Effect.flatMap(writeConditions(resource, object, patch, options), (stored) => conditionsOf(resource, stored))
 
   const save: ConditionMergeService["save"] = (resource, before, after, options) =>
     Effect.gen(function* () {
@@ -105,12 +118,18 @@ const make = (client: ClientService): ConditionMergeService => {
       const main = mainPatch(old, wanted)
       const status = statusPatch(old, wanted)
 
-      const target = { resource, object: before, attempts: options?.attempts }
+      let previous: Live | undefined
+      const target = () => ({ resource, object: before, attempts: options?.attempts, previous })
       const failures: Array<SaveFailure> = []
-      const attempt = <A>(part: SaveFailure["part"], effect: Effect.Effect<A, SaveFailure["error"]>) =>
-        Effect.catchAll(effect, (error) => Effect.sync(() => void failures.push({ part, error })))
+      const attempt = (part: SaveFailure["part"], effect: Effect.Effect<Live | undefined, SaveFailure["error"]>) =>
+        Effect.match(effect, {
+          onSuccess: (stored) => {
+            previous = stored
+          },
+          onFailure: (error) => void failures.push({ part, error }),
+        })
 
-      if (conditions.length > 0) yield* attempt("conditions", write(resource, before, conditions, options))
+      if (conditions.length > 0) yield* attempt("conditions", writeConditions(resource, before, conditions, options))
       let released = isReleased(before, after.metadata?.finalizers)
       if (main !== undefined) {
         // The answer to the removal of the last finalizer can still list it, so the patch says whether any is left.
@@ -120,11 +139,14 @@ const make = (client: ClientService): ConditionMergeService => {
             released = isReleased(latest, at(patch, "metadata", "finalizers") ?? latest.metadata.finalizers)
             return patch
           })
-        yield* attempt("object", rewrite(client, target, decide))
+        yield* attempt("object", patchLatest(client, target(), decide))
       }
       if (status !== undefined) {
-        const written = rewrite(client, { ...target, subresource: "status" }, () => Effect.succeed(status))
-        yield* attempt("status", released ? Effect.catchTag(written, "NotFound", () => Effect.void) : written)
+        const written = patchLatest(client, { ...target(), subresource: "status" }, () => Effect.succeed(status))
+        yield* attempt(
+          "status",
+          released ? Effect.catchTag(written, "NotFound", () => Effect.succeed(undefined)) : written,
+        )
       }
       if (failures.length > 0) {
         return yield* new SaveError({ resource: resourceName(resource), key: keyOf(before), failures })

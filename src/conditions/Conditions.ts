@@ -28,7 +28,7 @@ export { type UpsertOptions, upsert } from "./upsert.js"
  * The caller owns the types that it sets, and other types are left alone.
  *
  * `object` gives the identity and the `observedGeneration`. Its conditions are never looked at, so it may be stale:
- * the server is read each time, and written only if it holds something else.
+ * the write goes by an informer's copy or else by a read, and is sent only if it would change something.
  */
 export const set = (
   resource: Id,

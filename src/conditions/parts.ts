@@ -1,6 +1,7 @@
 import * as Either from "effect/Either"
 import { at, isRecord, type JsonRecord, own, sameJson } from "../internal/json.js"
 import { type AnyCondition, isCondition } from "./condition.js"
+import type { Patch } from "./merge.js"
 
 /** The conditions in an object's JSON. A list that cannot be read is refused, since writing it back would lose entries. */
 export const conditionsIn = (object: unknown): Either.Either<ReadonlyArray<AnyCondition>, string> => {
@@ -71,4 +72,24 @@ export const statusPatch = (before: unknown, after: unknown): JsonRecord | undef
   const rest = (object: unknown): JsonRecord => ({ ...recordOf(at(object, "status")), conditions: undefined })
   const status = mergePatch(rest(before), rest(after))
   return status && { status }
+}
+
+/** What says which state a condition is in. A schema may well leave out the rest, such as `observedGeneration`. */
+const STATE_FIELDS = ["status", "reason", "message"] as const
+
+/** Names the first part of a patch that was sent and that the server's answer lacks. */
+export const prunedFrom = (
+  sent: ReadonlyArray<AnyCondition>,
+  stored: ReadonlyArray<AnyCondition>,
+  patch: Patch,
+): string | undefined => {
+  for (const condition of sent) {
+    if (!patch.some((operation) => operation._tag !== "Remove" && operation.after.type === condition.type)) continue
+    const path = `status.conditions[type=${condition.type}]`
+    const kept = stored.find(({ type }) => type === condition.type)
+    if (kept === undefined) return path
+    const lost = STATE_FIELDS.find((field) => condition[field] && kept[field] === undefined)
+    if (lost !== undefined) return `${path}.${lost}`
+  }
+  return undefined
 }

@@ -2,21 +2,10 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { Client } from "../client/Client.js"
 import type { ConnectionService } from "../client/Connection.js"
-import { healthOf, type Health as InformerHealth } from "../informer/health.js"
-import { informersOn } from "../informer/reflector.js"
-import { controllersOn, type Registered } from "./registry.js"
+import { clusterOf } from "../client/cluster.js"
+import type { ControllerHealth, Health as InformerHealth } from "../model/health.js"
 
-/** How a controller is doing. A standby that waits to lead has none. */
-export interface ControllerHealth {
-  readonly name: string
-  /** It is `starting` until its informers have synced. */
-  readonly state: "starting" | "running"
-  /** How many keys are due and have no worker. */
-  readonly waiting: number
-  readonly running: number
-  /** How long the oldest running reconcile has taken so far. */
-  readonly longestRunning: Duration.Duration
-}
+export type { ControllerHealth } from "../model/health.js"
 
 /** How all that runs on one cluster connection is doing. */
 export interface Report {
@@ -28,25 +17,17 @@ export interface Report {
   readonly controllers: ReadonlyArray<ControllerHealth>
 }
 
-const controllerHealth = ({ name, started, dispatcher }: Registered): ControllerHealth => {
-  const now = dispatcher.now()
-  const [oldest = now] = dispatcher.running.values()
-  return {
-    name,
-    state: started ? "running" : "starting",
-    waiting: dispatcher.queue.depth,
-    running: dispatcher.running.size,
-    longestRunning: Duration.millis(now - oldest),
-  }
-}
-
 // An expired version is routine, and the relist that follows mends it.
 const works = ({ state, synced, error }: InformerHealth): boolean =>
   synced && (state === "watching" || (state === "failing" && error?._tag === "Expired"))
 
 const reportOn = (connection: ConnectionService): Report => {
-  const informers = Array.from(informersOn(connection), healthOf)
-  const controllers = Array.from(controllersOn(connection), controllerHealth)
+  const cluster = clusterOf(connection)
+  const running = [...cluster.controllers]
+  // A controller depends on its informers, whichever connection they use.
+  const sources = new Set([...cluster.informers, ...running.flatMap(({ sources }) => sources)])
+  const informers = Array.from(sources, (source) => source.health())
+  const controllers = running.map((controller) => controller.health())
   return {
     live: informers.every(({ state }) => state !== "stopped"),
     ready: informers.every(works) && controllers.every(({ state }) => state === "running"),
@@ -55,7 +36,7 @@ const reportOn = (connection: ConnectionService): Report => {
   }
 }
 
-/** The health of every informer and controller on this client's connection. It makes no request. */
+/** The health of every informer and controller on this client's connection, and of those controllers' informers. It makes no request. */
 export const report: Effect.Effect<Report, never, Client> = Effect.map(Client, (client) => reportOn(client.connection))
 
 const respond = (request: Request, { live, ready, informers, controllers }: Report): Response => {

@@ -1,13 +1,20 @@
 import type * as Cause from "effect/Cause"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { sleep } from "../internal/time.js"
-import type { Meters } from "./metrics.js"
-import type { Checked } from "./options.js"
-import { type Ending, type Turn, WorkQueue } from "./queue.js"
+import type { ControllerHealth } from "../model/health.js"
+import type { ControllerMetrics } from "./metrics.js"
+import type { ResolvedOptions } from "./options.js"
+import { type ReconcileRequest, type ReconcileResult, WorkQueue } from "./queue.js"
 import { currentEviction, lastChance } from "./stopping.js"
+
+/** How long workers may be started one after another before the event loop gets a turn, in milliseconds. */
+const TIME_SLICE = 10
+/** The same as a count, for edge workers, whose clock stands still while code runs. */
+const STARTS_PER_SLICE = 64
 
 /** Gives due keys to workers. */
 export class Dispatcher {
@@ -15,18 +22,23 @@ export class Dispatcher {
   /** The running reconciles, oldest first, with when each began. */
   readonly running = new Map<Fiber.Fiber<unknown>, number>()
   readonly now: () => number
-  readonly #settings: Checked
-  readonly #meters: Meters
+  readonly #settings: ResolvedOptions
+  readonly #metrics: ControllerMetrics
   readonly #wake = Effect.unsafeMakeLatch()
   #failure: Cause.Cause<unknown> | undefined
   #adds = 0
-  #starts = 0
 
-  constructor(settings: Checked, meters: Meters, now: () => number) {
+  constructor(settings: ResolvedOptions, metrics: ControllerMetrics, now: () => number) {
     this.queue = new WorkQueue(settings)
     this.now = now
     this.#settings = settings
-    this.#meters = meters
+    this.#metrics = metrics
+  }
+
+  get load(): Pick<ControllerHealth, "waiting" | "running" | "longestRunning"> {
+    const now = this.now()
+    const [oldest = now] = this.running.values()
+    return { waiting: this.queue.depth, running: this.running.size, longestRunning: Duration.millis(now - oldest) }
   }
 
   add(key: string, priority: number): void {
@@ -48,33 +60,51 @@ export class Dispatcher {
   })
 
   /** Works until it fails or is interrupted, and then stops gracefully. */
-  run<R>(work: (turn: Turn) => Effect.Effect<Ending, never, R>): Effect.Effect<never, unknown, R> {
+  run<R>(
+    work: (request: ReconcileRequest) => Effect.Effect<ReconcileResult, never, R>,
+  ): Effect.Effect<never, unknown, R> {
     const { queue, running } = this
     // A worker is no child of this fiber, or it would be interrupted along with it and get no grace.
-    const start = (turn: Turn): Effect.Effect<void, never, R> =>
-      Effect.map(Effect.forkDaemon(Effect.interruptible(Effect.suspend(() => work(turn)))), (fiber) => {
+    const start = (request: ReconcileRequest): Effect.Effect<void, never, R> =>
+      Effect.map(Effect.forkDaemon(Effect.interruptible(Effect.suspend(() => work(request)))), (fiber) => {
         running.set(fiber, this.now())
         fiber.addObserver((exit) => {
           running.delete(fiber)
-          queue.done(turn, this.now(), Exit.isSuccess(exit) ? exit.value : "failed")
+          queue.done(request, this.now(), Exit.isSuccess(exit) ? exit.value : "failed")
           this.#wake.unsafeOpen()
         })
       })
 
+    /** The time spent on work, and the workers started, since the event loop last had a turn for certain. */
+    let [spent, starts] = [0, 0]
+    let [lastStep, wasIdle] = [0, true]
+    const yieldToEventLoop = Effect.map(Effect.sleep(0), () => {
+      spent = starts = 0
+      wasIdle = true
+    })
+
     const step = Effect.uninterruptibleMask((restore) => {
       if (this.#failure !== undefined) return Effect.failCause(this.#failure)
       const now = this.now()
+      if (!wasIdle) spent += now - lastStep
+      lastStep = now
+      wasIdle = false
       queue.advance(now)
-      const turn = running.size < this.#settings.concurrency ? queue.take(now) : undefined
-      // Handlers that never wait would otherwise keep timers and sockets from being served.
-      if (turn !== undefined)
-        return ++this.#starts % 64 === 0 ? Effect.zipRight(start(turn), restore(Effect.sleep(0))) : start(turn)
+      if (running.size < this.#settings.concurrency && queue.depth > 0) {
+        // Effect yields to other fibers, and not to sockets and timers, which handlers that only compute would starve.
+        if (spent >= TIME_SLICE || starts >= STARTS_PER_SLICE) return restore(yieldToEventLoop)
+        const request = queue.take(now)
+        starts++
+        // The worker runs up to its first wait before the clock is read again.
+        if (request !== undefined) return Effect.zipRight(start(request), restore(Effect.yieldNow()))
+      }
+      wasIdle = running.size === 0
       this.#publish()
       this.#wake.unsafeClose()
       const pause = Math.ceil(queue.nextDue - now)
       return restore(Number.isFinite(pause) ? Effect.raceFirst(this.#wake.await, sleep(pause)) : this.#wake.await)
     })
-    this.#meters.limit(this.#settings.concurrency)
+    this.#metrics.limit(this.#settings.concurrency)
     return Effect.ensuring(Effect.interruptible(Effect.forever(step)), this.#stop())
   }
 
@@ -89,14 +119,14 @@ export class Dispatcher {
         yield* Fiber.interruptAll(fibers)
       }
       this.#publish()
-      this.#meters.depth(0)
+      this.#metrics.depth(0)
     })
   }
 
   #publish(): void {
-    this.#meters.depth(this.queue.depth)
-    this.#meters.active(this.running.size)
-    if (this.#adds > 0) this.#meters.adds(this.#adds)
+    this.#metrics.depth(this.queue.depth)
+    this.#metrics.active(this.running.size)
+    if (this.#adds > 0) this.#metrics.adds(this.#adds)
     this.#adds = 0
   }
 }

@@ -1,11 +1,10 @@
 import * as Effect from "effect/Effect"
 import type { ClientService } from "../client/Client.js"
-import { rewrite } from "../conditions/rewrite.js"
-import type { Core } from "../informer/reflector.js"
+import { patchLatest } from "../conditions/patchLatest.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
-import { asStored } from "./own/link.js"
-import { Requeue } from "./requeue.js"
+import type { Source } from "../model/source.js"
+import { isRequeue } from "./requeue.js"
 
 type Handler<A, E, R> = (object: Live<A>) => Effect.Effect<unknown, E, R>
 
@@ -14,13 +13,13 @@ const holds = (object: Live, finalizer: string): boolean => object.metadata.fina
 /** What an object needs next, or `undefined` if it is being deleted and is no longer ours to hold up. */
 export const withFinalizer = <A extends KubeObject, E, R>(
   client: ClientService,
-  core: Core<A>,
+  source: Source<A>,
   finalizer: string,
   { reconcile, cleanup }: { readonly reconcile: Handler<A, E, R>; readonly cleanup: Handler<A, E, R> },
 ): ((object: Live<A>) => Effect.Effect<unknown, E | ClientError, R> | undefined) => {
-  // The list is read from the server, since a transform may have changed the cached one.
+  // The list is taken from the server's JSON, since a transform may have changed the one in `object`.
   const edit = (object: Live, change: (latest: Live) => ReadonlyArray<string> | undefined) =>
-    rewrite(client, { resource: core.options.resource, object }, (latest) => {
+    patchLatest(client, { resource: source.resource, object }, (latest) => {
       const finalizers = change(latest)
       return Effect.succeed(finalizers && { metadata: { finalizers } })
     }).pipe(Effect.catchTag("NotFound", () => Effect.succeed(undefined)))
@@ -39,7 +38,7 @@ export const withFinalizer = <A extends KubeObject, E, R>(
 
   const guarded = (object: Live<A>): Effect.Effect<unknown, E | ClientError, R> =>
     object.metadata.deletionTimestamp
-      ? Effect.tap(cleanup(object), (result) => (result instanceof Requeue ? Effect.void : remove(object)))
+      ? Effect.tap(cleanup(object), (result) => (isRequeue(result) ? Effect.void : remove(object)))
       : reconcile(object)
 
   return (object) => {
@@ -47,7 +46,7 @@ export const withFinalizer = <A extends KubeObject, E, R>(
     if (object.metadata.deletionTimestamp) return undefined
     // The echo of this write is hidden, so the work goes on in the same run.
     return Effect.flatMap(add(object), (latest) => {
-      const stored = latest && holds(latest, finalizer) ? asStored(core, latest) : undefined
+      const stored = latest && holds(latest, finalizer) ? source.fromServerJson(latest) : undefined
       return stored === undefined ? Effect.void : guarded(stored)
     })
   }

@@ -1,12 +1,12 @@
 import * as Duration from "effect/Duration"
 import type * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Option from "effect/Option"
 import type * as Stream from "effect/Stream"
 import { positiveInteger } from "../client/pager.js"
 import type { Filter } from "../informer/Filter.js"
 import type { Informer } from "../informer/Informer.js"
 import * as Kinds from "../kinds/Kinds.js"
+import { checkDuration } from "../model/duration.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectName, ObjectRef } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
@@ -88,7 +88,7 @@ export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers
 }
 
 /** Settings, checked and in milliseconds. */
-export interface Checked extends QueueSettings {
+export interface ResolvedOptions extends QueueSettings {
   readonly name: string
   readonly concurrency: number
   readonly timeout: number
@@ -103,13 +103,7 @@ export interface Checked extends QueueSettings {
 const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
   Either.left(new InvalidInput({ field, detail }))
 
-const millis = (field: string, input: Duration.DurationInput, least = 0): Either.Either<number, InvalidInput> => {
-  const value = Option.match(Duration.decodeUnknown(input), { onNone: () => -1, onSome: Duration.toMillis })
-  if (value >= least) return Either.right(value)
-  return refuse(field, `it must be a duration such as "5 seconds"${least > 0 ? `, of at least ${least} ms` : ""}`)
-}
-
-export const check = (name: string, settings: Settings): Either.Either<Checked, InvalidInput> =>
+export const resolveOptions = (name: string, settings: Settings): Either.Either<ResolvedOptions, InvalidInput> =>
   Either.gen(function* () {
     const { backoff, debounce, resync, ownWrites = "versions", finalizer = `effect-kube/${name}` } = settings
     if (typeof name !== "string" || !isQualifiedName(`effect-kube/${name}`)) {
@@ -122,9 +116,9 @@ export const check = (name: string, settings: Settings): Either.Either<Checked, 
     if (!["versions", "annotation", "off"].includes(ownWrites)) {
       return yield* refuse("ownWrites", 'it must be "versions", "annotation" or "off"')
     }
-    const initial = yield* millis("backoff.initial", backoff?.initial ?? 5, 1)
-    const wait = yield* millis("debounce.wait", debounce?.wait ?? 0)
-    const ceiling = debounce === undefined ? 0 : yield* millis("debounce.max", debounce.max, wait)
+    const initial = yield* checkDuration("backoff.initial", backoff?.initial ?? 5, { min: 1 })
+    const wait = yield* checkDuration("debounce.wait", debounce?.wait ?? 0)
+    const ceiling = debounce === undefined ? 0 : yield* checkDuration("debounce.max", debounce.max, { min: wait })
     if (!Number.isFinite(ceiling)) return yield* refuse("debounce.max", "it must be finite, or a busy key would starve")
     return {
       name,
@@ -132,11 +126,14 @@ export const check = (name: string, settings: Settings): Either.Either<Checked, 
       ownWrites,
       unstamped: settings.unstamped ?? [Kinds.Deployment, Kinds.StatefulSet],
       concurrency: yield* positiveInteger("concurrency", settings.concurrency ?? 1),
-      timeout: yield* millis("timeout", settings.timeout ?? Duration.infinity, 1),
-      backoff: { initial, max: yield* millis("backoff.max", backoff?.max ?? Math.max(initial, 1_000_000), initial) },
+      timeout: yield* checkDuration("timeout", settings.timeout ?? Duration.infinity, { min: 1 }),
+      backoff: {
+        initial,
+        max: yield* checkDuration("backoff.max", backoff?.max ?? Math.max(initial, 1_000_000), { min: initial }),
+      },
       debounce: { wait, max: ceiling },
-      resync: resync === undefined ? undefined : yield* millis("resync", resync),
-      syncTimeout: yield* millis("syncTimeout", settings.syncTimeout ?? "2 minutes", 1),
-      gracePeriod: yield* millis("gracePeriod", settings.gracePeriod ?? "30 seconds"),
+      resync: resync === undefined ? undefined : yield* checkDuration("resync", resync),
+      syncTimeout: yield* checkDuration("syncTimeout", settings.syncTimeout ?? "2 minutes", { min: 1 }),
+      gracePeriod: yield* checkDuration("gracePeriod", settings.gracePeriod ?? "30 seconds"),
     }
   })

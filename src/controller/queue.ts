@@ -13,7 +13,7 @@ export interface QueueSettings {
 }
 
 /** One run of a key. Nobody else gets the key until it is `done`. */
-export interface Turn {
+export interface ReconcileRequest {
   readonly key: string
   readonly priority: number
   /** How many runs in a row have failed before this one. */
@@ -23,7 +23,7 @@ export interface Turn {
 }
 
 /** How a run ended: with nothing more to do, with a failure to retry, or asking to run again after so long. */
-export type Ending = "finished" | "failed" | { readonly after: number }
+export type ReconcileResult = "finished" | "failed" | { readonly after: number }
 
 interface Item extends Placed {
   readonly key: string
@@ -106,28 +106,28 @@ export class WorkQueue {
   }
 
   /** The next key to run: by priority, then by when it became due. */
-  take(now: number): Turn | undefined {
+  take(now: number): ReconcileRequest | undefined {
     this.advance(now)
     const item = this.#ready.first
     if (item === undefined || this.#closed) return undefined
     this.#ready.remove(item)
-    const turn = { key: item.key, priority: item.priority, failures: item.failures, waited: now - item.due }
+    const request = { key: item.key, priority: item.priority, failures: item.failures, waited: now - item.due }
     item.running = true
     item.priority = Number.NEGATIVE_INFINITY
     item.due = item.timer = item.firstAdded = NEVER
-    return turn
+    return request
   }
 
   /** Ends a run, and gives the time until the key's next, which is infinite if it has none. */
-  done(turn: Turn, now: number, ending: Ending): number {
-    const item = this.#items.get(turn.key)
+  done(request: ReconcileRequest, now: number, result: ReconcileResult): number {
+    const item = this.#items.get(request.key)
     if (item === undefined) return NEVER
     this.advance(now)
     item.running = false
-    item.failures = ending === "failed" ? item.failures + 1 : 0
-    if (ending !== "finished") {
-      item.timer = now + (ending === "failed" ? this.#retryDelay(item, now) : ending.after)
-      item.priority = Math.max(item.priority, turn.priority)
+    item.failures = result === "failed" ? item.failures + 1 : 0
+    if (result !== "finished") {
+      item.timer = now + (result === "failed" ? this.#retryDelay(item, now) : result.after)
+      item.priority = Math.max(item.priority, request.priority)
     }
     item.due = Math.max(now, Math.min(item.due, item.timer))
     if (item.due === NEVER) this.#items.delete(item.key)

@@ -1,7 +1,11 @@
 import * as Duration from "effect/Duration"
 
+const RequeueKey: unique symbol = Symbol.for("effect-kube/Requeue")
+
 /** A handler's request to run again. Make one with `Controller.requeueAfter`. */
 export class Requeue {
+  /** @internal */
+  readonly [RequeueKey] = true
   readonly after: Duration.Duration
 
   /** @internal */
@@ -15,3 +19,6 @@ export class Requeue {
  * From `cleanup` it also means "not done yet", and the finalizer stays.
  */
 export const requeueAfter = (after: Duration.DurationInput): Requeue => new Requeue(Duration.decode(after))
+
+export const isRequeue = (result: unknown): result is Requeue =>
+  typeof result === "object" && result !== null && RequeueKey in result

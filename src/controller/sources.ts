@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { Filter } from "../informer/Filter.js"
 import type { Informer } from "../informer/Informer.js"
-import { type Core, CoreKey } from "../informer/reflector.js"
 import type { Change } from "../model/change.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
 
@@ -12,46 +11,48 @@ export interface SourceOptions<A> {
   readonly priority?: number | undefined
 }
 
-/** An informer with the options that a controller follows it by. */
-export interface Feed {
-  readonly core: Core<KubeObject>
+/**
+ * An informer with the options that a controller follows it by.
+ * @internal
+ */
+export interface Input {
+  readonly informer: Informer
   readonly priority: number
-  passes(change: Change): boolean
+  filter?(change: Change): boolean
 }
 
 /** A child informer with options. */
 export interface Owned {
   readonly _tag: "Owned"
   /** @internal */
-  readonly feed: Feed
+  readonly input: Input
 }
 
 /** An informer with a mapper. */
 export interface Watched {
   readonly _tag: "Watched"
   /** @internal */
-  readonly feed: Feed
+  readonly input: Input
   /** @internal */
   map(object: Live): Effect.Effect<Iterable<string | ObjectRef>, unknown>
 }
 
-export const feedOf = <A extends KubeObject>(informer: Informer<A>, options?: SourceOptions<A>): Effect.Effect<Feed> =>
-  informer[CoreKey] === undefined
-    ? Effect.dieMessage(
-        "A controller needs informers made by Informer.make or Informer.Tag. To test one, use TestCluster.",
-      )
-    : Effect.succeed({
-        core: informer[CoreKey],
-        priority: options?.priority ?? 0,
-        passes: (change: Change<A>) => options?.filter?.(change) ?? true,
-      })
+/** @internal */
+export const inputOf = <A extends KubeObject>(informer: Informer<A>, options?: SourceOptions<A>): Input => {
+  const filter = options?.filter
+  return {
+    informer,
+    priority: options?.priority ?? 0,
+    ...(filter && { filter: (change: Change<A>) => filter(change) }),
+  }
+}
 
 /** An entry of `owns` that has a filter or a priority. */
 export const owned = <A extends KubeObject, E, R>(
   informer: Effect.Effect<Informer<A>, E, R>,
   options: SourceOptions<NoInfer<A>>,
 ): Effect.Effect<Owned, E, R> =>
-  Effect.flatMap(informer, (informer) => Effect.map(feedOf(informer, options), (feed) => ({ _tag: "Owned", feed })))
+  Effect.map(informer, (informer) => ({ _tag: "Owned", input: inputOf(informer, options) }))
 
 /**
  * An entry of `watches`. The mapper names the objects to reconcile when this one changes, and an update maps both its
@@ -64,16 +65,12 @@ export const watch = <A extends KubeObject, E, R, R2 = never>(
   ) => ReadonlyArray<string | ObjectRef> | Effect.Effect<Iterable<string | ObjectRef>, unknown, R2>,
   options?: SourceOptions<NoInfer<A>>,
 ): Effect.Effect<Watched, E, R | R2> =>
-  Effect.zipWith(
-    Effect.flatMap(informer, (informer) => feedOf(informer, options)),
-    Effect.context<R2>(),
-    (feed, context) => ({
-      _tag: "Watched",
-      feed,
-      map: (object: Live<A>) =>
-        Effect.suspend(() => {
-          const mapped = map(object)
-          return Effect.isEffect(mapped) ? Effect.provide(mapped, context) : Effect.succeed(mapped)
-        }),
-    }),
-  )
+  Effect.zipWith(informer, Effect.context<R2>(), (informer, context) => ({
+    _tag: "Watched",
+    input: inputOf(informer, options),
+    map: (object: Live<A>) =>
+      Effect.suspend(() => {
+        const mapped = map(object)
+        return Effect.isEffect(mapped) ? Effect.provide(mapped, context) : Effect.succeed(mapped)
+      }),
+  }))

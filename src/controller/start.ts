@@ -1,54 +1,62 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
+import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { Client } from "../client/Client.js"
-import type { ConnectionService } from "../client/Connection.js"
+import { clusterOf } from "../client/cluster.js"
 import type { Filter } from "../informer/Filter.js"
 import type { Informer } from "../informer/Informer.js"
-import { resolveKey } from "../informer/reads.js"
-import { type Core, informersOn } from "../informer/reflector.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
+import type { Cluster, RunningController } from "../model/cluster.js"
+import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
+import type { Source } from "../model/source.js"
 import { Hooks } from "../plugin/hooks.js"
+import { inheritedLabels } from "../plugin/metrics.js"
 import { keepsField } from "../store/changes.js"
 import { Dispatcher } from "./dispatcher.js"
 import { SyncTimeout } from "./errors.js"
-import { metersOf } from "./metrics.js"
-import { type Checked, type Child, check, type Settings, type Sources, type Trigger, type Watch } from "./options.js"
+import { controllerMetrics } from "./metrics.js"
+import {
+  type Child,
+  type ResolvedOptions,
+  resolveOptions,
+  type Settings,
+  type Sources,
+  type Trigger,
+  type Watch,
+} from "./options.js"
 import { OwnWriter } from "./own/writer.js"
-import { type AnyHandlers, makeTurn } from "./reconcile.js"
-import { controllersOn } from "./registry.js"
-import { feedOf } from "./sources.js"
-import { followOwned, followPrimary, followWatched, type Target, wakeAll } from "./triggers.js"
+import { type AnyHandlers, makeReconciler } from "./reconcile.js"
+import { type Input, inputOf } from "./sources.js"
+import { subscribeTo } from "./subscribe.js"
+import { enqueueAll, type Followed, followOwned, followPrimary, followWatched, type Target } from "./triggers.js"
 
 export type AnyOptions<A extends KubeObject> = Settings &
   AnyHandlers<A, unknown> &
   Sources<A, unknown, unknown, ReadonlyArray<Child>, ReadonlyArray<Watch>, ReadonlyArray<Trigger>>
 
 /** A controller's parts that exist before its informers do. */
-interface Base {
-  readonly settings: Checked
+interface Starting {
+  readonly settings: ResolvedOptions
   readonly dispatcher: Dispatcher
   readonly writer: OwnWriter
-  /** Filled in as they are acquired. */
-  readonly informers: Array<Core<KubeObject>>
+  /** Its informers, added as they are acquired. */
+  readonly sources: Array<Source>
 }
 
-const syncDeadline = (
-  { settings, informers }: Base,
-  connection: ConnectionService,
-): Effect.Effect<never, SyncTimeout> =>
+const syncDeadline = ({ settings, sources }: Starting, cluster: Cluster): Effect.Effect<never, SyncTimeout> =>
   Effect.flatMap(sleep(settings.syncTimeout), () => {
     // It may be waiting for an informer that is still being made, or for one that a mapper reads.
-    const late = [...informers, ...informersOn(connection)].find((core) => core.version === undefined)
+    const late = [...sources, ...cluster.informers].find((source) => source.version === undefined)
     const after = Duration.millis(settings.syncTimeout)
     return new SyncTimeout({
       controller: settings.name,
       resource: late?.resourceName,
       after,
-      cause: late?.vitals.error,
+      cause: late?.health().error,
     })
   })
 
@@ -58,71 +66,102 @@ const orDeleting =
   (change) =>
     (change._tag === "Updated" && !keepsField(change, "deletionTimestamp")) || filter(change)
 
-/** Has every source feed the queue for as long as the scope lasts, and waits until they have synced. */
-const connect = <A extends KubeObject>(
+/** Stops the controller when one of its informers stops. */
+const failWith = (source: Source, dispatcher: Dispatcher): Effect.Effect<unknown, never, Scope.Scope> => {
+  const onStop = (exit: NonNullable<Source["exit"]>): void => {
+    if (exit._tag === "Failure") dispatcher.fail(exit.cause)
+  }
+  return Effect.acquireRelease(
+    Effect.sync(() => {
+      if (source.exit !== undefined) onStop(source.exit)
+      return source.addListener({ onChange: () => {}, onStop })
+    }),
+    (remove) => Effect.sync(remove),
+  )
+}
+
+/** Has every informer and trigger fill the queue for as long as the scope lasts, and waits until they have synced. */
+const startSources = <A extends KubeObject>(
   options: AnyOptions<A>,
-  { settings, dispatcher, writer, informers }: Base,
-): Effect.Effect<Informer<A>, unknown, unknown> =>
+  { settings, dispatcher, writer, sources }: Starting,
+): Effect.Effect<{ readonly informer: Informer<A>; readonly source: Source<A> }, unknown, unknown> =>
   Effect.gen(function* () {
     const { filter, cleanup } = options
+    const subscribe = (field: string, input: Input): Effect.Effect<Followed, InvalidInput> =>
+      Effect.map(subscribeTo(input.informer, field, settings.resync), (subscription) => ({ ...input, subscription }))
+
     const informer = yield* options.for
-    const primary = yield* feedOf(informer, { filter: filter && cleanup ? orDeleting(filter) : filter })
+    const subscription = yield* subscribeTo(informer, "for", settings.resync)
+    const primary = { ...inputOf(informer, { filter: filter && cleanup ? orDeleting(filter) : filter }), subscription }
     const owned = yield* Effect.forEach(options.owns ?? [], (entry) =>
-      Effect.flatMap(entry, (child) => ("feed" in child ? Effect.succeed(child.feed) : feedOf(child))),
+      Effect.flatMap(entry, (child) => subscribe("owns", "input" in child ? child.input : inputOf(child))),
     )
-    const watches = yield* Effect.all(options.watches ?? [])
-    informers.push(...[primary, ...owned, ...watches.map(({ feed }) => feed)].map(({ core }) => core))
+    const watched = yield* Effect.forEach(options.watches ?? [], (entry) =>
+      Effect.flatMap(entry, ({ input, map }) =>
+        Effect.map(subscribe("watches", input), (followed) => ({ ...followed, map })),
+      ),
+    )
+    const all = [primary, ...owned, ...watched]
+    sources.push(...all.map(({ subscription }) => subscription.source))
 
     const runFork = Runtime.runFork(yield* Effect.runtime<never>())
     const target: Target = {
-      primary: primary.core,
+      primary: subscription.source,
       writer,
-      resync: settings.resync,
-      add: (key, priority) => dispatcher.add(key, priority),
+      enqueue: (key, priority) => dispatcher.add(key, priority),
       warn: (message, cause) => runFork(Effect.logWarning(message, cause)),
+      fail: (cause) => dispatcher.fail(cause),
     }
-    const guard = (effect: Effect.Effect<unknown, unknown, unknown>) =>
-      Effect.forkScoped(Effect.catchAllCause(effect, (cause) => Effect.sync(() => dispatcher.fail(cause))))
-    for (const core of informers) yield* guard(core.stopped)
+    for (const source of sources) yield* failWith(source, dispatcher)
     for (const trigger of options.triggers ?? []) {
-      const wake = (ref: Stream.Stream.Success<Trigger>): void =>
-        ref === undefined ? wakeAll(target, 0) : target.add(resolveKey(primary.core, ref), 0)
-      yield* guard(Stream.runForEachChunk(trigger, (refs) => Effect.sync(() => Array.from(refs, wake))))
+      const enqueue = (ref: Stream.Stream.Success<Trigger>): void =>
+        ref === undefined ? enqueueAll(target, 0) : target.enqueue(target.primary.keyFor(ref), 0)
+      yield* Stream.runForEachChunk(trigger, (refs) => Effect.sync(() => Array.from(refs, enqueue))).pipe(
+        Effect.catchAllCause((cause) => Effect.sync(() => dispatcher.fail(cause))),
+        Effect.forkScoped,
+      )
     }
     yield* followPrimary(target, primary)
-    for (const feed of owned) yield* followOwned(target, feed)
-    const mapped = yield* Effect.forEach(watches, (watched) => followWatched(target, watched))
+    for (const followed of owned) yield* followOwned(target, followed)
+    const mapped = yield* Effect.forEach(watched, (followed) => followWatched(target, followed, followed.map))
 
     // Mappers finish the initial lists first, or each key would run once for its own and again for theirs.
-    yield* Effect.all([...informers.map((core) => core.ready), Effect.yieldNow(), ...mapped])
-    return informer
+    yield* Effect.all([...all.map(({ informer }) => informer.synced), Effect.yieldNow(), ...mapped])
+    return { informer, source: subscription.source }
   })
 
 /** Puts a controller's parts together and runs it, in a scope of its own. */
 export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<never, unknown, unknown> =>
   Effect.gen(function* () {
-    const settings = yield* check(options.name, options)
+    const settings = yield* resolveOptions(options.name, options)
     const { name, ownWrites: mode, unstamped } = settings
     const client = yield* Client
-    const { connection } = client
-    const meters = metersOf(name)
-    const dispatcher = new Dispatcher(settings, meters, yield* stopwatch)
-    const writer = new OwnWriter({ name, mode, unstamped, connection, id: yield* uuid })
-    const base: Base = { settings, dispatcher, writer, informers: [] }
-    const status = { name, dispatcher, informers: base.informers, started: false }
+    const cluster = clusterOf(client.connection)
+    const metrics = controllerMetrics(name, yield* inheritedLabels)
+    const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
+    const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
+    const starting: Starting = { settings, dispatcher, writer, sources: [] }
+    let state: "starting" | "running" = "starting"
+    const running: RunningController = {
+      sources: starting.sources,
+      health: () => ({ name, state, ...dispatcher.load }),
+      queueSize: () => dispatcher.queue.size,
+      enqueue: (key) => dispatcher.add(key, 0),
+      overlayOf: (source) => writer.overlayOf(source),
+    }
     yield* Effect.acquireRelease(
-      Effect.sync(() => controllersOn(connection).add(status)),
+      Effect.sync(() => cluster.controllers.add(running)),
       (all) =>
         Effect.sync(() => {
-          all.delete(status)
+          all.delete(running)
           writer.close()
         }),
     )
-    const givenUp = Effect.raceFirst(syncDeadline(base, connection), dispatcher.failed)
-    const informer = yield* Effect.interruptible(Effect.raceFirst(connect(options, base), givenUp))
-    status.started = true
+    const givenUp = Effect.raceFirst(syncDeadline(starting, cluster), dispatcher.failed)
+    const primary = yield* Effect.interruptible(Effect.raceFirst(startSources(options, starting), givenUp))
+    state = "running"
     const hooks = yield* Hooks
     return yield* dispatcher.run(
-      makeTurn({ settings, handlers: options, informer, client, hooks, writer, dispatcher, meters }),
+      makeReconciler({ ...primary, settings, handlers: options, client, hooks, writer, dispatcher, metrics }),
     )
   }).pipe(Effect.scoped)

@@ -1,38 +1,48 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
-import * as Random from "effect/Random"
 import type * as Scope from "effect/Scope"
-import { resolveKey } from "../informer/reads.js"
-import type { Core, Tap } from "../informer/reflector.js"
+import * as Stream from "effect/Stream"
 import type { Change } from "../model/change.js"
 import * as Owner from "../model/Owner.js"
-import { type KubeObject, keyOf, type Live } from "../model/object.js"
+import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { mendsBroken } from "../store/changes.js"
+import type { Listener, Source } from "../model/source.js"
+import { replacesBroken } from "../store/changes.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
-import type { Feed, Watched } from "./sources.js"
+import type { Input, Watched } from "./sources.js"
+import type { ControllerSubscription } from "./subscribe.js"
 
-/** The controller, as seen by what wakes it. */
+/** The controller, as seen by the event handlers that fill its queue. */
 export interface Target {
-  readonly primary: Core<KubeObject>
+  /** The informer of the objects that it reconciles. */
+  readonly primary: Source
   readonly writer: OwnWriter
-  readonly resync: number | undefined
-  add(key: string, priority: number): void
+  enqueue(key: string, priority: number): void
   /** Logs a fault in the user's code, from outside any Effect. */
   warn(message: string, cause: Cause.Cause<unknown>): void
+  /** Stops the controller. */
+  fail(cause: Cause.Cause<unknown>): void
 }
 
-/** Wakes the keys that a change concerns, except `author`, whose own write it was. */
-type Route = (change: Change, priority: number, author: string | undefined) => void
+/** One of a controller's informers, subscribed to. */
+export interface Followed extends Input {
+  readonly subscription: ControllerSubscription
+}
 
-const TEN_HOURS = 36_000_000
+/** Maps an informer's changes to the keys to reconcile. */
+interface EventHandler {
+  /** Enqueues the keys that a change concerns, except `author`, whose own write it was. */
+  enqueue(change: Change, priority: number, author: string | undefined): void
+  /** The key that any change to this object is sure to enqueue, if that is known without running a mapper. */
+  keyOf(object: Live): string | undefined
+}
 
-/** How many objects may wait for a slow mapper. Past that, every key is woken instead. */
+/** How many objects may wait for a slow mapper. Past that, every key is enqueued instead. */
 const MAPPER_BACKLOG = 4096
 
-export const wakeAll = (target: Target, priority: number): void => {
-  for (const { key } of target.primary.store.replay()) target.add(key, priority)
+export const enqueueAll = (target: Target, priority: number): void => {
+  for (const key of target.primary.keys()) target.enqueue(key, priority)
 }
 
 /** The key of the object that controls a child, if it is of this resource in any API version. */
@@ -41,78 +51,114 @@ export const ownerKey = (owner: Id, child: Live): string | undefined => {
   if (reference?.kind !== owner.kind) return undefined
   const group = reference.apiVersion.slice(0, Math.max(0, reference.apiVersion.indexOf("/")))
   if (group !== owner.group) return undefined
-  return keyOf({ name: reference.name, namespace: owner.namespaced ? child.metadata.namespace : undefined })
+  const { namespace } = child.metadata
+  // A cluster-scoped child cannot have a namespaced owner, and the bare name would be a second key for that object.
+  if (owner.namespaced && !namespace) return undefined
+  return keyOf({ name: reference.name, namespace: owner.namespaced ? namespace : undefined })
 }
 
 const statesOf = (change: Change): ReadonlyArray<Live> =>
   change._tag === "Updated" ? [change.old, change.object] : [change.object]
 
-const follow = (target: Target, feed: Feed, route: Route): Effect.Effect<void, never, Scope.Scope> =>
+/** Passes an informer's changes through the controller's filter and own-write ledger to an event handler. */
+const follow = (target: Target, followed: Followed, handler: EventHandler): Effect.Effect<void, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const { core } = feed
+    const { subscription, priority } = followed
+    const { source, wrapped } = subscription
+    const filters = [subscription.filter, followed.filter].filter((filter) => filter !== undefined)
     const passes = (change: Change): boolean => {
+      if (change._tag === "Updated" && change.rollback) return true
       try {
-        return (change._tag === "Updated" && change.rollback) || feed.passes(change) || mendsBroken(change)
+        return filters.every((filter) => filter(change)) || replacesBroken(change)
       } catch (thrown) {
-        target.warn(`A filter of ${core.resourceName} failed on ${change.key}, so the change passes`, Cause.die(thrown))
+        target.warn(
+          `A filter of ${source.resourceName} failed on ${change.key}, so the change passes`,
+          Cause.die(thrown),
+        )
         return true
       }
     }
-    const change = (change: Change, author?: string): void => {
+    const onChange = (change: Change, author?: string): void => {
       if (!passes(change)) {
-        core.drop("filtered")
+        source.countDrop("filtered")
         return
       }
-      if (author !== undefined) core.drop("own-write")
+      if (author !== undefined) source.countDrop("own-write")
       const routine = change._tag === "Resync" || (change._tag === "Added" && change.initial)
-      route(change, routine ? LOW_PRIORITY : feed.priority, author)
+      handler.enqueue(change, routine ? LOW_PRIORITY : priority, author)
+    }
+    const unfiltered = filters.length === 0 && !source.hasPluginFilter && wrapped === undefined
+    const watcher = {
+      onChange,
+      // A rollback may have undone writes that no informer shows.
+      onRollback: () => enqueueAll(target, priority),
+      alwaysWakes: (object: Live, key: string) => unfiltered && handler.keyOf(object) === key,
+    }
+
+    if (wrapped !== undefined) {
+      const deliver = target.writer.watchThroughStream(source, watcher)
+      const run: Effect.Effect<void> = Stream.runForEach(wrapped, (change) => Effect.sync(() => deliver(change))).pipe(
+        Effect.catchTag("SubscriberOverflow", () => Effect.zipRight(Effect.sync(watcher.onRollback), run)),
+        Effect.catchAllCause((cause) => Effect.sync(() => target.fail(cause))),
+      )
+      return void (yield* Effect.forkScoped(Effect.interruptible(run)))
     }
     // Replays are never an echo, so they need not pass the ledger.
-    const replayed: Tap<KubeObject> = { change: (replay, admitted) => (admitted ? change(replay) : undefined) }
+    const replays: Listener<Live> = { onChange: (change, admitted) => (admitted ? onChange(change) : undefined) }
     yield* Effect.sync(() => {
-      core.replay(replayed, "initial")
-      // A rollback may have undone writes that no informer shows.
-      target.writer.watch(core, { change, rolledBack: () => wakeAll(target, feed.priority) })
+      source.replay(replays)
+      target.writer.watch(source, watcher)
     })
-    yield* core.resync(replayed, target.resync ?? TEN_HOURS * (yield* Random.nextRange(0.9, 1.1)))
+    yield* source.resync(replays, subscription.resyncMillis)
   })
 
-export const followPrimary = (target: Target, feed: Feed): Effect.Effect<void, never, Scope.Scope> =>
-  follow(target, feed, ({ key }, priority, author) => {
-    if (key !== author) target.add(key, priority)
+export const followPrimary = (target: Target, followed: Followed): Effect.Effect<void, never, Scope.Scope> =>
+  follow(target, followed, {
+    keyOf,
+    enqueue: ({ key }, priority, author) => {
+      if (key !== author) target.enqueue(key, priority)
+    },
   })
 
-export const followOwned = (target: Target, feed: Feed): Effect.Effect<void, never, Scope.Scope> =>
-  follow(target, feed, (change, priority, author) => {
-    for (const child of statesOf(change)) {
-      const key = ownerKey(target.primary.options.resource, child)
-      if (key !== undefined && key !== author) target.add(key, priority)
-    }
+export const followOwned = (target: Target, followed: Followed): Effect.Effect<void, never, Scope.Scope> =>
+  follow(target, followed, {
+    keyOf: (child) => ownerKey(target.primary.resource, child),
+    enqueue: (change, priority, author) => {
+      for (const child of statesOf(change)) {
+        const key = ownerKey(target.primary.resource, child)
+        if (key !== undefined && key !== author) target.enqueue(key, priority)
+      }
+    },
   })
 
 /** Gives an Effect that waits until the mapper has caught up. */
 export const followWatched = (
   target: Target,
-  watched: Watched,
+  followed: Followed,
+  map: Watched["map"],
 ): Effect.Effect<Effect.Effect<void>, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const { feed } = watched
     let backlog: Array<Effect.Effect<void>> = []
     const filled = Effect.unsafeMakeLatch()
     const drained = Effect.unsafeMakeLatch(true)
 
-    const wake = (objects: ReadonlyArray<Live>, priority: number, author: string | undefined): Effect.Effect<void> =>
-      Effect.forEach(objects, (object) => watched.map(object)).pipe(
-        Effect.map(
-          (lists) => new Set(lists.flatMap((refs) => Array.from(refs, (ref) => resolveKey(target.primary, ref)))),
-        ),
+    const mapAndEnqueue = (
+      objects: ReadonlyArray<Live>,
+      priority: number,
+      author: string | undefined,
+    ): Effect.Effect<void> =>
+      Effect.forEach(objects, (object) => map(object)).pipe(
+        Effect.map((lists) => new Set(lists.flatMap((refs) => Array.from(refs, (ref) => target.primary.keyFor(ref))))),
         Effect.matchCause({
           onSuccess: (keys) => {
-            for (const key of keys) if (key !== author) target.add(key, priority)
+            for (const key of keys) if (key !== author) target.enqueue(key, priority)
           },
           onFailure: (cause) => {
-            target.warn(`The mapper of ${feed.core.resourceName} failed, so every object is reconciled`, cause)
-            wakeAll(target, priority)
+            target.warn(
+              `The mapper of ${followed.subscription.source.resourceName} failed, so every object is reconciled`,
+              cause,
+            )
+            enqueueAll(target, priority)
           },
         }),
       )
@@ -125,11 +171,12 @@ export const followWatched = (
       return drained.open
     })
     yield* Effect.forkScoped(Effect.interruptible(target.writer.as(undefined, Effect.forever(filled.whenOpen(drain)))))
-    yield* follow(target, feed, (change, priority, author) => {
-      if (backlog.length < MAPPER_BACKLOG) backlog.push(wake(statesOf(change), priority, author))
-      else backlog = [Effect.sync(() => wakeAll(target, priority))]
+    const enqueue: EventHandler["enqueue"] = (change, priority, author) => {
+      if (backlog.length < MAPPER_BACKLOG) backlog.push(mapAndEnqueue(statesOf(change), priority, author))
+      else backlog = [Effect.sync(() => enqueueAll(target, priority))]
       drained.unsafeClose()
       filled.unsafeOpen()
-    })
+    }
+    yield* follow(target, followed, { enqueue, keyOf: () => undefined })
     return drained.await
   })

@@ -1,7 +1,7 @@
-import * as Duration from "effect/Duration"
+import type * as Duration from "effect/Duration"
 import * as Either from "effect/Either"
-import * as Option from "effect/Option"
 import type { EndpointPort } from "kubernetes-types/core/v1.js"
+import { checkDuration } from "../model/duration.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isSubdomain } from "../model/selectors.js"
 import { isRoutable, parseIp } from "./ip.js"
@@ -57,10 +57,8 @@ const DAY = 86_400_000
 const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
   Either.left(new InvalidInput({ field, detail }))
 
-const millisOf = (field: string, input: Duration.DurationInput): Either.Either<number, InvalidInput> => {
-  const millis = Option.match(Duration.decodeUnknown(input), { onNone: () => 0, onSome: Duration.toMillis })
-  return millis > 0 && millis <= DAY ? Either.right(millis) : refuse(field, "it must be above zero and at most a day")
-}
+const millisOf = (field: string, input: Duration.DurationInput): Either.Either<number, InvalidInput> =>
+  checkDuration(field, input, { positive: true, max: DAY })
 
 const formOf = ({ count, lease }: EndpointMember): Either.Either<Member["form"], InvalidInput> => {
   if (!lease) {

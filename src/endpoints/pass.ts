@@ -6,6 +6,7 @@ import type * as Core from "kubernetes-types/core/v1.js"
 import type * as Discovery from "kubernetes-types/discovery/v1.js"
 import type { ObjectMeta } from "kubernetes-types/meta/v1.js"
 import type { ClientService } from "../client/Client.js"
+import { retryOnConflict } from "../client/retry.js"
 import { own } from "../internal/json.js"
 import { EndpointSlice, Endpoints, Lease } from "../kinds/Kinds.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
@@ -28,7 +29,6 @@ export class NoLiveMembers extends Data.TaggedError("NoLiveMembers")<{
 export type PassError = ClientError | NoLiveMembers
 
 const SKIP_MIRROR = "endpointslice.kubernetes.io/skip-mirror"
-const RETRY_DELAYS = [10, 50, 250]
 
 const orAbsent = <A>(effect: Effect.Effect<A, ClientError>): Effect.Effect<A | undefined, ClientError> =>
   Effect.catchTag(effect, "NotFound", () => Effect.succeed(undefined))
@@ -38,12 +38,11 @@ const lostRace = (error: PassError): boolean =>
   error._tag === "AlreadyExists" ||
   (error._tag === "NotFound" && error.operation.verb === "update")
 
-const retrying = <A, E extends PassError>(attempt: Effect.Effect<A, E>, retries = 0): Effect.Effect<A, E> =>
-  Effect.catchAll(attempt, (error) => {
-    const delay = RETRY_DELAYS[retries]
-    if (delay === undefined || !lostRace(error)) return Effect.fail(error)
-    const wait = Effect.flatMap(Random.next, (jitter) => Effect.sleep(delay * (1 + jitter / 10)))
-    return Effect.zipRight(wait, retrying(attempt, retries + 1))
+const retrying = <A, E extends PassError>(attempt: Effect.Effect<A, E>): Effect.Effect<A, E> =>
+  retryOnConflict(attempt, {
+    attempts: 4,
+    isConflict: lostRace,
+    delay: (failures) => Effect.map(Random.next, (jitter) => 10 * 5 ** (failures - 1) * (1 + jitter / 10)),
   })
 
 const labelled = (

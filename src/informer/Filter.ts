@@ -1,7 +1,7 @@
 import { sameJson } from "../internal/json.js"
 import type { Change } from "../model/change.js"
 import type { KubeObject, Live } from "../model/object.js"
-import { fieldOf, isSurelyChurn, keepsField } from "../store/changes.js"
+import { fieldOf, isSurelyChurn, keepsField, oldVersionOf, versionOf } from "../store/changes.js"
 
 /**
  * Decides whether a change is worth telling. It gates a subscriber or a queue, and never the store.
@@ -12,10 +12,12 @@ export type Filter<A = KubeObject> = (change: Change<A>) => boolean
 
 /**
  * Passes changes to the spec and rejects status churn. It also passes the start of deletion, kinds that have no
- * generation, and a rollback, after which a generation may have been reused.
+ * generation, and a rollback, after which a generation may have been reused, and an object
+ * that a list shows with other content under the same version, as when its definition has gained a default.
  */
 export const generationChanged: Filter = (change) => {
   if (change._tag !== "Updated" || change.rollback) return true
+  if (change.fromSnapshot && versionOf(change) === oldVersionOf(change)) return true
   if (isSurelyChurn(change)) return false
   return !keepsField(change, "generation") || !keepsField(change, "deletionTimestamp") || !fieldOf(change, "generation")
 }

@@ -1,29 +1,28 @@
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import type * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import * as Stream from "effect/Stream"
-import { streamOfBatches } from "../internal/batches.js"
+import type * as Stream from "effect/Stream"
 import type { Change } from "../model/change.js"
+import type { Health } from "../model/health.js"
+import type { InformerStopped, SubscriberOverflow } from "../model/informerErrors.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
+import type { Source } from "../model/source.js"
 import type { Indexer, InformerStore, StoreOptions } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
 import type { WatchStream } from "../watch/WatchStream.js"
-import type { InformerStopped, SubscriberOverflow } from "./errors.js"
 import type { Filter } from "./Filter.js"
-import { type Health, healthOf } from "./health.js"
 import type { ResyncScheduler } from "./ResyncScheduler.js"
 import { readsOf } from "./reads.js"
-import { type Core, CoreKey } from "./reflector.js"
 import { start } from "./start.js"
-import { Subscriber } from "./subscriber.js"
+import { SourceKey, subscriptionsOf } from "./subscription.js"
 
-export type { Health } from "./health.js"
+export type { Health } from "../model/health.js"
+export { listen } from "./listen.js"
 
 /** The services that an informer is built from. `Kube.layer` provides them. */
 export type Requirements = WatchStream | InformerStore | ResyncScheduler
@@ -33,6 +32,14 @@ export interface Options<A> extends Omit<WatchOptions, "decode">, StoreOptions<A
   /** Names the informer in health reports and metrics. Defaults to its tag's id, or else the resource's name. */
   readonly name?: string | undefined
   /** The resync period of subscribers that set none. Zero, the default, means never. */
+  readonly resync?: Duration.DurationInput | undefined
+}
+
+/** What one listener wants. */
+export interface ListenOptions<A> {
+  /** Runs synchronously on every change. If it throws, that is logged and the change is delivered. */
+  readonly filter?: Filter<A> | undefined
+  /** How often the store is replayed as `Resync` changes. Defaults to the informer's period; zero means never. */
   readonly resync?: Duration.DurationInput | undefined
 }
 
@@ -75,40 +82,21 @@ export interface Informer<A extends KubeObject = KubeObject> {
   readonly synced: Effect.Effect<void, InformerStopped>
   readonly health: Effect.Effect<Health>
   /** @internal */
-  readonly [CoreKey]: Core<A>
+  readonly [SourceKey]?: Source<A>
 }
 
-const fromCore = <A extends KubeObject>(core: Core<A>, defaultResync: Duration.DurationInput): Informer<A> => {
-  const subscription = (options?: SubscribeOptions<A>): Effect.Effect<Subscription<A>, never, Scope.Scope> =>
-    Effect.gen(function* () {
-      const subscriber = new Subscriber(core, options?.filter, options?.buffer ?? 4096)
-      yield* Effect.acquireRelease(
-        // One synchronous step, so that no event falls between the replay and the tap.
-        Effect.sync(() => {
-          if (core.exit === undefined) core.replay(subscriber, "initial")
-          else subscriber.finish(core.exit)
-          return core.tap(subscriber)
-        }),
-        (untap) =>
-          Effect.sync(() => {
-            untap()
-            subscriber.finish(Exit.void)
-          }),
-      )
-      yield* core.resync(subscriber, options?.resync ?? defaultResync)
-      return { changes: streamOfBatches(subscriber.take), synced: subscriber.synced }
-    })
-
-  return {
-    ...readsOf(core),
-    addIndex: (name, indexer) => Effect.suspend(() => core.store.addIndex(name, indexer)),
-    subscribe: (options) => Stream.unwrapScoped(Effect.map(subscription(options), ({ changes }) => changes)),
-    subscription,
-    synced: core.ready,
-    health: Effect.sync(() => healthOf(core)),
-    [CoreKey]: core,
-  }
-}
+const run = <A extends KubeObject, I extends KubeObject>(
+  resource: Resource<A, I>,
+  options: Options<A>,
+): Effect.Effect<Informer<A>, InvalidInput, Requirements | Scope.Scope> =>
+  Effect.map(start(resource, options), ({ source, store }) => ({
+    ...readsOf({ source, store }),
+    ...subscriptionsOf(source, options.resync ?? 0),
+    addIndex: (name, indexer) => Effect.suspend(() => store.addIndex(name, indexer)),
+    synced: source.ready,
+    health: Effect.sync(() => source.health()),
+    [SourceKey]: source,
+  }))
 
 /**
  * Starts an informer that lives as long as the scope, and returns once it is synced, or at once with `wait: false`.
@@ -119,9 +107,9 @@ export const make = <A extends KubeObject, I extends KubeObject>(
   options: Options<NoInfer<A>> & { readonly wait?: boolean | undefined } = {},
 ): Effect.Effect<Informer<A>, ClientError | InformerStopped, Requirements | Scope.Scope> =>
   Effect.gen(function* () {
-    const core = yield* start(resource, options)
-    if (options.wait !== false) yield* Effect.mapError(core.ready, (stopped) => stopped.cause ?? stopped)
-    return fromCore(core, options.resync ?? 0)
+    const informer = yield* run(resource, options)
+    if (options.wait !== false) yield* Effect.mapError(informer.synced, (stopped) => stopped.cause ?? stopped)
+    return informer
   })
 
 /** A tag for an informer, with the layer that starts it. */
@@ -146,6 +134,5 @@ export const Tag =
     options: Options<NoInfer<A>> = {},
   ): TagClass<Self, Id, A> => {
     const tag = Context.Tag(id)<Self, Informer<A>>()
-    const started = Effect.map(start(resource, { name: id, ...options }), (core) => fromCore(core, options.resync ?? 0))
-    return Object.assign(tag, { layer: Layer.scoped(tag, started) })
+    return Object.assign(tag, { layer: Layer.scoped(tag, run(resource, { name: id, ...options })) })
   }

@@ -1,242 +1,192 @@
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
-import { globalValue } from "effect/GlobalValue"
-import type * as Scope from "effect/Scope"
-import type { ConnectionService } from "../client/Connection.js"
-import type { Writer } from "../client/writes.js"
 import type { Change } from "../model/change.js"
+import type { InformerStopped } from "../model/informerErrors.js"
 import type { PluginError } from "../model/KubeError.js"
-import type { KubeObject, Live } from "../model/object.js"
+import type { KubeObject } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
+import type { Listener } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
-import type { DropReason, ListCause } from "../plugin/Plugin.js"
+import type { ListCause } from "../plugin/Plugin.js"
 import type { Report } from "../plugin/reporter.js"
-import { mendsBroken } from "../store/changes.js"
+import { replacesBroken } from "../store/changes.js"
 import type { Store } from "../store/InformerStore.js"
-import type { WatchEvent, WatchOptions } from "../watch/events.js"
-import type { InformerStopped } from "./errors.js"
-import type { ResyncSchedulerService } from "./ResyncScheduler.js"
-import { Vitals } from "./watchHealth.js"
+import type { WatchEvent } from "../watch/events.js"
+import type { DropCounter } from "./drops.js"
+import type { WatchHealth } from "./watchHealth.js"
 
-/** Hears of everything, synchronously and in order, just after the store has changed. It must not throw. */
-export interface Tap<A> {
-  /** `admitted` is the verdict of the plugins' filters. The change's objects may still be text. */
-  change(change: Change<A>, admitted: boolean): void
-  /** A snapshot has landed, and its changes have been told. */
-  snapshot?(rollback: boolean): void
-  /** A batch of events has ended. */
-  flush?(): void
-  stop?(exit: Exit.Exit<never, InformerStopped>): void
-}
-
-export interface CoreOptions<A> {
-  readonly name: string
+export interface ReflectorOptions<A> {
   readonly resource: Id
-  readonly watch: WatchOptions
+  /** With the decoding stage before it. */
   readonly store: Store<A>
-  /** A stored object as the server's JSON, unless part of that may have been changed or left out. */
-  toJson(object: Live<A>): KubeObject | undefined
-  readonly connection: ConnectionService | undefined
-  readonly scheduler: ResyncSchedulerService
-  readonly filter: Composed["filter"]
+  readonly pluginFilter: Composed["filter"]
   readonly report: Report
-  readonly epochMillis: () => number
+  readonly health: WatchHealth
+  readonly drops: DropCounter
 }
 
-/** The running part of an informer: it feeds the store and tells the taps. Only this class writes to the store. */
-export class Core<A extends KubeObject> {
-  readonly options: CoreOptions<A>
-  readonly store: Store<A>
-  readonly resourceName: string
-  readonly vitals: Vitals
-  /** What each controller has written that the store has not reached yet. */
-  readonly overlays = new Map<Writer, ReadonlyMap<string, Live<A>>>()
+/** Applies watch events to the store, then notifies listeners. Nothing else writes to the store. */
+export class Reflector<A extends KubeObject> {
   /** Keys whose stored object is out of date with no event to come, because a later one could not be decoded. */
   readonly undecodable = new Set<string>()
   /** The version that the store has reached, once it is synced. */
   version: string | undefined = undefined
-  /** The most objects that the store has held. */
-  peak = 0
   exit: Exit.Exit<never, InformerStopped> | undefined = undefined
 
-  private taps: ReadonlyArray<Tap<A>> = []
-  private readonly settled = Effect.unsafeMakeLatch()
-  private readonly ended = Effect.unsafeMakeLatch()
-  private readonly dropped: Record<DropReason, number> = { old: 0, repeated: 0, filtered: 0, "own-write": 0 }
-  private cause: ListCause = "start"
-  private told = 0
-  private sawRollback = false
+  readonly #options: ReflectorOptions<A>
+  readonly #resourceName: string
+  readonly #syncedOrStopped = Effect.unsafeMakeLatch()
+  /** Replaced and never changed, so that a listener can add or remove listeners. */
+  #listeners: ReadonlyArray<Listener<A>> = []
+  /** The listeners as of the event being applied. One that is added meanwhile has its changes in the initial replay. */
+  #recipients: ReadonlyArray<Listener<A>> = []
+  #listCause: ListCause = "start"
+  #emitted = 0
+  #sawRollback = false
+  #applying = false
 
-  constructor(options: CoreOptions<A>) {
-    this.options = options
-    this.store = options.store
-    this.resourceName = resourceName(options.resource)
-    this.vitals = new Vitals(options.name, this.resourceName, options.report, options.epochMillis)
+  constructor(options: ReflectorOptions<A>) {
+    this.#options = options
+    this.#resourceName = resourceName(options.resource)
   }
 
   /** Succeeds once the first snapshot is stored, and for as long as the informer runs. */
   readonly ready: Effect.Effect<void, InformerStopped> = Effect.suspend(
-    () => this.exit ?? (this.version === undefined ? this.settled.whenOpen(this.ready) : Effect.void),
+    () => this.exit ?? (this.version === undefined ? this.#syncedOrStopped.whenOpen(this.ready) : Effect.void),
   )
 
-  /** Fails when the informer stops. */
-  readonly stopped: Effect.Effect<never, InformerStopped> = this.ended.whenOpen(
-    Effect.suspend(() => this.exit ?? Effect.never),
-  )
-
-  /** Adds a tap, and gives the way to remove it. */
-  tap(tap: Tap<A>): () => void {
-    this.taps = [...this.taps, tap]
+  /** Gives the function that removes the listener. */
+  addListener(listener: Listener<A>): () => void {
+    this.#listeners = [...this.#listeners, listener]
     return () => {
-      this.taps = this.taps.filter((other) => other !== tap)
+      this.#listeners = this.#listeners.filter((other) => other !== listener)
     }
   }
 
-  /** Asks the plugins' filters. */
-  admits(change: Change<A>): boolean {
-    const { filter, resource, report } = this.options
-    if (filter === undefined) return true
-    const { key } = change
-    const failed = (error: PluginError): void =>
-      report({ _tag: "FilterFailed", resource: this.resourceName, key, error })
-    if (filter(change, resource, failed) || mendsBroken(change)) return true
-    this.drop("filtered")
-    return false
-  }
-
-  /** Tells one tap of what is stored already: as initial additions, or as a resync. */
-  replay(tap: Tap<A>, as: "initial" | "resync"): void {
-    for (const added of this.store.replay()) {
-      const change = as === "initial" ? added : this.resyncOf(added.key)
-      if (change !== undefined) tap.change(change, this.admits(change))
+  /** Gives one listener what is stored already: as initial additions, or as a resync. */
+  replay(listener: Listener<A>, as: "initial" | "resync"): void {
+    const { store, drops } = this.#options
+    for (const added of store.replay()) {
+      const change = as === "initial" ? added : this.#resyncOf(added.key)
+      if (change !== undefined) listener.onChange(change, this.#admits(change))
     }
-    tap.flush?.()
-    this.reportDrops()
+    listener.onBatchEnd?.()
+    drops.publish()
   }
 
-  /** Resyncs one tap for as long as the scope lasts, and never before the first sync. */
-  resync(tap: Tap<A>, period: Duration.DurationInput): Effect.Effect<void, never, Scope.Scope> {
-    if (Duration.isZero(Duration.decode(period))) return Effect.void
-    const replay = Effect.ignore(Effect.map(this.ready, () => this.replay(tap, "resync")))
-    return Effect.asVoid(Effect.forkScoped(Effect.interruptible(this.options.scheduler.run(period, replay))))
+  /** Counts a change that a listener did not pass on. */
+  countDrop(reason: "filtered" | "own-write"): void {
+    const { drops } = this.#options
+    drops.add(reason)
+    if (!this.#applying) drops.publish()
   }
 
-  private resyncOf(key: string): Change<A> | undefined {
-    const object = this.store.get(key)
-    return object && { _tag: "Resync", key, object, old: object, fromSnapshot: false }
-  }
-
-  drop(reason: DropReason): void {
-    this.dropped[reason]++
-  }
-
-  reportDrops(): void {
-    for (const reason of REASONS) {
-      const count = this.dropped[reason]
-      if (count === 0) continue
-      this.dropped[reason] = 0
-      this.options.report({ _tag: "Dropped", resource: this.resourceName, reason, count })
-    }
-  }
-
-  private emit(change: Change<A>): void {
-    this.told++
-    if (this.undecodable.size > 0) this.undecodable.delete(change.key)
-    if (change._tag === "Updated" && change.rollback) this.sawRollback = true
-    const admitted = this.admits(change)
-    for (const tap of this.taps) tap.change(change, admitted)
-  }
-
-  /** The hot path. */
-  ingest(events: ReadonlyArray<WatchEvent>): void {
-    const emit = (change: Change<A>): void => this.emit(change)
-    let heard = false
+  /** The hot path: takes the events that arrived together. */
+  apply(events: ReadonlyArray<WatchEvent>): void {
+    const { health, drops } = this.#options
+    let received = false
+    this.#applying = true
     for (const event of events) {
-      const told = this.told
-      this.store.apply(event, emit)
-      heard ||= event._tag !== "Failed"
-      switch (event._tag) {
-        case "Added":
-        case "Modified":
-        case "Deleted":
-          if (event.inSnapshot) break
-          this.version = event.item.version
-          // An object that could not be stored tells nobody either, but is no repeat.
-          if (told === this.told && this.hasPassed(event.item.key, event.item.version, event._tag === "Deleted"))
-            this.dropped.repeated++
-          break
-        case "Dropped":
-          this.dropped.old++
-          if (this.hasPassed(event.item.key, event.item.version, event.deleted)) event.dismiss()
-          break
-        case "Bookmark":
-          this.version = event.version
-          break
-        case "SnapshotStart":
-          this.cause = event.cause
-          break
-        case "SnapshotEnd":
-          this.landed(event.version, event.rollback || this.sawRollback)
-          break
-        case "Connected":
-          this.vitals.connected()
-          break
-        case "Failed":
-          this.vitals.failed(event.error)
-      }
+      this.#applyOne(event)
+      received ||= event._tag !== "Failed"
     }
-    if (heard) this.vitals.heard()
-    this.peak = Math.max(this.peak, this.store.size)
-    for (const tap of this.taps) tap.flush?.()
-    this.reportDrops()
-  }
-
-  private hasPassed(key: string, version: string, deleted: boolean): boolean {
-    const stored = this.store.versionOf(key)
-    if (stored === undefined) return deleted
-    return stored === version ? !deleted : compare(stored, version) === "newer"
-  }
-
-  private landed(version: string, rollback: boolean): void {
-    const { report } = this.options
-    const resource = this.resourceName
-    const from = this.version
-    this.version = version
-    this.sawRollback = false
-    if (from === undefined) report({ _tag: "Synced", resource, version, objects: this.store.size })
-    else {
-      if (rollback) report({ _tag: "RolledBack", resource, from, to: version })
-      report({ _tag: "Relisted", resource, version, cause: this.cause })
-    }
-    for (const tap of this.taps) tap.snapshot?.(rollback)
-    this.settled.unsafeOpen()
+    if (received) health.received()
+    for (const listener of this.#listeners) listener.onBatchEnd?.()
+    this.#applying = false
+    drops.publish()
   }
 
   stop(exit: Exit.Exit<never, InformerStopped>): void {
     if (this.exit !== undefined) return
     this.exit = exit
-    for (const tap of this.taps) tap.stop?.(exit)
-    this.settled.unsafeOpen()
-    this.ended.unsafeOpen()
+    for (const listener of this.#listeners) listener.onStop?.(exit)
+    this.#syncedOrStopped.unsafeOpen()
+  }
+
+  #applyOne(event: WatchEvent): void {
+    const { store, health, drops } = this.#options
+    const emitted = this.#emitted
+    const previous = this.version
+    // Set first, so that a listener can read the informer from its initial additions on.
+    if (event._tag === "SnapshotEnd") this.version = event.version
+    this.#recipients = this.#listeners
+    store.apply(event, this.#emit)
+    switch (event._tag) {
+      case "Added":
+      case "Modified":
+      case "Deleted":
+        if (event.inSnapshot) break
+        this.version = event.item.version
+        // An object that could not be decoded emits nothing either, but is no repeat.
+        if (emitted === this.#emitted && this.#hasPassed(event.item.key, event.item.version, event._tag === "Deleted"))
+          drops.add("repeated")
+        break
+      case "Dropped":
+        drops.add("old")
+        if (this.#hasPassed(event.item.key, event.item.version, event.deleted)) event.dismiss()
+        break
+      case "Bookmark":
+        this.version = event.version
+        break
+      case "SnapshotStart":
+        this.#listCause = event.cause
+        break
+      case "SnapshotEnd":
+        this.#snapshotApplied(previous, event.version, event.rollback || this.#sawRollback)
+        break
+      case "Connected":
+        health.connected()
+        break
+      case "Failed":
+        health.failed(event.error)
+        for (const listener of this.#listeners) listener.onWatchError?.()
+    }
+  }
+
+  readonly #emit = (change: Change<A>): void => {
+    this.#emitted++
+    if (this.undecodable.size > 0) this.undecodable.delete(change.key)
+    if (change._tag === "Updated" && change.rollback) this.#sawRollback = true
+    const admitted = this.#admits(change)
+    for (const listener of this.#recipients) listener.onChange(change, admitted)
+  }
+
+  /** Asks the plugins' filters. */
+  #admits(change: Change<A>): boolean {
+    const { pluginFilter, resource, report, drops } = this.#options
+    if (pluginFilter === undefined) return true
+    const { key } = change
+    const onFailure = (error: PluginError): void =>
+      report({ _tag: "FilterFailed", resource: this.#resourceName, key, error })
+    if (pluginFilter(change, resource, onFailure) || replacesBroken(change)) return true
+    drops.add("filtered")
+    return false
+  }
+
+  #resyncOf(key: string): Change<A> | undefined {
+    const object = this.#options.store.get(key)
+    return object && { _tag: "Resync", key, object, old: object, fromSnapshot: false }
+  }
+
+  /** Whether the store holds this state of a key, or a later one. */
+  #hasPassed(key: string, version: string, deleted: boolean): boolean {
+    const stored = this.#options.store.versionOf(key)
+    if (stored === undefined) return deleted
+    return stored === version ? !deleted : compare(stored, version) === "newer"
+  }
+
+  #snapshotApplied(from: string | undefined, version: string, rollback: boolean): void {
+    const { report, store } = this.#options
+    const resource = this.#resourceName
+    this.#sawRollback = false
+    if (from === undefined) report({ _tag: "Synced", resource, version, objects: store.size })
+    else {
+      if (rollback) report({ _tag: "RolledBack", resource, from, to: version })
+      report({ _tag: "Relisted", resource, version, cause: this.#listCause })
+    }
+    for (const listener of this.#listeners) listener.onSnapshot?.(rollback)
+    this.#syncedOrStopped.unsafeOpen()
   }
 }
-
-const REASONS: ReadonlyArray<DropReason> = ["old", "repeated", "filtered", "own-write"]
-
-const running = globalValue(
-  "effect-kube/runningInformers",
-  () => new WeakMap<ConnectionService, Set<Core<KubeObject>>>(),
-)
-
-/** The informers on a cluster whose scopes are open: for health reports, and for controllers to lay their writes over. */
-export const informersOn = (connection: ConnectionService): Set<Core<KubeObject>> => {
-  const cores = running.get(connection) ?? new Set()
-  running.set(connection, cores)
-  return cores
-}
-
-/** Where an informer keeps its core. */
-export const CoreKey: unique symbol = Symbol.for("effect-kube/Informer/core")

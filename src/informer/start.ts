@@ -1,97 +1,138 @@
 import * as Cause from "effect/Cause"
-import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import * as Stream from "effect/Stream"
 import { Client } from "../client/Client.js"
-import { listingOf } from "../client/pager.js"
-import type { ClientError, InvalidInput } from "../model/KubeError.js"
-import type { KubeObject } from "../model/object.js"
+import { currentWatchObserver } from "../client/cluster.js"
+import { pushSourceOf } from "../internal/push.js"
+import { InformerStopped } from "../model/informerErrors.js"
+import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
+import type { KubeObject, Live } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
-import { Hooks } from "../plugin/hooks.js"
+import type { Source } from "../model/source.js"
+import { type Composed, Hooks } from "../plugin/hooks.js"
+import { inheritedLabels } from "../plugin/metrics.js"
 import { makeReporter } from "../plugin/reporter.js"
-import { InformerStore } from "../store/InformerStore.js"
+import { asDecoded, makeDecoder, PluginTransformKey } from "../store/decoder.js"
+import { withDecoding } from "../store/decoding.js"
+import { InformerStore, type InformerStoreService, type Store } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
+import { watchSettingsOf } from "../watch/settings.js"
 import { WatchStream } from "../watch/WatchStream.js"
-import { InformerStopped } from "./errors.js"
+import { DropCounter } from "./drops.js"
 import type { Options, Requirements } from "./Informer.js"
 import { ResyncScheduler } from "./ResyncScheduler.js"
-import { Core, informersOn } from "./reflector.js"
+import { Reflector } from "./reflector.js"
+import { InformerSource } from "./source.js"
+import { WatchHealth } from "./watchHealth.js"
 
-/** Builds an informer's core, and feeds it from a watch for as long as the scope lasts. */
+/** An informer that is running. Its store is for the informer's own reads, and everybody else gets the source. */
+export interface Started<A extends KubeObject> {
+  readonly source: Source<A>
+  readonly store: Store<A>
+}
+
+const STARTING_TURNS = 8
+
+/** Ends an informer because its watch has ended with this cause, which is empty if the scope was closed. */
+const stop = <A extends KubeObject>(
+  reflector: Reflector<A>,
+  resource: string,
+  cause: Cause.Cause<ClientError>,
+): Effect.Effect<void> =>
+  Effect.suspend(() => {
+    if (reflector.exit !== undefined) return Effect.void
+    if (Cause.isInterruptedOnly(cause))
+      return Effect.sync(() => reflector.stop(Exit.fail(new InformerStopped({ resource }))))
+    const failure = Cause.map(cause, (error) => new InformerStopped({ resource, cause: error }))
+    reflector.stop(Exit.failCause(failure))
+    // Before the first sync, whoever waits for it gets the failure.
+    return reflector.version === undefined
+      ? Effect.void
+      : Effect.logError(`The informer for ${resource} has stopped`, failure)
+  })
+
+/** Joins the stages of an informer (watch, decoding, store, listeners), and runs them for as long as the scope lasts. */
 export const start = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
   options: Options<A>,
-): Effect.Effect<Core<A>, InvalidInput, Requirements | Scope.Scope> =>
+): Effect.Effect<Started<A>, InvalidInput, Requirements | Scope.Scope> =>
   Effect.gen(function* () {
-    yield* listingOf(resource, options)
-    const [stores, watches, scheduler, hooks, clock] = yield* Effect.all([
-      InformerStore,
+    yield* watchSettingsOf(resource, options)
+    const stores: InformerStoreService & { readonly [PluginTransformKey]?: Composed["transform"] } =
+      yield* InformerStore
+    const [watches, scheduler, hooks, clock, labels, report] = yield* Effect.all([
       WatchStream,
       ResyncScheduler,
       Hooks,
       Effect.clock,
+      inheritedLabels,
+      makeReporter,
     ])
-    const connection = Option.getOrUndefined(yield* Effect.serviceOption(Client))?.connection
-    const report = yield* makeReporter
-    const name = resourceName(resource)
-    const store = yield* stores.make(resource, {
-      ...options,
-      onUndecodable: (error) => {
-        const key = error.key ?? ""
-        if (core.store.versionOf(key) !== undefined) core.undecodable.add(key)
-        report({ _tag: "Undecodable", resource: name, key, error })
-      },
+    const plural = resourceName(resource)
+    const name = options.name ?? plural
+
+    const onUndecodable = (error: DecodeError): void => {
+      const key = error.key ?? ""
+      if (store.versionOf(key) !== undefined) reflector.undecodable.add(key)
+      report({ _tag: "Undecodable", resource: plural, key, error })
+    }
+    const decoder = makeDecoder(resource, stores[PluginTransformKey] ?? hooks.transform, options.transform)
+    const lazy = options.decode === "lazy" && decoder.isIdentity
+    const storeOptions = { ...options, transform: undefined, decode: lazy ? "lazy" : "eager", onUndecodable } as const
+    const bareStore = yield* stores.make(asDecoded<A>(resource), storeOptions)
+    const store: Store<A> = withDecoding(bareStore, decoder, onUndecodable)
+    const toServerJson = (object: Live<A>): Live | undefined =>
+      !resource.metadataOnly && Either.getOrUndefined(bareStore.prepare(object)) === object
+        ? decoder.originalOf(object)
+        : undefined
+
+    const watch: WatchOptions = { ...options, decode: lazy ? "lazy" : "deferred" }
+    const health = new WatchHealth(name, plural, report, () => clock.unsafeCurrentTimeMillis(), labels)
+    const drops = new DropCounter(plural, labels, hooks.observesLifecycle ? report : undefined)
+    const reflector: Reflector<A> = new Reflector({
+      resource,
+      store,
+      pluginFilter: hooks.filter,
+      report,
+      health,
+      drops,
     })
-    const watch: WatchOptions = { ...options, decode: options.decode === "lazy" ? "lazy" : "deferred" }
-    const altered = resource.metadataOnly || options.transform !== undefined || hooks.transform !== undefined
-    const core: Core<A> = new Core<A>({
-      name: options.name ?? name,
+    const hasPluginFilter = hooks.filter !== undefined
+    const source = new InformerSource({
+      name,
       resource,
       watch,
       store,
-      toJson: (object) => (altered ? undefined : Either.getOrUndefined(resource.codec.encode(object))),
-      connection,
+      reflector,
+      health,
       scheduler,
-      filter: hooks.filter,
-      report,
-      epochMillis: () => clock.unsafeCurrentTimeMillis(),
+      hasPluginFilter,
+      toServerJson,
     })
 
-    const peers = connection && informersOn(connection)
-    const stop = (cause: Cause.Cause<ClientError>): Effect.Effect<void> =>
-      Effect.suspend(() => {
-        if (core.exit !== undefined) return Effect.void
-        if (Cause.isInterruptedOnly(cause))
-          return Effect.sync(() => core.stop(Exit.fail(new InformerStopped({ resource: name }))))
-        const failure = Cause.map(cause, (error) => new InformerStopped({ resource: name, cause: error }))
-        core.stop(Exit.failCause(failure))
-        // Before the first sync, whoever waits for it is told.
-        return core.version === undefined
-          ? Effect.void
-          : Effect.logError(`The informer for ${name} has stopped`, failure)
-      })
+    // A watch that goes through no client names no cluster, and the informer must still show in some health report.
+    const nearest = Option.getOrUndefined(yield* Effect.serviceOption(Client))?.connection
     yield* Effect.acquireRelease(
-      Effect.sync(() => peers?.add(core)),
-      () =>
-        Effect.zipRight(
-          stop(Cause.empty),
-          Effect.sync(() => peers?.delete(core)),
-        ),
+      Effect.sync(() => source.reportTo(nearest)),
+      () => Effect.map(stop(reflector, plural, Cause.empty), () => source.reportTo(undefined)),
     )
-    yield* Stream.runForEachChunk(watches.watch(resource, watch), (events) => {
-      core.ingest(Chunk.toReadonlyArray(events))
-      // Lets subscribers take this batch, even if the next has arrived already.
-      return Effect.yieldNow()
-    }).pipe(
-      Effect.onExit((exit) => stop(Exit.isFailure(exit) ? exit.cause : Cause.empty)),
-      Effect.exit,
-      Effect.interruptible,
-      Effect.forkScoped,
-    )
-    return core
+    yield* pushSourceOf(watches.watch(resource, watch))
+      .run((events) => {
+        reflector.apply(events)
+        return true
+      })
+      .pipe(
+        Effect.locally(currentWatchObserver, (watched, connection) => source.onWatch(watched, connection)),
+        Effect.onExit((exit) => stop(reflector, plural, Exit.isFailure(exit) ? exit.cause : Cause.empty)),
+        Effect.exit,
+        Effect.interruptible,
+        Effect.forkScoped,
+      )
+    // The watch names its cluster as it starts, which takes a turn for each fiber that it forks.
+    for (let turn = 0; turn < STARTING_TURNS && source.cluster === undefined; turn++) yield* Effect.yieldNow()
+    return { source, store }
   })

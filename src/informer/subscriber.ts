@@ -4,69 +4,47 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type { Change } from "../model/change.js"
+import { InformerStopped, SubscriberOverflow } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
-import { mendsBroken, settle } from "../store/changes.js"
-import { InformerStopped, SubscriberOverflow } from "./errors.js"
-import type { Filter } from "./Filter.js"
+import type { Source } from "../model/source.js"
+import type { Receiver } from "./listener.js"
 import { mergeByKey } from "./merge.js"
-import type { Core, Tap } from "./reflector.js"
 
 type Failure = InformerStopped | SubscriberOverflow
 
 /** One subscriber's backlog. The informer adds to it without ever waiting, so no subscriber can stall another. */
-export class Subscriber<A extends KubeObject> implements Tap<A> {
+export class Subscriber<A extends KubeObject> implements Receiver<A> {
   private waiting: Array<Change<A>> = []
   /** How much was waiting when the last batch ended. One batch is never merged, however large. */
   private overdue = 0
   private mergeAt: number
-  /** Keys whose addition was kept back, because the text of a lazily decoded object proved broken. */
-  private readonly withheld = new Set<string>()
+  /** The most objects that the store has held since the subscription began. */
+  private peak = 0
   private initial: "coming" | "waiting" | "taken" | "handled" = "coming"
   /** How the stream ends, once what is waiting has been taken. */
   private end: Exit.Exit<void, Failure> | undefined = undefined
   private readonly filled = Effect.unsafeMakeLatch()
   private readonly settled = Effect.unsafeMakeLatch()
-  private readonly core: Core<A>
-  private readonly filter: Filter<A> | undefined
+  private readonly source: Source<A>
   private readonly buffer: number
 
-  constructor(core: Core<A>, filter: Filter<A> | undefined, buffer: number) {
-    this.core = core
-    this.filter = filter
+  constructor(source: Source<A>, buffer: number) {
+    this.source = source
     this.buffer = Math.max(buffer || 1, 1)
     this.mergeAt = this.buffer
   }
 
-  change(change: Change<A>, admitted: boolean): void {
-    if (!admitted || this.end !== undefined) return
-    let wanted: boolean
-    try {
-      wanted = this.filter === undefined || this.filter(change) || mendsBroken(change)
-    } catch (defect) {
-      // A filter that met the outline of a broken object is not at fault.
-      wanted = settle(change) === undefined || mendsBroken(change)
-      if (!wanted) {
-        this.finish(Exit.die(defect))
-        return
-      }
-    }
-    if (!wanted) this.core.drop("filtered")
-    const plain = wanted ? settle(change) : undefined
-    if (wanted && plain === undefined && change._tag === "Added") this.withheld.add(change.key)
-    else if (this.withheld.size > 0 && this.withheld.has(change.key)) this.introduce(change, plain)
-    else if (plain !== undefined) this.waiting.push(plain)
+  onChange(change: Change<A>): void {
+    if (this.end === undefined) this.waiting.push(change)
   }
 
-  /** The first that a subscriber hears of a key is its addition, or else nothing at all. */
-  private introduce({ _tag, key }: Change<A>, plain: Change<A> | undefined): void {
-    if (_tag === "Deleted") this.withheld.delete(key)
-    if (plain === undefined || _tag === "Deleted") return
-    this.withheld.delete(key)
-    this.waiting.push({ _tag: "Added", key, object: plain.object, initial: false, fromSnapshot: plain.fromSnapshot })
+  onFilterError(defect: unknown): void {
+    this.finish(Exit.die(defect))
   }
 
-  flush(): void {
-    if (this.initial === "coming" && this.core.version !== undefined) {
+  onBatchEnd(): void {
+    this.peak = Math.max(this.peak, this.source.size)
+    if (this.initial === "coming" && this.source.version !== undefined) {
       this.initial = this.waiting.length === 0 ? "handled" : "waiting"
       if (this.initial === "handled") this.settled.unsafeOpen()
     }
@@ -80,17 +58,17 @@ export class Subscriber<A extends KubeObject> implements Tap<A> {
     const waiting = this.waiting.length
     this.mergeAt = Math.max(this.buffer, waiting * 2)
     // Every stored object may have been replaced, which is two changes each. Only endless deletions go past that.
-    if (waiting <= this.buffer + 2 * this.core.peak) return
+    if (waiting <= this.buffer + 2 * this.peak) return
     this.waiting = []
-    this.finish(Exit.fail(new SubscriberOverflow({ resource: this.core.resourceName, waiting })))
+    this.finish(Exit.fail(new SubscriberOverflow({ resource: this.source.resourceName, waiting })))
   }
 
-  stop(exit: Exit.Exit<never, InformerStopped>): void {
+  onStop(exit: Exit.Exit<void, InformerStopped>): void {
     const failure = Exit.isFailure(exit) ? Option.getOrUndefined(Cause.failureOption(exit.cause)) : undefined
     this.finish(failure !== undefined && failure.cause === undefined ? Exit.void : exit)
   }
 
-  finish(end: Exit.Exit<void, Failure>): void {
+  private finish(end: Exit.Exit<void, Failure>): void {
     this.end ??= end
     this.filled.unsafeOpen()
     this.settled.unsafeOpen()
@@ -120,7 +98,7 @@ export class Subscriber<A extends KubeObject> implements Tap<A> {
         ? Effect.void
         : Effect.zipRight(
             this.end ?? Effect.void,
-            Effect.fail(new InformerStopped({ resource: this.core.resourceName })),
+            Effect.fail(new InformerStopped({ resource: this.source.resourceName })),
           ),
     ),
   )

@@ -1,6 +1,7 @@
+import * as Duration from "effect/Duration"
 import type * as Metric from "effect/Metric"
 import type { ClientError } from "../model/KubeError.js"
-import { gauge } from "../plugin/metrics.js"
+import { gauge, type InheritedLabels } from "../plugin/metrics.js"
 import type { Report } from "../plugin/reporter.js"
 import { CALM } from "../watch/backoff.js"
 
@@ -8,11 +9,11 @@ const kindOf = (error: ClientError): string =>
   `${error._tag} ${"code" in error ? `${error.code} ${error.operation.verb}` : ""}`
 
 /** Keeps track of whether a watch is working, and of when the server was last heard from. */
-export class Vitals {
+export class WatchHealth {
   /** The latest failure since the watch last worked. */
   error: ClientError | undefined = undefined
   /** In milliseconds since the epoch. */
-  lastHeard: number | undefined = undefined
+  private lastReceived: number | undefined = undefined
   private readonly reported = new Set<string>()
   /** Something worse than an expired version has been reported, so its end is news. */
   private alarmed = false
@@ -26,17 +27,21 @@ export class Vitals {
   private readonly report: Report
   private readonly epochMillis: () => number
 
-  constructor(informer: string, resource: string, report: Report, epochMillis: () => number) {
+  constructor(informer: string, resource: string, report: Report, epochMillis: () => number, labels: InheritedLabels) {
     const description = "When the server was last heard from, in seconds since the epoch"
-    this.gauge = gauge("effect_kube_last_heard_timestamp_seconds", description, { informer, resource })
+    this.gauge = gauge("effect_kube_last_heard_timestamp_seconds", description, { informer, resource }, labels)
     this.resource = resource
     this.report = report
     this.epochMillis = epochMillis
   }
 
-  heard(): void {
+  get silentFor(): Duration.Duration | undefined {
+    return this.lastReceived === undefined ? undefined : Duration.millis(this.epochMillis() - this.lastReceived)
+  }
+
+  received(): void {
     const now = this.epochMillis()
-    this.lastHeard = now
+    this.lastReceived = now
     this.confirm(now)
     if (Math.abs(now - this.published) < 1000) return
     this.published = now

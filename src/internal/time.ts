@@ -23,13 +23,13 @@ export const stopwatch: Effect.Effect<() => number> = Clock.clockWith((clock) =>
 export const microTime = (epochMillis: number): string => new Date(epochMillis).toISOString().replace("Z", "000Z")
 
 /**
- * Runs `use`, and fails once it has gone `limit` milliseconds without calling `heard`.
+ * Runs `use`, and fails once it has gone `limit` milliseconds without calling `onActivity`.
  * One timer serves the whole run, where a timeout on each read would cost more than the read.
  */
 export const failOnSilence = <A, E, R, E2>(
   limit: number | (() => number),
   onSilence: () => E2,
-  use: (heard: () => void) => Effect.Effect<A, E, R>,
+  use: (onActivity: () => void) => Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | E2, R> =>
   Effect.flatMap(stopwatch, (now) => {
     let last = now()
@@ -37,8 +37,8 @@ export const failOnSilence = <A, E, R, E2>(
       const left = last + (typeof limit === "number" ? limit : limit()) - now()
       return left <= 0 ? Effect.fail(onSilence()) : Effect.zipRight(sleep(Math.ceil(left)), watchdog)
     })
-    const heard = (): void => {
+    const onActivity = (): void => {
       last = now()
     }
-    return Effect.raceFirst(Effect.interruptible(use(heard)), Effect.interruptible(watchdog))
+    return Effect.raceFirst(Effect.interruptible(use(onActivity)), Effect.interruptible(watchdog))
   })

@@ -5,6 +5,7 @@ import * as Random from "effect/Random"
 import type { Lease } from "kubernetes-types/coordination/v1.js"
 import type { ClientService } from "../client/Client.js"
 import { operationOf } from "../client/paths.js"
+import { retryOnConflict } from "../client/retry.js"
 import { currentWriter } from "../client/writes.js"
 import { lastChance } from "../controller/stopping.js"
 import { sleep } from "../internal/time.js"
@@ -34,7 +35,7 @@ export interface Elector {
   readonly release: Effect.Effect<boolean>
 }
 
-const RELEASE_RETRIES = 2
+const RELEASE_ATTEMPTS = 3
 
 export const makeElector = (
   client: ClientService,
@@ -152,7 +153,10 @@ export const makeElector = (
   const release = Effect.suspend(() => {
     if (!mayHold) return Effect.succeed(false)
     // A renewal that was interrupted can still land between the read and the write.
-    const attempts = Effect.retry(releaseOnce, { times: RELEASE_RETRIES, while: (error) => error._tag === "Conflict" })
+    const attempts = retryOnConflict(releaseOnce, {
+      attempts: RELEASE_ATTEMPTS,
+      isConflict: (error) => error._tag === "Conflict",
+    })
     return Effect.matchEffect(lastChance(attempts, requestTimeout), {
       onSuccess: Option.match({
         onSome: Effect.succeed,

@@ -1,6 +1,6 @@
-import * as Duration from "effect/Duration"
+import type * as Duration from "effect/Duration"
 import * as Either from "effect/Either"
-import * as Option from "effect/Option"
+import { checkDuration } from "../model/duration.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isSubdomain } from "../model/selectors.js"
 import type { Options } from "./LeaderElection.js"
@@ -25,12 +25,8 @@ const MAX_LEASE_SECONDS = 2 ** 31 - 1
 const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
   Either.left(new InvalidInput({ field, detail }))
 
-const millisOf = (field: string, input: Duration.DurationInput): Either.Either<number, InvalidInput> => {
-  const millis = Option.match(Duration.decodeUnknown(input), { onNone: () => 0, onSome: Duration.toMillis })
-  return millis > 0 && millis <= MAX_LEASE_SECONDS * 1000
-    ? Either.right(millis)
-    : refuse(field, "expected a positive duration of less than 68 years")
-}
+const millisOf = (field: string, input: Duration.DurationInput): Either.Either<number, InvalidInput> =>
+  checkDuration(field, input, { positive: true, max: MAX_LEASE_SECONDS * 1000 })
 
 /** A bad name is refused here, or a candidate would ask for its Lease for ever. */
 export const settingsOf = (

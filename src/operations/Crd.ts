@@ -2,14 +2,14 @@ import * as Data from "effect/Data"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Option from "effect/Option"
 import type { CustomResourceDefinition } from "kubernetes-types/apiextensions/v1.js"
 import { Client, type ClientService } from "../client/Client.js"
 import { fetchText } from "../client/verbs.js"
 import type { Definition } from "../crd/declaration.js"
 import { sleep } from "../internal/time.js"
 import * as Kinds from "../kinds/Kinds.js"
-import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import { checkDuration } from "../model/duration.js"
+import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 
@@ -132,9 +132,7 @@ export const install = (
   options?: InstallOptions,
 ): Effect.Effect<void, ClientError | NotServed, Client> =>
   Effect.gen(function* () {
-    const timeout = Option.filter(Duration.decodeUnknown(options?.timeout ?? "30 seconds"), Duration.greaterThan(0))
-    if (Option.isNone(timeout))
-      return yield* new InvalidInput({ field: "timeout", detail: "must be a positive duration" })
+    const timeout = yield* checkDuration("timeout", options?.timeout ?? "30 seconds", { positive: true })
     const client = yield* Client
     yield* client.apply(Kinds.CustomResourceDefinition, yield* manifest(resource), {
       fieldManager: options?.fieldManager,
@@ -148,8 +146,8 @@ export const install = (
         yield* sleep(POLL_MILLIS)
       }
     })
-    const giveUp = Effect.flatMap(sleep(timeout.value), () => {
-      const detail = `after ${Duration.format(timeout.value)}, ${missing}`
+    const giveUp = Effect.flatMap(sleep(timeout), () => {
+      const detail = `after ${Duration.format(timeout)}, ${missing}`
       return new NotServed({ resource: resourceName(resource), reason: "Timeout", detail })
     })
     yield* Effect.raceFirst(Effect.interruptible(poll), Effect.interruptible(giveUp))

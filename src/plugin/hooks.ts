@@ -20,6 +20,8 @@ export interface Composed {
   readonly aroundRequest: (request: ApiRequest, send: Send) => Effect.Effect<ApiResponse, ClientError>
   readonly aroundReconcile: <A, E>(info: ReconcileInfo, run: Effect.Effect<A, E>) => Effect.Effect<A, E | PluginError>
   readonly onLifecycle: (event: LifecycleEvent) => Effect.Effect<void>
+  /** Whether an installed plugin has `onLifecycle`. If none has, a dropped event is only counted, and wakes no fiber. */
+  readonly observesLifecycle: boolean
 }
 
 const blame = (plugin: Plugin, hook: PluginError["hook"], cause: unknown): PluginError =>
@@ -115,6 +117,7 @@ export const compose = (installed: ReadonlyArray<Plugin>): Composed => {
         const hook = plugin.aroundReconcile?.bind(plugin)
         return hook ? attributed<A, E | PluginError>(plugin, "aroundReconcile", (mark) => hook(info, mark(next))) : next
       }, run),
+    observesLifecycle: installed.some((plugin) => plugin.onLifecycle),
     onLifecycle: (event) =>
       Effect.forEach(
         listeners,

@@ -1,3 +1,5 @@
+import type * as Effect from "effect/Effect"
+import * as FiberRef from "effect/FiberRef"
 import * as Metric from "effect/Metric"
 import * as MetricBoundaries from "effect/MetricBoundaries"
 import * as MetricKey from "effect/MetricKey"
@@ -5,6 +7,11 @@ import type * as MetricKeyType from "effect/MetricKeyType"
 import * as MetricLabel from "effect/MetricLabel"
 
 export type MetricLabels = Readonly<Record<string, string>>
+
+/** The labels of `Effect.tagMetrics`. An update from plain code has no fiber to take them from, so it is given them. */
+export type InheritedLabels = ReadonlyArray<MetricLabel.MetricLabel>
+
+export const inheritedLabels: Effect.Effect<InheritedLabels> = FiberRef.get(FiberRef.currentMetricLabels)
 
 /**
  * Makes each metric once, with the labels in its key. One from `Metric.taggedWithLabels` would hash its key and look
@@ -14,18 +21,18 @@ const family = <Type extends MetricKeyType.MetricKeyType<number, unknown>>(
   keyOf: (name: string, description: string) => MetricKey.MetricKey<Type>,
 ) => {
   const made = new Map<string, ReturnType<typeof Metric.fromMetricKey<Type>>>()
-  return (name: string, description: string, labels: MetricLabels) => {
-    const id = name + JSON.stringify(labels)
+  return (name: string, description: string, labels: MetricLabels, inherited: InheritedLabels = []) => {
+    const id = name + JSON.stringify([labels, inherited.map(({ key, value }) => [key, value])])
     const known = made.get(id)
     if (known !== undefined) return known
     const tags = Object.entries(labels).map(([key, value]) => MetricLabel.make(key, value))
-    const metric = Metric.fromMetricKey(MetricKey.taggedWithLabels(keyOf(name, description), tags))
+    const metric = Metric.fromMetricKey(MetricKey.taggedWithLabels(keyOf(name, description), [...tags, ...inherited]))
     made.set(id, metric)
     return metric
   }
 }
 
-type Make<M> = (name: string, description: string, labels: MetricLabels) => M
+export type Make<M> = (name: string, description: string, labels: MetricLabels, inherited?: InheritedLabels) => M
 
 export const counter: Make<Metric.Metric.Counter<number>> = /* @__PURE__ */ family((name, description) =>
   MetricKey.counter(name, { description, incremental: true }),

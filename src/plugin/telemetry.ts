@@ -30,10 +30,6 @@ const measure = (event: LifecycleEvent): Effect.Effect<void> => {
       return count("effect_kube_relists_total", "Lists after the first, by cause", { resource, cause: event.cause })
     case "RolledBack":
       return count("effect_kube_rollbacks_total", "Times the server went back in time", { resource })
-    case "Dropped": {
-      const labels = { resource, reason: event.reason }
-      return count("effect_kube_events_dropped_total", "Events that went no further, by reason", labels, event.count)
-    }
     case "Undecodable":
       return count("effect_kube_undecodable_total", "Objects that could not be stored", { resource })
     case "WatchFailed":

@@ -6,8 +6,10 @@ import type { Added, Change } from "../model/change.js"
 import type { DecodeError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
-import { Hooks } from "../plugin/hooks.js"
+import { type Composed, Hooks } from "../plugin/hooks.js"
 import type { WatchEvent } from "../watch/events.js"
+import { asDecoded, isDecoded, makeDecoder, PluginTransformKey } from "./decoder.js"
+import { plainStore, withDecoding } from "./decoding.js"
 import { MemoryStore } from "./memory.js"
 
 /** Maps an object to the strings that it is found under. */
@@ -45,32 +47,46 @@ export interface Store<A> {
   addIndex(name: string, indexer: Indexer<A>): Either.Either<void, InvalidInput>
   /** The strings that an object would be found under. */
   indexValues(name: string, object: Live<A>): ReadonlyArray<string>
-  /** What would be stored for the server's JSON, after transforms and the Schema. */
+  /** What `apply` would store for this object. A store that keeps objects as they come gives back the same one. */
   prepare(json: Live): Either.Either<Live<A>, DecodeError>
   readonly size: number
 }
 
 /** Makes stores. */
 export interface InformerStoreService {
-  /** An empty store. `onUndecodable` hears of each object that fails its Schema, a transform or an index. */
+  /**
+   * An empty store. An informer decodes objects before they reach its store, so it passes a resource without a Schema
+   * and no `transform`, and a store of your own can keep each `item.object` as it is. The default store also decodes
+   * by itself, for use without an informer.
+   *
+   * `onUndecodable` is called for each object that fails its Schema, a transform or an index.
+   */
   readonly make: <A extends KubeObject, I extends KubeObject>(
     resource: Resource<A, I>,
     options?: StoreOptions<A> & { readonly onUndecodable?: ((error: DecodeError) => void) | undefined },
   ) => Effect.Effect<Store<A>, InvalidInput>
 }
 
+const makeService = (plugins: Composed["transform"]): InformerStoreService => ({
+  make: <A extends KubeObject, I extends KubeObject>(
+    resource: Resource<A, I>,
+    options: StoreOptions<A> & { readonly onUndecodable?: ((error: DecodeError) => void) | undefined } = {},
+  ) =>
+    Effect.gen(function* () {
+      const report = (error: DecodeError): void => options.onUndecodable?.(error)
+      const decoder = makeDecoder(resource, isDecoded(resource) ? undefined : plugins, options.transform)
+      const memory = new MemoryStore<A>(resource, options.decode === "lazy" && decoder.isIdentity, report)
+      for (const [name, indexer] of Object.entries(options.indexes ?? {})) yield* memory.addIndex(name, indexer)
+      const { decode } = makeDecoder(asDecoded<A>(resource), undefined, undefined)
+      return withDecoding(plainStore(memory, { prepare: decode }), decoder, report)
+    }),
+})
+
 /** Turns a watch's events into changes, and keeps the objects. */
 export class InformerStore extends Context.Tag("effect-kube/InformerStore")<InformerStore, InformerStoreService>() {
   /** Stores in memory. `Kube.layer` includes it. */
   static readonly layer: Layer.Layer<InformerStore> = Layer.effect(
     InformerStore,
-    Effect.map(Hooks, (hooks) => ({
-      make: (resource, options = {}) =>
-        Effect.gen(function* () {
-          const store = new MemoryStore(resource, hooks.transform, options)
-          for (const [name, indexer] of Object.entries(options.indexes ?? {})) yield* store.addIndex(name, indexer)
-          return store
-        }),
-    })),
+    Effect.map(Hooks, ({ transform }) => ({ ...makeService(transform), [PluginTransformKey]: transform })),
   )
 }

@@ -1,3 +1,4 @@
+import { ownGetters } from "../internal/getters.js"
 import { sameJson } from "../internal/json.js"
 import type { Added, Change, Updated } from "../model/change.js"
 import type { Live } from "../model/object.js"
@@ -5,49 +6,67 @@ import type { HeadField } from "../watch/head.js"
 import type { Entry } from "./entry.js"
 
 // A change whose objects are still text is one of these two classes. Filters see it as it is, and parse only what
-// they read; subscribers get it through `settle`, as plain data.
+// they read; subscribers get it through `toPlainChange`, as plain data.
 
 class LazyAdded<A> implements Added<A> {
+  static readonly #exposeGetters = ownGetters(LazyAdded.prototype, ["object"])
+
   readonly _tag = "Added"
   readonly key: string
-  readonly entry: Entry<A>
+  readonly #entry: Entry<A>
   readonly initial: boolean
   readonly fromSnapshot: boolean
 
   constructor(key: string, entry: Entry<A>, initial: boolean, fromSnapshot: boolean) {
     this.key = key
-    this.entry = entry
+    this.#entry = entry
     this.initial = initial
     this.fromSnapshot = fromSnapshot
+    LazyAdded.#exposeGetters(this)
+  }
+
+  get entry(): Entry<A> {
+    return this.#entry
   }
 
   get object(): Live<A> {
-    return this.entry.object
+    return this.#entry.object
   }
 }
 
 class LazyUpdated<A> implements Updated<A> {
+  static readonly #exposeGetters = ownGetters(LazyUpdated.prototype, ["object", "old"])
+
   readonly _tag = "Updated"
   readonly key: string
-  readonly entry: Entry<A>
-  readonly previous: Entry<A>
+  readonly #entry: Entry<A>
+  readonly #previous: Entry<A>
   readonly fromSnapshot: boolean
   readonly rollback: boolean
 
   constructor(key: string, entry: Entry<A>, previous: Entry<A>, fromSnapshot: boolean, rollback: boolean) {
     this.key = key
-    this.entry = entry
-    this.previous = previous
+    this.#entry = entry
+    this.#previous = previous
     this.fromSnapshot = fromSnapshot
     this.rollback = rollback
+    LazyUpdated.#exposeGetters(this)
+  }
+
+  get entry(): Entry<A> {
+    return this.#entry
   }
 
   get object(): Live<A> {
-    return this.entry.object
+    return this.#entry.object
+  }
+
+  get previous(): Entry<A> {
+    return this.#previous
   }
 
   get old(): Live<A> {
-    return this.previous.object
+    return this.#previous.object
   }
 }
 
@@ -68,7 +87,7 @@ export const updated = <A>(
     : new LazyUpdated(key, entry, previous, fromSnapshot, rollback)
 
 /** The change as plain data, or `undefined` if its object proves broken. */
-export const settle = <A>(change: Change<A>): Change<A> | undefined => {
+export const toPlainChange = <A>(change: Change<A>): Change<A> | undefined => {
   if (!(change instanceof LazyAdded || change instanceof LazyUpdated)) return change
   const { key, object, fromSnapshot } = change
   if (change.entry.broken) return undefined
@@ -78,7 +97,7 @@ export const settle = <A>(change: Change<A>): Change<A> | undefined => {
 }
 
 /** Whether an update replaces text that proved broken. Its `old` is then an outline, which no filter can judge by. */
-export const mendsBroken = <A>(change: Change<A>): boolean => change instanceof LazyUpdated && change.previous.broken
+export const replacesBroken = <A>(change: Change<A>): boolean => change instanceof LazyUpdated && change.previous.broken
 
 // The rest read a change's metadata without parsing its objects.
 

@@ -78,6 +78,12 @@ export class Entry<A> {
     return this.plainGeneration
   }
 
+  /** Whether the texts alone show an item to have this entry's content. If not, it may still. */
+  hasTextOf(item: WatchItem<unknown>): boolean {
+    const own = this.state instanceof Unparsed ? this.state.item : undefined
+    return own instanceof TextItem && item instanceof TextItem && own.hasSameText(item)
+  }
+
   sameField(other: Entry<A>, field: HeadField): boolean {
     const text = this.fieldText(field)
     return (

@@ -3,36 +3,29 @@ import { sameJson } from "../internal/json.js"
 import { describeThrown } from "../internal/thrown.js"
 import type { Added, Change } from "../model/change.js"
 import { DecodeError, InvalidInput } from "../model/KubeError.js"
-import { type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
-import type { Resource } from "../model/Resource.js"
+import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
+import type { Id } from "../model/Resource.js"
 import { adopt, resourceName } from "../model/resources.js"
 import { compare } from "../model/Version.js"
-import type { Composed } from "../plugin/hooks.js"
 import type { WatchEvent, WatchItem } from "../watch/events.js"
+import { objectOf } from "../watch/items.js"
 import { detach } from "../watch/scan.js"
 import { added, updated } from "./changes.js"
 import { Entry, type Reader, Unparsed } from "./entry.js"
-import type { Indexer, Store, StoreOptions } from "./InformerStore.js"
+import type { Indexer, Store } from "./InformerStore.js"
 import { Index } from "./indexes.js"
-import { makePrepare } from "./prepare.js"
 
 type Emit<A> = (change: Change<A>) => void
 
 const NAMESPACE = "namespace"
 
-const objectOf = (item: WatchItem<unknown>): Live<unknown> | undefined => {
-  try {
-    return item.object
-  } catch {
-    // The watch has heard of it, and will report it and list again.
-    return undefined
-  }
-}
-
 const namespaceOf = (key: string): ReadonlyArray<string> => [splitKey(key).namespace ?? ""]
 
-/** The default store. What it announces depends on what it holds, and not on what the wire called an event. */
-export class MemoryStore<A extends KubeObject, I extends KubeObject> implements Store<A> {
+/**
+ * The default store. It takes objects that are decoded already.
+ * What it announces depends on what it holds, and not on what the wire called an event.
+ */
+export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepare"> {
   private readonly entries = new Map<string, Entry<A>>()
   /** Built on first use, since most stores are never asked. */
   private namespaces: Index | undefined = undefined
@@ -44,18 +37,13 @@ export class MemoryStore<A extends KubeObject, I extends KubeObject> implements 
   /** Versions may have been reused, so an equal one no longer proves equal content. */
   private rolledBack = false
   private readonly lazy: boolean
-  private readonly resource: Resource<A, I>
+  private readonly resource: Id
   private readonly report: (error: DecodeError) => void
-  readonly prepare: (json: Live) => Either.Either<Live<A>, DecodeError>
 
   private readonly reader: Reader<A> = {
     read: (item) => {
-      const json = objectOf(item)
-      if (json === undefined) return undefined
-      const object = this.prepare(json)
-      if (Either.isRight(object)) return object.right
-      this.report(object.left)
-      return undefined
+      const object = objectOf(item)
+      return isObject<A>(object) ? object : undefined
     },
     outline: ({ key, uid, version }) =>
       Either.getOrThrow(
@@ -66,15 +54,10 @@ export class MemoryStore<A extends KubeObject, I extends KubeObject> implements 
       ),
   }
 
-  constructor(
-    resource: Resource<A, I>,
-    plugins: Composed["transform"],
-    options: StoreOptions<A> & { readonly onUndecodable?: ((error: DecodeError) => void) | undefined },
-  ) {
+  constructor(resource: Id, lazy: boolean, report: (error: DecodeError) => void) {
     this.resource = resource
-    this.report = options.onUndecodable ?? (() => {})
-    this.prepare = makePrepare(resource, plugins, options.transform)
-    this.lazy = options.decode === "lazy" && resource.codec.identity && !plugins && !options.transform
+    this.lazy = lazy
+    this.report = report
   }
 
   get size(): number {
@@ -87,9 +70,11 @@ export class MemoryStore<A extends KubeObject, I extends KubeObject> implements 
       case "Modified": {
         const { key } = event.item
         const stored = this.entries.get(key)
-        const entry = this.admit(event.item, stored, event.inSnapshot ? this.suspect : this.rolledBack)
-        if (entry === undefined) return
-        if (event.inSnapshot) this.staged.set(key, entry)
+        const entry = this.admit(event.item, stored, event.inSnapshot || this.rolledBack)
+        if (entry === undefined) {
+          // The new object is unusable, but its uid proves the stored one dead.
+          if (!event.inSnapshot) this.delete(event.item, emit)
+        } else if (event.inSnapshot) this.staged.set(key, entry)
         else if (entry !== stored) {
           this.put(key, entry, stored)
           this.announce(key, entry, stored, undefined, emit)
@@ -109,16 +94,20 @@ export class MemoryStore<A extends KubeObject, I extends KubeObject> implements 
     }
   }
 
-  /** The entry to hold for an incoming object: the stored one if nothing changed, or if the new one is unusable. */
+  /**
+   * The entry to hold for an incoming object: the stored one if nothing changed, or if its new state is unusable.
+   * One version can have two contents: after a rollback, and once the server fills in a new default as it reads.
+   */
   private admit(item: WatchItem, stored: Entry<A> | undefined, checkContent: boolean): Entry<A> | undefined {
     const { uid, version } = item
     const sameObject = stored !== undefined && stored.uid === uid
     const sameVersion = sameObject && stored.version === version && !stored.broken
-    if (sameVersion && !checkContent && version !== "") return stored
+    if (sameVersion && ((!checkContent && version !== "") || stored.hasTextOf(item))) return stored
     if (this.lazy && !sameVersion && this.indexes.size === 0)
       return new Entry(sameObject ? stored.uid : detach(uid), version, new Unparsed(item, this.reader))
     const object = this.reader.read(item)
-    if (object === undefined || (sameVersion && sameJson(object, stored.object))) return stored
+    if (object === undefined) return sameObject ? stored : undefined
+    if (sameVersion && sameJson(object, stored.object)) return stored
     // The object's own strings take no more memory. One without a uid or a version has the empty string.
     return new Entry<A>(uid && object.metadata.uid, version && object.metadata.resourceVersion, object)
   }
@@ -179,7 +168,7 @@ export class MemoryStore<A extends KubeObject, I extends KubeObject> implements 
       } else if (entry !== stored && !stored.broken && entry.version !== "") {
         // A restored server may have overtaken our cursor while one of its objects is still behind ours.
         const order = compare(entry.version, stored.version)
-        rollback ||= order === "older" || order === "same"
+        rollback ||= order === "older" || (order === "same" && this.suspect)
       }
     }
     for (const [key, entry] of staged) {

@@ -1,8 +1,9 @@
 import { HttpClient } from "@effect/platform/HttpClient"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { globalValue } from "effect/GlobalValue"
 import * as Layer from "effect/Layer"
-import { Connection, type ConnectionOptions } from "../client/Connection.js"
+import { Connection, type ConnectionOptions, makeConnection } from "../client/Connection.js"
 import type { Id } from "../model/Resource.js"
 import type { Fault } from "./Fault.js"
 import { makeHttpClient } from "./http.js"
@@ -65,8 +66,14 @@ export interface TestClusterService {
   readonly connect: (client: string) => Layer.Layer<Connection | HttpClient>
 }
 
+const SERVER = "https://test-cluster.invalid"
+
+/** All test clusters have one URL, so each is told from the others by a number. */
+const created = globalValue("effect-kube/TestCluster/created", () => ({ count: 0 }))
+
 const make = (network: Network, options: TestClusterOptions): TestClusterService => {
   const { storage } = network.server
+  const route = ["TestCluster", ++created.count]
   const logged = (match: RequestMatch): ReadonlyArray<LoggedRequest> =>
     network.requests.filter((request) => matches(match, request)).map((request) => ({ ...request }))
 
@@ -110,7 +117,7 @@ const make = (network: Network, options: TestClusterOptions): TestClusterService
     heal: Effect.sync(() => network.heal()),
     connect: (client) =>
       Layer.merge(
-        Layer.orDie(Connection.layer({ ...options.connection, server: "https://test-cluster.invalid" })),
+        Layer.effect(Connection, Effect.orDie(makeConnection({ ...options.connection, server: SERVER }, route))),
         Layer.succeed(HttpClient, makeHttpClient(network, client)),
       ),
   }

@@ -12,6 +12,7 @@ import * as Effect from "effect/Effect"
 import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
+import { withPushSource } from "../internal/push.js"
 import type { Exchange } from "./exchange.js"
 import type { Head, Network } from "./network.js"
 import { Pipe } from "./pipe.js"
@@ -55,9 +56,17 @@ class PipedResponse extends Inspectable.Class implements HttpClientResponse.Http
       this.close()
       return Effect.fail(next === "end" ? Option.none() : Option.some(this.error("the connection was reset")))
     })
-    const chunks = Stream.repeatEffectChunkOption(pull)
-    if (timeout === undefined) return chunks
-    return Stream.unwrapScoped(Effect.as(Effect.forkScoped(Effect.interruptible(timeout)), chunks))
+    const timed = Effect.asVoid(timeout ? Effect.forkScoped(Effect.interruptible(timeout)) : Effect.void)
+    // Like the real transport, it can push its bytes, so that tests take the path that production does.
+    return withPushSource(Stream.unwrapScoped(Effect.as(timed, Stream.repeatEffectChunkOption(pull))), {
+      run: (receive) => {
+        const loop: Effect.Effect<void, ResponseError> = Effect.matchEffect(pull, {
+          onSuccess: (chunk) => (receive(Chunk.toReadonlyArray(chunk)) ? loop : Effect.void),
+          onFailure: Option.match({ onNone: () => Effect.void, onSome: Effect.fail }),
+        })
+        return timeout ? Effect.scoped(Effect.zipRight(timed, loop)) : loop
+      },
+    })
   }
 
   get arrayBuffer(): Effect.Effect<ArrayBuffer, ResponseError> {

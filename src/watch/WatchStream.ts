@@ -3,19 +3,20 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import { Client, type ClientService } from "../client/Client.js"
+import { withPushSource } from "../internal/push.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
-import type { Resource } from "../model/Resource.js"
+import type { Id, Resource } from "../model/Resource.js"
 import { drive } from "./driver.js"
 import type { WatchEvent, WatchOptions } from "./events.js"
-import { Handoff } from "./handoff.js"
+import { CallbackSink, StreamSink } from "./sink.js"
 
 /** Lists and then watches a resource, without end, and never back in time. */
 export interface WatchStreamService {
   /**
    * A snapshot, then live events. It recovers from every fault that can heal, and says so with a `Failed` event;
    * it fails only on one that cannot, such as a bad selector. Ending the stream aborts the request.
-   * Objects are the server's JSON: a resource's Schema is applied later, by the store.
+   * Objects are the server's JSON: a resource's Schema is applied later, before the store.
    */
   readonly watch: <A extends KubeObject, I extends KubeObject>(
     resource: Resource<A, I>,
@@ -23,15 +24,30 @@ export interface WatchStreamService {
   ) => Stream.Stream<WatchEvent<I>, ClientError>
 }
 
-const make = (client: ClientService): WatchStreamService => ({
-  watch: <A extends KubeObject, I extends KubeObject>(resource: Resource<A, I>, options: WatchOptions = {}) =>
-    Stream.unwrapScoped(
+const watch = <I>(
+  client: ClientService,
+  resource: Id,
+  options: WatchOptions,
+): Stream.Stream<WatchEvent<I>, ClientError> => {
+  const pulled = Stream.unwrapScoped(
+    Effect.suspend(() => {
+      const sink = new StreamSink<WatchEvent<I>, ClientError>()
+      const driver = Effect.onExit(drive(client, resource, options, sink), (exit) => Effect.sync(() => sink.end(exit)))
+      return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), sink.stream)
+    }),
+  )
+  return withPushSource(pulled, {
+    run: (receive) =>
       Effect.suspend(() => {
-        const out = new Handoff<WatchEvent<I>, ClientError>()
-        const driver = Effect.onExit(drive(client, resource, options, out), (exit) => Effect.sync(() => out.end(exit)))
-        return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), out.stream)
+        const stopped = Effect.unsafeMakeLatch()
+        const sink = new CallbackSink<WatchEvent<I>>((events) => receive(events) || stopped.unsafeOpen())
+        return Effect.raceFirst(drive(client, resource, options, sink), stopped.await)
       }),
-    ),
+  })
+}
+
+const make = (client: ClientService): WatchStreamService => ({
+  watch: (resource, options = {}) => watch(client, resource, options),
 })
 
 /** Turns the bytes of lists and watches into events. */

@@ -1,62 +1,55 @@
-import type * as Chunk from "effect/Chunk"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Random from "effect/Random"
-import * as Sink from "effect/Sink"
-import * as Stream from "effect/Stream"
+import { isBatchedWatch } from "../client/batchedWatch.js"
 import { silence } from "../client/body.js"
 import type { ClientService } from "../client/Client.js"
-import { listingOf, Pager, parsePage } from "../client/pager.js"
+import { announceWatch } from "../client/cluster.js"
+import { Pager, parsePage } from "../client/pager.js"
 import { operationOf } from "../client/paths.js"
 import { fetchText } from "../client/verbs.js"
 import { failOnSilence, sleep, stopwatch } from "../internal/time.js"
 import type { ApiRequest } from "../model/api.js"
-import { type ClientError, DecodeError, InvalidInput, TransportError } from "../model/KubeError.js"
+import { type ClientError, DecodeError, TransportError } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { Backoff } from "./backoff.js"
+import { readBody } from "./body.js"
 import type { WatchEvent, WatchOptions } from "./events.js"
-import type { Handoff } from "./handoff.js"
-import type { Source } from "./items.js"
+import type { ItemOptions } from "./items.js"
 import { readPage } from "./pages.js"
+import { EventReader } from "./reader.js"
 import { FULL_WATCH, type Origin, Recovery, type Step } from "./recovery.js"
-import { Session } from "./session.js"
+import { watchSettingsOf } from "./settings.js"
+import type { EventSink } from "./sink.js"
 
 const SILENCE_MARGIN = 5000
 const STREAMING_SILENCE = 10_000
 const NO_RETRY = { retry: false }
 
-const backoffOf = (options: WatchOptions["backoff"]): Either.Either<Backoff, InvalidInput> => {
-  const initial = Duration.toMillis(options?.initial ?? 800)
-  const max = Duration.toMillis(options?.max ?? Math.max(initial, 30_000))
-  return initial > 0 && max >= initial && Number.isFinite(max)
-    ? Either.right(new Backoff(initial, max))
-    : Either.left(new InvalidInput({ field: "backoff", detail: "expected 0 < initial <= max" }))
-}
-
-/** Makes the requests that `Recovery` asks for, for ever, and puts what comes of them in `out`. */
+/** Makes the requests that `Recovery` asks for, for ever, and puts the resulting events in `sink`. */
 export const drive = <I>(
   client: ClientService,
   resource: Id,
   options: WatchOptions,
-  out: Handoff<WatchEvent<I>, ClientError>,
+  sink: EventSink<WatchEvent<I>>,
 ): Effect.Effect<never, ClientError> =>
   Effect.gen(function* () {
-    const listing = yield* listingOf(resource, options)
+    yield* announceWatch(resource, client.connection)
+    const { listing, backoff, batchWindow } = yield* watchSettingsOf(resource, options)
     const now = yield* stopwatch
     let jitter = 0
     const recovery = new Recovery({
       streaming: options.streamingList ?? false,
       staleFirstList: options.staleFirstList ?? false,
-      backoff: yield* backoffOf(options.backoff),
+      backoff: new Backoff(backoff.initial, backoff.max),
       random: () => jitter,
     })
 
     /** Opens when something besides the request under way has asked for a relist. */
     const relistWanted = Effect.unsafeMakeLatch()
     let broken: DecodeError | undefined
-    const source: Source = {
+    const source: ItemOptions = {
       resource,
       decode: options.decode ?? "eager",
       dropManagedFields: options.managedFields === "drop",
@@ -67,10 +60,10 @@ export const drive = <I>(
     }
     const reportBroken: Effect.Effect<void> = Effect.suspend(() => {
       if (broken === undefined) return Effect.void
-      out.pending.push({ _tag: "Failed", error: broken })
+      sink.pending.push({ _tag: "Failed", error: broken })
       broken = undefined
       recovery.requestRelist("bad-event", now())
-      return out.flush
+      return sink.flush
     })
 
     const list = (step: Extract<Step, { _tag: "list" }>): Effect.Effect<void, ClientError> =>
@@ -80,7 +73,7 @@ export const drive = <I>(
         while (true) {
           const text = yield* Effect.either(fetchText(client, pager.request, NO_RETRY))
           if (Either.isLeft(text) && text.left._tag === "Expired" && pager.expire()) {
-            out.pending.push({ _tag: "Failed", error: text.left })
+            sink.pending.push({ _tag: "Failed", error: text.left })
             start = undefined
             continue
           }
@@ -97,15 +90,15 @@ export const drive = <I>(
             const verdict = recovery.judge(page.version, now())
             if (verdict === "set-aside") return
             start = { version: page.version, rollback: verdict === "rollback" }
-            out.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.suspect })
+            sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.suspect })
           }
-          for (const item of page.items) out.pending.push({ _tag: "Added", item, inSnapshot: true })
+          for (const item of page.items) sink.pending.push({ _tag: "Added", item, inSnapshot: true })
           if (last) {
             recovery.listed(start.version)
-            out.pending.push({ _tag: "SnapshotEnd", ...start })
+            sink.pending.push({ _tag: "SnapshotEnd", ...start })
             return
           }
-          yield* out.flush
+          yield* sink.flush
         }
       })
 
@@ -118,7 +111,7 @@ export const drive = <I>(
 
     const fail = (step: Step["_tag"], error: ClientError, origin: Origin): Effect.Effect<void, ClientError> => {
       if (!recovery.failed(step, error, origin, now())) return Effect.fail(error)
-      out.pending.push({ _tag: "Failed", error })
+      sink.pending.push({ _tag: "Failed", error })
       return Effect.void
     }
 
@@ -141,78 +134,76 @@ export const drive = <I>(
         },
       }
       const operation = operationOf(request)
-      const session = new Session<I>({ source, recovery, operation, bounds: listing, now }, step._tag === "stream")
-      const patience = (): number => (session.inSnapshot ? STREAMING_SILENCE : timeoutSeconds * 1000 + SILENCE_MARGIN)
+      const reader = new EventReader<I>({ source, recovery, operation, bounds: listing, now }, step._tag === "stream")
+      const silenceLimit = (): number =>
+        reader.inSnapshot ? STREAMING_SILENCE : timeoutSeconds * 1000 + SILENCE_MARGIN
       let origin: Origin = "request"
 
       const noteDrops = (): void => {
-        if (!session.takeDrops()) return
+        if (!reader.takeDrops()) return
         recovery.requestRelist("dropped-events", now())
         relistWanted.unsafeOpen()
       }
 
-      const read = (heard: () => void): Effect.Effect<void, ClientError> =>
+      const onDelivered = (): void => {
+        noteDrops()
+        if (broken !== undefined) relistWanted.unsafeOpen()
+      }
+
+      const read = (onBytes: () => void): Effect.Effect<void, ClientError> =>
         Effect.scoped(
-          Effect.flatMap(client.request(request, NO_RETRY), (response) => {
-            origin = "body"
-            if (step._tag === "stream")
-              out.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.suspect })
-            else {
-              recovery.connected(now())
-              out.pending.push({ _tag: "Connected" })
-            }
-            const proceed = (): boolean => {
-              heard()
-              noteDrops()
-              if (broken !== undefined) relistWanted.unsafeOpen()
-              return session.stop === undefined
-            }
-            // Not `Stream.runForEachWhile`, which keeps every chunk alive until the stream ends.
-            const sink = Sink.forEachChunkWhile((chunk: Chunk.Chunk<Uint8Array>) => {
-              for (const bytes of chunk) session.push(bytes, out.pending)
-              return Effect.map(out.flush, proceed)
-            })
-            return Effect.zipRight(out.flush, Stream.run(response.body, sink))
-          }),
+          Effect.flatMap(
+            Effect.locally(client.request(request, NO_RETRY), isBatchedWatch, batchWindow > 0),
+            ({ body }) => {
+              origin = "body"
+              if (step._tag === "stream")
+                sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.suspect })
+              else {
+                recovery.connected(now())
+                sink.pending.push({ _tag: "Connected" })
+              }
+              return Effect.zipRight(sink.flush, readBody(body, { reader, sink, batchWindow, onBytes, onDelivered }))
+            },
+          ),
         )
 
       const conclude = (): Effect.Effect<void, ClientError> => {
-        if (session.stop === "set-aside") return Effect.void
-        if (session.stop !== undefined) {
+        if (reader.stop === "set-aside") return Effect.void
+        if (reader.stop !== undefined) {
           origin = "event"
-          return Effect.fail(session.stop)
+          return Effect.fail(reader.stop)
         }
-        if (session.midLine || session.inSnapshot) {
-          const detail = `the watch ended in the middle of ${session.inSnapshot ? "its snapshot" : "a line"}`
+        if (reader.midLine || reader.inSnapshot) {
+          const detail = `the watch ended in the middle of ${reader.inSnapshot ? "its snapshot" : "a line"}`
           return Effect.fail(new TransportError({ operation, detail }))
         }
-        return Effect.sync(() => recovery.ended(session.delivered, now()))
+        return Effect.sync(() => recovery.ended(reader.delivered, now()))
       }
 
       // Live events keep flowing while a relist waits out its backoff, and a snapshot under way is finished first.
-      const giveWay: Effect.Effect<void> = relistWanted.whenOpen(
+      const yieldToRelist: Effect.Effect<void> = relistWanted.whenOpen(
         Effect.suspend(() =>
-          session.inSnapshot
-            ? Effect.zipRight(relistWanted.close, giveWay)
+          reader.inSnapshot
+            ? Effect.zipRight(relistWanted.close, yieldToRelist)
             : Effect.flatMap(reportBroken, () => sleep(recovery.wait(now()))),
         ),
       )
       const silent = (): TransportError => {
         origin = "body"
-        return silence(operation, patience())
+        return silence(operation, silenceLimit())
       }
 
       recovery.opening(now())
-      return failOnSilence(patience, silent, read).pipe(
+      return failOnSilence(silenceLimit, silent, read).pipe(
         Effect.flatMap(conclude),
-        Effect.catchAll((error) => fail(session.inSnapshot ? "stream" : "watch", error, origin)),
-        Effect.raceFirst(giveWay),
-        Effect.zipRight(Effect.suspend(() => out.flush)),
+        Effect.catchAll((error) => fail(reader.inSnapshot ? "stream" : "watch", error, origin)),
+        Effect.raceFirst(yieldToRelist),
+        Effect.zipRight(Effect.suspend(() => sink.flush)),
         Effect.map(noteDrops),
       )
     }
 
-    const turn: Effect.Effect<void, ClientError> = Effect.gen(function* () {
+    const nextStep: Effect.Effect<void, ClientError> = Effect.gen(function* () {
       jitter = yield* Random.next
       yield* reportBroken
       for (let wait = recovery.wait(now()); wait > 0; wait = recovery.wait(now())) yield* sleep(Math.ceil(wait))
@@ -222,7 +213,7 @@ export const drive = <I>(
         return yield* watch(step, yield* Random.nextIntBetween(FULL_WATCH / 1000, (2 * FULL_WATCH) / 1000))
       }
       yield* Effect.catchAll(step._tag === "list" ? list(step) : probe, (error) => fail(step._tag, error, "request"))
-      yield* out.flush
+      yield* sink.flush
     })
-    return yield* Effect.forever(turn)
+    return yield* Effect.forever(nextStep)
   })

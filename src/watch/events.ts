@@ -61,6 +61,11 @@ export interface WatchOptions extends ListOptions {
    * for consumers that read at once or never. `"lazy"` also gives each item its own copy of its text, so it can be kept.
    */
   readonly decode?: "eager" | "deferred" | "lazy" | undefined
+  /**
+   * Trades up to this much latency for less CPU, by reading all the events of such a window in one wake-up.
+   * The first event after a quiet window is not delayed. Off by default.
+   */
+  readonly batchWindow?: Duration.DurationInput | undefined
   /** Waits after trouble double from `initial` (800 ms) up to `max` (30 s), and each gains a random 0–100%. */
   readonly backoff?:
     | { readonly initial?: Duration.DurationInput | undefined; readonly max?: Duration.DurationInput | undefined }

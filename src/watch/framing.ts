@@ -2,14 +2,17 @@ import { detach } from "./scan.js"
 
 export const MAX_LINE_BYTES = 16 * 2 ** 20
 
-const NEWLINE = 10
+export const NEWLINE = 10
 const SMALL_BUFFER = 2 ** 16
+
+const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true })
+
+export const decodeUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes)
 
 /**
  * Splits bytes into lines. A chunk may end anywhere, even inside a character, so only whole lines are decoded.
  */
 export class LineFramer {
-  private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true })
   private partial = new Uint8Array(0)
   private length = 0
   private readonly detached: boolean
@@ -34,11 +37,11 @@ export class LineFramer {
     if (last >= 0 && this.length > 0) {
       start = bytes.indexOf(NEWLINE) + 1
       if (!this.hold(bytes.subarray(0, start - 1))) return false
-      lines.push(this.decoder.decode(this.partial.subarray(0, this.length)))
+      lines.push(decodeUtf8(this.partial.subarray(0, this.length)))
       this.length = 0
       if (this.partial.length > SMALL_BUFFER) this.partial = new Uint8Array(0)
     }
-    if (last >= start) this.split(this.decoder.decode(bytes.subarray(start, last)), lines)
+    if (last >= start) this.split(decodeUtf8(bytes.subarray(start, last)), lines)
     return last + 1 === bytes.length || this.hold(bytes.subarray(last + 1))
   }
 

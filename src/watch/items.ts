@@ -1,21 +1,23 @@
+import { ownGetters } from "../internal/getters.js"
 import { at, isRecord } from "../internal/json.js"
 import { DecodeError } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { adopt, resourceName } from "../model/resources.js"
 import type { WatchItem } from "./events.js"
+import { decodeUtf8 } from "./framing.js"
 import type { Head, HeadField } from "./head.js"
 
 /** What all the items of one watch have in common. */
-export interface Source {
+export interface ItemOptions {
   readonly resource: Id
   readonly decode: "eager" | "deferred" | "lazy"
   readonly dropManagedFields: boolean
-  /** Hears of an item whose text proved broken after it was emitted. */
+  /** Called when an item whose text was unparsed when it was emitted proves broken. */
   readonly onBroken: (error: DecodeError) => void
 }
 
-/** A class for the same reason as a session's events are: a literal would keep dead objects from being freed young. */
+/** A class for the same reason as the reader's events are: a literal would keep dead objects from being freed young. */
 class ParsedItem<I> implements WatchItem<I> {
   readonly key: string
   readonly uid: string
@@ -32,7 +34,7 @@ class ParsedItem<I> implements WatchItem<I> {
 }
 
 /** Takes parsed JSON as an item, unless it has no name. */
-export const parsedItem = <I>(source: Source, json: unknown): WatchItem<I> | undefined => {
+export const parsedItem = <I>(source: ItemOptions, json: unknown): WatchItem<I> | undefined => {
   if (source.dropManagedFields && isRecord(json) && isRecord(json.metadata) && "managedFields" in json.metadata) {
     const { managedFields: _, ...metadata } = json.metadata
     json.metadata = metadata
@@ -43,55 +45,91 @@ export const parsedItem = <I>(source: Source, json: unknown): WatchItem<I> | und
   return typeof name === "string" && name !== "" ? new ParsedItem(object) : undefined
 }
 
+/** The members with which the server opens an object in a watch, and leaves out in a list of a built-in kind. */
+const TYPE_META = /^\{(?:"kind":"\w*","apiVersion":"[^"\\]*",)?/
+
 /** An item that is still text: a watch's whole line if `start` is past 0, else the object alone. */
 export class TextItem<I> implements WatchItem<I> {
+  static readonly #exposeGetters = ownGetters(TextItem.prototype, ["uid", "object"])
+
   readonly key: string
   readonly version: string
-  private parsed: Live<I> | undefined = undefined
-  private readonly source: Source
-  private readonly text: string
-  private readonly head: Head
-  private readonly start: number
+  readonly #source: ItemOptions
+  readonly #head: Head
+  readonly #start: number
+  #text: string
+  #undecoded: Uint8Array | undefined
+  #parsed: Live<I> | undefined
 
-  constructor(source: Source, text: string, head: Head, start: number) {
-    this.source = source
-    this.text = text
-    this.head = head
-    this.start = start
+  /** Where the `undecoded` bytes of the whole line are given, `text` is only as much of it as holds the identity. */
+  constructor(source: ItemOptions, text: string, head: Head, start: number, undecoded?: Uint8Array) {
+    this.#source = source
+    this.#text = text
+    this.#head = head
+    this.#start = start
+    this.#undecoded = undecoded
     this.key = head.key
     this.version = head.version
+    TextItem.#exposeGetters(this)
   }
 
   get uid(): string {
-    return this.head.uidIn(this.text)
+    return this.#head.uidIn(this.#text)
   }
 
   get object(): Live<I> {
-    this.parsed ??= this.parse()
-    if (this.parsed !== undefined) return this.parsed
+    this.#parsed ??= this.#parse()
+    if (this.#parsed !== undefined) return this.#parsed
     const error = new DecodeError({
-      resource: resourceName(this.source.resource),
+      resource: resourceName(this.#source.resource),
       key: this.key,
       detail: `the text of version ${this.version} is broken`,
     })
-    this.source.onBroken(error)
+    this.#source.onBroken(error)
     throw error
   }
 
   /** A metadata field's JSON: the empty string if it is absent, and `undefined` if only a full parse can tell. */
   field(field: HeadField): string | undefined {
-    return this.head.finish(this.text) ? this.head.fieldIn(this.text, field) : undefined
+    const text = this.#wholeText()
+    return this.#head.finish(text) ? this.#head.fieldIn(text, field) : undefined
   }
 
-  private parse(): Live<I> | undefined {
-    const { text, head, source } = this
+  /** Whether the texts alone show two items to have the same content. If not, they may still. */
+  hasSameText(other: TextItem<unknown>): boolean {
+    return this.#members() === other.#members()
+  }
+
+  #members(): string {
+    const text = this.#wholeText()
+    return (this.#start === 0 ? text : text.slice(this.#start, -1)).replace(TYPE_META, "")
+  }
+
+  #wholeText(): string {
+    if (this.#undecoded !== undefined) this.#text = decodeUtf8(this.#undecoded)
+    this.#undecoded = undefined
+    return this.#text
+  }
+
+  #parse(): Live<I> | undefined {
+    const text = this.#wholeText()
+    const head = this.#head
     let json: unknown
     try {
-      json = JSON.parse(source.dropManagedFields && head.finish(text) ? head.withoutManagedFields(text) : text)
+      json = JSON.parse(this.#source.dropManagedFields && head.finish(text) ? head.withoutManagedFields(text) : text)
     } catch {
       return undefined
     }
-    const item = parsedItem<I>(source, this.start === 0 ? json : at(json, "object"))
+    const item = parsedItem<I>(this.#source, this.#start === 0 ? json : at(json, "object"))
     return item?.version === this.version && item.key === this.key ? item.object : undefined
+  }
+}
+
+/** An item's object, or `undefined` if its text proves broken. The watch then reports that, and lists again. */
+export const objectOf = <I>(item: WatchItem<I>): Live<I> | undefined => {
+  try {
+    return item.object
+  } catch {
+    return undefined
   }
 }

@@ -2,14 +2,19 @@ import { at, stringAt } from "../internal/json.js"
 import { CLOSE_BRACE, UNSURE } from "../internal/jsonText.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
-import { parsedItem, type Source, TextItem } from "./items.js"
+import { type ItemOptions, parsedItem, TextItem } from "./items.js"
 import { detach, skip } from "./scan.js"
 
 export type ObjectTag = "Added" | "Modified" | "Deleted"
 
+export interface ObjectLine<I> {
+  readonly _tag: ObjectTag
+  readonly item: WatchItem<I>
+}
+
 /** One line of a watch. */
 export type Line<I> =
-  | { readonly _tag: ObjectTag; readonly item: WatchItem<I> }
+  | ObjectLine<I>
   | { readonly _tag: "Bookmark"; readonly version: string; readonly endsSnapshot: boolean }
   | { readonly _tag: "Error"; readonly status: unknown }
   | { readonly _tag: "Garbage"; readonly detail: string }
@@ -24,8 +29,15 @@ const TAGS = new Map<unknown, ObjectTag>([
 const OPENING = /\{"type":"(?:ADDED|MODIFIED|DELETED)","object":/y
 const TYPE_AT = '{"type":"'.length
 
+/** Where the object is in a line that opens as the API server opens it. */
+export const objectStart = (line: string): number => skip(OPENING, line, 0)
+
+/** The type of a line that has an `objectStart`. */
+export const tagOf = (line: string): ObjectTag =>
+  line[TYPE_AT] === "M" ? "Modified" : line[TYPE_AT] === "A" ? "Added" : "Deleted"
+
 /** Reads a line by parsing all of it. Every shortcut must agree with this. */
-export const parseLine = <I>(source: Source, line: string): Line<I> => {
+export const parseLine = <I>(source: ItemOptions, line: string): Line<I> => {
   if (line.trim() === "") return { _tag: "Blank" }
   let event: unknown
   try {
@@ -50,7 +62,7 @@ export const parseLine = <I>(source: Source, line: string): Line<I> => {
 }
 
 /** An item that owns a copy of its text without `managedFields`, if they are to be dropped and can be found. */
-export const trimmed = <I>(source: Source, text: string, head: Head, start: number): WatchItem<I> | undefined => {
+export const trimmed = <I>(source: ItemOptions, text: string, head: Head, start: number): WatchItem<I> | undefined => {
   if (!source.dropManagedFields || !head.finish(text)) return undefined
   const cut = detach(head.withoutManagedFields(text))
   const moved = Head.peek(cut, start)
@@ -61,15 +73,13 @@ export const trimmed = <I>(source: Source, text: string, head: Head, start: numb
  * Reads a line, parsing no more of it than its source asks for, and nothing of an event that `isOld`.
  * The item may keep the line, so a lazy source must be given one that keeps nothing else alive.
  */
-export const readLine = <I>(source: Source, line: string, isOld: (version: string) => boolean): Line<I> => {
-  const start = skip(OPENING, line, 0)
+export const readLine = <I>(source: ItemOptions, line: string, isOld: (version: string) => boolean): Line<I> => {
+  const start = objectStart(line)
   const head = start !== UNSURE && line.charCodeAt(line.length - 1) === CLOSE_BRACE ? Head.peek(line, start) : undefined
   if (head === undefined) return parseLine(source, line)
-  const initial = line[TYPE_AT]
-  const _tag = initial === "M" ? "Modified" : initial === "A" ? "Added" : "Deleted"
   const old = isOld(head.version)
   if (source.decode === "eager" && !old)
     return parseLine(source, source.dropManagedFields && head.finish(line) ? head.withoutManagedFields(line) : line)
   const kept = source.decode === "lazy" && !old ? trimmed<I>(source, line, head, start) : undefined
-  return { _tag, item: kept ?? new TextItem(source, line, head, start) }
+  return { _tag: tagOf(line), item: kept ?? new TextItem(source, line, head, start) }
 }

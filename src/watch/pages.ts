@@ -5,7 +5,7 @@ import { DecodeError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
-import { parsedItem, type Source, TextItem } from "./items.js"
+import { type ItemOptions, parsedItem, TextItem } from "./items.js"
 import { trimmed } from "./lines.js"
 import { detach, isKey, skipKey, skipValue } from "./scan.js"
 
@@ -23,7 +23,7 @@ const findItems = (text: string): number => {
 }
 
 /** Cuts a page into its items' texts, unless anything about its shape is not certain. */
-const splitPage = <I>(source: Source, text: string): Page<WatchItem<I>> | undefined => {
+const splitPage = <I>(source: ItemOptions, text: string): Page<WatchItem<I>> | undefined => {
   const open = findItems(text)
   if (open === UNSURE) return undefined
   const items: Array<WatchItem<I>> = []
@@ -48,7 +48,7 @@ const splitPage = <I>(source: Source, text: string): Page<WatchItem<I>> | undefi
 
 /** Reads one page of a list. Cutting it up pays when some of it need never be parsed, as on a relist. */
 export const readPage = <I>(
-  source: Source,
+  source: ItemOptions,
   text: string,
   relist: boolean,
 ): Either.Either<Page<WatchItem<I>>, DecodeError> => {

@@ -99,6 +99,11 @@ export class Recovery {
     return this.mark.isOld(version)
   }
 
+  /** Whether an event at this version would be old, or a repeat of the last. */
+  hasPassed(version: string): boolean {
+    return version === this.cursor || this.mark.isOld(version)
+  }
+
   /** Says whether a live event or bookmark may pass, and moves the cursor to it if so. */
   accept(version: string): boolean {
     if (!this.mark.accept(version)) return false

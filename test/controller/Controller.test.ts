@@ -167,7 +167,7 @@ for (const [what, options] of Object.entries({
 
 test("a stand-in for an informer is refused in plain words", function* () {
   const { fiber } = yield* control({ for: Effect.succeed({ list: Effect.succeed([]) }) })
-  expect(String(yield* Fiber.await(fiber))).toContain("needs informers made by Informer.make")
+  expect((yield* Effect.flip(Fiber.join(fiber))).message).toContain("needs informers made by Informer.make")
 })
 
 test("a write by a fiber that outlives its reconcile wakes the key", function* () {

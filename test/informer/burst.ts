@@ -3,8 +3,8 @@ import { setTimeout } from "node:timers/promises"
 import { HttpClient } from "@effect/platform"
 import { Effect, Layer, Option, Stream } from "effect"
 import { Connection, Informer, Kinds, Kube } from "effect-kube"
-import { Inbox } from "../../src/host/http/bodyBuffer.js"
-import { InboxResponse } from "../../src/host/http/response.js"
+import { BodyBuffer } from "../../src/host/http/bodyBuffer.js"
+import { BufferedResponse } from "../../src/host/http/response.js"
 import { line, object, page } from "../support/wire.js"
 
 const EVENTS = 400
@@ -16,11 +16,11 @@ const held = Effect.promise(async () => {
   return heapUsed + external
 })
 
-const [list, watch] = [0, 1].map(() => new Inbox({ pause: () => {}, resume: () => {} }))
+const [list, watch] = [0, 1].map(() => new BodyBuffer({ pause: () => {}, resume: () => {} }))
 list.push(Buffer.from(page(1, [])))
 list.close(Option.none())
 const http = HttpClient.make((request, url) =>
-  Effect.succeed(new InboxResponse(request, 200, {}, url.searchParams.has("watch") ? watch : list)),
+  Effect.succeed(new BufferedResponse(request, 200, {}, url.searchParams.has("watch") ? watch : list)),
 )
 
 await Effect.gen(function* () {

@@ -1,7 +1,7 @@
 // Keeps one small item out of each large chunk and page, and prints how much memory that holds.
 import { readPage } from "../../src/watch/pages.js"
 import { line, object, page } from "../support/wire.js"
-import { sessionOf, sourceOf } from "../watch/wiring.js"
+import { readerOf, sourceOf } from "../watch/wiring.js"
 
 const heap = () => {
   globalThis.gc()
@@ -17,7 +17,7 @@ for (let i = 0; i < 40; i++) {
   const small = object(`a-name-that-is-long-${i}`, "1234567890123456", { metadata: { managedFields: [] } })
   const large = object("large", "1234567890123457", { data: { text: "x".repeat(SIZE) } })
   const events = []
-  sessionOf(source).push(new TextEncoder().encode(line("ADDED", small) + line("ADDED", large)), events)
+  readerOf(source).push(new TextEncoder().encode(line("ADDED", small) + line("ADDED", large)), events)
   kept.push(events[0].item, readPage(source, page(2, [small, large]), false).right.items[0])
 }
 const retained = heap() - before

@@ -1,6 +1,6 @@
 import { Filter, keyOf } from "effect-kube"
 import { describe, expect, it } from "vitest"
-import { settle } from "../../src/store/changes.js"
+import { toPlainChange } from "../../src/store/changes.js"
 import { LineFramer, MAX_LINE_BYTES } from "../../src/watch/framing.js"
 import { TextItem } from "../../src/watch/items.js"
 import { parseLine, readLine } from "../../src/watch/lines.js"
@@ -8,7 +8,7 @@ import { readPage } from "../../src/watch/pages.js"
 import { makeStore } from "../store/stage.js"
 import { line, object } from "../support/wire.js"
 import { chop, dice, randomObject, write, writeEvent } from "./documents.js"
-import { sessionOf, sourceOf } from "./wiring.js"
+import { readerOf, sourceOf } from "./wiring.js"
 
 const encode = (text) => new TextEncoder().encode(text)
 const FILTERS = [Filter.generationChanged, Filter.labelsChanged, Filter.annotationsChanged]
@@ -43,7 +43,10 @@ const outcome = (decode, first, live, second) => {
   const changes = []
   for (const event of [...snapshot(first), ...live, ...snapshot(second)])
     store.apply(event, (change) => changes.push({ change, verdicts: FILTERS.map((filter) => filter(change)) }))
-  return { changes: changes.map(({ change, verdicts }) => ({ ...settle(change), verdicts })), objects: store.list() }
+  return {
+    changes: changes.map(({ change, verdicts }) => ({ ...toPlainChange(change), verdicts })),
+    objects: store.list(),
+  }
 }
 
 /** The same by `JSON.parse` alone, with none of the watch's code. */
@@ -70,9 +73,9 @@ describe.each([false, true])("with managedFields dropped: %s", (drop) => {
     for (let seed = 1; seed <= 150; seed++) {
       const roll = dice(seed)
       const wire = history(roll)
-      const session = sessionOf(source)
+      const reader = readerOf(source)
       const live = []
-      for (const chunk of chop(roll, encode(`${wire.lines.join("\n")}\n`))) session.push(chunk, live)
+      for (const chunk of chop(roll, encode(`${wire.lines.join("\n")}\n`))) reader.push(chunk, live)
       const [first, second] = [wire.first, wire.second].map((text, i) => readPage(source, text, i > 0).right.items)
       shortcuts.lines += live.filter(({ item }) => item instanceof TextItem).length
       shortcuts.pages += [first, second].filter(([item]) => item instanceof TextItem).length
@@ -144,18 +147,18 @@ describe("damaged input", () => {
 
 describe("limits", () => {
   const stopAfter = (text) => {
-    const session = sessionOf(sourceOf("lazy", true))
-    session.push(encode(text), [])
-    return session.stop
+    const reader = readerOf(sourceOf("lazy", true))
+    reader.push(encode(text), [])
+    return reader.stop
   }
 
   it("an endless line is refused as it grows past 16 MiB", () => {
-    const session = sessionOf(sourceOf("eager", false))
+    const reader = readerOf(sourceOf("eager", false))
     const chunk = new Uint8Array(2 ** 20).fill(97)
-    for (let i = 0; i < 16; i++) session.push(chunk, [])
-    expect(session.stop).toBeUndefined()
-    session.push(chunk.subarray(0, 1), [])
-    expect(session.stop.message).toBe("Cannot watch configmaps: a line is longer than 16777216 bytes")
+    for (let i = 0; i < 16; i++) reader.push(chunk, [])
+    expect(reader.stop).toBeUndefined()
+    reader.push(chunk.subarray(0, 1), [])
+    expect(reader.stop.message).toBe("Cannot watch configmaps: a line is longer than 16777216 bytes")
   })
 
   it("a long line is refused even if it arrives whole", () => {

@@ -1,13 +1,13 @@
 import { Backoff } from "../../src/watch/backoff.js"
+import { EventReader } from "../../src/watch/reader.js"
 import { Recovery } from "../../src/watch/recovery.js"
-import { Session } from "../../src/watch/session.js"
 
 const resource = { group: "", version: "v1", apiVersion: "v1", kind: "ConfigMap", plural: "configmaps" }
 
 export const sourceOf = (decode, dropManagedFields) => ({ resource, decode, dropManagedFields, onBroken: () => {} })
 
 /** The reader of a watch that resumes from version 1. */
-export const sessionOf = (source) => {
+export const readerOf = (source) => {
   const recovery = new Recovery({
     streaming: false,
     staleFirstList: false,
@@ -16,7 +16,7 @@ export const sessionOf = (source) => {
   })
   recovery.listed("1")
   const operation = { verb: "watch", resource: "configmaps" }
-  return new Session(
+  return new EventReader(
     { source, recovery, operation, bounds: { maxObjects: 1000, maxBytes: 2 ** 30 }, now: () => 0 },
     false,
   )

@@ -1,5 +1,5 @@
 import type { Change } from "../../model/change.js"
-import { keyOf, type Live } from "../../model/object.js"
+import { type KubeObject, keyOf, type Live } from "../../model/object.js"
 import { isOrderable } from "../../model/Version.js"
 import { oldVersionOf, versionOf } from "../../store/changes.js"
 import { type Cache, hasReached, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
@@ -9,7 +9,7 @@ const MOST_HELD = 256
 const MOST_CLAIMS = 64
 
 /** A write that is under way. */
-export interface Ticket {
+export interface PendingWrite {
   readonly id: number
   /** Unknown for a create with `generateName`. */
   readonly key: string | undefined
@@ -18,7 +18,7 @@ export interface Ticket {
   readonly deletedUids: Set<string>
   snapshot: boolean
   /** The server may have been restored since the write was sent, and may use its version again. */
-  doubted: boolean
+  claimVoid: boolean
   rolledBack: boolean
 }
 
@@ -37,8 +37,8 @@ export interface Outcome<A> {
   readonly claim: Claim | undefined
 }
 
-/** Hears of every change in order. An echo comes with the key whose reconcile caused it. */
-export type Listener<A> = (change: Change<A>, author: string | undefined) => void
+/** Called for every change, in order. The echo of an own write comes with the key whose reconcile made it. */
+export type OnRelease<A> = (change: Change<A>, author: string | undefined) => void
 
 interface Held<A> {
   readonly change: Change<A>
@@ -48,23 +48,27 @@ interface Held<A> {
 }
 
 /** One controller's writes to the objects of one informer: which events are their echo, and what reads should see. */
-export class Ledger<A> {
+export class Ledger<A extends KubeObject> {
   readonly #cache: Cache<A>
   readonly #ordered: boolean
-  readonly #listener: Listener<A>
+  readonly #onRelease: OnRelease<A>
   readonly #overlay: Overlay<A>
   /** The writes under way by key, oldest first. */
-  readonly #open = new Map<string | undefined, Array<Ticket>>()
+  readonly #open = new Map<string | undefined, Array<PendingWrite>>()
   readonly #held = new Map<string, Array<Held<A>>>()
   readonly #claims = new Map<string, Map<string, Claim>>()
   /** Cached objects that a write of ours may have changed or deleted unseen, until a later one is answered. */
-  readonly #unsure = new Set<string>()
+  readonly #outdated = new Set<string>()
   #nextId = 0
 
-  constructor(cache: Cache<A>, versions: "ordered" | "opaque", listener: Listener<A>) {
+  /** The version up to which changes have been passed to `route`. A claim at or before it can have no echo left. */
+  readonly #routed: () => string | undefined
+
+  constructor(cache: Cache<A>, versions: "ordered" | "opaque", onRelease: OnRelease<A>, routed = () => cache.version) {
     this.#cache = cache
+    this.#routed = routed
     this.#ordered = versions === "ordered"
-    this.#listener = listener
+    this.#onRelease = onRelease
     const onMissed = (key: string, written: Live<A>): void => this.#missed(key, written)
     this.#overlay = this.#ordered ? new OrderedOverlay(cache, onMissed) : new OpaqueOverlay(cache, onMissed)
   }
@@ -80,71 +84,71 @@ export class Ledger<A> {
 
   /** The object that reads give. */
   cached(key: string): Live<A> | undefined {
-    return this.overlay.get(key) ?? this.#cache.store.get(key)
+    return this.overlay.get(key) ?? this.#cache.get(key)
   }
 
   /** Whether the cached object accounts for every write of ours. */
-  isSure(key: string): boolean {
-    return !this.#unsure.has(key) && !this.#open.has(key)
+  isCurrent(key: string): boolean {
+    return !this.#outdated.has(key) && !this.#open.has(key)
   }
 
   /** Call this before a write is sent, since its echo can beat its response. */
-  begin(key: string | undefined, base: string | undefined): Ticket {
+  begin(key: string | undefined, base: string | undefined): PendingWrite {
     const id = this.#nextId++
-    const ticket = {
+    const write = {
       id,
       key,
       base,
       reached: this.#cache.version,
       deletedUids: new Set<string>(),
       snapshot: false,
-      doubted: false,
+      claimVoid: false,
       rolledBack: false,
     }
-    this.#open.set(key, [...(this.#open.get(key) ?? []), ticket])
-    return ticket
+    this.#open.set(key, [...(this.#open.get(key) ?? []), write])
+    return write
   }
 
   /** Call this however the write ended: `"refused"` if it surely changed nothing, `"unknown"` if we cannot see what. */
-  end(ticket: Ticket, outcome: Outcome<A> | "refused" | "unknown"): void {
-    const { key } = ticket
-    if (typeof outcome === "object" && !ticket.rolledBack) this.#record(ticket, outcome)
-    else if (outcome !== "refused" && key !== undefined && this.cached(key) !== undefined) this.#unsure.add(key)
-    const others = this.#open.get(key)?.filter((other) => other !== ticket) ?? []
+  end(write: PendingWrite, outcome: Outcome<A> | "refused" | "unknown"): void {
+    const { key } = write
+    if (typeof outcome === "object" && !write.rolledBack) this.#record(write, outcome)
+    else if (outcome !== "refused" && key !== undefined && this.cached(key) !== undefined) this.#outdated.add(key)
+    const others = this.#open.get(key)?.filter((other) => other !== write) ?? []
     if (others.length > 0) this.#open.set(key, others)
     else this.#open.delete(key)
     if (key !== undefined) this.#release(key)
   }
 
-  #record(ticket: Ticket, { object, claim }: Outcome<A>): void {
+  #record(write: PendingWrite, { object, claim }: Outcome<A>): void {
     const key = keyOf(object)
     const version = object.metadata.resourceVersion
-    this.#unsure.delete(key)
-    const laid = this.#overlay.offer(key, object, ticket)
-    if (claim === undefined || ticket.doubted) return
+    this.#outdated.delete(key)
+    const overlaid = this.#overlay.offer(key, object, write)
+    if (claim === undefined || write.claimVoid) return
     // A claim that nothing would ever end is not made.
-    if (this.#ordered ? !isOrderable(version) : ticket.snapshot) return
-    if (ticket.key === undefined && !laid) return
+    if (this.#ordered ? !isOrderable(version) : write.snapshot) return
+    if (write.key === undefined && !overlaid) return
     const claims = this.#claims.get(key) ?? new Map<string, Claim>()
     this.#claims.set(key, claims.set(version, claim))
     const [oldest] = claims.keys()
     if (claims.size > MOST_CLAIMS && oldest !== undefined) claims.delete(oldest)
   }
 
-  /** The store has made a change. `admitted` is the verdict of the plugins' filters. */
-  change(change: Change<A>, admitted: boolean): void {
+  /** The store has made a change. Call `route` with it too, now or later. */
+  observe(change: Change<A>): void {
     const { key } = change
     this.#overlay.changed(change)
     if (change._tag === "Deleted") {
-      this.#unsure.delete(key)
-      for (const ticket of [...(this.#open.get(key) ?? []), ...(this.#open.get(undefined) ?? [])]) {
-        ticket.deletedUids.add(change.object.metadata.uid)
+      this.#outdated.delete(key)
+      for (const write of [...(this.#open.get(key) ?? []), ...(this.#open.get(undefined) ?? [])]) {
+        write.deletedUids.add(change.object.metadata.uid)
       }
     }
-    this.#pass(change, admitted)
   }
 
-  #pass(change: Change<A>, admitted: boolean): void {
+  /** Releases a change, or holds it while a write to its key is under way. `admitted` is the plugins' verdict. */
+  route(change: Change<A>, admitted: boolean): void {
     const { key } = change
     if (!this.#open.has(key)) {
       this.#deliver(change, admitted)
@@ -169,7 +173,7 @@ export class Ledger<A> {
 
   #deliver(change: Change<A>, admitted: boolean): void {
     const author = this.#claims.size > 0 ? this.#authorOf(change) : undefined
-    if (admitted) this.#listener(change, author)
+    if (admitted) this.#onRelease(change, author)
   }
 
   #authorOf(change: Change<A>): string | undefined {
@@ -189,15 +193,15 @@ export class Ledger<A> {
   #lapse(key: string): void {
     const claims = this.#claims.get(key)
     if (claims === undefined || !this.#ordered || this.#open.has(key)) return
-    for (const version of claims.keys()) if (hasReached(this.#cache.version, version)) claims.delete(version)
+    for (const version of claims.keys()) if (hasReached(this.#routed(), version)) claims.delete(version)
     if (claims.size === 0) this.#claims.delete(key)
   }
 
   /** We wrote an object and the store went past it: it lived and died unseen, or the server has lost the write. */
   #missed(key: string, written: Live<A>): void {
-    const object = this.#cache.store.get(key)
-    this.#unsure.delete(key)
-    this.#pass(
+    const object = this.#cache.get(key)
+    this.#outdated.delete(key)
+    this.route(
       object === undefined
         ? { _tag: "Deleted", key, object: written, finalStateUnknown: true, fromSnapshot: true }
         : { _tag: "Updated", key, object, old: written, fromSnapshot: true, rollback: true },
@@ -213,9 +217,9 @@ export class Ledger<A> {
 
   /** The store has taken a snapshot. */
   snapshot(rollback: boolean): void {
-    for (const ticket of [...this.#open.values()].flat()) {
-      ticket.snapshot = true
-      ticket.rolledBack ||= rollback
+    for (const write of [...this.#open.values()].flat()) {
+      write.snapshot = true
+      write.rolledBack ||= rollback
     }
     if (rollback) this.#overlay.clear()
     if (rollback || !this.#ordered) this.#claims.clear()
@@ -223,8 +227,8 @@ export class Ledger<A> {
   }
 
   /** The watch has broken. A restored server would give our versions to other writes, and that need not show. */
-  doubt(): void {
-    for (const ticket of [...this.#open.values()].flat()) ticket.doubted = true
+  invalidateClaims(): void {
+    for (const write of [...this.#open.values()].flat()) write.claimVoid = true
     this.#claims.clear()
   }
 }

@@ -1,84 +1,75 @@
-import * as Either from "effect/Either"
-import type { Writer } from "../../client/writes.js"
-import type { Core, Tap } from "../../informer/reflector.js"
-import { cloneJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
-import type { ClientError } from "../../model/KubeError.js"
 import type { KubeObject, Live } from "../../model/object.js"
-import { matchesFields, matchesLabels, parseFields, parseLabels } from "../../model/selectors.js"
-import { Ledger, type Listener } from "./ledger.js"
-
-/** Whether an informer's namespace and selectors take in an object. */
-export const selects = ({ options: { watch, resource } }: Core<KubeObject>, json: Live): boolean =>
-  (!resource.namespaced || watch.namespace === undefined || watch.namespace === json.metadata.namespace) &&
-  Either.getOrElse(
-    Either.zipWith(
-      parseLabels(watch.labels),
-      parseFields(watch.fields),
-      (labels, fields) => matchesLabels(labels, json.metadata.labels) && matchesFields(fields, json),
-    ),
-    () => false,
-  )
-
-/** A response as an informer would store it, unless it is of another API version, or partial, or undecodable. */
-export const asStored = <A extends KubeObject>({ options, store }: Core<A>, json: Live): Live<A> | undefined => {
-  const { resource, watch } = options
-  if (!resource.metadataOnly && (json.apiVersion !== resource.apiVersion || json.kind !== resource.kind))
-    return undefined
-  // The writer gets the response too, and may change it.
-  const { metadata, ...content } = cloneJson(json)
-  if (watch.managedFields === "drop") delete metadata.managedFields
-  const partial = { apiVersion: "meta.k8s.io/v1", kind: "PartialObjectMetadata" }
-  return Either.getOrUndefined(store.prepare({ ...(resource.metadataOnly ? partial : content), metadata }))
-}
+import type { Listener, Source } from "../../model/source.js"
+import { versionOf } from "../../store/changes.js"
+import { Ledger } from "./ledger.js"
 
 /** What a controller does about one informer's changes. */
-export interface Watcher<A> {
-  change(...args: Parameters<Listener<A>>): void
-  rolledBack(): void
+export interface Watcher {
+  /** `author` is present on the echo of an own write, and is the key whose reconcile made it. */
+  onChange(change: Change, author: string | undefined): void
+  onRollback(): void
+  /** Whether any change to this object is sure to enqueue this key. */
+  alwaysWakes(object: Live, key: string): boolean
+}
+
+export interface LinkOptions {
+  readonly versions: "ordered" | "opaque"
+  /** Changes reach the watchers through `deliver`, from a Stream that somebody has wrapped, and not from the source. */
+  readonly throughStream: boolean
+  readonly onClose: () => void
 }
 
 /** Ties one controller's ledger to one informer. */
-export class Link<A extends KubeObject> implements Tap<A> {
-  readonly core: Core<A>
-  readonly ledger: Ledger<A>
+export class Link implements Listener<KubeObject> {
+  readonly source: Source
+  readonly ledger: Ledger<KubeObject>
+  readonly throughStream: boolean
   /** Empty if the controller only reads this informer. */
-  readonly watchers: Array<Watcher<A>> = []
+  readonly watchers: Array<Watcher> = []
   readonly close: () => void
-  #lastFailure: ClientError | undefined
+  /** The version of the last live change that came through the Stream. */
+  #delivered: string | undefined
 
-  constructor(core: Core<A>, writer: Writer, mode: "versions" | "annotation" | "off", onClose: () => void) {
-    this.core = core
-    this.#lastFailure = core.vitals.error
-    this.ledger = new Ledger(core, mode === "versions" ? "ordered" : "opaque", (change, author) => {
-      for (const watcher of this.watchers) watcher.change(change, author)
-    })
-    const untap = core.tap(this)
-    if (mode !== "off") core.overlays.set(writer, this.ledger.overlay)
+  constructor(source: Source, { versions, throughStream, onClose }: LinkOptions) {
+    this.source = source
+    this.throughStream = throughStream
+    const release = (change: Change, author: string | undefined): void => {
+      for (const watcher of this.watchers) watcher.onChange(change, author)
+    }
+    this.ledger = new Ledger(source, versions, release, () => (throughStream ? this.#delivered : source.version))
+    const remove = source.addListener(this)
     this.close = () => {
-      untap()
-      core.overlays.delete(writer)
+      remove()
       onClose()
     }
   }
 
-  change(change: Change<A>, admitted: boolean): void {
-    this.ledger.change(change, admitted)
+  onChange(change: Change, admitted: boolean): void {
+    this.ledger.observe(change)
+    if (!this.throughStream) this.ledger.route(change, admitted)
   }
 
-  snapshot(rollback: boolean): void {
+  /** Takes a change from the wrapped Stream. */
+  deliver(change: Change): void {
+    this.ledger.route(change, true)
+    if (change._tag === "Updated" && !change.fromSnapshot) this.#delivered = versionOf(change)
+  }
+
+  onSnapshot(rollback: boolean): void {
     this.ledger.snapshot(rollback)
-    if (rollback) for (const watcher of this.watchers) watcher.rolledBack()
+    if (rollback) for (const watcher of this.watchers) watcher.onRollback()
   }
 
-  flush(): void {
-    const { error } = this.core.vitals
-    if (error !== undefined && error !== this.#lastFailure) this.ledger.doubt()
-    this.#lastFailure = error
+  onWatchError(): void {
+    this.ledger.invalidateClaims()
+  }
+
+  onBatchEnd(): void {
     this.ledger.advanced()
   }
 
-  stop(): void {
+  onStop(): void {
     this.close()
   }
 }
@@ -87,18 +78,22 @@ export class Link<A extends KubeObject> implements Tap<A> {
 export interface Found {
   readonly cached?: Live | undefined
   /** The same as the server's JSON, if that can be had. */
-  readonly live?: KubeObject | undefined
-  /** Whether `live` may answer for the server: if it is stale, an event is sure to come and wake the controller. */
-  readonly current: boolean
+  readonly json?: Live | undefined
+  /**
+   * The watchers of that informer, if `json` accounts for every write of ours and is stale only until an event comes.
+   * Otherwise there are none.
+   */
+  readonly watchers: ReadonlyArray<Watcher>
 }
 
-export const lookUp = (links: ReadonlyArray<Link<KubeObject>>, key: string | undefined): Found => {
-  if (key === undefined) return { current: false }
-  for (const { core, ledger, watchers } of links) {
-    const cached = ledger.cached(key)
+export const lookUp = (links: ReadonlyArray<Link>, key: string | undefined): Found => {
+  if (key === undefined) return { watchers: [] }
+  for (const { source, ledger, watchers } of links) {
+    // An informer of an unknown cluster may hold another object under this name.
+    const cached = source.cluster && ledger.cached(key)
     if (cached === undefined) continue
-    const current = watchers.length > 0 && ledger.isSure(key) && !core.undecodable.has(key)
-    return { cached, live: core.options.toJson(cached), current }
+    const current = ledger.isCurrent(key) && !source.isUndecodable(key)
+    return { cached, json: source.toServerJson(cached), watchers: current ? watchers : [] }
   }
-  return { current: false }
+  return { watchers: [] }
 }

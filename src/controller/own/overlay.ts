@@ -1,17 +1,14 @@
 import type { Change } from "../../model/change.js"
-import type { Live } from "../../model/object.js"
+import type { KubeObject, Live } from "../../model/object.js"
+import type { Source } from "../../model/source.js"
 import { compare, isOrderable } from "../../model/Version.js"
 import { versionOf } from "../../store/changes.js"
 
-/** The store, as far as own writes need it. */
-export interface Cache<A> {
-  /** The version that the store has reached, once it is synced. */
-  readonly version: string | undefined
-  readonly store: { versionOf(key: string): string | undefined; get(key: string): Live<A> | undefined }
-}
+/** An informer, as far as the ledger needs it. */
+export type Cache<A extends KubeObject> = Pick<Source<A>, "version" | "versionOf" | "get">
 
 /** What happened to the cache while one write was under way. */
-export interface Meanwhile {
+export interface DuringWrite {
   /** The version that the write was based on, if it had one. */
   readonly base: string | undefined
   /** The version that the store had reached when the write was sent. */
@@ -24,7 +21,7 @@ export interface Meanwhile {
 export interface Overlay<A> {
   readonly entries: ReadonlyMap<string, Live<A>>
   /** Takes a write's response, and says whether it was laid over the store. */
-  offer(key: string, object: Live<A>, meanwhile: Meanwhile): boolean
+  offer(key: string, object: Live<A>, during: DuringWrite): boolean
   /** The store has made this change. */
   changed(change: Change<A>): void
   /** The store has taken a batch of events, or a snapshot. */
@@ -32,14 +29,14 @@ export interface Overlay<A> {
   clear(): void
 }
 
-/** Hears of a written object that the store has gone past without showing it or its deletion. */
+/** Called for a written object that the store has gone past without showing it or its deletion. */
 export type OnMissed<A> = (key: string, written: Live<A>) => void
 
 export const hasReached = (version: string | undefined, other: string): boolean =>
   version !== undefined && (version === other || compare(version, other) === "newer")
 
 /** For versions that can be ordered. */
-export class OrderedOverlay<A> implements Overlay<A> {
+export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
   readonly entries = new Map<string, Live<A>>()
   /** The keys of entries whose deletion has been announced. */
   readonly #deleted = new Set<string>()
@@ -51,7 +48,7 @@ export class OrderedOverlay<A> implements Overlay<A> {
     this.#onMissed = onMissed
   }
 
-  offer(key: string, object: Live<A>, meanwhile: Meanwhile): boolean {
+  offer(key: string, object: Live<A>, during: DuringWrite): boolean {
     const { resourceVersion, uid } = object.metadata
     const reached = this.#cache.version
     if (!isOrderable(resourceVersion) || hasReached(this.entries.get(key)?.metadata.resourceVersion, resourceVersion)) {
@@ -60,7 +57,7 @@ export class OrderedOverlay<A> implements Overlay<A> {
     // The store's version, and not the object's, or a late response would revive a deleted object.
     if (reached !== undefined && compare(resourceVersion, reached) !== "newer") {
       // A version that the store had passed beforehand is no news. Waking the writer would only repeat the write.
-      if (!meanwhile.deletedUids.has(uid) && !hasReached(meanwhile.reached, resourceVersion)) this.#check(key, object)
+      if (!during.deletedUids.has(uid) && !hasReached(during.reached, resourceVersion)) this.#check(key, object)
       return false
     }
     this.entries.set(key, object)
@@ -87,7 +84,7 @@ export class OrderedOverlay<A> implements Overlay<A> {
   }
 
   #check(key: string, object: Live<A>): void {
-    if (!hasReached(this.#cache.store.versionOf(key), object.metadata.resourceVersion)) this.#onMissed(key, object)
+    if (!hasReached(this.#cache.versionOf(key), object.metadata.resourceVersion)) this.#onMissed(key, object)
   }
 }
 
@@ -95,7 +92,7 @@ export class OrderedOverlay<A> implements Overlay<A> {
 const LINEAGE = 64
 
 /** For opaque versions, where all that can be known is whether two are the same. */
-export class OpaqueOverlay<A> implements Overlay<A> {
+export class OpaqueOverlay<A extends KubeObject> implements Overlay<A> {
   readonly entries = new Map<string, Live<A>>()
   /** The entries that each entry has replaced. Their events are known to be older, so they do not evict it. */
   readonly #lineage = new Map<string, ReadonlyArray<string>>()
@@ -107,16 +104,16 @@ export class OpaqueOverlay<A> implements Overlay<A> {
     this.#onMissed = onMissed
   }
 
-  offer(key: string, object: Live<A>, meanwhile: Meanwhile): boolean {
+  offer(key: string, object: Live<A>, during: DuringWrite): boolean {
     const { resourceVersion, uid } = object.metadata
-    if (meanwhile.deletedUids.has(uid)) return false
-    if (meanwhile.snapshot) {
+    if (during.deletedUids.has(uid)) return false
+    if (during.snapshot) {
       this.#check(key, object)
       return false
     }
     const previous = this.entries.get(key)?.metadata.resourceVersion
-    const cached = previous ?? this.#cache.store.versionOf(key)
-    if (cached !== meanwhile.base || cached === resourceVersion) return false
+    const cached = previous ?? this.#cache.versionOf(key)
+    if (cached !== during.base || cached === resourceVersion) return false
     this.entries.set(key, object)
     if (previous !== undefined) this.#lineage.set(key, [...(this.#lineage.get(key) ?? []), previous].slice(-LINEAGE))
     return true
@@ -142,8 +139,8 @@ export class OpaqueOverlay<A> implements Overlay<A> {
     this.#lineage.clear()
   }
 
-  /** A snapshot that lacks the object may be from before the write, or after a deletion. In doubt, tell. */
+  /** A snapshot that lacks the object may be from before the write, or after a deletion. In doubt, wake the writer. */
   #check(key: string, object: Live<A>): void {
-    if (this.#cache.store.versionOf(key) === undefined) this.#onMissed(key, object)
+    if (this.#cache.versionOf(key) === undefined) this.#onMissed(key, object)
   }
 }

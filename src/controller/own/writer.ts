@@ -2,16 +2,17 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberRef from "effect/FiberRef"
-import type { ConnectionService } from "../../client/Connection.js"
-import { type Answer, currentWriter, type Send, type Write, type Writer } from "../../client/writes.js"
-import { type Core, informersOn } from "../../informer/reflector.js"
+import { type Answer, type CachedCopy, currentWriter, type Send, type Write, type Writer } from "../../client/writes.js"
 import { at, cloneJson, stringAt } from "../../internal/json.js"
+import type { Change } from "../../model/change.js"
+import type { Cluster } from "../../model/cluster.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
+import type { Source } from "../../model/source.js"
 import type { Claim, Outcome } from "./ledger.js"
-import { asStored, Link, lookUp, selects, type Watcher } from "./link.js"
+import { Link, lookUp, type Watcher } from "./link.js"
 import { matchesApplied } from "./matcher.js"
 import { STAMP, stampFor, stampOf, withMetadata, withStamp } from "./stamp.js"
 
@@ -21,8 +22,6 @@ export interface WriterSettings {
   /** This running writer, in stamps. */
   readonly id: string
   readonly unstamped: ReadonlyArray<Id>
-  /** The cluster of informers that were built without a `Client` in sight. */
-  readonly connection: ConnectionService
 }
 
 interface Run {
@@ -56,7 +55,7 @@ const lossOf = (cause: Cause.Cause<ClientError>): "refused" | "unknown" =>
 export class OwnWriter implements Writer {
   readonly name: string
   readonly #settings: WriterSettings
-  readonly #links = new Map<Core<KubeObject>, Link<KubeObject>>()
+  readonly #links = new Set<Link>()
   readonly #run = FiberRef.unsafeMake<Run>({ author: undefined })
   #closed = false
 
@@ -67,7 +66,7 @@ export class OwnWriter implements Writer {
 
   /** How much its ledgers remember. */
   get size(): number {
-    return [...this.#links.values()].reduce((sum, link) => sum + link.ledger.size, 0)
+    return [...this.#links].reduce((sum, link) => sum + link.ledger.size, 0)
   }
 
   /**
@@ -84,40 +83,86 @@ export class OwnWriter implements Writer {
     })
   }
 
-  /** Tells the watcher of an informer's changes from now on. */
-  watch(core: Core<KubeObject>, watcher: Watcher<KubeObject>): void {
-    const rolledBack = (): void => {
-      // The restore may have undone writes to other resources too, whose own informers can be too far behind to tell.
-      for (const link of this.#links.values()) if (link.core !== core) link.ledger.snapshot(true)
-      watcher.rolledBack()
-    }
-    this.#link(core).watchers.push({ change: (change, author) => watcher.change(change, author), rolledBack })
+  /** Passes an informer's changes to the watcher from now on. */
+  watch(source: Source, watcher: Watcher): void {
+    this.#addWatcher(this.#linkTo(source), watcher)
+  }
+
+  /** The same for an informer whose Stream somebody has wrapped. Gives the function to call with that Stream's changes. */
+  watchThroughStream(source: Source, watcher: Watcher): (change: Change) => void {
+    const link = this.#open(source, true)
+    this.#addWatcher(link, watcher)
+    return (change) => link.deliver(change)
+  }
+
+  overlayOf(source: Source): ReadonlyMap<string, Live> | undefined {
+    if (this.#settings.mode === "off" || this.#closed || source.exit !== undefined) return undefined
+    return (this.#linksOf(source)[0] ?? this.#linkTo(source)).ledger.overlay
+  }
+
+  cachedCopy(cluster: Cluster, resource: Id, key: string): Effect.Effect<CachedCopy | undefined> {
+    return Effect.map(FiberRef.get(this.#run), ({ author }) => {
+      // With no overlay, the cache is likely to lack this controller's own last write.
+      if (this.#settings.mode === "off") return undefined
+      const { json, watchers } = lookUp(this.#linksFor(cluster, resource), key)
+      const wakes = (watcher: Watcher): boolean =>
+        json !== undefined && author !== undefined && watcher.alwaysWakes(json, author)
+      return json && { json, wakesIfStale: watchers.some(wakes) }
+    })
   }
 
   close(): void {
     this.#closed = true
-    for (const link of this.#links.values()) link.close()
+    for (const link of this.#links) link.close()
   }
 
-  #link(core: Core<KubeObject>): Link<KubeObject> {
-    const link = this.#links.get(core) ?? new Link(core, this, this.#settings.mode, () => this.#links.delete(core))
-    this.#links.set(core, link)
+  #addWatcher(link: Link, watcher: Watcher): void {
+    const onRollback = (): void => {
+      // The restore may have undone writes to other resources too, whose own informers can be too far behind to tell.
+      for (const other of this.#links) if (other.source !== link.source) other.ledger.snapshot(true)
+      watcher.onRollback()
+    }
+    link.watchers.push({ ...watcher, onRollback })
+  }
+
+  #linksOf(source: Source): Array<Link> {
+    return [...this.#links].filter((link) => link.source === source)
+  }
+
+  #linkTo(source: Source): Link {
+    return this.#linksOf(source).find((link) => !link.throughStream) ?? this.#open(source, false)
+  }
+
+  #open(source: Source, throughStream: boolean): Link {
+    const versions = this.#settings.mode === "versions" ? "ordered" : "opaque"
+    const link: Link = new Link(source, { versions, throughStream, onClose: () => this.#links.delete(link) })
+    this.#links.add(link)
     return link
   }
 
-  /** The informers that could hear of a write, those that wake the controller first. */
-  #linksFor({ connection, request }: Write): Array<Link<KubeObject>> {
-    const name = resourceName(request.resource)
-    return [...new Set([...this.#links.keys(), ...informersOn(connection)])]
-      .filter((core) => core.resourceName === name && core.exit === undefined)
-      .filter((core) => (core.options.connection ?? this.#settings.connection) === connection)
-      .map((core) => this.#link(core))
+  /** The links to the informers that could see a write, those that wake the controller first. */
+  #linksFor(cluster: Cluster, resource: Id): Array<Link> {
+    if (this.#closed) return []
+    const couldSee = (source: Source): boolean =>
+      source.resource.plural === resource.plural &&
+      source.resource.group === resource.group &&
+      source.exit === undefined &&
+      (source.cluster?.isSameServer(cluster) ?? true)
+    // A reconcile may also read informers that do not wake it, on the writing connection or on those of its own.
+    const clusters = new Set([cluster])
+    for (const { source } of this.#links) if (source.cluster !== undefined) clusters.add(source.cluster)
+    for (const { informers } of clusters) {
+      for (const source of informers)
+        if (couldSee(source) && this.#linksOf(source).length === 0) this.#open(source, false)
+    }
+    return [...this.#links]
+      .filter((link) => couldSee(link.source))
       .sort((a, b) => b.watchers.length - a.watchers.length)
   }
 
   around(write: Write, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
-      const links = this.#closed ? [] : this.#linksFor(write)
+      const links = this.#linksFor(write.cluster, write.request.resource)
       if (links.length === 0) return yield* send(write.request)
       const { name, namespace, body, subresource, query } = write.request
       const key = name === undefined ? undefined : keyOf({ name, namespace })
@@ -130,11 +175,11 @@ export class OwnWriter implements Writer {
           send,
         )
       }
-      const { cached, live, current } = lookUp(links, key)
+      const { cached, json: live, watchers } = lookUp(links, key)
       const applying = write.kind === "apply"
       if (
         applying &&
-        current &&
+        watchers.length > 0 &&
         matchesApplied(body, live, { manager: query?.fieldManager, subresource, ignore: STAMP })
       ) {
         return { json: cloneJson(live), created: false }
@@ -159,7 +204,7 @@ export class OwnWriter implements Writer {
     })
   }
 
-  #stamps({ request }: Write, links: ReadonlyArray<Link<KubeObject>>): boolean {
+  #stamps({ request }: Write, links: ReadonlyArray<Link>): boolean {
     const { mode, unstamped } = this.#settings
     return (
       mode === "annotation" &&
@@ -169,24 +214,23 @@ export class OwnWriter implements Writer {
     )
   }
 
-  #send(attempt: Attempt, links: ReadonlyArray<Link<KubeObject>>, send: Send): Effect.Effect<Answer, ClientError> {
+  #send(attempt: Attempt, links: ReadonlyArray<Link>, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.acquireUseRelease(
-      Effect.sync(() => links.map((link) => ({ link, ticket: link.ledger.begin(attempt.key, attempt.base) }))),
+      Effect.sync(() => links.map((link) => ({ link, pending: link.ledger.begin(attempt.key, attempt.base) }))),
       () => send(attempt.write.request),
       (open, exit) =>
         Effect.sync(() => {
-          for (const { link, ticket } of open) {
+          for (const { link, pending } of open) {
             link.ledger.end(
-              ticket,
-              Exit.isSuccess(exit) ? this.#outcome(attempt, exit.value, link.core) : lossOf(exit.cause),
+              pending,
+              Exit.isSuccess(exit) ? this.#outcome(attempt, exit.value, link.source) : lossOf(exit.cause),
             )
-            link.core.reportDrops()
           }
         }),
     )
   }
 
-  #outcome(attempt: Attempt, answer: Answer, core: Core<KubeObject>): Outcome<KubeObject> | "unknown" {
+  #outcome(attempt: Attempt, answer: Answer, source: Source): Outcome<KubeObject> | "unknown" {
     const { json } = answer
     if (attempt.write.kind === "delete") return "unknown"
     if (!isObject<KubeObject>(json) || typeof json.metadata.resourceVersion !== "string") return "unknown"
@@ -195,7 +239,9 @@ export class OwnWriter implements Writer {
     if (deletionTimestamp && (!finalizers?.length || resourceVersion === preconditionOf(attempt.write))) {
       return "unknown"
     }
-    const object = selects(core, json) ? asStored(core, json) : undefined
+    // Where an informer's cluster is unknown, only the uid can prove that the write went there.
+    if (source.cluster === undefined && source.get(keyOf(json))?.metadata.uid !== json.metadata.uid) return "unknown"
+    const object = source.selects(json) ? source.fromServerJson(json) : undefined
     return object ? { object, claim: this.#claim(attempt, json, answer.created) } : "unknown"
   }
 

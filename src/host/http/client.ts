@@ -1,148 +1,169 @@
+import { validateHeaderName, validateHeaderValue } from "node:http"
+import process from "node:process"
 import * as HttpClient from "@effect/platform/HttpClient"
 import { RequestError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-// Bun answers the bare name "undici" with a stand-in that has no dispatchers.
-import { type Dispatcher, Pool } from "undici/index.js"
-import type { Credentials } from "../kubeconfig/credentials.js"
-import type { ClientCertificate } from "../kubeconfig/pem.js"
-import type { Settings } from "../kubeconfig/settings.js"
-import { Inbox } from "./bodyBuffer.js"
-import { dial, type Way } from "./dial.js"
-import { InboxResponse } from "./response.js"
+import { isBatchedWatch } from "../../client/batchedWatch.js"
+import { type ClientCertificate, type DialOptions, dial } from "./dial.js"
+import { Exchange, type HeaderValues, type OutgoingRequest } from "./exchange.js"
+import type { Timeouts } from "./http2.js"
+import { ConnectionPool } from "./pool.js"
+import { ReadGate } from "./readGate.js"
+import { BufferedResponse } from "./response.js"
 
 /** How to reach one cluster. */
-export interface Route extends Way {
+export interface TransportOptions extends DialOptions {
   readonly hostname: string
-  readonly certificate: Credentials["certificate"]
-  readonly impersonation: Settings["impersonation"]
+  /** The client certificate of the moment. It runs before each request. */
+  readonly certificate: Effect.Effect<ClientCertificate | undefined, unknown>
+  /** `Impersonate-*` headers, for requests that name no user themselves. */
+  readonly impersonation: HeaderValues
+  readonly timeouts?: Timeouts | undefined
 }
 
 /**
- * No request is ever sent twice, so a stale connection must not be used at all. We drop an idle one well before the API
- * server (90 s) or a load balancer (60 s and up) does, and undici looks for a pending close before it reuses one.
+ * A write is never sent again, so a stale connection must not be used at all. We drop an idle one well before the API
+ * server (90 s) or a load balancer (60 s and up) does. The pings keep client-go's times.
  */
-const IDLE_MILLIS = 30_000
+const TIMEOUTS: Timeouts = { idle: 30_000, ping: 15_000 }
 
-/** Not undici's Agent, which after one aborted request can go on closing each new connection for the last one's end. */
-const makePool = (server: URL, way: Way, certificate: ClientCertificate | undefined, open: Set<() => void>): Pool =>
-  new Pool(server.origin, {
-    // A watch may be silent for any time. Noticing a silence that is too long is the caller's business.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    keepAliveTimeout: IDLE_MILLIS,
-    keepAliveMaxTimeout: IDLE_MILLIS,
-    connect: (_, done) => {
-      dial(server, way, certificate, open).then(
-        (socket) => done(null, socket),
-        (error) => done(error, null),
-      )
-    },
-  })
+const ON_NODE = process.versions.bun === undefined && process.versions.deno === undefined
 
-/** One request. `open` holds a way to cancel it for as long as it lasts. */
-const exchange = (
-  dispatcher: Dispatcher,
-  request: HttpClientRequest,
-  options: Dispatcher.DispatchOptions,
-  signal: AbortSignal,
-  open: Set<() => void>,
-): Effect.Effect<HttpClientResponse, RequestError> =>
-  Effect.async((resume) => {
-    let controller: Dispatcher.DispatchController | undefined
-    let inbox: Inbox | undefined
-    let cancelled = signal.aborted
-    const cancel = (): void => {
-      cancelled = true
-      controller?.abort(new Error("the request was aborted"))
-    }
-    const finish = (failure: Option.Option<unknown>): void => {
-      signal.removeEventListener("abort", cancel)
-      open.delete(cancel)
-      inbox?.close(failure)
-    }
-    signal.addEventListener("abort", cancel)
-    open.add(cancel)
-    dispatcher.dispatch(options, {
-      // Called once there is a connection. A request that was cancelled while it waited for one is never written.
-      onRequestStart: (started) => {
-        controller = started
-        if (cancelled) cancel()
-      },
-      onResponseStart: (flow, status, headers) => {
-        if (status < 200) return
-        inbox = new Inbox(flow)
-        resume(Effect.succeed(new InboxResponse(request, status, headers, inbox)))
-      },
-      onResponseData: (_, part) => inbox?.push(part),
-      onResponseEnd: () => finish(Option.none()),
-      onResponseError: (_, cause) => {
-        finish(Option.some(cause))
-        if (inbox === undefined) resume(Effect.fail(new RequestError({ request, reason: "Transport", cause })))
-      },
-    })
-    return Effect.sync(cancel)
-  })
+/** A pool, and how many requests are using it. */
+interface SharedPool {
+  readonly pool: ConnectionPool
+  readonly gate: ReadGate | undefined
+  requests: number
+}
+
+/** Checked here, because Node's HTTP/2 client passes on whatever it is given. The errors do not quote the value. */
+const checkHeaders = (headers: HttpClientRequest["headers"]): void => {
+  for (const [name, value] of Object.entries(headers)) {
+    validateHeaderName(name)
+    validateHeaderValue(name, value)
+  }
+}
 
 /**
- * An HTTP/1.1 client for one cluster, on undici's lowest level, which costs about a third of what fetch does per byte.
+ * An HTTP client for one cluster: HTTP/2 where the server offers it, and HTTP/1.1 otherwise.
  * It follows no redirect, and refuses other hosts, which must see neither our certificate nor our idea of whom to trust.
  */
-export const makeHttpClient = (route: Route): Effect.Effect<HttpClient.HttpClient, never, Scope.Scope> =>
+export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpClient.HttpClient, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const open = new Set<() => void>()
-    const pools = new Map<string, Pool>()
+    const exchanges = new Set<Exchange>()
+    const pools = new Set<SharedPool>()
+    /** The pools that take new requests, by origin. Any other closes with its last request. */
+    const current = new Map<string, SharedPool>()
     let presented: ClientCertificate | undefined
     let closed = false
     yield* Effect.addFinalizer(() =>
       Effect.promise(() => {
         closed = true
-        for (const cancel of open) cancel()
-        return Promise.all(Array.from(pools.values(), (pool) => pool.destroy()))
+        const open = [...pools]
+        for (const exchange of exchanges) exchange.cancel()
+        return Promise.all(open.map(({ pool }) => pool.destroy()))
       }),
     )
 
-    // A certificate belongs to a connection, so a new one needs a new pool. The old pool finishes its watches.
-    const poolFor = (url: URL, certificate: ClientCertificate | undefined): Pool => {
-      if (certificate?.cert !== presented?.cert) {
-        for (const pool of pools.values()) pool.close(() => {})
-        pools.clear()
-        presented = certificate
-      }
-      const pool = pools.get(url.origin) ?? makePool(url, route, certificate, open)
-      pools.set(url.origin, pool)
-      return pool
+    const openPool = (url: URL, certificate: ClientCertificate | undefined, gate?: ReadGate): SharedPool => {
+      const pool = new ConnectionPool({
+        origin: url.origin,
+        http2: ON_NODE || true,
+        timeouts: options.timeouts ?? TIMEOUTS,
+        dial: (protocols, signal) => dial(url, options, { certificate, protocols, gate, signal }),
+      })
+      const shared = { pool, gate, requests: 0 }
+      pools.add(shared)
+      return shared
     }
 
-    return HttpClient.make((request, url, signal) => {
+    const closeIfUnused = (shared: SharedPool): void => {
+      if (shared.requests > 0 || closed) return
+      for (const other of current.values()) if (other === shared) return
+      pools.delete(shared)
+      // Not from inside the connection's own callback.
+      queueMicrotask(() => void shared.pool.destroy())
+    }
+
+    // A certificate belongs to a connection, so a new one needs new pools. The old ones finish their watches.
+    const poolFor = (url: URL, certificate: ClientCertificate | undefined): SharedPool => {
+      if (certificate?.cert !== presented?.cert) {
+        presented = certificate
+        current.clear()
+        for (const shared of pools) closeIfUnused(shared)
+      }
+      const shared = current.get(url.origin) ?? openPool(url, certificate)
+      current.set(url.origin, shared)
+      return shared
+    }
+
+    const send = (
+      request: HttpClientRequest,
+      outgoing: OutgoingRequest,
+      signal: AbortSignal,
+      choosePool: () => SharedPool,
+    ): Effect.Effect<HttpClientResponse, RequestError> =>
+      Effect.async((resume) => {
+        const onError = (cause: unknown): void =>
+          resume(Effect.fail(new RequestError({ request, reason: "Transport", cause })))
+        try {
+          if (closed) throw new Error("the layer has been closed")
+          signal.throwIfAborted()
+          checkHeaders(request.headers)
+        } catch (thrown) {
+          return onError(thrown)
+        }
+        const shared = choosePool()
+        const cancel = (): void => exchange.cancel()
+        const exchange: Exchange = new Exchange(outgoing, {
+          onResponse: (status, headers, body) =>
+            resume(Effect.succeed(new BufferedResponse(request, status, headers, body, shared.gate))),
+          onError,
+          onClose: () => {
+            signal.removeEventListener("abort", cancel)
+            exchanges.delete(exchange)
+            shared.requests--
+            closeIfUnused(shared)
+          },
+        })
+        signal.addEventListener("abort", cancel)
+        exchanges.add(exchange)
+        shared.requests++
+        shared.pool.send(exchange)
+        return Effect.sync(cancel)
+      })
+
+    return HttpClient.make((request, url, signal, fiber) => {
       const { body, method } = request
-      if (url.hostname !== route.hostname) {
-        const description = `the kubeconfig's HttpClient talks only to ${route.hostname}; provide another for this URL`
+      if (url.hostname !== options.hostname) {
+        const description = `the kubeconfig's HttpClient talks only to ${options.hostname}; provide another for this URL`
         return Effect.fail(new RequestError({ request, reason: "InvalidUrl", description }))
       }
       if (body._tag !== "Empty" && body._tag !== "Uint8Array") {
         const description = `the kubeconfig's HttpClient sends text and bytes, not a ${body._tag} body`
         return Effect.fail(new RequestError({ request, reason: "Encode", description }))
       }
-      const options = {
-        path: url.pathname + url.search,
+      const outgoing: OutgoingRequest = {
         method,
-        body: body._tag === "Empty" ? null : body.body,
+        path: url.pathname + url.search,
+        body: body._tag === "Empty" ? undefined : body.body,
         headers: {
           "user-agent": "effect-kube",
-          ...(request.headers["impersonate-user"] === undefined && route.impersonation),
+          ...(request.headers["impersonate-user"] === undefined && options.impersonation),
           ...request.headers,
         },
       }
-      return Effect.matchEffect(route.certificate, {
+      // A batched watch leaves its socket unread for a while, which would delay every other request on it.
+      const batched = fiber.getFiberRef(isBatchedWatch)
+      return Effect.matchEffect(options.certificate, {
         onFailure: (cause) => Effect.fail(new RequestError({ request, reason: "Transport", cause })),
         onSuccess: (certificate) =>
-          closed
-            ? Effect.fail(new RequestError({ request, reason: "Transport", description: "the layer has been closed" }))
-            : exchange(poolFor(url, certificate), request, options, signal, open),
+          send(request, outgoing, signal, () =>
+            batched ? openPool(url, certificate, new ReadGate()) : poolFor(url, certificate),
+          ),
       })
     })
   })

@@ -1,18 +1,36 @@
 import { once } from "node:events"
 import * as net from "node:net"
+import type { Duplex } from "node:stream"
 import { clearTimeout, setTimeout } from "node:timers"
 import * as tls from "node:tls"
 import { stringAt } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
-import type { ClientCertificate } from "../kubeconfig/pem.js"
+import type { ReadGate } from "./readGate.js"
 import { type Address, openTunnel } from "./tunnel.js"
 
-/** The way to a cluster, and whom to trust there. */
-export interface Way {
+/** A client certificate, with any intermediates after it, and its key. Both are PEM. */
+export interface ClientCertificate {
+  readonly cert: string
+  readonly key: string
+}
+
+/** Proxy and TLS settings for one server. */
+export interface DialOptions {
   readonly ca: string | undefined
   readonly insecure: boolean
   readonly serverName: string | undefined
   readonly proxy: string | undefined
+}
+
+/** What differs from one connection to the next. */
+export interface SocketOptions {
+  readonly certificate: ClientCertificate | undefined
+  /** The protocols to offer in the TLS handshake, best first. */
+  readonly protocols: ReadonlyArray<string>
+  /** Goes beneath TLS, if the server uses it. */
+  readonly gate: ReadGate | undefined
+  /** Gives up a connection that is still being made. */
+  readonly signal: AbortSignal
 }
 
 const TIMEOUT_SECONDS = 30
@@ -24,13 +42,12 @@ const addressOf = ({ hostname, port, protocol }: URL): Address => ({
 })
 
 /** TLS to a peer that must prove it is `name`. */
-const expecting = ({ ca, insecure }: Way, name: string): tls.ConnectionOptions => ({
+const expecting = ({ ca, insecure }: DialOptions, name: string): tls.ConnectionOptions => ({
   rejectUnauthorized: !insecure,
   // Go trusts whatever is in the CA file, whether or not it is a root.
   ...(ca !== undefined && { ca, allowPartialTrustChain: true }),
   ...(net.isIP(name) === 0 && { servername: name }),
   checkServerIdentity: (_, peer) => tls.checkServerIdentity(name, peer),
-  ALPNProtocols: ["http/1.1"],
 })
 
 /** Names the kubeconfig's field that decided against a server's certificate. */
@@ -45,12 +62,11 @@ const withAdvice = (thrown: unknown): unknown => {
   return field ? new Error(`${describeThrown(thrown)} (check the kubeconfig's ${field})`, { cause: thrown }) : thrown
 }
 
-/** Opens one connection, through the proxy if there is one. `open` holds a way to cancel it until it is made. */
+/** Opens one connection, through the proxy if there is one. */
 export const dial = async (
   server: URL,
-  way: Way,
-  certificate: ClientCertificate | undefined,
-  open: Set<() => void>,
+  options: DialOptions,
+  { certificate, protocols, gate, signal }: SocketOptions,
 ): Promise<net.Socket> => {
   const layers: Array<net.Socket> = []
   const add = async (socket: net.Socket, ready: string): Promise<net.Socket> => {
@@ -60,15 +76,19 @@ export const dial = async (
     await once(socket, ready)
     return socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MILLIS)
   }
-  const reach = (url: URL, secure: tls.ConnectionOptions, socket?: net.Socket): Promise<net.Socket> | net.Socket =>
-    url.protocol === "https:"
-      ? add(tls.connect({ ...addressOf(url), ...secure, ...(socket && { socket }) }), "secureConnect")
-      : (socket ?? add(net.connect(addressOf(url)), "connect"))
+  const secure = server.protocol === "https:"
+  const gated = secure && gate !== undefined
+  // A paused socket goes on reading until its buffer is full, so a gated one gets next to none.
+  const buffering = gated ? { highWaterMark: 1 } : {}
+  const connectTcp = (url: URL): Promise<net.Socket> => add(net.connect({ ...addressOf(url), ...buffering }), "connect")
+  const connectTls = (url: URL, settings: tls.ConnectionOptions, socket?: Duplex): Promise<net.Socket> =>
+    add(tls.connect({ ...addressOf(url), ...settings, ...(socket && { socket }) }), "secureConnect")
 
   const target = addressOf(server)
-  const through = async (proxy: URL): Promise<net.Socket> => {
+  const connectThrough = async (proxy: URL): Promise<net.Socket> => {
     try {
-      const socket = await reach(proxy, expecting(way, addressOf(proxy).host))
+      const trust = { ...expecting(options, addressOf(proxy).host), ...buffering, ALPNProtocols: ["http/1.1"] }
+      const socket = await (proxy.protocol === "https:" ? connectTls(proxy, trust) : connectTcp(proxy))
       await openTunnel(socket, proxy, target)
       return socket
     } catch (thrown) {
@@ -79,15 +99,18 @@ export const dial = async (
   const abandon = (why: string): void => void layers.at(-1)?.destroy(new Error(why))
   const cancel = (): void => abandon("the connection was cancelled")
   const timer = setTimeout(() => abandon(`no connection after ${TIMEOUT_SECONDS} seconds`), TIMEOUT_SECONDS * 1000)
-  open.add(cancel)
+  signal.addEventListener("abort", cancel)
   try {
-    const tunnel = way.proxy === undefined ? undefined : await through(new URL(way.proxy))
-    return await reach(server, { ...expecting(way, way.serverName ?? target.host), ...certificate }, tunnel)
+    const tunnel = options.proxy === undefined ? undefined : await connectThrough(new URL(options.proxy))
+    if (!secure) return tunnel ?? (await connectTcp(server))
+    const trust = expecting(options, options.serverName ?? target.host)
+    const beneath = gated ? gate.wrap(tunnel ?? (await connectTcp(server))) : tunnel
+    return await connectTls(server, { ...trust, ...certificate, ALPNProtocols: [...protocols] }, beneath)
   } catch (thrown) {
     for (const socket of layers) socket.destroy()
     throw withAdvice(thrown)
   } finally {
     clearTimeout(timer)
-    open.delete(cancel)
+    signal.removeEventListener("abort", cancel)
   }
 }

@@ -10,12 +10,14 @@ import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import { streamOfBatches } from "../../internal/batches.js"
-import type { Inbox } from "./bodyBuffer.js"
+import { type ReadControl, withPushSource } from "../../internal/push.js"
+import type { BodyBuffer } from "./bodyBuffer.js"
+import type { HeaderValues } from "./exchange.js"
 
 type Base = HttpClientResponse.HttpClientResponse
 
-/** A response whose `stream` comes straight from an inbox. The other ways to read it are the platform's own. */
-export class InboxResponse extends Inspectable.Class implements Base {
+/** A response whose `stream` comes straight from its `BodyBuffer`. The other ways to read it are the platform's own. */
+export class BufferedResponse extends Inspectable.Class implements Base {
   readonly [HttpIncomingMessage.TypeId]: HttpIncomingMessage.TypeId = HttpIncomingMessage.TypeId
   readonly [HttpClientResponse.TypeId]: HttpClientResponse.TypeId = HttpClientResponse.TypeId
   readonly remoteAddress: Option.Option<string> = Option.none()
@@ -27,15 +29,19 @@ export class InboxResponse extends Inspectable.Class implements Base {
   constructor(
     readonly request: HttpClientRequest,
     readonly status: number,
-    headers: Readonly<Record<string, string | Array<string> | undefined>>,
-    inbox: Inbox,
+    headers: HeaderValues,
+    body: BodyBuffer,
+    readControl?: ReadControl,
   ) {
     super()
     this.headers = Headers.fromInput(headers)
     this.#setCookie = headers["set-cookie"] ?? []
     const broken = (cause: unknown): ResponseError =>
       new ResponseError({ request, response: this, reason: "Decode", cause })
-    this.stream = streamOfBatches(Effect.mapError(inbox.pull, Option.map(broken)))
+    this.stream = withPushSource(streamOfBatches(Effect.mapError(body.pull(), Option.map(broken))), {
+      run: (receive) => Effect.mapError(body.forEach(receive), broken),
+      readControl,
+    })
   }
 
   get cookies(): Cookies.Cookies {

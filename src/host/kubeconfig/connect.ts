@@ -2,7 +2,7 @@ import { HttpClient } from "@effect/platform/HttpClient"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Connection } from "../../client/Connection.js"
+import { Connection, makeConnection } from "../../client/Connection.js"
 import { makeHttpClient } from "../http/client.js"
 import { makeCredentials, readAuthority } from "./credentials.js"
 import { discover, type Machine } from "./discover.js"
@@ -19,19 +19,21 @@ export const connect = (options: Options, machine: Machine): Layer.Layer<Connect
       for (const warning of settings.warnings) yield* Effect.logWarning(`Kubeconfig: ${warning}`)
       const ca = cluster.ca && (yield* readAuthority(cluster.ca))
       const credentials = yield* makeCredentials(settings, ca, machine.env)
-      const connection = yield* Connection.layer({
-        server: cluster.server,
-        namespace: options.namespace ?? settings.namespace,
-        token: credentials.token,
-        onUnauthorized: credentials.discard,
-        headers: user.basic === undefined ? undefined : { authorization: user.basic },
-        propagateTrace: options.propagateTrace,
-        silenceTimeout: options.silenceTimeout,
-        maxResponseBytes: options.maxResponseBytes,
-      }).pipe(
-        Layer.build,
-        Effect.mapError(({ field, detail }) => errorAt(field === "server" ? cluster.place : { field }, detail)),
-      )
+      // A gateway can serve several clusters at one URL, and choose by the TLS name or by a plugin's credentials.
+      const route = [cluster.proxy, cluster.serverName, user.exec?.args].filter((part) => part !== undefined)
+      const connection = yield* makeConnection(
+        {
+          server: cluster.server,
+          namespace: options.namespace ?? settings.namespace,
+          token: credentials.token,
+          onUnauthorized: credentials.discard,
+          headers: user.basic === undefined ? undefined : { authorization: user.basic },
+          propagateTrace: options.propagateTrace,
+          silenceTimeout: options.silenceTimeout,
+          maxResponseBytes: options.maxResponseBytes,
+        },
+        route,
+      ).pipe(Effect.mapError(({ field, detail }) => errorAt(field === "server" ? cluster.place : { field }, detail)))
       const server = new URL(cluster.server)
       const http = yield* makeHttpClient({
         hostname: server.hostname,
@@ -42,6 +44,6 @@ export const connect = (options: Options, machine: Machine): Layer.Layer<Connect
         certificate: credentials.certificate,
         impersonation: settings.impersonation,
       })
-      return Context.add(connection, HttpClient, http)
+      return Context.add(Context.make(Connection, connection), HttpClient, http)
     }),
   )

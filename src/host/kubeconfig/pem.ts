@@ -1,11 +1,6 @@
 import { createPrivateKey, X509Certificate } from "node:crypto"
 import * as Either from "effect/Either"
-
-/** A client certificate, with any intermediates after it, and its key. Both are PEM. */
-export interface ClientCertificate {
-  readonly cert: string
-  readonly key: string
-}
+import type { ClientCertificate } from "../http/dial.js"
 
 const NOT_PEM = "`kubectl config view` hides the real one unless it is given --raw"
 

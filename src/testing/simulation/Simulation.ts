@@ -1,10 +1,11 @@
 import * as Data from "effect/Data"
-import * as Duration from "effect/Duration"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Random from "effect/Random"
 import * as Runtime from "effect/Runtime"
 import { Entropy } from "../../internal/uuid.js"
+import { checkDuration } from "../../model/duration.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import { conduct } from "./conduct.js"
 import { Dice } from "./dice.js"
@@ -50,12 +51,8 @@ export const check = (invariant: string, holds: boolean, detail = "it did not ho
         }),
       )
 
-const millisOf = (field: string, input: Duration.DurationInput): Effect.Effect<number, InvalidInput> => {
-  const millis = Option.match(Duration.decodeUnknown(input), { onNone: () => Number.NaN, onSome: Duration.toMillis })
-  return Number.isFinite(millis)
-    ? Effect.succeed(millis)
-    : new InvalidInput({ field, detail: 'it must be a finite duration, such as "1 minute"' })
-}
+const millisOf = (field: string, input: Duration.DurationInput): Effect.Effect<number, InvalidInput> =>
+  checkDuration(field, input, { finite: true })
 
 /**
  * Runs a scenario against an API server in memory, under faults and in simulated time, and checks the invariants.

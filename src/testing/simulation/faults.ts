@@ -267,7 +267,7 @@ export class Faults {
     const life = dice.pick(this.#processes.lives)
     const witness = dice.pick(life?.witnesses ?? [])
     if (life === undefined || witness === undefined) return
-    journal.struck("slow-subscriber", life.actor, `stops reading ${witness.core.resourceName}`)
+    journal.struck("slow-subscriber", life.actor, `stops reading ${witness.source.resourceName}`)
     witness.attentive.unsafeClose()
     this.#until(dice.spread(1000, 60_000), () => witness.attentive.unsafeOpen())
   }

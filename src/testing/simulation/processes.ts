@@ -3,10 +3,10 @@ import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import { Client } from "../../client/Client.js"
 import type { ConnectionService } from "../../client/Connection.js"
-import { controllersOn, type Registered } from "../../controller/registry.js"
+import { clusterOf } from "../../client/cluster.js"
 import { currentEviction } from "../../controller/stopping.js"
-import { type Core, informersOn } from "../../informer/reflector.js"
-import type { KubeObject } from "../../model/object.js"
+import type { RunningController } from "../../model/cluster.js"
+import type { Source } from "../../model/source.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 import type { Contender, Exclusion } from "./exclusion.js"
 import type { Program } from "./scenario.js"
@@ -18,7 +18,7 @@ export class Life implements Contender {
   readonly actor: string
   state: Contender["state"] = "running"
   readonly #world: World
-  readonly #witnesses = new Map<Core<KubeObject>, Witness>()
+  readonly #witnesses = new Map<Source, Witness>()
   readonly #told = Effect.unsafeMakeLatch()
   readonly #crashed = Effect.unsafeMakeLatch()
   #connection: ConnectionService | undefined
@@ -30,12 +30,14 @@ export class Life implements Contender {
 
   /** One for each of its running informers. */
   get witnesses(): ReadonlyArray<Witness> {
-    return [...this.#witnesses.values()].filter(({ core }) => core.exit === undefined)
+    return [...this.#witnesses.values()].filter(({ source }) => source.exit === undefined)
   }
 
   /** Its controllers whose workers run. */
-  get controllers(): ReadonlyArray<Registered> {
-    return this.#connection ? [...controllersOn(this.#connection)].filter(({ started }) => started) : []
+  get controllers(): ReadonlyArray<RunningController> {
+    return this.#connection
+      ? [...clusterOf(this.#connection).controllers].filter((one) => one.health().state === "running")
+      : []
   }
 
   /** Interrupts it, as SIGTERM does. */
@@ -100,11 +102,11 @@ export class Life implements Contender {
   #newcomers(): ReadonlyArray<Witness> {
     const { wire, journal } = this.#world
     if (this.#connection === undefined || this.state === "crashed") return []
-    return [...informersOn(this.#connection)]
-      .filter((core) => !this.#witnesses.has(core))
-      .map((core) => {
-        const witness = new Witness(core, this.actor, wire.server.storage, journal)
-        this.#witnesses.set(core, witness)
+    return [...clusterOf(this.#connection).informers]
+      .filter((source) => !this.#witnesses.has(source))
+      .map((source) => {
+        const witness = new Witness(source, this.actor, wire.server.storage, journal)
+        this.#witnesses.set(source, witness)
         return witness
       })
   }

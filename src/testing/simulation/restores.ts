@@ -58,7 +58,7 @@ export class Restores {
       // A controller none of whose informers has seen past the backup could have lost writes and never know.
       const blind = lives
         .flatMap(({ controllers }) => controllers)
-        .some(({ informers }) => informers.every((core) => storage.parse(core.version) <= version))
+        .some(({ sources }) => sources.every((source) => storage.parse(source.version) <= version))
       if (blind || storage.version <= version || this.#undone !== undone) return false
       journal.struck("rollback", "server", `restored from @${storage.version} to @${version}`)
       this.#undone = Math.max(undone + 1, storage.version)
@@ -81,7 +81,7 @@ export class Restores {
   /** Says which informer has yet to notice a restore, if one has. */
   get pending(): string | undefined {
     const [first] = this.#reachedBy(Number.POSITIVE_INFINITY)
-    return first && `${first.life.actor} has not noticed that ${first.witness.core.resourceName} were restored`
+    return first && `${first.life.actor} has not noticed that ${first.witness.source.resourceName} were restored`
   }
 
   /** A real cluster never stops writing, so its version passes the undone ones in time, and bookmarks say so. */
@@ -102,7 +102,10 @@ export class Restores {
   #reachedBy(version: number): ReadonlyArray<Unaware> {
     return this.#unaware.filter(
       ({ life, witness, snapshots }) =>
-        life.state !== "crashed" && !witness.core.exit && witness.snapshots === snapshots && witness.cursor <= version,
+        life.state !== "crashed" &&
+        !witness.source.exit &&
+        witness.snapshots === snapshots &&
+        witness.cursor <= version,
     )
   }
 }

@@ -31,6 +31,8 @@ export const settle = (world: World, { processes, exclusion, restores, observer 
     })
     const controllers = () => processes.lives.flatMap((life) => life.controllers)
 
+    const healths = () => controllers().map((controller) => controller.health())
+
     const unrest = (): Violation | undefined => {
       if (loop.elapsed - lastWrite.time < QUIET && journal.checks("writes-cease")) {
         return { invariant: "writes-cease", detail: `${lastWrite.what} long after the faults had stopped` }
@@ -44,7 +46,7 @@ export const settle = (world: World, { processes, exclusion, restores, observer 
         const detail = witness.difference()
         if (detail !== undefined) return { invariant: "caches-converge", detail }
       }
-      const busy = controllers().find(({ dispatcher }) => dispatcher.running.size > 0)
+      const busy = healths().find(({ running }) => running > 0)
       return busy && { invariant: "changes-reconciled", detail: `${busy.name} is still reconciling` }
     }
 
@@ -65,7 +67,7 @@ export const settle = (world: World, { processes, exclusion, restores, observer 
         const unnoticed = restores.pending
         if (unnoticed === undefined && restores.moveOn()) lastWrite = { ...lastWrite, time: loop.elapsed }
         // A key may requeue itself for ever, and an election may have ended, so these only delay the verdict.
-        const expectant = exclusion.vacant || controllers().some(({ dispatcher }) => dispatcher.queue.size > 0)
+        const expectant = exclusion.vacant || controllers().some((controller) => controller.queueSize() > 0)
         if (expectant && !late) continue
         const wrong = unnoticed ? { invariant: "caches-converge", detail: unnoticed } : (unrest() ?? (yield* unmet))
         if (wrong === undefined || late) return wrong
@@ -78,15 +80,12 @@ export const settle = (world: World, { processes, exclusion, restores, observer 
     // If a change was lost, the reconcile that it should have caused still has something to write.
     journal.note("simulation", "all is at rest, and every key is reconciled once more")
     const before = lastWrite
-    for (const { dispatcher, informers } of controllers()) {
-      for (const { key } of informers[0]?.store.replay() ?? []) dispatcher.add(key, 0)
+    for (const controller of controllers()) {
+      for (const key of controller.sources[0]?.keys() ?? []) controller.enqueue(key)
     }
     const deadline = loop.elapsed + world.patience
     do yield* Effect.sleep(500)
-    while (
-      loop.elapsed < deadline &&
-      controllers().some(({ dispatcher }) => dispatcher.running.size + dispatcher.queue.depth > 0)
-    )
+    while (loop.elapsed < deadline && healths().some(({ running, waiting }) => running + waiting > 0))
     if (lastWrite !== before) {
       journal.violate("changes-reconciled", `nothing was left to do, yet on one more reconcile ${lastWrite.what}`)
     }

@@ -1,12 +1,12 @@
 import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import { asStored, selects } from "../../controller/own/link.js"
-import type { Core } from "../../informer/reflector.js"
 import { Subscriber } from "../../informer/subscriber.js"
 import { sameJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
 import { isObject, type KubeObject, type Live } from "../../model/object.js"
+import type { Listener, Source } from "../../model/source.js"
+import { toPlainChange } from "../../store/changes.js"
 import type { Storage } from "../server/storage.js"
 import { present } from "../server/wire.js"
 import type { Journal } from "./journal.js"
@@ -18,7 +18,7 @@ const versionOf = (object: Live | undefined): string => (object ? `@${object.met
 
 /** A subscriber to one informer, which judges what it is told and keeps a copy of the cache from that alone. */
 export class Witness {
-  readonly core: Core<KubeObject>
+  readonly source: Source
   /** How many snapshots have landed. */
   snapshots = 0
   /** The subscriber takes changes only while this is open. */
@@ -32,12 +32,12 @@ export class Witness {
   /** The informer has reported a rollback since the subscriber last took changes. */
   #rolledBack = false
   /** How many changes there have been since then. */
-  #told = 0
+  #emitted = 0
   #dismissed = false
-  #untap = (): void => {}
+  #removeListener = (): void => {}
 
-  constructor(core: Core<KubeObject>, actor: string, storage: Storage, journal: Journal) {
-    this.core = core
+  constructor(source: Source, actor: string, storage: Storage, journal: Journal) {
+    this.source = source
     this.#actor = actor
     this.#storage = storage
     this.#journal = journal
@@ -45,36 +45,36 @@ export class Witness {
 
   /** The server's version that the informer has reached, or 0. */
   get cursor(): number {
-    return this.#storage.parse(this.core.version)
+    return this.#storage.parse(this.source.version)
   }
 
   /** Subscribes now, and gives the Effect that listens until the informer stops. */
   subscribe(): Effect.Effect<void> {
-    const subscriber = new Subscriber(this.core, undefined, BUFFER)
-    const tap = {
-      // It hears even of what plugins filter out, or its copy would have gaps.
-      change: (change: Change) => {
-        this.#told++
-        subscriber.change(change, true)
+    const subscriber = new Subscriber(this.source, BUFFER)
+    const listener: Listener<KubeObject> = {
+      // It takes even what plugins filter out, or its copy would have gaps.
+      onChange: (change) => {
+        this.#emitted++
+        const plain = toPlainChange(change)
+        if (plain !== undefined) subscriber.onChange(plain)
       },
-      flush: () => subscriber.flush(),
-      stop: subscriber.stop.bind(subscriber),
-      snapshot: (rollback: boolean) => {
+      onBatchEnd: () => subscriber.onBatchEnd(),
+      onStop: (exit) => subscriber.onStop(exit),
+      onSnapshot: (rollback) => {
         this.snapshots++
         this.#rolledBack ||= rollback
       },
     }
-    this.#untap()
+    this.#removeListener()
     this.#copy.clear()
-    for (const change of this.core.store.replay()) tap.change(change)
-    tap.flush()
-    this.#untap = this.core.tap(tap)
+    this.source.replay(listener)
+    this.#removeListener = this.source.addListener(listener)
     return Effect.map(this.attentive.whenOpen(subscriber.take), (batch) =>
       this.#hear(Chunk.toReadonlyArray(batch)),
     ).pipe(
       Effect.forever,
       Effect.catchAll((end) =>
-        Option.isSome(end) && end.value._tag === "SubscriberOverflow" && !this.core.exit
+        Option.isSome(end) && end.value._tag === "SubscriberOverflow" && !this.source.exit
           ? this.subscribe()
           : Effect.void,
       ),
@@ -90,7 +90,7 @@ export class Witness {
   #hear(batch: ReadonlyArray<Change>): void {
     if (this.#dismissed) return
     for (const change of batch) this.#judge(change)
-    this.#told = 0
+    this.#emitted = 0
     if (!this.#rolledBack) return
     this.#rolledBack = false
     for (const key of this.#marks.keys()) if (!this.#copy.has(key)) this.#marks.delete(key)
@@ -100,7 +100,7 @@ export class Witness {
     const { key, object } = change
     const known = this.#copy.get(key)
     const flagged = change._tag === "Updated" && change.rollback
-    const told = `${change._tag} ${this.core.resourceName} ${key} ${versionOf(object)}`
+    const told = `${change._tag} ${this.source.resourceName} ${key} ${versionOf(object)}`
     this.#journal.note(this.#actor, `sees ${told}${flagged ? " (rollback)" : change.fromSnapshot ? " (list)" : ""}`)
 
     const version = this.#storage.parse(object.metadata.resourceVersion)
@@ -112,7 +112,7 @@ export class Witness {
     const follows = change._tag === "Added" ? known === undefined : known?.metadata.uid === object.metadata.uid
     const repeats = change._tag === "Updated" && !flagged && version === mark
     // A merged backlog keeps every deletion, even of an object whose addition it has absorbed.
-    const absorbed = change._tag === "Deleted" && known === undefined && this.#told > BUFFER
+    const absorbed = change._tag === "Deleted" && known === undefined && this.#emitted > BUFFER
     if ((!follows && !absorbed) || repeats) {
       this.#journal.violate("faithful-changes", `${this.#actor} was told ${told} while it had ${versionOf(known)}`)
     }
@@ -123,25 +123,25 @@ export class Witness {
 
   /** Says how the cache, the subscriber's copy or a controller's view differs from the server, if one does. */
   difference(): string | undefined {
-    const { core } = this
-    const subject = `${core.resourceName} in ${this.#actor}`
-    if (core.version === undefined) return `the cache of ${subject} has not synced`
+    const { source } = this
+    const subject = `${source.resourceName} in ${this.#actor}`
+    if (source.version === undefined) return `the cache of ${subject} has not synced`
     const wanted = new Map<string, Live>()
     const unusable = new Set<string>()
-    for (const { key, object, served } of this.#storage.list(core.resourceName)) {
-      const view = { served: { ...served, apiVersion: core.options.resource.apiVersion }, metadataOnly: false }
+    for (const { key, object, served } of this.#storage.list(source.resourceName)) {
+      const view = { served: { ...served, apiVersion: source.resource.apiVersion }, metadataOnly: false }
       const json = present(view, object)
-      if (!isObject<KubeObject>(json) || !selects(core, json)) continue
-      const stored = asStored(core, json)
+      if (!isObject<KubeObject>(json) || !source.selects(json)) continue
+      const stored = source.fromServerJson(json)
       if (stored === undefined) unusable.add(key)
       else wanted.set(key, stored)
     }
-    const cache = new Map(core.store.replay().map(({ key, object }) => [key, object]))
-    const views: ReadonlyArray<readonly [name: string, objects: ReadonlyMap<string, Live>]> = [
+    const cache = new Map(source.keys().map((key) => [key, source.get(key)]))
+    const views: ReadonlyArray<readonly [name: string, objects: ReadonlyMap<string, Live | undefined>]> = [
       ["the cache", cache],
       ["a subscriber's copy", this.#copy],
-      ...[...core.overlays.values()].map(
-        (overlay) => ["a controller's view", new Map([...cache, ...overlay])] as const,
+      ...[...(source.cluster?.controllers ?? [])].map(
+        (controller) => ["a controller's view", new Map([...cache, ...(controller.overlayOf(source) ?? [])])] as const,
       ),
     ]
     for (const [name, objects] of views) {

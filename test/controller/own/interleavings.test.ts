@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises"
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, FastCheck as fc, TestClock } from "effect"
 import { Fault } from "effect-kube/testing"
-import { CoreKey } from "../../../src/informer/reflector.js"
+import { SourceKey } from "../../../src/informer/subscription.js"
 import { advance, ConfigMap, create, edit, onCluster, patch, remove } from "../../support/watching.js"
 import { MODES, stage } from "./stage.js"
 
@@ -43,7 +43,7 @@ const play = (steps, mode, totals) =>
     /** The versions that others wrote, and all that the store has announced. */
     const foreign = new Set()
     const announced = []
-    s.informer[CoreKey].tap({ change: (change) => announced.push(change) })
+    s.informer[SourceKey].addListener({ onChange: (change) => announced.push(change) })
 
     const own = (write, name, value) =>
       ({

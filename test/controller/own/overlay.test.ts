@@ -210,7 +210,8 @@ const bare = () => {
   )
   const event = (version) => {
     const change = { _tag: "Updated", key: "default/a", object: object("a", version), old: object("a", version - 1) }
-    ledger.change(change, true)
+    ledger.observe(change)
+    ledger.route(change, true)
   }
   const write = (version) => ({ object: object("a", version), claim: { author: "me", follows: "anything" } })
   return { cache, heard, ledger, event, write }

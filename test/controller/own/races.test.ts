@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Effect, Fiber } from "effect"
 import { Fault } from "effect-kube/testing"
-import { CoreKey } from "../../../src/informer/reflector.js"
+import { SourceKey } from "../../../src/informer/subscription.js"
 import { advance, ConfigMap, create, edit, onCluster, record, remove, told } from "../../support/watching.js"
 import { MODES, outage, release, stage, WRITE } from "./stage.js"
 
@@ -42,7 +42,7 @@ describe.each(MODES)("by $mode, opaque versions: $opaqueVersions", ({ mode, opaq
     yield* s.update("a", "11")
     yield* s.update("a", "12")
     const reads = []
-    s.writer.watch(s.informer[CoreKey], { change: () => reads.push(Effect.runSync(s.read("a"))) })
+    s.writer.watch(s.informer[SourceKey], { onChange: () => reads.push(Effect.runSync(s.read("a"))) })
     yield* release(held)
     expect(reads).toEqual(["12", "12"])
     expect(s.told()).toEqual([])

@@ -2,7 +2,7 @@ import { Effect, Fiber, Option } from "effect"
 import { Client, Informer, Kinds } from "effect-kube"
 import { Fault, TestCluster } from "effect-kube/testing"
 import { OwnWriter } from "../../../src/controller/own/writer.js"
-import { CoreKey } from "../../../src/informer/reflector.js"
+import { SourceKey } from "../../../src/informer/subscription.js"
 import { advance, ConfigMap } from "../../support/watching.js"
 
 /** Matches the writes that count, and not the dry run before a stamp. */
@@ -14,12 +14,12 @@ export const stage = (mode, { resource = ConfigMap, id = "writer-1", ...options 
     const client = yield* Client
     const cluster = yield* TestCluster
     const informer = yield* Informer.make(resource, options)
-    const { connection } = client
-    const writer = new OwnWriter({ name: "tester", mode, id, connection, unstamped: [Kinds.Deployment] })
+    const writer = new OwnWriter({ name: "tester", mode, id, unstamped: [Kinds.Deployment] })
     const changes = []
-    writer.watch(informer[CoreKey], {
-      change: (change, author) => author === undefined && changes.push(change),
-      rolledBack: () => {},
+    writer.watch(informer[SourceKey], {
+      onChange: (change, author) => author === undefined && changes.push(change),
+      onRollback: () => {},
+      alwaysWakes: () => true,
     })
     yield* advance()
     const own = (effect) => writer.as("author", effect)

@@ -1,5 +1,5 @@
 import * as Data from "effect/Data"
-import type { ClientError } from "../model/KubeError.js"
+import type { ClientError } from "./KubeError.js"
 
 /** The informer's watch has ended for good, so its cache is no longer kept current. */
 export class InformerStopped extends Data.TaggedError("InformerStopped")<{

@@ -4,10 +4,11 @@ import { at } from "../internal/json.js"
 import { MAX_DEPTH, nestsTooDeeply } from "../internal/jsonText.js"
 import { type ClientError, DecodeError, LimitExceeded, type Operation } from "../model/KubeError.js"
 import type { WatchEvent, WatchItem } from "./events.js"
-import { LineFramer, MAX_LINE_BYTES } from "./framing.js"
-import type { Source } from "./items.js"
-import { type ObjectTag, readLine } from "./lines.js"
+import { LineFramer, MAX_LINE_BYTES, NEWLINE } from "./framing.js"
+import type { ItemOptions } from "./items.js"
+import { type Line, type ObjectTag, readLine } from "./lines.js"
 import type { Recovery } from "./recovery.js"
+import { readReplayed } from "./replayed.js"
 
 const never = (): boolean => false
 const ignore = (): void => {}
@@ -40,7 +41,7 @@ class DroppedEvent<I> {
 }
 
 /** Turns the bytes of one watch request into events. This is the hot path: plain loops, and no Effect. */
-export class Session<I> {
+export class EventReader<I> {
   /** The snapshot of a streaming list is still coming. */
   inSnapshot: boolean
   delivered = false
@@ -51,17 +52,20 @@ export class Session<I> {
   private objects = 0
   private bytes = 0
   private readonly isOld = (version: string): boolean => this.context.recovery.isOld(version)
+  private readonly hasPassed = (version: string): boolean => this.context.recovery.hasPassed(version)
+  /** The last event was old or a repeat. Those come in runs, so the next is first judged on its bytes. */
+  private replaying = false
   /** Dropped events that nobody has dismissed. Replaced once acted on, so a late dismissal cannot excuse another drop. */
   private drops = { unexplained: 0 }
   private readonly context: {
-    readonly source: Source
+    readonly source: ItemOptions
     readonly recovery: Recovery
     readonly operation: Operation
     readonly bounds: Bounds
     readonly now: () => number
   }
 
-  constructor(context: Session<I>["context"], streaming: boolean) {
+  constructor(context: EventReader<I>["context"], streaming: boolean) {
     this.context = context
     this.framer = new LineFramer(context.source.decode === "lazy")
     this.inSnapshot = streaming
@@ -72,6 +76,21 @@ export class Session<I> {
   }
 
   push(bytes: Uint8Array, events: Array<WatchEvent<I>>): void {
+    let start = 0
+    while (this.replaying && this.stop === undefined) {
+      const end = bytes.indexOf(NEWLINE, start)
+      if (end < 0) break
+      const line = this.midLine
+        ? undefined
+        : readReplayed<I>(this.context.source, bytes.subarray(start, end), this.hasPassed)
+      if (line === undefined) this.pushText(bytes.subarray(start, end + 1), events)
+      else this.accept(line, 0, events)
+      start = end + 1
+    }
+    if (start < bytes.length) this.pushText(start === 0 ? bytes : bytes.subarray(start), events)
+  }
+
+  private pushText(bytes: Uint8Array, events: Array<WatchEvent<I>>): void {
     const lines: Array<string> = []
     const fits = this.stop !== undefined || this.framer.push(bytes, lines)
     for (const line of lines) if (this.stop === undefined) this.read(line, events)
@@ -101,13 +120,17 @@ export class Session<I> {
   }
 
   private read(text: string, events: Array<WatchEvent<I>>): void {
-    const { source, recovery, operation, bounds } = this.context
     if (nestsTooDeeply(text)) {
       this.stop = this.exceeded(`a line is nested more than ${MAX_DEPTH} levels deep`)
       return
     }
     // A snapshot's items come in no version order, so the guard must not see them.
-    const line = readLine<I>(source, text, this.inSnapshot ? never : this.isOld)
+    this.accept(readLine<I>(this.context.source, text, this.inSnapshot ? never : this.isOld), text.length, events)
+  }
+
+  /** Passes a line through the time-travel guard. Its `length` counts against the size of a streaming list. */
+  private accept(line: Line<I>, length: number, events: Array<WatchEvent<I>>): void {
+    const { recovery, operation, bounds } = this.context
     switch (line._tag) {
       case "Blank":
         return
@@ -128,8 +151,9 @@ export class Session<I> {
         break
       default: {
         const { _tag, item } = line
+        this.replaying = !this.inSnapshot && recovery.hasPassed(item.version)
         if (this.inSnapshot) {
-          this.bytes += text.length
+          this.bytes += length
           const detail = excess(bounds, ++this.objects, this.bytes)
           if (detail !== undefined) this.stop = this.exceeded(detail)
           else events.push({ _tag, item, inSnapshot: true })

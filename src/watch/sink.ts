@@ -5,10 +5,40 @@ import * as Option from "effect/Option"
 import type * as Stream from "effect/Stream"
 import { streamOfBatches } from "../internal/batches.js"
 
-/** Passes batches from a producer to one consumer. What was put in is never lost, even if the producer is interrupted. */
-export class Handoff<A, E> {
-  /** The producer adds to this, and then calls `flush`. */
+/** Where a watch puts its events. */
+export interface EventSink<A> {
+  /** The watch adds to this, and then flushes. */
+  readonly pending: Array<A>
+  /** Delivers what is pending, and waits until it has been handled. */
+  readonly flush: Effect.Effect<void>
+  /** The same as a plain call, if the consumer is one. */
+  readonly flushSync: (() => void) | undefined
+}
+
+/** The push path: calls the consumer, on whatever stack the events came on. */
+export class CallbackSink<A> implements EventSink<A> {
   pending: Array<A> = []
+  readonly #receive: (batch: ReadonlyArray<A>) => void
+
+  constructor(receive: (batch: ReadonlyArray<A>) => void) {
+    this.#receive = receive
+  }
+
+  readonly flushSync = (): void => {
+    const batch = this.pending
+    if (batch.length === 0) return
+    this.pending = []
+    this.#receive(batch)
+  }
+
+  /** It yields, so that subscribers can take one batch even if the next is at hand already. */
+  readonly flush: Effect.Effect<void> = Effect.zipRight(Effect.sync(this.flushSync), Effect.yieldNow())
+}
+
+/** The Stream path: hands batches to one consumer. What was put in is never lost, even if the watch is interrupted. */
+export class StreamSink<A, E> implements EventSink<A> {
+  pending: Array<A> = []
+  readonly flushSync = undefined
   private exit: Exit.Exit<void, E> | undefined = undefined
   private readonly filled = Effect.unsafeMakeLatch()
   private readonly handled = Effect.unsafeMakeLatch()

@@ -1,0 +1,10 @@
+import * as FiberRef from "effect/FiberRef"
+import { globalValue } from "effect/GlobalValue"
+
+/**
+ * True around the request of a watch with a `batchWindow`. An `HttpClient` that can should give that request a socket
+ * of its own, and offer a `ReadControl` with its body.
+ */
+export const isBatchedWatch: FiberRef.FiberRef<boolean> = globalValue("effect-kube/isBatchedWatch", () =>
+  FiberRef.unsafeMake(false),
+)

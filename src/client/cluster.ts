@@ -1,0 +1,37 @@
+import * as Effect from "effect/Effect"
+import * as FiberRef from "effect/FiberRef"
+import { globalValue } from "effect/GlobalValue"
+import * as Redacted from "effect/Redacted"
+import { Cluster } from "../model/cluster.js"
+import type { Id } from "../model/Resource.js"
+import type { ConnectionService } from "./Connection.js"
+
+const ClusterKey: unique symbol = Symbol.for("effect-kube/Cluster")
+
+/** Gives a connection its cluster, in a field that `{ ...connection }` copies. */
+export const attachCluster = (connection: ConnectionService, route: ReadonlyArray<unknown>): Cluster => {
+  const cluster = new Cluster(connection.server, [Redacted.value(connection.headers), ...route])
+  Reflect.set(connection, ClusterKey, cluster)
+  return cluster
+}
+
+/** A connection's cluster. One that was built by hand, or copied with another server, gets a cluster on first use. */
+export const clusterOf = (connection: ConnectionService & { readonly [ClusterKey]?: Cluster }): Cluster => {
+  const cluster = connection[ClusterKey]
+  return cluster?.server === connection.server ? cluster : attachCluster(connection, [])
+}
+
+type WatchObserver = (resource: Id, connection: ConnectionService) => void
+
+/**
+ * Set by an informer around its watch. This is how the cluster travels with a watch through any wrapper: the code that
+ * finally lists or watches names its connection.
+ */
+export const currentWatchObserver: FiberRef.FiberRef<WatchObserver | undefined> = globalValue(
+  "effect-kube/currentWatchObserver",
+  () => FiberRef.unsafeMake<WatchObserver | undefined>(undefined),
+)
+
+/** Tells the informer that this fiber works for, if there is one, where a resource is being read from. */
+export const announceWatch = (resource: Id, connection: ConnectionService): Effect.Effect<void> =>
+  Effect.map(FiberRef.get(currentWatchObserver), (observe) => observe?.(resource, connection))

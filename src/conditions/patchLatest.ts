@@ -1,0 +1,131 @@
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as FiberRef from "effect/FiberRef"
+import * as Random from "effect/Random"
+import type { ClientService } from "../client/Client.js"
+import { clusterOf } from "../client/cluster.js"
+import { operationOf } from "../client/paths.js"
+import { retryOnConflict } from "../client/retry.js"
+import { type CachedCopy, currentWriter } from "../client/writes.js"
+import { isRecord, type JsonRecord } from "../internal/json.js"
+import type { Cluster } from "../model/cluster.js"
+import { type ClientError, Conflict, InvalidInput, NotFound } from "../model/KubeError.js"
+import { type KubeObject, keyOf, type Live } from "../model/object.js"
+import type { Id } from "../model/Resource.js"
+import { asJson, resourceName } from "../model/resources.js"
+import { compare } from "../model/Version.js"
+
+/** The object to patch. */
+export interface PatchTarget {
+  readonly resource: Id
+  readonly object: Live
+  readonly subresource?: "status" | undefined
+  /** How often to read and write in all while other writers keep coming first. Defaults to 5. */
+  readonly attempts?: number | undefined
+  /** The server's answer to a write just before this one, which is newer than any cache. */
+  readonly previous?: Live | undefined
+}
+
+/** Gives the merge patch for the latest state of an object, or `undefined` if that needs none. */
+type Decide<E> = (latest: Live) => Effect.Effect<JsonRecord | undefined, E>
+
+const cachedOn = (cluster: Cluster, resource: Id, key: string): CachedCopy | undefined => {
+  for (const source of cluster.informers) {
+    if (source.cluster === undefined || source.exit !== undefined || source.resourceName !== resourceName(resource))
+      continue
+    const cached = source.get(key)
+    const json = cached && source.toServerJson(cached)
+    if (json !== undefined) return { json, wakesIfStale: false }
+  }
+  return undefined
+}
+
+/** A copy of the object that saves the first read, unless it is known to be stale. */
+const knownCopy = (
+  client: ClientService,
+  { resource, object, previous }: PatchTarget,
+): Effect.Effect<CachedCopy | undefined> =>
+  Effect.flatMap(FiberRef.get(currentWriter), (writer) => {
+    if (previous !== undefined) return Effect.succeed({ json: previous, wakesIfStale: false })
+    const cluster = clusterOf(client.connection)
+    const key = keyOf(object)
+    const isUsable = ({ json: { apiVersion, metadata } }: CachedCopy): boolean =>
+      apiVersion === resource.apiVersion &&
+      metadata.uid === object.metadata.uid &&
+      Boolean(metadata.resourceVersion) &&
+      compare(metadata.resourceVersion, object.metadata.resourceVersion ?? "") !== "older"
+    const found = writer ? writer.cachedCopy(cluster, resource, key) : Effect.succeed(cachedOn(cluster, resource, key))
+    return Effect.map(found, (copy) => (copy && isUsable(copy) ? copy : undefined))
+  })
+
+/** How the API server words a 404. One from a proxy says nothing about the resource. */
+const SERVER_404 = /not found|could not find/
+
+const isConflict = (error: unknown): error is Conflict => isRecord(error) && error._tag === "Conflict"
+
+/**
+ * Sends the merge patch that `decide` gives for an object, on condition that the object has not changed meanwhile.
+ * If it has, reads it and decides again. Gives the object as the server then holds it.
+ *
+ * The first attempt goes by an informer's copy where there is one: its `resourceVersion` guards the write.
+ */
+export const patchLatest = <E>(
+  client: ClientService,
+  target: PatchTarget,
+  decide: Decide<E>,
+): Effect.Effect<Live, E | ClientError> =>
+  Effect.gen(function* () {
+    const { resource, object, subresource, attempts = 5 } = target
+    if (!Number.isInteger(attempts) || attempts < 1) {
+      return yield* new InvalidInput({ field: "attempts", detail: "it must be a whole number, at least 1" })
+    }
+    const { name, namespace, uid } = object.metadata
+    if (!uid)
+      return yield* new InvalidInput({ field: "object", detail: "it has no uid; pass it as the server gave it" })
+    // A metadata-only read would show no conditions, and the write would then erase everybody else's.
+    const json = asJson<KubeObject>({ ...resource, metadataOnly: false })
+    const notFound = (reason: string, detail: string): NotFound => {
+      const operation = operationOf({ verb: "patch", resource, subresource, namespace, name })
+      return new NotFound({ operation, code: 404, reason, detail, causes: [] })
+    }
+
+    const read = Effect.filterOrFail(
+      Effect.suspend(() => client.get(json, object)),
+      (latest) => latest.metadata.uid === uid,
+      () => notFound("Replaced", "it was deleted, and another object now has its name"),
+    )
+    const send = ({ metadata: { resourceVersion } }: Live, patch: JsonRecord): Effect.Effect<Live, ClientError> => {
+      const body = { ...patch, metadata: { ...(isRecord(patch.metadata) && patch.metadata), uid, resourceVersion } }
+      return client.patch(json, object, { type: "merge", body }, { subresource })
+    }
+    /** A 404 for the status of an object that exists means that there is no such subresource. */
+    const explain = (error: ClientError): Effect.Effect<never, ClientError> => {
+      if (error._tag !== "NotFound" || subresource === undefined || !SERVER_404.test(error.detail))
+        return Effect.fail(error)
+      const detail = `${resourceName(resource)} has no status subresource; add \`subresources: { status: {} }\` to its definition`
+      return Effect.flatMap(read, () => new InvalidInput({ field: "resource", detail }))
+    }
+
+    const copy = yield* knownCopy(client, target)
+    // Only the server's own copy can prove that `decide` must fail.
+    const guess = copy && (yield* Effect.either(decide(copy.json)))
+    if (copy !== undefined && guess !== undefined && Either.isRight(guess)) {
+      if (guess.right === undefined && copy.wakesIfStale) return copy.json
+      const sent = guess.right && (yield* Effect.either(send(copy.json, guess.right)))
+      if (sent !== undefined && Either.isRight(sent)) return sent.right
+      if (sent !== undefined && Either.isLeft(sent) && !isConflict(sent.left)) return yield* explain(sent.left)
+    }
+
+    const attempt = Effect.flatMap(read, (latest) =>
+      Effect.flatMap(decide(latest), (patch) =>
+        patch ? Effect.catchAll(send(latest, patch), explain) : Effect.succeed(latest),
+      ),
+    )
+    const retried = retryOnConflict(attempt, { attempts, isConflict, delay: () => Random.nextIntBetween(100, 201) })
+    return yield* Effect.mapError(retried, (error) => {
+      if (!isConflict(error)) return error
+      const { operation, code, reason, causes } = error
+      const detail = `another writer came first on every attempt, ${attempts} in all`
+      return new Conflict({ operation, code, reason, causes, detail })
+    })
+  })

@@ -1,0 +1,59 @@
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Runtime from "effect/Runtime"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import type { Change } from "../model/change.js"
+import type { InformerStopped } from "../model/informerErrors.js"
+import type { InvalidInput } from "../model/KubeError.js"
+import type { KubeObject } from "../model/object.js"
+import type { Informer, ListenOptions } from "./Informer.js"
+import { attach } from "./listener.js"
+import { requestOf } from "./subscription.js"
+
+/**
+ * Calls `onChange` with an initial `Added` for everything stored, and then with every change, with no gap or repeat,
+ * until the scope closes or the informer stops. If the informer has synced, the initial calls are made before this returns.
+ *
+ * The call comes synchronously from the socket, just after the store has changed, which makes it the cheapest way to
+ * follow an informer. It holds up the watch and everybody else for as long as it runs, so use `subscribe` for slow work.
+ * If the callback or the filter throws, that is logged, and later changes still come.
+ *
+ * ```ts
+ * yield* Informer.listen(pods, (change) => console.log(change._tag, change.key))
+ * ```
+ */
+export const listen = <A extends KubeObject>(
+  informer: Informer<A>,
+  onChange: (change: Change<A>) => void,
+  options?: ListenOptions<NoInfer<A>>,
+): Effect.Effect<void, InformerStopped | InvalidInput, Scope.Scope> =>
+  Effect.gen(function* () {
+    const { resource } = yield* informer.health
+    const runFork = Runtime.runFork(yield* Effect.runtime<never>())
+    const logDefect = (who: string, defect: unknown, key: string): void =>
+      void runFork(Effect.logError(`${who} of ${resource} threw on ${key}`, Cause.die(defect)))
+    const deliver = (change: Change<A>): void => {
+      try {
+        onChange(change)
+      } catch (defect) {
+        logDefect("A listener", defect, change.key)
+      }
+    }
+    const onFilterError = (defect: unknown, key: string): void => logDefect("The filter of a listener", defect, key)
+
+    const changes = informer.subscribe(options)
+    const shortcut = requestOf(changes)
+    if (shortcut === undefined) {
+      // Somebody has wrapped `subscribe`, and must see every change too.
+      const run = Stream.runForEach(changes, (change) => Effect.sync(() => deliver(change))).pipe(
+        Effect.catchTag("InformerStopped", () => Effect.void),
+        Effect.catchAllCause((cause) => Effect.logError(`A listener of ${resource} has stopped`, cause)),
+      )
+      yield* Effect.forkScoped(Effect.interruptible(run))
+      return yield* Effect.yieldNow()
+    }
+    const request = yield* shortcut
+    if (request.source.exit !== undefined) return yield* request.source.exit
+    yield* attach(request, { onChange: deliver, onFilterError })
+  })

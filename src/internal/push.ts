@@ -1,0 +1,55 @@
+import * as Channel from "effect/Channel"
+import * as Chunk from "effect/Chunk"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Stream from "effect/Stream"
+
+/** Lets a reader leave its socket unread for a while, so that arriving bytes do not wake the process. */
+export interface ReadControl {
+  pause(): void
+  /** Resumes reading, and waits until all that arrived meanwhile has been delivered. */
+  readonly drain: Effect.Effect<void>
+}
+
+/** The elements of a Stream as synchronous calls, which wake no fiber. */
+export interface PushSource<A, E> {
+  /** Calls `receive` with each batch, until that returns false or the elements end. A throw becomes a defect. */
+  run(receive: (batch: ReadonlyArray<A>) => boolean): Effect.Effect<void, E>
+  /** Present if the elements come from a socket that serves nobody else. */
+  readonly readControl?: ReadControl | undefined
+}
+
+const PushKey: unique symbol = Symbol.for("effect-kube/PushSource")
+
+type Pushable<A, E> = Stream.Stream<A, E> & { readonly [PushKey]?: PushSource<A, E> }
+
+/**
+ * Offers a push source beside a new Stream of the same elements. It hangs on the Stream value, and every operator makes
+ * a new value, so code that wraps the Stream is never bypassed.
+ */
+export const withPushSource = <A, E>(stream: Stream.Stream<A, E>, source: PushSource<A, E>): Stream.Stream<A, E> =>
+  Object.defineProperty(stream, PushKey, { value: source })
+
+/** Pulls a Stream's batches until `handle` gives false. `Stream.runForEachWhile` costs more, and keeps every chunk alive. */
+export const forEachBatch = <A, E, E2>(
+  stream: Stream.Stream<A, E>,
+  handle: (batch: ReadonlyArray<A>) => Effect.Effect<boolean, E2>,
+): Effect.Effect<void, E | E2> =>
+  Effect.scopedWith((scope) =>
+    Effect.flatMap(Channel.toPullIn(Stream.toChannel(stream), scope), (pull) => {
+      const proceed = (more: boolean): Effect.Effect<void, E | E2> => (more ? loop : Effect.void)
+      const loop: Effect.Effect<void, E | E2> = Effect.flatMap(pull, (next) =>
+        Either.isLeft(next) ? Effect.void : Effect.flatMap(handle(Chunk.toReadonlyArray(next.right)), proceed),
+      )
+      return loop
+    }),
+  )
+
+/** Gives other fibers a turn, so that they can take one batch even if the next has arrived already. */
+const yieldThenProceed: Effect.Effect<boolean> = /* @__PURE__ */ Effect.as(/* @__PURE__ */ Effect.yieldNow(), true)
+
+/** The push source that a Stream offers, or else one that pulls the Stream. */
+export const pushSourceOf = <A, E>(stream: Pushable<A, E>): PushSource<A, E> =>
+  stream[PushKey] ?? {
+    run: (receive) => forEachBatch(stream, (batch) => (receive(batch) ? yieldThenProceed : Effect.succeed(false))),
+  }

@@ -1,0 +1,31 @@
+import type * as Duration from "effect/Duration"
+import type { ClientError } from "./KubeError.js"
+
+/** How an informer is doing. */
+export interface Health {
+  readonly name: string
+  /** Such as `deployments.apps`. */
+  readonly resource: string
+  /** A `failing` watch keeps trying, and the cache may be stale meanwhile. */
+  readonly state: "starting" | "watching" | "failing" | "stopped"
+  /** The first snapshot has been stored. It stays true through relists. */
+  readonly synced: boolean
+  /** Why it is failing, or what stopped it. */
+  readonly error: ClientError | undefined
+  /** The time since the server was last heard from. A quiet resource can be healthy and silent for ten minutes. */
+  readonly silentFor: Duration.Duration | undefined
+  readonly version: string | undefined
+  readonly objects: number
+}
+
+/** How a controller is doing. A standby that waits to lead has none. */
+export interface ControllerHealth {
+  readonly name: string
+  /** It is `starting` until its informers have synced. */
+  readonly state: "starting" | "running"
+  /** How many keys are due and have no worker. */
+  readonly waiting: number
+  readonly running: number
+  /** How long the oldest running reconcile has taken so far. */
+  readonly longestRunning: Duration.Duration
+}

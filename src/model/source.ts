@@ -1,0 +1,69 @@
+import type * as Effect from "effect/Effect"
+import type * as Exit from "effect/Exit"
+import type * as Scope from "effect/Scope"
+import type { Change } from "./change.js"
+import type { Cluster } from "./cluster.js"
+import type { Health } from "./health.js"
+import type { InformerStopped } from "./informerErrors.js"
+import type { KubeObject, Live, ObjectRef } from "./object.js"
+import type { Id } from "./Resource.js"
+
+/** Called synchronously and in order, just after the store has changed. No method may throw. */
+export interface Listener<A> {
+  /** Called for every change, even one that the plugins' filters have not `admitted`. Its objects may still be text. */
+  onChange(change: Change<A>, admitted: boolean): void
+  /** A snapshot has been stored, and `onChange` has been called for all that it changed. */
+  onSnapshot?(rollback: boolean): void
+  /** A list or watch has failed. The informer recovers by itself. */
+  onWatchError?(): void
+  /** The events that arrived together have all been applied. */
+  onBatchEnd?(): void
+  onStop?(exit: Exit.Exit<never, InformerStopped>): void
+}
+
+/** All that subscribers, controllers and health reports know of a running informer. */
+export interface Source<A extends KubeObject = KubeObject> {
+  // What it selects.
+  readonly resource: Id
+  /** Such as `deployments.apps`. */
+  readonly resourceName: string
+  /** Where its objects come from. Unknown if its `WatchStream` goes through no `Client`. */
+  readonly cluster: Cluster | undefined
+  /** Whether its namespace and selectors take in an object. */
+  selects(json: Live): boolean
+  /** Whether a plugin's filter may keep changes from listeners. */
+  readonly hasPluginFilter: boolean
+
+  // Listening.
+  /** Gives the function that removes the listener. */
+  addListener(listener: Listener<A>): () => void
+  /** Gives one listener an initial `Added` for everything that is stored. */
+  replay(listener: Listener<A>): void
+  /** Gives one listener a `Resync` for everything that is stored, once a period for as long as the scope lasts. */
+  resync(listener: Listener<A>, periodMillis: number): Effect.Effect<void, never, Scope.Scope>
+  /** Counts a change that a listener did not pass on. */
+  countDrop(reason: "filtered" | "own-write"): void
+
+  // Reading. These see the store alone, without any controller's overlay.
+  readonly size: number
+  keys(): Array<string>
+  /** The key that a name stands for. Its namespace defaults to the informer's, or else the connection's. */
+  keyFor(ref: string | ObjectRef): string
+  get(key: string): Live<A> | undefined
+  versionOf(key: string): string | undefined
+  /** Whether the stored object is out of date with no event to come, because a later one could not be decoded. */
+  isUndecodable(key: string): boolean
+  /** The server's JSON for a cached object, unless a transform or the store may have altered it. */
+  toServerJson(object: Live<A>): Live | undefined
+  /** What would be stored for a response, unless that is of another API version, or partial, or undecodable. */
+  fromServerJson(json: Live): Live<A> | undefined
+
+  // Its progress.
+  /** The `resourceVersion` that the store has reached, once it is synced. */
+  readonly version: string | undefined
+  /** Succeeds once the first snapshot is stored, and for as long as the informer runs. */
+  readonly ready: Effect.Effect<void, InformerStopped>
+  /** Why it has stopped, if it has. */
+  readonly exit: Exit.Exit<never, InformerStopped> | undefined
+  health(): Health
+}

@@ -1,0 +1,94 @@
+import * as Either from "effect/Either"
+import type { Change } from "../model/change.js"
+import type { DecodeError } from "../model/KubeError.js"
+import { type KubeObject, keyOf, type Live } from "../model/object.js"
+import type { WatchEvent, WatchItem } from "../watch/events.js"
+import { objectOf } from "../watch/items.js"
+import type { Decoder } from "./decoder.js"
+import type { Store } from "./InformerStore.js"
+
+type Emit<A> = (change: Change<A>) => void
+type ObjectEvent = Extract<WatchEvent, { readonly inSnapshot: boolean }>
+
+const itemOf = (object: Live): WatchItem => ({
+  key: keyOf(object),
+  uid: object.metadata.uid ?? "",
+  version: object.metadata.resourceVersion ?? "",
+  object,
+})
+
+/** A store of plain functions that need no `this`, so that `{ ...store }` works. */
+export const plainStore = <A>(
+  store: Omit<Store<A>, "prepare">,
+  overrides: Pick<Store<A>, "prepare"> & Partial<Pick<Store<A>, "apply">>,
+): Store<A> => ({
+  apply: (event, emit) => store.apply(event, emit),
+  get: (key) => store.get(key),
+  list: () => store.list(),
+  replay: () => store.replay(),
+  versionOf: (key) => store.versionOf(key),
+  byIndex: (name, value) => store.byIndex(name, value),
+  addIndex: (name, indexer) => store.addIndex(name, indexer),
+  indexValues: (name, object) => store.indexValues(name, object),
+  get size() {
+    return store.size
+  },
+  ...overrides,
+})
+
+/**
+ * Puts the decoding stage before a store: events go in with the server's JSON, and reach the store with decoded objects.
+ * An object that cannot be decoded is reported, and the store keeps the last good state of that same object.
+ */
+export const withDecoding = <A extends KubeObject>(
+  store: Store<A>,
+  decoder: Decoder<A>,
+  onUndecodable: (error: DecodeError, json: Live) => void,
+): Store<A> => {
+  if (decoder.isIdentity) return store
+  /** After a rollback versions are used again, so an equal one no longer proves an event to be a repeat. */
+  let rolledBack = false
+
+  /** The object's JSON is not asked for unless it could be news, since reading it may parse it. */
+  const decode = ({ _tag, item, inSnapshot }: ObjectEvent, stored: Live<A> | undefined): Live<A> | undefined => {
+    const sameVersion = stored?.metadata.resourceVersion === item.version && _tag !== "Deleted"
+    if (sameVersion && !inSnapshot && !rolledBack) return stored
+    const json = objectOf(item)
+    if (json === undefined) return undefined
+    if (sameVersion && stored !== undefined && decoder.cameFrom(stored, json)) return stored
+    const decoded = decoder.decode(json)
+    if (Either.isLeft(decoded)) onUndecodable(decoded.left, json)
+    return Either.getOrUndefined(decoded)
+  }
+
+  const applyObject = (event: ObjectEvent, emit: Emit<A>): void => {
+    const { _tag, item, inSnapshot } = event
+    const stored = store.get(item.key)
+    const lastGood = stored !== undefined && (stored.metadata.uid ?? "") === item.uid ? stored : undefined
+    const deletesNothingKnown = _tag === "Deleted" && !inSnapshot && lastGood === undefined
+    const object = deletesNothingKnown ? undefined : decode(event, lastGood)
+    if (object !== undefined) store.apply({ _tag, item: itemOf(object), inSnapshot }, emit)
+    else if (inSnapshot) {
+      if (lastGood !== undefined) store.apply({ _tag, item: itemOf(lastGood), inSnapshot }, emit)
+    } else if (stored !== undefined && (_tag === "Deleted" || lastGood === undefined)) {
+      // The stored object was deleted or replaced, and its final state is not to be had.
+      store.apply({ _tag: "Deleted", item: itemOf(stored), inSnapshot }, (change) =>
+        emit(change._tag === "Deleted" ? { ...change, finalStateUnknown: true } : change),
+      )
+    }
+  }
+
+  return plainStore(store, {
+    prepare: (json) => Either.flatMap(decoder.decode(json), (object) => store.prepare(object)),
+    apply: (event, emit) => {
+      if (event._tag === "Added" || event._tag === "Modified" || event._tag === "Deleted")
+        return applyObject(event, emit)
+      if (event._tag !== "SnapshotEnd") return store.apply(event, emit)
+      rolledBack ||= event.rollback
+      store.apply(event, (change) => {
+        rolledBack ||= change._tag === "Updated" && change.rollback
+        emit(change)
+      })
+    },
+  })
+}

@@ -1,0 +1,59 @@
+import * as Effect from "effect/Effect"
+import type * as Stream from "effect/Stream"
+import { forEachBatch, pushSourceOf } from "../internal/push.js"
+import { BatchWindow } from "./batching.js"
+import type { WatchEvent } from "./events.js"
+import type { EventReader } from "./reader.js"
+import type { EventSink } from "./sink.js"
+
+/** What reads the body of one watch request. */
+export interface BodyConsumer<I> {
+  readonly reader: EventReader<I>
+  readonly sink: EventSink<WatchEvent<I>>
+  /** In milliseconds. Zero means none. */
+  readonly batchWindow: number
+  readonly onBytes: () => void
+  readonly onDelivered: () => void
+}
+
+/**
+ * Feeds a watch's bytes to its reader and the events to its sink, until the body ends or the reader stops.
+ * If the body pushes and the sink is a callback, an event goes from the socket to the informer's listeners in one call.
+ */
+export const readBody = <I, E>(
+  body: Stream.Stream<Uint8Array, E>,
+  { reader, sink, batchWindow, onBytes, onDelivered }: BodyConsumer<I>,
+): Effect.Effect<void, E> => {
+  const window = batchWindow > 0 ? new BatchWindow(batchWindow, sink) : undefined
+  const source = pushSourceOf(body)
+  const { flushSync } = sink
+  const flush = Effect.map(flushSync ? Effect.sync(flushSync) : sink.flush, () => {
+    onDelivered()
+    return reader.stop === undefined
+  })
+
+  /** Says whether the events are to be delivered now. A streaming list never waits for a window. */
+  const read = (parts: ReadonlyArray<Uint8Array>): boolean => {
+    const live = !reader.inSnapshot
+    let length = 0
+    onBytes()
+    for (const bytes of parts) {
+      reader.push(bytes, sink.pending)
+      length += bytes.length
+    }
+    return !(window !== undefined && live && reader.stop === undefined && window.holds(length))
+  }
+
+  const consume =
+    flushSync === undefined
+      ? forEachBatch(body, (parts) => (read(parts) ? flush : Effect.succeed(true)))
+      : source.run((parts) => {
+          if (read(parts)) {
+            flushSync()
+            onDelivered()
+          }
+          return reader.stop === undefined
+        })
+  if (window === undefined) return consume
+  return Effect.raceFirst(consume, window.run(flushSync && source.readControl, flush))
+}

@@ -1,0 +1,28 @@
+import * as Either from "effect/Either"
+import { type Listing, listingOf } from "../client/pager.js"
+import { checkDuration } from "../model/duration.js"
+import type { InvalidInput } from "../model/KubeError.js"
+import type { Id } from "../model/Resource.js"
+import type { WatchOptions } from "./events.js"
+
+/** The options of a watch that can be wrong, checked. Times are in milliseconds. */
+export interface WatchSettings {
+  readonly listing: Listing
+  readonly backoff: { readonly initial: number; readonly max: number }
+  readonly batchWindow: number
+}
+
+export const watchSettingsOf = (resource: Id, options: WatchOptions): Either.Either<WatchSettings, InvalidInput> =>
+  Either.gen(function* () {
+    const { backoff, batchWindow = 0 } = options
+    const initial = yield* checkDuration("backoff", backoff?.initial ?? 800, { positive: true, finite: true })
+    const max = yield* checkDuration("backoff", backoff?.max ?? Math.max(initial, 30_000), {
+      min: initial,
+      finite: true,
+    })
+    return {
+      listing: yield* listingOf(resource, options),
+      backoff: { initial, max },
+      batchWindow: yield* checkDuration("batchWindow", batchWindow, { finite: true }),
+    }
+  })
