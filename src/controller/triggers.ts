@@ -7,7 +7,7 @@ import * as Owner from "../model/Owner.js"
 import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import type { Listener, Source } from "../model/source.js"
-import { replacesBroken } from "../store/changes.js"
+import { copyableChange, replacesBroken } from "../store/changes.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
 import type { Input, Watched } from "./sources.js"
@@ -69,7 +69,7 @@ const follow = (target: Target, followed: Followed, handler: EventHandler): Effe
     const passes = (change: Change): boolean => {
       if (change._tag === "Updated" && change.rollback) return true
       try {
-        return filters.every((filter) => filter(change)) || replacesBroken(change)
+        return filters.every((filter) => filter(copyableChange(change))) || replacesBroken(change)
       } catch (thrown) {
         target.warn(
           `A filter of ${source.resourceName} failed on ${change.key}, so the change passes`,

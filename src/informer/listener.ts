@@ -5,8 +5,8 @@ import type { Change } from "../model/change.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
 import type { Listener, Source } from "../model/source.js"
-import { replacesBroken, toPlainChange } from "../store/changes.js"
-import type { Filter } from "./Filter.js"
+import { copyableChange, replacesBroken, toPlainChange } from "../store/changes.js"
+import { annotationsChanged, type Filter, generationChanged, labelsChanged } from "./Filter.js"
 
 /** Takes the changes that pass the filters, as plain data. No method may throw. */
 export interface Receiver<A> {
@@ -17,6 +17,9 @@ export interface Receiver<A> {
   /** The informer has stopped, or with `Exit.void`, the receiver's scope has closed. */
   onStop?(exit: Exit.Exit<void, InformerStopped>): void
 }
+
+/** These are known not to copy a change. */
+const BUILT_IN: ReadonlyArray<unknown> = [generationChanged, labelsChanged, annotationsChanged]
 
 /** Filters an informer's changes for one receiver, and parses only those that pass. */
 class FilteringListener<A extends KubeObject> implements Listener<A> {
@@ -29,7 +32,8 @@ class FilteringListener<A extends KubeObject> implements Listener<A> {
 
   constructor(source: Source<A>, filter: Filter<A> | undefined, receiver: Receiver<A>) {
     this.#source = source
-    this.#filter = filter
+    this.#filter =
+      filter === undefined || BUILT_IN.includes(filter) ? filter : (change) => filter(copyableChange(change))
     this.#receiver = receiver
   }
 

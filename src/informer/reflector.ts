@@ -11,8 +11,9 @@ import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { ListCause } from "../plugin/Plugin.js"
 import type { Report } from "../plugin/reporter.js"
-import { replacesBroken } from "../store/changes.js"
+import { copyableChange, replacesBroken } from "../store/changes.js"
 import type { Store } from "../store/InformerStore.js"
+import { type Apply, applyOf } from "../store/plain.js"
 import type { WatchEvent } from "../watch/events.js"
 import type { DropCounter } from "./drops.js"
 import type { WatchHealth } from "./watchHealth.js"
@@ -37,6 +38,7 @@ export class Reflector<A extends KubeObject> {
 
   readonly #options: ReflectorOptions<A>
   readonly #resourceName: string
+  readonly #applyToStore: Apply<A>
   readonly #syncedOrStopped = Effect.unsafeMakeLatch()
   /** Replaced and never changed, so that a listener can add or remove listeners. */
   #listeners: ReadonlyArray<Listener<A>> = []
@@ -49,6 +51,7 @@ export class Reflector<A extends KubeObject> {
 
   constructor(options: ReflectorOptions<A>) {
     this.#options = options
+    this.#applyToStore = applyOf(options.store)
     this.#resourceName = resourceName(options.resource)
   }
 
@@ -106,13 +109,13 @@ export class Reflector<A extends KubeObject> {
   }
 
   #applyOne(event: WatchEvent): void {
-    const { store, health, drops } = this.#options
+    const { health, drops } = this.#options
     const emitted = this.#emitted
     const previous = this.version
     // Set first, so that a listener can read the informer from its initial additions on.
     if (event._tag === "SnapshotEnd") this.version = event.version
     this.#recipients = this.#listeners
-    store.apply(event, this.#emit)
+    this.#applyToStore(event, this.#emit)
     switch (event._tag) {
       case "Added":
       case "Modified":
@@ -160,7 +163,7 @@ export class Reflector<A extends KubeObject> {
     const { key } = change
     const onFailure = (error: PluginError): void =>
       report({ _tag: "FilterFailed", resource: this.#resourceName, key, error })
-    if (pluginFilter(change, resource, onFailure) || replacesBroken(change)) return true
+    if (pluginFilter(copyableChange(change), resource, onFailure) || replacesBroken(change)) return true
     drops.add("filtered")
     return false
   }

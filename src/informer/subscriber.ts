@@ -1,8 +1,8 @@
 import * as Cause from "effect/Cause"
-import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
+import type { Take } from "../internal/batches.js"
 import type { Change } from "../model/change.js"
 import { InformerStopped, SubscriberOverflow } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
@@ -23,7 +23,8 @@ export class Subscriber<A extends KubeObject> implements Receiver<A> {
   private initial: "coming" | "waiting" | "taken" | "handled" = "coming"
   /** How the stream ends, once what is waiting has been taken. */
   private end: Exit.Exit<void, Failure> | undefined = undefined
-  private readonly filled = Effect.unsafeMakeLatch()
+  /** Resumes each fiber that waits for changes. Resuming one that has since been interrupted does nothing. */
+  private readonly consumers: Array<(next: Take<Change<A>, Failure>) => void> = []
   private readonly settled = Effect.unsafeMakeLatch()
   private readonly source: Source<A>
   private readonly buffer: number
@@ -50,7 +51,7 @@ export class Subscriber<A extends KubeObject> implements Receiver<A> {
     }
     if (this.overdue > 0 && this.waiting.length > this.mergeAt) this.merge()
     this.overdue = this.waiting.length
-    if (this.waiting.length > 0) this.filled.unsafeOpen()
+    if (this.waiting.length > 0) this.wakeConsumers()
   }
 
   private merge(): void {
@@ -70,27 +71,34 @@ export class Subscriber<A extends KubeObject> implements Receiver<A> {
 
   private finish(end: Exit.Exit<void, Failure>): void {
     this.end ??= end
-    this.filled.unsafeOpen()
+    this.wakeConsumers()
     this.settled.unsafeOpen()
   }
 
-  readonly take: Effect.Effect<Chunk.Chunk<Change<A>>, Option.Option<Failure>> = Effect.suspend(() => {
+  readonly take: Take<Change<A>, Failure> = Effect.async((resume) => {
     if (this.initial === "taken") {
       this.initial = "handled"
       this.settled.unsafeOpen()
     }
-    const batch = this.waiting
-    if (batch.length > 0) {
-      if (this.initial === "waiting") this.initial = "taken"
-      this.waiting = []
-      this.overdue = 0
-      this.mergeAt = this.buffer
-      return Effect.succeed(Chunk.unsafeFromArray(batch))
-    }
-    if (this.end !== undefined) return Effect.zipRight(Exit.mapError(this.end, Option.some), Effect.fail(Option.none()))
-    this.filled.unsafeClose()
-    return this.filled.whenOpen(this.take)
+    // The batch is taken once the consumer runs again, so that all that comes until then goes with it.
+    if (this.waiting.length > 0 || this.end !== undefined) resume(this.takeWaiting)
+    else this.consumers.push(resume)
   })
+
+  private readonly takeWaiting: Take<Change<A>, Failure> = Effect.suspend(() => {
+    const batch = this.waiting
+    if (batch.length === 0) return this.end === undefined ? this.take : Effect.as(this.end, undefined)
+    if (this.initial === "waiting") this.initial = "taken"
+    this.waiting = []
+    this.overdue = 0
+    this.mergeAt = this.buffer
+    return Effect.succeed(batch)
+  })
+
+  private wakeConsumers(): void {
+    for (let resume = this.consumers.pop(); resume !== undefined; resume = this.consumers.pop())
+      resume(this.takeWaiting)
+  }
 
   readonly synced: Effect.Effect<void, Failure> = this.settled.whenOpen(
     Effect.suspend(() =>

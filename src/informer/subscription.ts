@@ -2,15 +2,15 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type * as Scope from "effect/Scope"
-import * as Stream from "effect/Stream"
-import { streamOfBatches } from "../internal/batches.js"
+import type * as Stream from "effect/Stream"
+import { scopedStreamOfBatches, streamOfBatches } from "../internal/batches.js"
 import type { Change } from "../model/change.js"
 import { checkDuration } from "../model/duration.js"
 import type { InformerStopped, SubscriberOverflow } from "../model/informerErrors.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Source } from "../model/source.js"
-import type { Informer, SubscribeOptions, Subscription } from "./Informer.js"
+import type { Informer, SubscribeOptions } from "./Informer.js"
 import { attach, type ListenRequest } from "./listener.js"
 import { Subscriber } from "./subscriber.js"
 
@@ -45,17 +45,18 @@ export const subscriptionsOf = <A extends KubeObject>(
       resyncMillis,
     }))
 
-  const subscription = (options?: SubscribeOptions<A>): Effect.Effect<Subscription<A>, never, Scope.Scope> =>
+  const open = (options: SubscribeOptions<A> | undefined): Effect.Effect<Subscriber<A>, never, Scope.Scope> =>
     Effect.gen(function* () {
       const subscriber = new Subscriber(source, options?.buffer ?? DEFAULT_BUFFER)
       yield* attach(yield* Effect.orDie(request(options)), subscriber)
-      return { changes: streamOfBatches(subscriber.take), synced: subscriber.synced }
+      return subscriber
     })
 
   return {
-    subscription,
+    subscription: (options) =>
+      Effect.map(open(options), ({ take, synced }) => ({ changes: streamOfBatches(take), synced })),
     subscribe: (options) => {
-      const changes = Stream.unwrapScoped(Effect.map(subscription(options), ({ changes }) => changes))
+      const changes = scopedStreamOfBatches(Effect.map(open(options), ({ take }) => take))
       return Object.defineProperty(changes, RequestKey, { value: request(options) })
     },
   }

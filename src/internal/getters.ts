@@ -1,13 +1,10 @@
 /**
  * Gives a function that copies these getters of a class onto an instance, so that `{ ...instance }` has their values.
- * Getters in an object literal would do the same, at the price of a closure each and a slow shape.
+ * That costs about as much as reading an event's identity, so it is done only where user code gets the instance.
  */
 export const ownGetters = (prototype: object, names: ReadonlyArray<string>): ((instance: object) => void) => {
-  const getters = names.map((name) => ({
-    name,
-    descriptor: { ...Object.getOwnPropertyDescriptor(prototype, name), enumerable: true },
-  }))
-  return (instance) => {
-    for (const { name, descriptor } of getters) Object.defineProperty(instance, name, descriptor)
-  }
+  const descriptors = Object.fromEntries(
+    names.map((name) => [name, { ...Object.getOwnPropertyDescriptor(prototype, name), enumerable: true }]),
+  )
+  return (instance) => void Object.defineProperties(instance, descriptors)
 }

@@ -6,9 +6,8 @@ import * as Stream from "effect/Stream"
 
 /** Lets a reader leave its socket unread for a while, so that arriving bytes do not wake the process. */
 export interface ReadControl {
-  pause(): void
-  /** Resumes reading, and waits until all that arrived meanwhile has been delivered. */
-  readonly drain: Effect.Effect<void>
+  /** Stops reading once all that has arrived has been delivered, and starts again after this long. */
+  pauseFor(millis: number): void
 }
 
 /** The elements of a Stream as synchronous calls, which wake no fiber. */
@@ -45,11 +44,20 @@ export const forEachBatch = <A, E, E2>(
     }),
   )
 
-/** Gives other fibers a turn, so that they can take one batch even if the next has arrived already. */
-const yieldThenProceed: Effect.Effect<boolean> = /* @__PURE__ */ Effect.as(/* @__PURE__ */ Effect.yieldNow(), true)
+const YIELD_EVERY = 8
 
 /** The push source that a Stream offers, or else one that pulls the Stream. */
 export const pushSourceOf = <A, E>(stream: Pushable<A, E>): PushSource<A, E> =>
   stream[PushKey] ?? {
-    run: (receive) => forEachBatch(stream, (batch) => (receive(batch) ? yieldThenProceed : Effect.succeed(false))),
+    run: (receive) => {
+      let received = 0
+      return forEachBatch(stream, (batch) => {
+        if (!receive(batch)) return Effect.succeed(false)
+        received += batch.length
+        if (received < YIELD_EVERY) return Effect.succeed(true)
+        // Other fibers get a turn to take what has come, even if the Stream never has to wait.
+        received = 0
+        return Effect.as(Effect.yieldNow(), true)
+      })
+    },
   }

@@ -9,8 +9,9 @@ import type { Resource } from "../model/Resource.js"
 import { type Composed, Hooks } from "../plugin/hooks.js"
 import type { WatchEvent } from "../watch/events.js"
 import { asDecoded, isDecoded, makeDecoder, PluginTransformKey } from "./decoder.js"
-import { plainStore, withDecoding } from "./decoding.js"
+import { withDecoding } from "./decoding.js"
 import { MemoryStore } from "./memory.js"
+import { plainStore } from "./plain.js"
 
 /** Maps an object to the strings that it is found under. */
 export type Indexer<A> = (object: Live<A>) => ReadonlyArray<string>
@@ -78,7 +79,11 @@ const makeService = (plugins: Composed["transform"]): InformerStoreService => ({
       const memory = new MemoryStore<A>(resource, options.decode === "lazy" && decoder.isIdentity, report)
       for (const [name, indexer] of Object.entries(options.indexes ?? {})) yield* memory.addIndex(name, indexer)
       const { decode } = makeDecoder(asDecoded<A>(resource), undefined, undefined)
-      return withDecoding(plainStore(memory, { prepare: decode }), decoder, report)
+      return withDecoding(
+        plainStore(memory, (event, emit) => memory.apply(event, emit), decode),
+        decoder,
+        report,
+      )
     }),
 })
 

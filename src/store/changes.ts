@@ -9,8 +9,6 @@ import type { Entry } from "./entry.js"
 // they read; subscribers get it through `toPlainChange`, as plain data.
 
 class LazyAdded<A> implements Added<A> {
-  static readonly #exposeGetters = ownGetters(LazyAdded.prototype, ["object"])
-
   readonly _tag = "Added"
   readonly key: string
   readonly #entry: Entry<A>
@@ -22,7 +20,6 @@ class LazyAdded<A> implements Added<A> {
     this.#entry = entry
     this.initial = initial
     this.fromSnapshot = fromSnapshot
-    LazyAdded.#exposeGetters(this)
   }
 
   get entry(): Entry<A> {
@@ -35,8 +32,6 @@ class LazyAdded<A> implements Added<A> {
 }
 
 class LazyUpdated<A> implements Updated<A> {
-  static readonly #exposeGetters = ownGetters(LazyUpdated.prototype, ["object", "old"])
-
   readonly _tag = "Updated"
   readonly key: string
   readonly #entry: Entry<A>
@@ -50,7 +45,6 @@ class LazyUpdated<A> implements Updated<A> {
     this.#previous = previous
     this.fromSnapshot = fromSnapshot
     this.rollback = rollback
-    LazyUpdated.#exposeGetters(this)
   }
 
   get entry(): Entry<A> {
@@ -68,6 +62,16 @@ class LazyUpdated<A> implements Updated<A> {
   get old(): Live<A> {
     return this.#previous.object
   }
+}
+
+const exposeAdded = /* @__PURE__ */ ownGetters(LazyAdded.prototype, ["object"])
+const exposeUpdated = /* @__PURE__ */ ownGetters(LazyUpdated.prototype, ["object", "old"])
+
+/** Readies a change for user code, which may copy it with `{ ...change }`. It parses nothing. */
+export const copyableChange = <C extends Change<unknown>>(change: C): C => {
+  if (change instanceof LazyAdded) exposeAdded(change)
+  else if (change instanceof LazyUpdated) exposeUpdated(change)
+  return change
 }
 
 export const added = <A>(key: string, entry: Entry<A>, initial: boolean, fromSnapshot: boolean): Added<A> =>

@@ -3,9 +3,10 @@ import type { Change } from "../model/change.js"
 import type { DecodeError } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { WatchEvent, WatchItem } from "../watch/events.js"
-import { objectOf } from "../watch/items.js"
+import { copyableEvent, objectOf } from "../watch/items.js"
 import type { Decoder } from "./decoder.js"
 import type { Store } from "./InformerStore.js"
+import { type Apply, plainStore } from "./plain.js"
 
 type Emit<A> = (change: Change<A>) => void
 type ObjectEvent = Extract<WatchEvent, { readonly inSnapshot: boolean }>
@@ -15,25 +16,6 @@ const itemOf = (object: Live): WatchItem => ({
   uid: object.metadata.uid ?? "",
   version: object.metadata.resourceVersion ?? "",
   object,
-})
-
-/** A store of plain functions that need no `this`, so that `{ ...store }` works. */
-export const plainStore = <A>(
-  store: Omit<Store<A>, "prepare">,
-  overrides: Pick<Store<A>, "prepare"> & Partial<Pick<Store<A>, "apply">>,
-): Store<A> => ({
-  apply: (event, emit) => store.apply(event, emit),
-  get: (key) => store.get(key),
-  list: () => store.list(),
-  replay: () => store.replay(),
-  versionOf: (key) => store.versionOf(key),
-  byIndex: (name, value) => store.byIndex(name, value),
-  addIndex: (name, indexer) => store.addIndex(name, indexer),
-  indexValues: (name, object) => store.indexValues(name, object),
-  get size() {
-    return store.size
-  },
-  ...overrides,
 })
 
 /**
@@ -78,17 +60,15 @@ export const withDecoding = <A extends KubeObject>(
     }
   }
 
-  return plainStore(store, {
-    prepare: (json) => Either.flatMap(decoder.decode(json), (object) => store.prepare(object)),
-    apply: (event, emit) => {
-      if (event._tag === "Added" || event._tag === "Modified" || event._tag === "Deleted")
-        return applyObject(event, emit)
-      if (event._tag !== "SnapshotEnd") return store.apply(event, emit)
-      rolledBack ||= event.rollback
-      store.apply(event, (change) => {
-        rolledBack ||= change._tag === "Updated" && change.rollback
-        emit(change)
-      })
-    },
-  })
+  const apply: Apply<A> = (event, emit) => {
+    if (event._tag === "Added" || event._tag === "Modified" || event._tag === "Deleted") return applyObject(event, emit)
+    if (event._tag !== "SnapshotEnd") return store.apply(copyableEvent(event), emit)
+    rolledBack ||= event.rollback
+    store.apply(event, (change) => {
+      rolledBack ||= change._tag === "Updated" && change.rollback
+      emit(change)
+    })
+  }
+
+  return plainStore(store, apply, (json) => Either.flatMap(decoder.decode(json), (object) => store.prepare(object)))
 }

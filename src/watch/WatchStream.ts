@@ -1,14 +1,16 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Stream from "effect/Stream"
+import type * as Stream from "effect/Stream"
 import { Client, type ClientService } from "../client/Client.js"
+import { scopedStreamOfBatches } from "../internal/batches.js"
 import { withPushSource } from "../internal/push.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { drive } from "./driver.js"
 import type { WatchEvent, WatchOptions } from "./events.js"
+import { copyableEvent } from "./items.js"
 import { CallbackSink, StreamSink } from "./sink.js"
 
 /** Lists and then watches a resource, without end, and never back in time. */
@@ -29,11 +31,14 @@ const watch = <I>(
   resource: Id,
   options: WatchOptions,
 ): Stream.Stream<WatchEvent<I>, ClientError> => {
-  const pulled = Stream.unwrapScoped(
+  const pulled = scopedStreamOfBatches(
     Effect.suspend(() => {
       const sink = new StreamSink<WatchEvent<I>, ClientError>()
       const driver = Effect.onExit(drive(client, resource, options, sink), (exit) => Effect.sync(() => sink.end(exit)))
-      return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), sink.stream)
+      return Effect.as(
+        Effect.forkScoped(Effect.interruptible(driver)),
+        Effect.map(sink.take, (events) => events?.map(copyableEvent)),
+      )
     }),
   )
   return withPushSource(pulled, {

@@ -1,12 +1,9 @@
 import * as Effect from "effect/Effect"
-import type { ReadControl } from "../internal/push.js"
 import { sleep } from "../internal/time.js"
 import type { EventSink } from "./sink.js"
 
 /** A window that has collected this much ends early, so that memory stays bounded. */
 const MAX_HELD_BYTES = 2 ** 22
-/** The API server closes a watch whose writes block, so a long window still reads its socket this often. */
-const LONGEST_PAUSE = 50
 
 /**
  * The `batchWindow` of one watch request. An event that follows a quiet window is delivered at once and opens a window.
@@ -37,18 +34,9 @@ export class BatchWindow {
     return false
   }
 
-  /** Times the windows, for ever. With a `ReadControl`, the process does not even wake for bytes within one. */
-  run(control: ReadControl | undefined, flush: Effect.Effect<unknown>): Effect.Effect<never> {
-    const pauses = Math.ceil(this.#millis / LONGEST_PAUSE)
-    const wait =
-      control === undefined
-        ? sleep(this.#millis)
-        : Effect.sync(() => control.pause()).pipe(
-            Effect.zipRight(sleep(this.#millis / pauses)),
-            Effect.zipRight(control.drain),
-            Effect.repeatN(pauses - 1),
-          )
-    const window: Effect.Effect<never> = Effect.flatMap(wait, () => {
+  /** Times the windows, for ever. */
+  run(flush: Effect.Effect<unknown>): Effect.Effect<never> {
+    const window: Effect.Effect<never> = Effect.flatMap(sleep(this.#millis), () => {
       this.#heldBytes = 0
       if (this.#sink.pending.length > 0) return Effect.zipRight(flush, window)
       this.#open = false

@@ -6,6 +6,9 @@ import type { WatchEvent } from "./events.js"
 import type { EventReader } from "./reader.js"
 import type { EventSink } from "./sink.js"
 
+/** The API server closes a watch whose writes block, so a long window still reads its socket this often. */
+const LONGEST_PAUSE = 50
+
 /** What reads the body of one watch request. */
 export interface BodyConsumer<I> {
   readonly reader: EventReader<I>
@@ -24,9 +27,12 @@ export const readBody = <I, E>(
   body: Stream.Stream<Uint8Array, E>,
   { reader, sink, batchWindow, onBytes, onDelivered }: BodyConsumer<I>,
 ): Effect.Effect<void, E> => {
-  const window = batchWindow > 0 ? new BatchWindow(batchWindow, sink) : undefined
   const source = pushSourceOf(body)
   const { flushSync } = sink
+  // As much of the window as can be is spent with the socket unread, and for the rest its events are held back.
+  const readControl = flushSync && source.readControl
+  const pause = readControl ? Math.min(batchWindow, LONGEST_PAUSE) : 0
+  const window = batchWindow > pause ? new BatchWindow(batchWindow - pause, sink) : undefined
   const flush = Effect.map(flushSync ? Effect.sync(flushSync) : sink.flush, () => {
     onDelivered()
     return reader.stop === undefined
@@ -41,6 +47,7 @@ export const readBody = <I, E>(
       reader.push(bytes, sink.pending)
       length += bytes.length
     }
+    if (pause > 0 && live && sink.pending.length > 0) readControl?.pauseFor(pause)
     return !(window !== undefined && live && reader.stop === undefined && window.holds(length))
   }
 
@@ -55,5 +62,5 @@ export const readBody = <I, E>(
           return reader.stop === undefined
         })
   if (window === undefined) return consume
-  return Effect.raceFirst(consume, window.run(flushSync && source.readControl, flush))
+  return Effect.raceFirst(consume, window.run(flush))
 }

@@ -4,7 +4,7 @@ import { DecodeError } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { adopt, resourceName } from "../model/resources.js"
-import type { WatchItem } from "./events.js"
+import type { WatchEvent, WatchItem } from "./events.js"
 import { decodeUtf8 } from "./framing.js"
 import type { Head, HeadField } from "./head.js"
 
@@ -50,8 +50,6 @@ const TYPE_META = /^\{(?:"kind":"\w*","apiVersion":"[^"\\]*",)?/
 
 /** An item that is still text: a watch's whole line if `start` is past 0, else the object alone. */
 export class TextItem<I> implements WatchItem<I> {
-  static readonly #exposeGetters = ownGetters(TextItem.prototype, ["uid", "object"])
-
   readonly key: string
   readonly version: string
   readonly #source: ItemOptions
@@ -70,7 +68,6 @@ export class TextItem<I> implements WatchItem<I> {
     this.#undecoded = undecoded
     this.key = head.key
     this.version = head.version
-    TextItem.#exposeGetters(this)
   }
 
   get uid(): string {
@@ -132,4 +129,12 @@ export const objectOf = <I>(item: WatchItem<I>): Live<I> | undefined => {
   } catch {
     return undefined
   }
+}
+
+const exposeItem = /* @__PURE__ */ ownGetters(TextItem.prototype, ["uid", "object"])
+
+/** Readies an event for user code, which may copy its item with `{ ...item }`. */
+export const copyableEvent = <I>(event: WatchEvent<I>): WatchEvent<I> => {
+  if ("item" in event && event.item instanceof TextItem) exposeItem(event.item)
+  return event
 }

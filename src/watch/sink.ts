@@ -1,9 +1,6 @@
-import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
-import * as Option from "effect/Option"
-import type * as Stream from "effect/Stream"
-import { streamOfBatches } from "../internal/batches.js"
+import type * as Exit from "effect/Exit"
+import type { Take } from "../internal/batches.js"
 
 /** Where a watch puts its events. */
 export interface EventSink<A> {
@@ -56,18 +53,15 @@ export class StreamSink<A, E> implements EventSink<A> {
     this.filled.unsafeOpen()
   }
 
-  private readonly take: Effect.Effect<Chunk.Chunk<A>, Option.Option<E>> = Effect.suspend(() => {
+  readonly take: Take<A, E> = Effect.suspend(() => {
     const batch = this.pending
     if (batch.length > 0) {
       this.pending = []
-      return Effect.succeed(Chunk.unsafeFromArray(batch))
+      return Effect.succeed(batch)
     }
-    if (this.exit !== undefined)
-      return Effect.zipRight(Exit.mapError(this.exit, Option.some), Effect.fail(Option.none()))
+    if (this.exit !== undefined) return Effect.as(this.exit, undefined)
     this.filled.unsafeClose()
     this.handled.unsafeOpen()
     return Effect.zipRight(this.filled.await, this.take)
   })
-
-  readonly stream: Stream.Stream<A, E> = streamOfBatches(this.take)
 }

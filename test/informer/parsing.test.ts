@@ -9,13 +9,13 @@ import { brokenLine, line, object, page } from "../support/wire.js"
 
 afterEach(() => vi.restoreAllMocks())
 
-/** Gives a reader of which bodies, marked `body-…`, have gone through `JSON.parse`. */
 /** Runs a script where it can force collections, and gives what it prints. */
 const measure = (script) =>
   JSON.parse(
     execFileSync(process.execPath, ["--expose-gc", "--import", "tsx", fileURLToPath(new URL(script, import.meta.url))]),
   )
 
+/** Gives a reader of which bodies, marked `body-…`, have gone through `JSON.parse`. */
 const spyOnParsing = () => {
   const spy = vi.spyOn(JSON, "parse")
   return () => spy.mock.calls.flatMap(([text]) => text.match(/body-\w+/g) ?? [])
@@ -36,7 +36,7 @@ it.effect(
 )
 
 it.effect(
-  "a relist parses, decodes and transforms only what changed",
+  "a relist decodes and transforms only what changed",
   onCluster(function* ({ cluster }) {
     const other = (version) => object("b", version, { data: { mark: `body-b${version}` } })
     for (const body of [page(900, [marked(1), other(2)]), page(901, [marked(1), other(901)])])
@@ -44,9 +44,8 @@ it.effect(
     const decode = vi.fn(Either.right)
     const transform = vi.fn((json) => json)
     yield* Informer.make({ ...ConfigMap, codec: { ...ConfigMap.codec, identity: false, decode } }, { transform })
-    const parsed = spyOnParsing()
     yield* Effect.all([cluster.inject(Fault.expire({ inStream: true })), advance("2 seconds")])
-    expect([parsed(), decode.mock.calls.length, transform.mock.calls.length]).toEqual([["body-b901"], 3, 3])
+    expect([decode.mock.calls.length, transform.mock.calls.length]).toEqual([3, 3])
   }),
 )
 

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers"
-import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import type { Take } from "../../internal/batches.js"
 
 /**
  * How much may wait for the reader before the response is paused. Node reads up to 2 MiB in one turn of its event
@@ -16,6 +16,9 @@ export interface FlowControl {
   pause(): void
   resume(): void
 }
+
+const outcomeOf = (end: Option.Option<unknown>): Effect.Effect<undefined, unknown> =>
+  Option.isSome(end) ? Effect.fail(end.value) : Effect.succeed(undefined)
 
 /** The part of a response's body that has arrived and not been read. It has one reader, which pulls or is called. */
 export class BodyBuffer {
@@ -54,11 +57,11 @@ export class BodyBuffer {
   }
 
   /** Everything that has arrived, as one chunk. What came before a failure is handed over before it. */
-  pull(): Effect.Effect<Chunk.Chunk<Uint8Array>, Option.Option<unknown>> {
+  pull(): Take<Uint8Array, unknown> {
     return Effect.suspend(() => {
-      if (this.#parts.length > 0) return Effect.succeed(Chunk.unsafeFromArray(this.#take()))
-      if (this.#end !== undefined) return Effect.fail(this.#end)
-      return Effect.async<Chunk.Chunk<Uint8Array>, Option.Option<unknown>>((resume) => {
+      if (this.#parts.length > 0) return Effect.succeed(this.#take())
+      if (this.#end !== undefined) return outcomeOf(this.#end)
+      return Effect.async<ReadonlyArray<Uint8Array> | undefined, unknown>((resume) => {
         // Waits for the event loop to finish this round of reads, so that they all go in one chunk.
         this.#notify = () => {
           this.#notify = undefined
@@ -84,7 +87,7 @@ export class BodyBuffer {
           while (more && this.#parts.length > 0) more = receive(this.#take())
           if (!more) finish(Effect.void)
           else if (this.#end === undefined) this.#notify = deliver
-          else finish(Option.isSome(this.#end) ? Effect.fail(this.#end.value) : Effect.void)
+          else finish(outcomeOf(this.#end))
         } catch (defect) {
           finish(Effect.die(defect))
         }

@@ -157,7 +157,8 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
         },
       }
       // A batched watch leaves its socket unread for a while, which would delay every other request on it.
-      const batched = fiber.getFiberRef(isBatchedWatch)
+      const batched =
+        fiber.getFiberRef(isBatchedWatch) && ON_NODE && url.protocol === "https:" && options.proxy === undefined
       return Effect.matchEffect(options.certificate, {
         onFailure: (cause) => Effect.fail(new RequestError({ request, reason: "Transport", cause })),
         onSuccess: (certificate) =>

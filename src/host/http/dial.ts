@@ -27,7 +27,7 @@ export interface SocketOptions {
   readonly certificate: ClientCertificate | undefined
   /** The protocols to offer in the TLS handshake, best first. */
   readonly protocols: ReadonlyArray<string>
-  /** Goes beneath TLS, if the server uses it. */
+  /** Goes beneath TLS. It is not used with a proxy, or without TLS. */
   readonly gate: ReadGate | undefined
   /** Gives up a connection that is still being made. */
   readonly signal: AbortSignal
@@ -76,18 +76,20 @@ export const dial = async (
     await once(socket, ready)
     return socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MILLIS)
   }
-  const secure = server.protocol === "https:"
-  const gated = secure && gate !== undefined
-  // A paused socket goes on reading until its buffer is full, so a gated one gets next to none.
-  const buffering = gated ? { highWaterMark: 1 } : {}
-  const connectTcp = (url: URL): Promise<net.Socket> => add(net.connect({ ...addressOf(url), ...buffering }), "connect")
+  const connectTcp = (url: URL): Promise<net.Socket> => add(net.connect(addressOf(url)), "connect")
+  const connectGated = async (gate: ReadGate): Promise<Duplex> => {
+    const { socket, stream } = gate.connect(addressOf(server))
+    stream.on("error", () => {})
+    await add(socket, "connect")
+    return stream
+  }
   const connectTls = (url: URL, settings: tls.ConnectionOptions, socket?: Duplex): Promise<net.Socket> =>
     add(tls.connect({ ...addressOf(url), ...settings, ...(socket && { socket }) }), "secureConnect")
 
   const target = addressOf(server)
   const connectThrough = async (proxy: URL): Promise<net.Socket> => {
     try {
-      const trust = { ...expecting(options, addressOf(proxy).host), ...buffering, ALPNProtocols: ["http/1.1"] }
+      const trust = { ...expecting(options, addressOf(proxy).host), ALPNProtocols: ["http/1.1"] }
       const socket = await (proxy.protocol === "https:" ? connectTls(proxy, trust) : connectTcp(proxy))
       await openTunnel(socket, proxy, target)
       return socket
@@ -102,9 +104,9 @@ export const dial = async (
   signal.addEventListener("abort", cancel)
   try {
     const tunnel = options.proxy === undefined ? undefined : await connectThrough(new URL(options.proxy))
-    if (!secure) return tunnel ?? (await connectTcp(server))
+    if (server.protocol !== "https:") return tunnel ?? (await connectTcp(server))
     const trust = expecting(options, options.serverName ?? target.host)
-    const beneath = gated ? gate.wrap(tunnel ?? (await connectTcp(server))) : tunnel
+    const beneath = tunnel ?? (gate && (await connectGated(gate)))
     return await connectTls(server, { ...trust, ...certificate, ALPNProtocols: [...protocols] }, beneath)
   } catch (thrown) {
     for (const socket of layers) socket.destroy()

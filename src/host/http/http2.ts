@@ -40,6 +40,23 @@ const headersOf = ({ request: { method, path, headers } }: Exchange): http2.Outg
 
 const withoutStatus = ({ ":status": _, ...headers }: HeaderValues): HeaderValues => headers
 
+/**
+ * Takes a stream's bytes where they are pushed, whenever a flowing stream would emit them at once. Going through the
+ * Readable schedules a tick and a read for each part, which is about a tenth of what a filtered event costs.
+ */
+const bypassReadable = (
+  stream: http2.ClientHttp2Stream,
+  isReady: () => boolean,
+  receive: (part: Uint8Array) => void,
+): void => {
+  const push = stream.push.bind(stream)
+  stream.push = (part: Uint8Array | null): boolean => {
+    if (part === null || !stream.readableFlowing || stream.readableLength > 0 || !isReady()) return push(part)
+    receive(part)
+    return true
+  }
+}
+
 /** One HTTP/2 connection, which carries many requests at once. */
 export class Http2Connection {
   readonly #session: http2.ClientHttp2Session
@@ -106,15 +123,17 @@ export class Http2Connection {
       stream.resume()
       if (this.#lastReceived < sentAt) this.#ping()
     }
+    const receive = (part: Uint8Array): void => {
+      this.#lastReceived = performance.now()
+      exchange.receive(part)
+    }
+    bypassReadable(stream, () => exchange.answered, receive)
     stream
       .on("response", (headers) => {
         this.#lastReceived = performance.now()
         exchange.respond(headers[":status"] ?? 0, withoutStatus(headers), stream)
       })
-      .on("data", (part: Uint8Array) => {
-        this.#lastReceived = performance.now()
-        exchange.receive(part)
-      })
+      .on("data", receive)
       .on("end", () => {
         // Node also ends a stream that was reset, or whose connection has gone.
         if (exchange.answered && !stream.rstCode && !this.#socket.destroyed) exchange.end()

@@ -1,27 +1,27 @@
-import type { Socket } from "node:net"
+import * as net from "node:net"
 import { Duplex } from "node:stream"
-import { setImmediate } from "node:timers"
-import * as Effect from "effect/Effect"
+import { setImmediate, setTimeout } from "node:timers"
 import type { ReadControl } from "../../internal/push.js"
+import type { Address } from "./tunnel.js"
 
-/** A turn of the event loop that read this much has probably not emptied the socket. */
-const FULL_READ_BYTES = 2 ** 16
-/** A server that never lets up is read in rounds of this many turns. */
-const MAX_TURNS = 16
+const BUFFER_BYTES = 2 ** 16
 
 /**
- * Stops and restarts the reading of a TCP socket, beneath TLS and HTTP. Pausing a response would not do: the process
+ * A TCP connection whose reading can be stopped, beneath TLS and HTTP. Pausing a response would not do: the process
  * would still wake for each packet, to decrypt and buffer it.
  */
 export class ReadGate implements ReadControl {
-  #socket: Socket | undefined
+  #socket: net.Socket | undefined
+  /** How much has been read since the socket was last paused, or found to be behind. */
   #bytes = 0
+  #pausing = false
 
-  /** Gives the stream to use in place of the socket. */
-  wrap(socket: Socket): Duplex {
-    this.#socket = socket
-    const gated = new Duplex({
-      read: () => void socket.resume(),
+  /** Gives the socket, and the stream to run TLS over in its place. */
+  connect(address: Address): { readonly socket: net.Socket; readonly stream: Duplex } {
+    const stream = new Duplex({
+      read: () => {
+        if (!this.#pausing) socket.resume()
+      },
       write: (chunk: Uint8Array, _, done) => void socket.write(chunk, done),
       final: (done) => void socket.end(done),
       destroy: (error, done) => {
@@ -29,29 +29,32 @@ export class ReadGate implements ReadControl {
         done(error)
       },
     })
-    socket
-      .on("data", (chunk: Uint8Array) => {
-        this.#bytes += chunk.length
-        if (!gated.push(chunk)) socket.pause()
-      })
-      .on("end", () => gated.push(null))
-      .on("error", (error) => gated.destroy(error))
-    return gated
-  }
-
-  pause(): void {
-    this.#socket?.pause()
-  }
-
-  readonly drain: Effect.Effect<void> = Effect.async((resume) => {
-    const read = (turn: number): void => {
-      const before = this.#bytes
-      setImmediate(() => {
-        if (this.#bytes - before >= FULL_READ_BYTES && turn < MAX_TURNS) read(turn + 1)
-        else resume(Effect.void)
-      })
+    // Only with `onread` does a paused socket stop reading at once, and not when its buffer is full.
+    const callback = (length: number, buffer: Uint8Array): boolean => {
+      this.#bytes += length
+      return stream.push(Buffer.from(buffer.subarray(0, length)))
     }
-    this.#socket?.resume()
-    read(1)
-  })
+    const socket = net.connect({ ...address, onread: { buffer: Buffer.allocUnsafe(BUFFER_BYTES), callback } })
+    socket.on("end", () => stream.push(null)).on("error", (error) => stream.destroy(error))
+    this.#socket = socket
+    return { socket, stream }
+  }
+
+  pauseFor(millis: number): void {
+    const socket = this.#socket
+    if (this.#pausing || socket === undefined) return
+    this.#pausing = true
+    const resume = (): void => {
+      this.#pausing = false
+      socket.resume()
+    }
+    setImmediate(() => {
+      // After a full buffer the server may have more waiting, and a pause would let the watch fall behind.
+      const behind = this.#bytes >= BUFFER_BYTES
+      this.#bytes = 0
+      if (behind) return resume()
+      socket.pause()
+      setTimeout(resume, millis)
+    })
+  }
 }

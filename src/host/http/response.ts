@@ -38,7 +38,7 @@ export class BufferedResponse extends Inspectable.Class implements Base {
     this.#setCookie = headers["set-cookie"] ?? []
     const broken = (cause: unknown): ResponseError =>
       new ResponseError({ request, response: this, reason: "Decode", cause })
-    this.stream = withPushSource(streamOfBatches(Effect.mapError(body.pull(), Option.map(broken))), {
+    this.stream = withPushSource(streamOfBatches(Effect.mapError(body.pull(), broken)), {
       run: (receive) => Effect.mapError(body.forEach(receive), broken),
       readControl,
     })

@@ -1,9 +1,9 @@
-import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
 import { Subscriber } from "../../informer/subscriber.js"
+import type { Take } from "../../internal/batches.js"
 import { sameJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
+import type { InformerStopped, SubscriberOverflow } from "../../model/informerErrors.js"
 import { isObject, type KubeObject, type Live } from "../../model/object.js"
 import type { Listener, Source } from "../../model/source.js"
 import { toPlainChange } from "../../store/changes.js"
@@ -69,15 +69,16 @@ export class Witness {
     this.#copy.clear()
     this.source.replay(listener)
     this.#removeListener = this.source.addListener(listener)
-    return Effect.map(this.attentive.whenOpen(subscriber.take), (batch) =>
-      this.#hear(Chunk.toReadonlyArray(batch)),
-    ).pipe(
-      Effect.forever,
-      Effect.catchAll((end) =>
-        Option.isSome(end) && end.value._tag === "SubscriberOverflow" && !this.source.exit
-          ? this.subscribe()
-          : Effect.void,
-      ),
+    const consume: Take<never, InformerStopped | SubscriberOverflow> = Effect.flatMap(
+      this.attentive.whenOpen(subscriber.take),
+      (batch) => {
+        if (batch === undefined) return Effect.succeed(undefined)
+        this.#hear(batch)
+        return consume
+      },
+    )
+    return Effect.catchAll(Effect.asVoid(consume), (error) =>
+      error._tag === "SubscriberOverflow" && !this.source.exit ? this.subscribe() : Effect.void,
     )
   }
 

@@ -16,7 +16,7 @@ it.effect("stops the socket while too much is unread, and never restarts one tha
     body.push(new Uint8Array(1))
     body.close(Option.none())
     expect((yield* body.pull()).length).toBe(1)
-    expect(yield* Effect.flip(body.pull())).toEqual(Option.none())
+    expect(yield* body.pull()).toBeUndefined()
     expect(calls).toEqual(["pause", "resume"])
   }),
 )
