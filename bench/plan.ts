@@ -140,7 +140,8 @@ const liveRows: ReadonlyArray<LiveRow> = [
   },
   liveSdk("listen", "listen, every change", { listen: true }, { cpu: 0.9, rss: 1 }),
   liveSdk("listen-drop", "listen, drop managedFields", { listen: true, ...DROP }, { cpu: 0.7 }),
-  liveSdk("subscribe", "subscribe, every change", {}, { cpu: 1.15 }),
+  liveSdk("subscribe", "subscribe, every change", {}, { cpu: 1.15, rss: 1 }),
+  liveSdk("chunks", "subscribe, every change, runForEachChunk", { byChunk: true }, { cpu: 1.15, rss: 1 }),
   liveSdk("lazy", "subscribe, lazy, generationChanged", LAZY, { cpu: 0.6 }),
   liveSdk(
     "batch",

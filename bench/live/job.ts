@@ -13,6 +13,8 @@ export interface Watcher extends Pick<Reader, "transport" | "decode" | "managedF
   readonly library: "baseline" | "effect-kube" | "client-node" | "client-go"
   /** Uses `Informer.listen` in place of `subscribe`. */
   readonly listen?: boolean
+  /** Consumes `subscribe` with `Stream.runForEachChunk`, in place of `Stream.runForEach`. */
+  readonly byChunk?: boolean
   readonly batchWindow?: `${number} millis`
 }
 

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { MAX_DEPTH, nestsTooDeeply } from "../internal/jsonText.js"
 import { pushSourceOf } from "../internal/push.js"
-import { failOnSilence } from "../internal/time.js"
+import { detectSilence, failOnSilence } from "../internal/silence.js"
 import type { ApiResponse } from "../model/api.js"
 import { DecodeError, LimitExceeded, type Operation, TransportError } from "../model/KubeError.js"
 import type { ConnectionService } from "./Connection.js"
@@ -11,8 +11,11 @@ import type { ConnectionService } from "./Connection.js"
 export const silence = (operation: Operation, millis: number): TransportError =>
   new TransportError({ operation, detail: `the server sent nothing for ${millis / 1000} s` })
 
+const wholeDecoder = /* @__PURE__ */ new TextDecoder()
+
 /** Piece by piece, since a large buffer or the string made from one lies outside the heap and forces full collections. */
 const decode = (parts: ReadonlyArray<Uint8Array>): string => {
+  if (parts.length <= 1) return wholeDecoder.decode(parts[0])
   const decoder = new TextDecoder()
   return parts.map((part, i) => decoder.decode(part, { stream: i < parts.length - 1 })).join("")
 }
@@ -27,15 +30,15 @@ export const readText = (
   response: ApiResponse,
   operation: Operation,
   limits: Pick<ConnectionService, "silenceTimeout" | "maxResponseBytes">,
-): Effect.Effect<string, TransportError | LimitExceeded> => {
-  const timeout = Duration.toMillis(limits.silenceTimeout)
-  return failOnSilence(
-    timeout,
-    () => silence(operation, timeout),
-    (onBytes) => {
-      const parts: Array<Uint8Array> = []
-      let length = 0
-      const collect = pushSourceOf(response.body).run((batch) => {
+): Effect.Effect<string, TransportError | LimitExceeded> =>
+  Effect.suspend(() => {
+    const timeout = Duration.toMillis(limits.silenceTimeout)
+    const source = pushSourceOf(response.body)
+    const parts: Array<Uint8Array> = []
+    let length = 0
+    let silent = false
+    const collect = (onBytes: () => void): Effect.Effect<void, TransportError> =>
+      source.run((batch) => {
         onBytes()
         for (const part of batch) {
           parts.push(part)
@@ -43,14 +46,19 @@ export const readText = (
         }
         return length <= limits.maxResponseBytes
       })
-      return Effect.flatMap(collect, () =>
-        length <= limits.maxResponseBytes
-          ? shallow(decode(parts), operation)
-          : new LimitExceeded({ operation, detail: `the response is longer than ${limits.maxResponseBytes} bytes` }),
-      )
-    },
-  )
-}
+    const stop = (): void => {
+      silent = true
+      source.stop?.()
+    }
+    const collected = source.stop
+      ? detectSilence(timeout, stop, collect)
+      : failOnSilence(timeout, () => silence(operation, timeout), collect)
+    return Effect.flatMap(collected, (): Effect.Effect<string, TransportError | LimitExceeded> => {
+      if (silent) return silence(operation, timeout)
+      if (length <= limits.maxResponseBytes) return shallow(decode(parts), operation)
+      return new LimitExceeded({ operation, detail: `the response is longer than ${limits.maxResponseBytes} bytes` })
+    })
+  })
 
 /** The parser's own message is left out, because it quotes the text, which may be a Secret's. */
 export const parseJson = (text: string, resource: string): Either.Either<unknown, DecodeError> =>

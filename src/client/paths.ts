@@ -21,24 +21,28 @@ export const segment = (field: string, text: unknown): Either.Either<string, Inv
 export const pathOf = (request: ApiRequest): Either.Either<string, InvalidInput> => {
   const { verb, resource, namespace, name, subresource } = request
   const collection = verb === "list" || verb === "watch"
-  const parts: Array<readonly [field: string, text: unknown]> = [["path", resource.group === "" ? "api" : "apis"]]
-  if (resource.group !== "") parts.push(["group", resource.group])
-  parts.push(["version", resource.version])
-  if (resource.namespaced && (namespace !== undefined || !collection)) {
-    parts.push(["path", "namespaces"], ["namespace", namespace])
+  let path = resource.group === "" ? "/api" : "/apis"
+  let refusal: InvalidInput | undefined
+  const add = (field: string, text: unknown): void => {
+    const checked = segment(field, text)
+    if (Either.isLeft(checked)) refusal ??= checked.left
+    else path += `/${checked.right}`
   }
-  parts.push(["plural", resource.plural])
+  if (resource.group !== "") add("group", resource.group)
+  add("version", resource.version)
+  if (resource.namespaced && (namespace !== undefined || !collection)) {
+    path += "/namespaces"
+    add("namespace", namespace)
+  }
+  add("plural", resource.plural)
   // Without its name, a delete would address the whole collection.
-  if (!collection && (verb !== "create" || subresource !== undefined)) parts.push(["name", name])
-  if (subresource !== undefined) parts.push(["subresource", subresource])
+  if (!collection && (verb !== "create" || subresource !== undefined)) add("name", name)
+  if (subresource !== undefined) add("subresource", subresource)
+  if (refusal !== undefined) return Either.left(refusal)
 
-  const query = new URLSearchParams(verb === "watch" ? { watch: "true" } : {})
+  const query = new URLSearchParams(verb === "watch" ? "watch=true" : "")
   for (const [key, value] of Object.entries(request.query ?? {})) if (value !== undefined) query.set(key, value)
-  const search = query.toString()
-  return Either.map(
-    Either.all(parts.map(([field, text]) => segment(field, text))),
-    (segments) => `/${segments.join("/")}${search && `?${search}`}`,
-  )
+  return Either.right(query.size === 0 ? path : `${path}?${query}`)
 }
 
 export const operationOf = ({ verb, resource, subresource, namespace, name }: ApiRequest): Operation => ({

@@ -53,17 +53,11 @@ export const fetchText = (
 
 export const makeVerbs = (connection: ConnectionService, transport: Transport): ClientService => {
   const cluster = clusterOf(connection)
-  const raw = { connection, request: transport }
+  const raw = { connection, request: transport.request }
 
   const send: Send = (request) =>
-    Effect.scoped(
-      Effect.gen(function* () {
-        const response = yield* transport(request)
-        const operation = operationOf(request)
-        const text = yield* readText(response, operation, connection)
-        const json = yield* parseJson(text, resourceName(request.resource))
-        return { json, created: response.status === 201 }
-      }),
+    Effect.flatMap(transport.requestText(request), ({ status, text }) =>
+      Either.map(parseJson(text, resourceName(request.resource)), (json) => ({ json, created: status === 201 })),
     )
 
   const targetOf = (resource: Id, ref: ObjectRef): Target => {

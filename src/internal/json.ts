@@ -55,14 +55,23 @@ export const sameJson = (left: unknown, right: unknown): boolean => {
 /** A deep copy. Unlike `structuredClone`, it copes with any depth of nesting. */
 export const cloneJson = <A>(value: A): A => {
   const root = { value }
-  const pending: Array<object> = [root]
-  for (let parent = pending.pop(); parent !== undefined; parent = pending.pop()) {
-    for (const [key, child] of Object.entries(parent)) {
-      if (typeof child !== "object" || child === null) continue
-      const copy: object = Array.isArray(child) ? [...child] : { ...child }
-      // The spread has made even `__proto__` an own field, so this sets no prototype.
-      Reflect.set(parent, key, copy)
-      pending.push(copy)
+  const pending: Array<unknown> = [root]
+  const copyOf = (child: object): object => {
+    const copy = Array.isArray(child) ? child.slice() : { ...child }
+    pending.push(copy)
+    return copy
+  }
+  while (pending.length > 0) {
+    const parent = pending.pop()
+    if (Array.isArray(parent)) {
+      for (let i = 0; i < parent.length; i++)
+        if (typeof parent[i] === "object" && parent[i] !== null) parent[i] = copyOf(parent[i])
+    } else if (isRecord(parent)) {
+      for (const key of Object.keys(parent)) {
+        const child = parent[key]
+        // The spread has made even `__proto__` an own field, so this sets no prototype.
+        if (typeof child === "object" && child !== null) parent[key] = copyOf(child)
+      }
     }
   }
   return root.value

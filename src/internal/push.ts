@@ -14,6 +14,8 @@ export interface ReadControl {
 export interface PushSource<A, E> {
   /** Calls `receive` with each batch, until that returns false or the elements end. A throw becomes a defect. */
   run(receive: (batch: ReadonlyArray<A>) => boolean): Effect.Effect<void, E>
+  /** Ends a `run` as if `receive` had returned false. Where this is absent, the fiber has to be interrupted. */
+  readonly stop?: (() => void) | undefined
   /** Present if the elements come from a socket that serves nobody else. */
   readonly readControl?: ReadControl | undefined
 }

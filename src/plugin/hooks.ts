@@ -8,7 +8,7 @@ import { type ClientError, PluginError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import type { LifecycleEvent, Plugin, ReconcileInfo } from "./Plugin.js"
-import { telemetry } from "./telemetry.js"
+import { measureRequest, telemetry } from "./telemetry.js"
 
 type Send = (request: ApiRequest) => Effect.Effect<ApiResponse, ClientError>
 
@@ -110,7 +110,7 @@ export const compose = (installed: ReadonlyArray<Plugin>): Composed => {
             hook(request, (changed) => mark(next(changed, send))),
           )
       },
-      (request, send) => send(request),
+      (request, send) => measureRequest(request, send(request)),
     ),
     aroundReconcile: <A, E>(info: ReconcileInfo, run: Effect.Effect<A, E>) =>
       plugins.reduceRight<Effect.Effect<A, E | PluginError>>((next, plugin) => {

@@ -22,7 +22,10 @@ const family = <Type extends MetricKeyType.MetricKeyType<number, unknown>>(
 ) => {
   const made = new Map<string, ReturnType<typeof Metric.fromMetricKey<Type>>>()
   return (name: string, description: string, labels: MetricLabels, inherited: InheritedLabels = []) => {
-    const id = name + JSON.stringify([labels, inherited.map(({ key, value }) => [key, value])])
+    // A name's own labels are always the same ones, and each length keeps one value from running into the next.
+    let id = name
+    for (const value of Object.values(labels)) id += ` ${value.length} ${value}`
+    for (const { key, value } of inherited) id += ` ${key.length} ${key} ${value.length} ${value}`
     const known = made.get(id)
     if (known !== undefined) return known
     const tags = Object.entries(labels).map(([key, value]) => MetricLabel.make(key, value))

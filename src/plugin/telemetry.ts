@@ -1,17 +1,20 @@
 import * as Cause from "effect/Cause"
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as FiberRef from "effect/FiberRef"
 import * as Metric from "effect/Metric"
 import * as Option from "effect/Option"
-import { stopwatch } from "../internal/time.js"
-import type { ApiResponse } from "../model/api.js"
+import { monotonicMillis } from "../internal/time.js"
+import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import { counter, gauge, type MetricLabels, seconds } from "./metrics.js"
 import type { LifecycleEvent, Plugin } from "./Plugin.js"
 
-const count = (name: string, description: string, labels: MetricLabels, amount = 1): Effect.Effect<void> =>
-  Metric.incrementBy(counter(name, description, labels), amount)
+const count = (name: string, description: string, labels: MetricLabels): Effect.Effect<void> =>
+  Metric.increment(counter(name, description, labels))
 
 const codeOf = (exit: Exit.Exit<ApiResponse, ClientError>): string => {
   if (Exit.isSuccess(exit)) return String(exit.value.status)
@@ -66,20 +69,35 @@ const log = (event: LifecycleEvent): Effect.Effect<void> => {
   }
 }
 
-/** The SDK's own metrics and logs, as an ordinary plugin. */
+/** Measures one attempt at a request. It is the innermost `aroundRequest`, so it sees the request as it is really sent. */
+export const measureRequest = (
+  request: ApiRequest,
+  attempt: Effect.Effect<ApiResponse, ClientError>,
+): Effect.Effect<ApiResponse, ClientError> =>
+  Effect.withFiberRuntime((fiber) => {
+    const clock = Context.get(fiber.currentDefaultServices, Clock.Clock)
+    const inherited = fiber.getFiberRef(FiberRef.currentMetricLabels)
+    const started = monotonicMillis(clock)
+    return Effect.onExit(attempt, (exit) => {
+      const [verb, resource] = [request.verb, resourceName(request.resource)]
+      counter(
+        "rest_client_requests_total",
+        "Requests, by status code",
+        { verb, resource, code: codeOf(exit) },
+        inherited,
+      ).unsafeUpdate(1, [])
+      seconds(
+        "rest_client_request_duration_seconds",
+        "Time to a response's headers",
+        { verb, resource },
+        inherited,
+      ).unsafeUpdate((monotonicMillis(clock) - started) / 1000, [])
+      return Effect.void
+    })
+  })
+
+/** The SDK's own metrics and logs of lifecycle events, as an ordinary plugin. */
 export const telemetry: Plugin = {
   name: "effect-kube/telemetry",
-  aroundRequest: (request, next) =>
-    Effect.flatMap(stopwatch, (now) => {
-      const started = now()
-      const labels = { verb: request.verb, resource: resourceName(request.resource) }
-      const duration = seconds("rest_client_request_duration_seconds", "Time to a response's headers", labels)
-      return Effect.onExit(next(request), (exit) =>
-        Effect.zipRight(
-          count("rest_client_requests_total", "Requests, by status code", { ...labels, code: codeOf(exit) }),
-          Metric.update(duration, (now() - started) / 1000),
-        ),
-      )
-    }),
   onLifecycle: (event) => Effect.zipRight(measure(event), log(event)),
 }

@@ -239,9 +239,12 @@ export class OwnWriter implements Writer {
     if (deletionTimestamp && (!finalizers?.length || resourceVersion === preconditionOf(attempt.write))) {
       return "unknown"
     }
+    const key = keyOf(json)
     // Where an informer's cluster is unknown, only the uid can prove that the write went there.
-    if (source.cluster === undefined && source.get(keyOf(json))?.metadata.uid !== json.metadata.uid) return "unknown"
-    const object = source.selects(json) ? source.fromServerJson(json) : undefined
+    if (source.cluster === undefined && source.get(key)?.metadata.uid !== json.metadata.uid) return "unknown"
+    // An echo that has beaten the response is decoded already.
+    const echoed = source.versionOf(key) === resourceVersion ? source.get(key) : undefined
+    const object = source.selects(json) ? (echoed ?? source.fromServerJson(json)) : undefined
     return object ? { object, claim: this.#claim(attempt, json, answer.created) } : "unknown"
   }
 

@@ -71,7 +71,7 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
     const openPool = (url: URL, certificate: ClientCertificate | undefined, gate?: ReadGate): SharedPool => {
       const pool = new ConnectionPool({
         origin: url.origin,
-        http2: ON_NODE || true,
+        http2: ON_NODE,
         timeouts: options.timeouts ?? TIMEOUTS,
         dial: (protocols, signal) => dial(url, options, { certificate, protocols, gate, signal }),
       })

@@ -44,14 +44,10 @@ const withoutStatus = ({ ":status": _, ...headers }: HeaderValues): HeaderValues
  * Takes a stream's bytes where they are pushed, whenever a flowing stream would emit them at once. Going through the
  * Readable schedules a tick and a read for each part, which is about a tenth of what a filtered event costs.
  */
-const bypassReadable = (
-  stream: http2.ClientHttp2Stream,
-  isReady: () => boolean,
-  receive: (part: Uint8Array) => void,
-): void => {
+const bypassReadable = (stream: http2.ClientHttp2Stream, receive: (part: Uint8Array) => void): void => {
   const push = stream.push.bind(stream)
   stream.push = (part: Uint8Array | null): boolean => {
-    if (part === null || !stream.readableFlowing || stream.readableLength > 0 || !isReady()) return push(part)
+    if (part === null || !stream.readableFlowing || stream.readableLength > 0) return push(part)
     receive(part)
     return true
   }
@@ -127,13 +123,14 @@ export class Http2Connection {
       this.#lastReceived = performance.now()
       exchange.receive(part)
     }
-    bypassReadable(stream, () => exchange.answered, receive)
+    bypassReadable(stream, receive)
     stream
       .on("response", (headers) => {
         this.#lastReceived = performance.now()
         exchange.respond(headers[":status"] ?? 0, withoutStatus(headers), stream)
+        // Not before now, since Node can have the first bytes at hand before it emits the headers.
+        stream.on("data", receive)
       })
-      .on("data", receive)
       .on("end", () => {
         // Node also ends a stream that was reset, or whose connection has gone.
         if (exchange.answered && !stream.rstCode && !this.#socket.destroyed) exchange.end()

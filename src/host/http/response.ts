@@ -40,6 +40,7 @@ export class BufferedResponse extends Inspectable.Class implements Base {
       new ResponseError({ request, response: this, reason: "Decode", cause })
     this.stream = withPushSource(streamOfBatches(Effect.mapError(body.pull(), broken)), {
       run: (receive) => Effect.mapError(body.forEach(receive), broken),
+      stop: () => body.close(Option.none()),
       readControl,
     })
   }
