@@ -45,7 +45,10 @@ export interface ClientService {
     manifest: NoInfer<I>,
     options?: CreateOptions,
   ) => Effect.Effect<Live<A>, ClientError>
-  /** Replaces an object with a changed copy of what a read gave. Fails with `Conflict` if its version is stale. */
+  /**
+   * Replaces an object with a changed copy of what a read gave. Fails with `Conflict` if its version is stale.
+   * What the copy leaves unchanged goes back as it came, even an integer past 2^53 or a value that a Schema respells.
+   */
   readonly update: <A extends KubeObject, I extends KubeObject>(
     resource: Resource<A, I>,
     object: NoInfer<A>,

@@ -31,7 +31,10 @@ export interface WriteOptions {
 
 /** Options for `create`. */
 export interface CreateOptions extends WriteOptions {
-  /** Makes this object the new one's controlling owner, and lends it its namespace. */
+  /**
+   * Makes this object the child's controlling owner, and lends it its namespace. Fails with `InvalidInput` if another
+   * live object controls the child, or if it would create a child of an owner that is being deleted in the foreground.
+   */
   readonly owner?: Live | undefined
 }
 

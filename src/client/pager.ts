@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { at, stringAt } from "../internal/json.js"
+import { at, isRecord, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import { DecodeError, InvalidInput, LimitExceeded } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
@@ -64,7 +64,11 @@ export const listingOf = (resource: Id, options: ListOptions | undefined): Eithe
 
 export const parsePage = (text: string, resource: string): Either.Either<Page<unknown>, DecodeError> =>
   Either.flatMap(parseJson(text, resource), (json) => {
-    const items = at(json, "items")
+    // Some servers leave the items of an empty list out.
+    const kind = stringAt(json, "kind")
+    const isList =
+      kind?.endsWith("List") ?? (isRecord(at(json, "metadata")) && at(json, "metadata", "name") === undefined)
+    const items = at(json, "items") === undefined && isList ? null : at(json, "items")
     if (items !== null && !Array.isArray(items))
       return Either.left(new DecodeError({ resource, detail: "the response is not a list" }))
     return Either.right({

@@ -7,17 +7,18 @@ import * as Either from "effect/Either"
 import * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
 import type * as Tracer from "effect/Tracer"
-import { describeThrown } from "../internal/thrown.js"
 import { sleep } from "../internal/time.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
-import { type ClientError, InvalidInput, type Operation } from "../model/KubeError.js"
+import type { ClientError, Operation } from "../model/KubeError.js"
 import type { Composed } from "../plugin/hooks.js"
 import { parseJson, readText } from "./body.js"
 import type { ConnectionService } from "./Connection.js"
 import { announceWatch } from "./cluster.js"
+import { encodeBody } from "./encode.js"
 import { abortAll, makeExecute, type OpenRequests } from "./execute.js"
 import { operationOf, pathOf } from "./paths.js"
 import { statusError } from "./status.js"
+import { makeWarningHandler } from "./warnings.js"
 
 type RequestOptions = { readonly retry?: boolean | undefined } | undefined
 
@@ -51,18 +52,13 @@ const accept = ({ resource, verb }: ApiRequest): string =>
     ? `application/json;as=PartialObjectMetadata${verb === "list" ? "List" : ""};g=meta.k8s.io;v=v1`
     : "application/json"
 
-const encode = (body: unknown): Either.Either<string, InvalidInput> =>
-  Either.try({
-    try: () => JSON.stringify(body),
-    catch: (thrown) => new InvalidInput({ field: "body", detail: describeThrown(thrown) }),
-  })
-
 export const makeTransport = (
   connection: ConnectionService,
   http: HttpClient.HttpClient,
   hooks: Composed,
 ): Transport => {
   const execute = makeExecute(http, Duration.toMillis(connection.silenceTimeout))
+  const onWarnings = makeWarningHandler(hooks)
 
   const toError = (
     operation: Operation,
@@ -96,10 +92,10 @@ export const makeTransport = (
     if (Either.isLeft(path)) return Effect.fail(path.left)
     return Effect.flatMap(connection.token, (secret): Effect.Effect<ApiResponse, ClientError> => {
       const token = secret && Redacted.value(secret)
-      const text = request.body === undefined ? undefined : encode(request.body)
+      const type = request.headers?.["content-type"] ?? "application/json"
+      const text = request.body === undefined ? undefined : encodeBody(request.body, type)
       if (text !== undefined && Either.isLeft(text)) return Effect.fail(text.left)
       const bare = HttpClientRequest.make(METHODS[request.verb])(connection.server + path.right)
-      const type = request.headers?.["content-type"] ?? "application/json"
       const outgoing = HttpClientRequest.setHeaders(text ? HttpClientRequest.bodyText(bare, text.right, type) : bare, {
         accept: accept(request),
         ...Redacted.value(connection.headers),
@@ -110,9 +106,9 @@ export const makeTransport = (
       const operation = operationOf(request)
       return Effect.flatMap(execute(outgoing, operation, open), (response) => {
         span.attribute("http.response.status_code", response.status)
-        return response.status >= 200 && response.status < 300
-          ? Effect.succeed(response)
-          : toError(operation, response, token)
+        const { status, headers } = response
+        const result = status >= 200 && status < 300 ? Effect.succeed(response) : toError(operation, response, token)
+        return headers.warning === undefined ? result : Effect.zipRight(onWarnings(headers.warning, request), result)
       })
     })
   }

@@ -7,14 +7,18 @@ import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.
 import * as Owner from "../model/Owner.js"
 import { isObject, type KubeObject, keyOf, type Live, nameOf, type ObjectRef } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
-import { adopt, resourceName } from "../model/resources.js"
-import { parseJson, readText } from "./body.js"
+import { adopt, resourceName, respellsValues } from "../model/resources.js"
+import { parseJson } from "./body.js"
 import type { ClientService } from "./Client.js"
 import type { ConnectionService } from "./Connection.js"
 import { clusterOf } from "./cluster.js"
+import { withExactIntegers } from "./integers.js"
 import type { ApplyOptions, CreateOptions, DeleteOptions, ListOptions, ListResult } from "./options.js"
+import { encoderFor, rememberOriginal } from "./originals.js"
+import { makeOwnedWriter } from "./ownedWrite.js"
 import { listingOf, Pager, parsePage } from "./pager.js"
-import { operationOf, segment } from "./paths.js"
+import { segment } from "./paths.js"
+import { fetchText, type Target } from "./read.js"
 import type { Transport } from "./transport.js"
 import { currentWriter, type Send, type Write } from "./writes.js"
 
@@ -25,8 +29,6 @@ const PATCH_TYPES: Partial<Record<Write["kind"], string>> = {
   apply: "application/apply-patch+yaml",
 }
 
-type Target = Pick<ApiRequest, "resource" | "namespace" | "name">
-
 const decode = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
   json: unknown,
@@ -34,29 +36,19 @@ const decode = <A extends KubeObject, I extends KubeObject>(
   const object = adopt<I>(resource, json)
   const fail = (detail: string): DecodeError =>
     new DecodeError({ resource: resourceName(resource), key: object && keyOf(object), detail })
-  return object
-    ? Either.mapLeft(resource.codec.decode(object), fail)
-    : Either.left(fail("the response is not an object"))
+  if (object === undefined) return Either.left(fail("the response is not an object"))
+  const decoded = resource.codec.decode(object)
+  if (Either.isRight(decoded) && respellsValues(resource.codec)) rememberOriginal(decoded.right, object)
+  return Either.mapLeft(decoded, fail)
 }
-
-/** Sends a request and reads its whole body. */
-export const fetchText = (
-  client: Pick<ClientService, "connection" | "request">,
-  request: ApiRequest,
-  options?: { readonly retry?: boolean | undefined },
-): Effect.Effect<string, ClientError> =>
-  Effect.scoped(
-    Effect.flatMap(client.request(request, options), (response) =>
-      readText(response, operationOf(request), client.connection),
-    ),
-  )
 
 export const makeVerbs = (connection: ConnectionService, transport: Transport): ClientService => {
   const cluster = clusterOf(connection)
   const raw = { connection, request: transport.request }
+  const writeOwned = makeOwnedWriter(raw)
 
   const send: Send = (request) =>
-    Effect.flatMap(transport.requestText(request), ({ status, text }) =>
+    Effect.flatMap(Effect.flatMap(withExactIntegers(raw, request), transport.requestText), ({ status, text }) =>
       Either.map(parseJson(text, resourceName(request.resource)), (json) => ({ json, created: status === 201 })),
     )
 
@@ -124,7 +116,13 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
     options: ApplyOptions | undefined,
   ): Effect.Effect<Live<A>, ClientError> =>
     Effect.suspend(() => complete(resource, manifest, options)).pipe(
-      Effect.flatMap(({ body, target }) => write(kind, target, body, options)),
+      Effect.flatMap(({ body, target }) => {
+        const send = (manifest: KubeObject) => write(kind, target, manifest, options)
+        if (options?.owner === undefined || kind === "update") return send(body)
+        const { owner, dryRun, fieldManager } = options
+        const patch = dryRun ? undefined : (body: KubeObject) => write("merge", target, body, { fieldManager })
+        return writeOwned({ kind, target, manifest: body, owner, send, patch })
+      }),
       Effect.flatMap(({ json }) => decode(resource, json)),
     )
 
@@ -161,8 +159,8 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
     create: (resource, manifest, options) => put("create", resource, manifest, options),
     apply: (resource, manifest, options) => put("apply", resource, manifest, options),
     update: (resource, object, options) =>
-      Effect.suspend(() => resource.codec.encode(object)).pipe(
-        Effect.mapError((detail) => new InvalidInput({ field: resource.kind, detail })),
+      Effect.suspend(() => encoderFor(raw, resource, object)).pipe(
+        Effect.flatMap((encode) => encode(object)),
         Effect.flatMap((manifest) => put("update", resource, manifest, options)),
       ),
     patch: (resource, ref, patch, options) =>

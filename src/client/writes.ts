@@ -38,6 +38,10 @@ export interface Writer {
   readonly name: string
   /** Sends the write, changes it, or answers it without sending. */
   readonly around: (write: Write, send: Send) => Effect.Effect<Answer, ClientError>
+  /** False if the controller has been told not to follow its own writes. */
+  readonly overlaysWrites: boolean
+  /** The informers that this controller follows or has read. */
+  sources(): ReadonlyArray<Source>
   /** What this controller has written that an informer's store does not show yet. */
   overlayOf(source: Source): ReadonlyMap<string, Live> | undefined
   /** An object as this controller's informers show it. */

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
 import { Client, type ClientService } from "../client/Client.js"
+import { encoderFor } from "../client/originals.js"
 import { at, type JsonRecord } from "../internal/json.js"
 import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
@@ -112,8 +113,13 @@ const make = (client: ClientService): ConditionMergeService => {
       if (copy.name !== name || copy.namespace !== namespace || copy.uid !== uid) {
         return yield* refuse(`the changed copy of ${keyOf(before)} has another name, namespace or uid`)
       }
-      const old = yield* Either.mapLeft(resource.codec.encode(before), refuse)
-      const wanted = yield* Either.mapLeft(resource.codec.encode(after), refuse)
+      const saveError = (failures: ReadonlyArray<SaveFailure>): SaveError =>
+        new SaveError({ resource: resourceName(resource), key: keyOf(before), failures })
+      const encode = yield* Effect.mapError(encoderFor(client, resource, before), (error) =>
+        saveError([{ part: "object", error }]),
+      )
+      const old = yield* encode(before)
+      const wanted = yield* encode(after)
       const conditions = yield* Either.mapLeft(Either.zipWith(conditionsIn(old), conditionsIn(wanted), diff), refuse)
       const main = mainPatch(old, wanted)
       const status = statusPatch(old, wanted)
@@ -148,9 +154,7 @@ const make = (client: ClientService): ConditionMergeService => {
           released ? Effect.catchTag(written, "NotFound", () => Effect.succeed(undefined)) : written,
         )
       }
-      if (failures.length > 0) {
-        return yield* new SaveError({ resource: resourceName(resource), key: keyOf(before), failures })
-      }
+      if (failures.length > 0) return yield* saveError(failures)
     })
 
   return { write, save }

@@ -33,7 +33,10 @@ export interface MirrorOptions extends FoldOptions {
 export interface AggregateOptions extends FoldOptions {
   /** The type to read from each object. Defaults to `type`. */
   readonly from?: string | undefined
-  /** Whether `True` is the problem. Defaults to false. */
+  /**
+   * Whether `True` is the problem. Defaults to false. Folded into its own type, such a condition stays negative, so
+   * there a problem gives `True`.
+   */
   readonly negative?: boolean | undefined
   /** Whether an object without the type is left out. By default it counts as `Unknown`. */
   readonly optional?: boolean | undefined
@@ -60,7 +63,7 @@ const unreported = (type: string): Input => ({
   message: `Condition ${type} has not been reported yet`,
 })
 
-const statusOf = ({ status }: AnyCondition, negative = false): Input["status"] =>
+const statusOf = ({ status }: Pick<AnyCondition, "status">, negative = false): Input["status"] =>
   status !== "True" && status !== "False" ? "Unknown" : (status === "True") !== negative ? "True" : "False"
 
 const severityOf = (source: AnyCondition): Input["severity"] => SEVERITIES.find((name) => name === source.severity)
@@ -167,5 +170,7 @@ export const aggregate = (
     return source ? [{ label: keyOf(object), source, status: statusOf(source, options.negative) }] : []
   })
   readings.sort((a, b) => byCodeUnit(a.label, b.label))
-  return fold(readings, options, describeGroups)
+  const folded = fold(readings, options, describeGroups)
+  if (!options.negative || from !== options.type) return folded
+  return Either.map(folded, (result) => ({ ...result, status: statusOf(result, true) }))
 }

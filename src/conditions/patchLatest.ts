@@ -1,14 +1,12 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as FiberRef from "effect/FiberRef"
 import * as Random from "effect/Random"
 import type { ClientService } from "../client/Client.js"
-import { clusterOf } from "../client/cluster.js"
 import { operationOf } from "../client/paths.js"
+import { cachedCopy } from "../client/read.js"
 import { retryOnConflict } from "../client/retry.js"
-import { type CachedCopy, currentWriter } from "../client/writes.js"
+import type { CachedCopy } from "../client/writes.js"
 import { isRecord, type JsonRecord } from "../internal/json.js"
-import type { Cluster } from "../model/cluster.js"
 import { type ClientError, Conflict, InvalidInput, NotFound } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
@@ -29,33 +27,21 @@ export interface PatchTarget {
 /** Gives the merge patch for the latest state of an object, or `undefined` if that needs none. */
 type Decide<E> = (latest: Live) => Effect.Effect<JsonRecord | undefined, E>
 
-const cachedOn = (cluster: Cluster, resource: Id, key: string): CachedCopy | undefined => {
-  for (const source of cluster.informers) {
-    if (source.cluster === undefined || source.exit !== undefined || source.resourceName !== resourceName(resource))
-      continue
-    const cached = source.get(key)
-    const json = cached && source.toServerJson(cached)
-    if (json !== undefined) return { json, wakesIfStale: false }
-  }
-  return undefined
-}
-
 /** A copy of the object that saves the first read, unless it is known to be stale. */
 const knownCopy = (
   client: ClientService,
   { resource, object, previous }: PatchTarget,
 ): Effect.Effect<CachedCopy | undefined> =>
-  Effect.flatMap(FiberRef.get(currentWriter), (writer) => {
+  Effect.suspend(() => {
     if (previous !== undefined) return Effect.succeed({ json: previous, wakesIfStale: false })
-    const cluster = clusterOf(client.connection)
-    const key = keyOf(object)
     const isUsable = ({ json: { apiVersion, metadata } }: CachedCopy): boolean =>
       apiVersion === resource.apiVersion &&
       metadata.uid === object.metadata.uid &&
       Boolean(metadata.resourceVersion) &&
       compare(metadata.resourceVersion, object.metadata.resourceVersion ?? "") !== "older"
-    const found = writer ? writer.cachedCopy(cluster, resource, key) : Effect.succeed(cachedOn(cluster, resource, key))
-    return Effect.map(found, (copy) => (copy && isUsable(copy) ? copy : undefined))
+    return Effect.map(cachedCopy(client, resource, keyOf(object)), (copy) =>
+      copy && isUsable(copy) ? copy : undefined,
+    )
   })
 
 /** How the API server words a 404. One from a proxy says nothing about the resource. */

@@ -38,12 +38,15 @@ export function run<
   Children extends ReadonlyArray<Child> = [],
   Watches extends ReadonlyArray<Watch> = [],
   Triggers extends ReadonlyArray<Trigger> = [],
+  E4 = never,
+  R4 = never,
 >(
-  options: Sources<A, E, R, Children, Watches, Triggers> & Handlers<A, E1, R1, E2, R2, E3, R3> & Settings,
+  options: Sources<A, E, R, Children, Watches, Triggers> & Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> & Settings,
 ): Effect.Effect<
   never,
-  Failure | E | E1 | E2 | E3 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
-  Client | Exclude<R | R1 | R2 | R3 | ContextOf<Children[number] | Watches[number] | Triggers[number]>, Scope.Scope>
+  Failure | E | E1 | E2 | E3 | E4 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
+  | Client
+  | Exclude<R | R1 | R2 | R3 | R4 | ContextOf<Children[number] | Watches[number] | Triggers[number]>, Scope.Scope>
 >
 export function run<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<never, unknown, unknown> {
   return start(options)

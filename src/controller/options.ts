@@ -36,6 +36,11 @@ export interface Settings {
   /** The finalizer that guards `cleanup`. Defaults to `effect-kube/<name>`, so set it before renaming a controller. */
   readonly finalizer?: string | undefined
   /**
+   * What becomes of an object that has the finalizer and leaves the informer's selectors or `manages`. With `"keep"`,
+   * the default, a warning names it. With `"cleanup"`, `cleanup` runs and the finalizer is removed.
+   */
+  readonly unselected?: "keep" | "cleanup" | undefined
+  /**
    * How the controller recognises its own writes: by comparing `"versions"`, the default; by an `"annotation"`, for
    * servers whose versions are opaque; or not at all.
    */
@@ -55,19 +60,29 @@ export type Watch = Effect.Effect<Watched, unknown, unknown>
 export type Trigger = Stream.Stream<string | ObjectRef | void, unknown, unknown>
 
 /** The functions that do a controller's work. Each may return `Controller.requeueAfter(…)`. */
-export interface Handlers<A, E1, R1, E2, R2, E3, R3> {
+export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4 = never, R4 = never> {
+  /**
+   * Which objects are this controller's, whatever woke their key. Others get no handler and no finalizer.
+   * Defaults to all that the informer holds. A `filter` cannot do this, since it sees only changes.
+   */
+  readonly manages?: ((object: Live<A>) => boolean) | undefined
   /** Makes the world match one object. It gets the current state, and never the event that woke it. */
   readonly reconcile: (object: Live<A>) => Effect.Effect<unknown, E1, R1>
   /** Runs in place of `reconcile` once the object is being deleted. A finalizer keeps the object until it succeeds. */
   readonly cleanup?: ((object: Live<A>) => Effect.Effect<unknown, E2, R2>) | undefined
-  /** Runs when a key's turn comes and the cache has no such object. Unlike `cleanup`, it can be missed. */
+  /**
+   * Runs in place of `cleanup`, with the server's JSON, for an object that is being deleted, cannot be decoded, and has
+   * no last good copy, as after a restart. Without it, the deletion waits until the object is mended.
+   */
+  readonly cleanupUndecodable?: ((json: Live) => Effect.Effect<unknown, E4, R4>) | undefined
+  /** Runs when a key is due and the cache has no such object. Unlike `cleanup`, it can be missed. */
   readonly onGone?: ((name: ObjectName) => Effect.Effect<unknown, E3, R3>) | undefined
   /**
    * Says what a failure means: `"retry"` under backoff, as by default; `"terminal"`, to wait for the next change; or
    * `"fatal"`, to stop the controller with it. Write it after the handlers, so that its argument's type is inferred.
    */
   readonly onError?:
-    | ((error: NoInfer<E1 | E2 | E3> | ClientError | ReconcileTimeout) => "retry" | "terminal" | "fatal")
+    | ((error: NoInfer<E1 | E2 | E3 | E4> | ClientError | ReconcileTimeout) => "retry" | "terminal" | "fatal")
     | undefined
 }
 
@@ -96,6 +111,7 @@ export interface ResolvedOptions extends QueueSettings {
   readonly syncTimeout: number
   readonly gracePeriod: number
   readonly finalizer: string
+  readonly unselected: "keep" | "cleanup"
   readonly ownWrites: "versions" | "annotation" | "off"
   readonly unstamped: ReadonlyArray<Id>
 }
@@ -116,6 +132,9 @@ export const resolveOptions = (name: string, settings: Settings): Either.Either<
     if (!["versions", "annotation", "off"].includes(ownWrites)) {
       return yield* refuse("ownWrites", 'it must be "versions", "annotation" or "off"')
     }
+    const { unselected = "keep" } = settings
+    if (unselected !== "keep" && unselected !== "cleanup")
+      return yield* refuse("unselected", 'it must be "keep" or "cleanup"')
     const initial = yield* checkDuration("backoff.initial", backoff?.initial ?? 5, { min: 1 })
     const wait = yield* checkDuration("debounce.wait", debounce?.wait ?? 0)
     const ceiling = debounce === undefined ? 0 : yield* checkDuration("debounce.max", debounce.max, { min: wait })
@@ -123,6 +142,7 @@ export const resolveOptions = (name: string, settings: Settings): Either.Either<
     return {
       name,
       finalizer,
+      unselected,
       ownWrites,
       unstamped: settings.unstamped ?? [Kinds.Deployment, Kinds.StatefulSet],
       concurrency: yield* positiveInteger("concurrency", settings.concurrency ?? 1),

@@ -1,36 +1,35 @@
 import * as Cause from "effect/Cause"
+import * as Chunk from "effect/Chunk"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
-import type { ClientService } from "../client/Client.js"
+import { isOwnerDeleting } from "../client/ownership.js"
 import type { Informer } from "../informer/Informer.js"
 import { isRecord } from "../internal/json.js"
 import { describeThrown } from "../internal/thrown.js"
 import { sleep } from "../internal/time.js"
-import { type KubeObject, type Live, splitKey } from "../model/object.js"
+import type { KubeObject } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { Dispatcher } from "./dispatcher.js"
 import { ReconcileTimeout } from "./errors.js"
-import { withFinalizer } from "./finalizers.js"
+import type { AnyHandlers, Lifecycle } from "./lifecycle.js"
 import type { ControllerMetrics } from "./metrics.js"
-import type { Handlers, ResolvedOptions } from "./options.js"
+import type { ResolvedOptions } from "./options.js"
 import type { OwnWriter } from "./own/writer.js"
 import type { ReconcileRequest, ReconcileResult } from "./queue.js"
 import { isRequeue } from "./requeue.js"
 
-export type AnyHandlers<A, R> = Handlers<A, unknown, R, unknown, R, unknown, R>
-
 export interface Dependencies<A extends KubeObject, R> {
   readonly settings: ResolvedOptions
-  readonly handlers: AnyHandlers<A, R>
+  readonly lifecycle: Lifecycle<A, R>
+  readonly onError: AnyHandlers<A, R>["onError"]
   /** Reads go through the informer, which somebody may have wrapped, and everything else through its source. */
   readonly informer: Informer<A>
   readonly source: Source<A>
-  readonly client: ClientService
   readonly hooks: Composed
   readonly writer: OwnWriter
   readonly dispatcher: Dispatcher
@@ -45,12 +44,8 @@ const describeFailure = (error: unknown): string =>
 export const makeReconciler = <A extends KubeObject, R>(
   dependencies: Dependencies<A, R>,
 ): ((request: ReconcileRequest) => Effect.Effect<ReconcileResult, never, R>) => {
-  const { settings, handlers, informer, source, hooks, writer, dispatcher, metrics } = dependencies
-  const { reconcile, cleanup, onGone, onError } = handlers
+  const { settings, lifecycle, onError, informer, source, hooks, writer, dispatcher, metrics } = dependencies
   const { name: controller, timeout } = settings
-  const handlerFor = cleanup
-    ? withFinalizer(dependencies.client, source, settings.finalizer, { reconcile, cleanup })
-    : (object: Live<A>) => Effect.suspend(() => reconcile(object))
 
   const withTimeout = (key: string, work: Effect.Effect<unknown, unknown>): Effect.Effect<unknown, unknown> => {
     if (!Number.isFinite(timeout)) return work
@@ -64,6 +59,13 @@ export const makeReconciler = <A extends KubeObject, R>(
   const handleFailure = (key: string, cause: Cause.Cause<unknown>): Effect.Effect<ReconcileResult> =>
     Effect.gen(function* () {
       const failure = Cause.isDie(cause) ? Option.none() : Cause.failureOption(cause)
+      // Trying again cannot help, and nothing is wrong: the deletion's next step wakes the key.
+      if (Option.isSome(failure) && Chunk.every(Cause.failures(cause), (error) => isOwnerDeleting(error))) {
+        yield* Effect.logDebug(
+          `Reconciling ${source.resourceName} ${key} waits for the next change: ${describeFailure(failure.value)}`,
+        )
+        return "finished"
+      }
       const verdict = (Option.isSome(failure) && onError?.(failure.value)) || "retry"
       metrics.error(1)
       metrics.errors(1)
@@ -113,9 +115,7 @@ export const makeReconciler = <A extends KubeObject, R>(
   return (request) =>
     informer.get(request.key).pipe(
       Effect.flatMap((found): Effect.Effect<ReconcileResult, never, R> => {
-        const work = Option.isSome(found)
-          ? handlerFor(found.value)
-          : onGone && Effect.suspend(() => onGone(splitKey(request.key)))
+        const work = lifecycle.workFor(request.key, Option.getOrUndefined(found))
         return work === undefined ? Effect.succeed("finished") : run(request, work)
       }),
       // A stopped informer stops the controller, and so does an `onError` that throws.

@@ -3,9 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { Client } from "../client/Client.js"
+import { Client, type ClientService } from "../client/Client.js"
 import { clusterOf } from "../client/cluster.js"
-import type { Filter } from "../informer/Filter.js"
 import type { Informer } from "../informer/Informer.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
@@ -15,9 +14,9 @@ import type { KubeObject } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import { Hooks } from "../plugin/hooks.js"
 import { inheritedLabels } from "../plugin/metrics.js"
-import { keepsField } from "../store/changes.js"
 import { Dispatcher } from "./dispatcher.js"
 import { SyncTimeout } from "./errors.js"
+import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
 import { controllerMetrics } from "./metrics.js"
 import {
   type Child,
@@ -29,7 +28,7 @@ import {
   type Watch,
 } from "./options.js"
 import { OwnWriter } from "./own/writer.js"
-import { type AnyHandlers, makeReconciler } from "./reconcile.js"
+import { makeReconciler } from "./reconcile.js"
 import { type Input, inputOf } from "./sources.js"
 import { subscribeTo } from "./subscribe.js"
 import { enqueueAll, type Followed, followOwned, followPrimary, followWatched, type Target } from "./triggers.js"
@@ -41,6 +40,7 @@ export type AnyOptions<A extends KubeObject> = Settings &
 /** A controller's parts that exist before its informers do. */
 interface Starting {
   readonly settings: ResolvedOptions
+  readonly client: ClientService
   readonly dispatcher: Dispatcher
   readonly writer: OwnWriter
   /** Its informers, added as they are acquired. */
@@ -60,12 +60,6 @@ const syncDeadline = ({ settings, sources }: Starting, cluster: Cluster): Effect
     })
   })
 
-/** Without this, a filter could keep an object from its cleanup, and so from ever being deleted. */
-const orDeleting =
-  <A>(filter: Filter<A>): Filter<A> =>
-  (change) =>
-    (change._tag === "Updated" && !keepsField(change, "deletionTimestamp")) || filter(change)
-
 /** Stops the controller when one of its informers stops. */
 const failWith = (source: Source, dispatcher: Dispatcher): Effect.Effect<unknown, never, Scope.Scope> => {
   const onStop = (exit: NonNullable<Source["exit"]>): void => {
@@ -83,16 +77,24 @@ const failWith = (source: Source, dispatcher: Dispatcher): Effect.Effect<unknown
 /** Has every informer and trigger fill the queue for as long as the scope lasts, and waits until they have synced. */
 const startSources = <A extends KubeObject>(
   options: AnyOptions<A>,
-  { settings, dispatcher, writer, sources }: Starting,
-): Effect.Effect<{ readonly informer: Informer<A>; readonly source: Source<A> }, unknown, unknown> =>
+  { settings, client, dispatcher, writer, sources }: Starting,
+): Effect.Effect<
+  { readonly informer: Informer<A>; readonly source: Source<A>; readonly lifecycle: Lifecycle<A, unknown> },
+  unknown,
+  unknown
+> =>
   Effect.gen(function* () {
-    const { filter, cleanup } = options
+    const { filter } = options
     const subscribe = (field: string, input: Input): Effect.Effect<Followed, InvalidInput> =>
       Effect.map(subscribeTo(input.informer, field, settings.resync), (subscription) => ({ ...input, subscription }))
 
     const informer = yield* options.for
     const subscription = yield* subscribeTo(informer, "for", settings.resync)
-    const primary = { ...inputOf(informer, { filter: filter && cleanup ? orDeleting(filter) : filter }), subscription }
+    const lifecycle = new Lifecycle<A, unknown>(options, settings, client, subscription.source)
+    const primary = {
+      ...inputOf(informer, { filter: filter && ((change) => filter(change) || lifecycle.mustSee(change)) }),
+      subscription,
+    }
     const owned = yield* Effect.forEach(options.owns ?? [], (entry) =>
       Effect.flatMap(entry, (child) => subscribe("owns", "input" in child ? child.input : inputOf(child))),
     )
@@ -121,13 +123,13 @@ const startSources = <A extends KubeObject>(
         Effect.forkScoped,
       )
     }
-    yield* followPrimary(target, primary)
+    yield* followPrimary(target, primary, (key, object) => lifecycle.onDeleted(key, object))
     for (const followed of owned) yield* followOwned(target, followed)
     const mapped = yield* Effect.forEach(watched, (followed) => followWatched(target, followed, followed.map))
 
     // Mappers finish the initial lists first, or each key would run once for its own and again for theirs.
     yield* Effect.all([...all.map(({ informer }) => informer.synced), Effect.yieldNow(), ...mapped])
-    return { informer, source: subscription.source }
+    return { informer, source: subscription.source, lifecycle }
   })
 
 /** Puts a controller's parts together and runs it, in a scope of its own. */
@@ -140,7 +142,7 @@ export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effe
     const metrics = controllerMetrics(name, yield* inheritedLabels)
     const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
-    const starting: Starting = { settings, dispatcher, writer, sources: [] }
+    const starting: Starting = { settings, client, dispatcher, writer, sources: [] }
     let state: "starting" | "running" = "starting"
     const running: RunningController = {
       sources: starting.sources,
@@ -162,6 +164,6 @@ export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effe
     state = "running"
     const hooks = yield* Hooks
     return yield* dispatcher.run(
-      makeReconciler({ ...primary, settings, handlers: options, client, hooks, writer, dispatcher, metrics }),
+      makeReconciler({ ...primary, settings, onError: options.onError, hooks, writer, dispatcher, metrics }),
     )
   }).pipe(Effect.scoped)

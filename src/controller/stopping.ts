@@ -20,6 +20,7 @@ export const lastChance = <A, E>(step: Effect.Effect<A, E>, millis: number): Eff
   Effect.timeoutOption(step, millis).pipe(
     Effect.interruptible,
     Effect.forkDaemon,
-    Effect.flatMap(Fiber.join),
+    Effect.flatMap(Fiber.await),
+    Effect.flatten,
     Effect.uninterruptible,
   )

@@ -6,6 +6,7 @@ import type { Change } from "../model/change.js"
 import * as Owner from "../model/Owner.js"
 import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
+import { groupOf } from "../model/references.js"
 import type { Listener, Source } from "../model/source.js"
 import { copyableChange, replacesBroken } from "../store/changes.js"
 import type { OwnWriter } from "./own/writer.js"
@@ -36,6 +37,7 @@ interface EventHandler {
   enqueue(change: Change, priority: number, author: string | undefined): void
   /** The key that any change to this object is sure to enqueue, if that is known without running a mapper. */
   keyOf(object: Live): string | undefined
+  onUndecodable?(key: string): void
 }
 
 /** How many objects may wait for a slow mapper. Past that, every key is enqueued instead. */
@@ -49,8 +51,7 @@ export const enqueueAll = (target: Target, priority: number): void => {
 export const ownerKey = (owner: Id, child: Live): string | undefined => {
   const reference = Owner.controllerOf(child)
   if (reference?.kind !== owner.kind) return undefined
-  const group = reference.apiVersion.slice(0, Math.max(0, reference.apiVersion.indexOf("/")))
-  if (group !== owner.group) return undefined
+  if (groupOf(reference.apiVersion) !== owner.group) return undefined
   const { namespace } = child.metadata
   // A cluster-scoped child cannot have a namespaced owner, and the bare name would be a second key for that object.
   if (owner.namespaced && !namespace) return undefined
@@ -90,6 +91,7 @@ const follow = (target: Target, followed: Followed, handler: EventHandler): Effe
     const unfiltered = filters.length === 0 && !source.hasPluginFilter && wrapped === undefined
     const watcher = {
       onChange,
+      onUndecodable: (key: string) => handler.onUndecodable?.(key),
       // A rollback may have undone writes that no informer shows.
       onRollback: () => enqueueAll(target, priority),
       alwaysWakes: (object: Live, key: string) => unfiltered && handler.keyOf(object) === key,
@@ -112,13 +114,25 @@ const follow = (target: Target, followed: Followed, handler: EventHandler): Effe
     yield* source.resync(replays, subscription.resyncMillis)
   })
 
-export const followPrimary = (target: Target, followed: Followed): Effect.Effect<void, never, Scope.Scope> =>
-  follow(target, followed, {
+/** `onDeleted` gets the last state of an object before its key is enqueued. */
+export const followPrimary = (
+  target: Target,
+  followed: Followed,
+  onDeleted: (key: string, object: Live) => void,
+): Effect.Effect<void, never, Scope.Scope> => {
+  const following = follow(target, followed, {
     keyOf,
-    enqueue: ({ key }, priority, author) => {
-      if (key !== author) target.enqueue(key, priority)
+    onUndecodable: (key) => target.enqueue(key, followed.priority),
+    enqueue: (change, priority, author) => {
+      if (change._tag === "Deleted") onDeleted(change.key, change.object)
+      if (change.key !== author) target.enqueue(change.key, priority)
     },
   })
+  // The initial replay has only what is in the store.
+  return Effect.map(following, () => {
+    for (const key of target.primary.undecodable.keys()) target.enqueue(key, LOW_PRIORITY)
+  })
+}
 
 export const followOwned = (target: Target, followed: Followed): Effect.Effect<void, never, Scope.Scope> =>
   follow(target, followed, {

@@ -21,6 +21,7 @@ const parser =
 const library: Library<AST.AST> = {
   decoder: parser(ParseResult.decodeUnknownEither),
   encoder: parser(ParseResult.encodeUnknownEither),
+  typeSide: AST.typeAST,
   jsonSchema: (ast) => JSONSchema.make(Schema.make(ast)),
   keys: {
     description: AST.DescriptionAnnotationId,

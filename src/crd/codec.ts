@@ -3,6 +3,7 @@ import { isRecord, type JsonRecord } from "../internal/json.js"
 import { describeThrown } from "../internal/thrown.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
+import { KeepsValuesKey } from "../model/resources.js"
 import type { Issue, Library, Parser } from "./ast.js"
 import { child } from "./paths.js"
 
@@ -87,6 +88,7 @@ export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
   status: N | undefined,
 ): Codec<A, I> => ({
   identity: false,
+  ...([spec, status].every((ast) => ast === undefined || library.typeSide(ast) === ast) && { [KeepsValuesKey]: true }),
   decode: converter<A>(library.decoder(spec), status === undefined ? undefined : library.decoder(status)),
   encode: converter<I>(library.encoder(spec), status === undefined ? undefined : library.encoder(status)),
 })

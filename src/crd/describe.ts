@@ -21,6 +21,7 @@ import {
 import { ownDescription } from "./descriptions.js"
 import { builtInFilter, constraintsOf } from "./filters.js"
 import { child, each, refuse } from "./paths.js"
+import { ANY_SIZE } from "./structural.js"
 
 type Described = Either.Either<JsonRecord, InvalidInput>
 
@@ -59,9 +60,13 @@ export class Describer<N extends Ast<N>> {
     // A refinement's annotation is its constraint, which `#refinement` reads.
     const annotation = ast._tag === "Refinement" ? undefined : recordAt(ast, this.#library.keys.jsonSchema)
     return Either.map(isWhole(annotation) ? Either.right({}) : this.#shape(ast, path, annotation), (shape) => ({
-      allOf: [shape, annotation ?? {}],
+      allOf: [shape, annotation ?? {}, isWhole(annotation) && annotation.type === "integer" ? this.#sizeOf(ast) : {}],
       description,
     }))
+  }
+
+  #sizeOf(ast: N): JsonRecord {
+    return Option.isSome(this.decoded(ast, 2 ** 60)) ? { [ANY_SIZE]: true } : {}
   }
 
   /** What the Schema makes of a value, if it accepts it. */

@@ -190,9 +190,19 @@ const listProblem = (schema: JsonRecord): string | undefined => {
   return unfit && `the list key ${JSON.stringify(unfit)} must be a scalar field that is required or has a default`
 }
 
+/** Marks an integer that the Schema decodes whatever its size. It never reaches a definition. */
+export const ANY_SIZE = "x-kubernetes-any-size"
+
+/** `Schema.Int` ends at 2^53, and the server would store any int64. It must refuse what could not be decoded. */
+const withSafeBounds = ({ [ANY_SIZE]: anySize, ...schema }: JsonRecord): JsonRecord => {
+  const integer = schema.type === "integer" || schema[INT_OR_STRING] === true
+  if (!integer || anySize || schema.enum !== undefined || schema.format === "int32") return schema
+  return both({ minimum: Number.MIN_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER }, schema)
+}
+
 /** Converts the complete schema of one value. */
 const field = (json: unknown, path: string): Converted =>
-  Either.flatMap(convert(json, path), (schema) => {
+  Either.flatMap(Either.map(convert(json, path), withSafeBounds), (schema) => {
     const typed = typeof schema.type === "string" && schema.type !== "null"
     if (!typed && schema[INT_OR_STRING] !== true && schema[PRESERVE] !== true) {
       return refuse(path, "a field needs one type, and null alone is not one")

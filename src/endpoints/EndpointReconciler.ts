@@ -42,7 +42,8 @@ const make = (client: ClientService): EndpointReconcilerService => {
         failOnSilence(timeout, overdue, () => effect).pipe(
           Effect.either,
           Effect.forkDaemon,
-          Effect.flatMap(Fiber.join),
+          Effect.flatMap(Fiber.await),
+          Effect.flatten,
           Effect.uninterruptible,
         )
       const warn = (what: string, error: Error): Effect.Effect<void> =>

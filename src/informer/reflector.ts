@@ -16,6 +16,7 @@ import type { Store } from "../store/InformerStore.js"
 import { type Apply, applyOf } from "../store/plain.js"
 import type { WatchEvent } from "../watch/events.js"
 import type { DropCounter } from "./drops.js"
+import { UndecodableObjects } from "./undecodable.js"
 import type { WatchHealth } from "./watchHealth.js"
 
 export interface ReflectorOptions<A> {
@@ -30,8 +31,7 @@ export interface ReflectorOptions<A> {
 
 /** Applies watch events to the store, then notifies listeners. Nothing else writes to the store. */
 export class Reflector<A extends KubeObject> {
-  /** Keys whose stored object is out of date with no event to come, because a later one could not be decoded. */
-  readonly undecodable = new Set<string>()
+  readonly undecodable = new UndecodableObjects()
   /** The version that the store has reached, once it is synced. */
   version: string | undefined = undefined
   exit: Exit.Exit<never, InformerStopped> | undefined = undefined
@@ -116,6 +116,8 @@ export class Reflector<A extends KubeObject> {
     if (event._tag === "SnapshotEnd") this.version = event.version
     this.#recipients = this.#listeners
     this.#applyToStore(event, this.#emit)
+    for (const key of this.undecodable.after(event))
+      for (const listener of this.#listeners) listener.onUndecodable?.(key)
     switch (event._tag) {
       case "Added":
       case "Modified":
@@ -150,7 +152,6 @@ export class Reflector<A extends KubeObject> {
 
   readonly #emit = (change: Change<A>): void => {
     this.#emitted++
-    if (this.undecodable.size > 0) this.undecodable.delete(change.key)
     if (change._tag === "Updated" && change.rollback) this.#sawRollback = true
     const admitted = this.#admits(change)
     for (const listener of this.#recipients) listener.onChange(change, admitted)

@@ -15,7 +15,7 @@ import { type KubeObject, keyOf, type Live, nameOf, type ObjectRef, splitKey } f
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../model/selectors.js"
-import type { Listener, Source } from "../model/source.js"
+import type { Listener, Source, Undecodable } from "../model/source.js"
 import type { Store } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
 import type { ResyncSchedulerService } from "./ResyncScheduler.js"
@@ -49,6 +49,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   readonly resource: Id
   readonly resourceName: string
   readonly hasPluginFilter: boolean
+  readonly hasSelectors: boolean
   readonly selects: (json: Live) => boolean
   readonly ready: Effect.Effect<void, InformerStopped>
   cluster: Cluster | undefined = undefined
@@ -61,6 +62,9 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     this.resource = parts.resource
     this.resourceName = resourceName(parts.resource)
     this.hasPluginFilter = parts.hasPluginFilter
+    this.hasSelectors = [parts.watch.labels, parts.watch.fields].some(
+      (selector) => Object.keys(selector ?? {}).length > 0,
+    )
     this.selects = selectorOf(parts.resource, parts.watch)
     this.ready = parts.reflector.ready
   }
@@ -123,8 +127,8 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     return this.#parts.store.versionOf(key)
   }
 
-  isUndecodable(key: string): boolean {
-    return this.#parts.reflector.undecodable.has(key)
+  get undecodable(): ReadonlyMap<string, Undecodable> {
+    return this.#parts.reflector.undecodable.current
   }
 
   toServerJson(object: Live<A>): Live | undefined {

@@ -75,16 +75,16 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     const plural = resourceName(resource)
     const name = options.name ?? plural
 
-    const onUndecodable = (error: DecodeError): void => {
-      const key = error.key ?? ""
-      if (store.versionOf(key) !== undefined) reflector.undecodable.add(key)
-      report({ _tag: "Undecodable", resource: plural, key, error })
-    }
+    const onUndecodable = (error: DecodeError): void =>
+      report({ _tag: "Undecodable", resource: plural, key: error.key ?? "", error })
     const decoder = makeDecoder(resource, stores[PluginTransformKey] ?? hooks.transform, options.transform)
     const lazy = options.decode === "lazy" && decoder.isIdentity
     const storeOptions = { ...options, transform: undefined, decode: lazy ? "lazy" : "eager", onUndecodable } as const
     const bareStore = yield* stores.make(asDecoded<A>(resource), storeOptions)
-    const store: Store<A> = withDecoding(bareStore, decoder, onUndecodable)
+    const store: Store<A> = withDecoding(bareStore, decoder, (error, json) => {
+      reflector.undecodable.note({ json, error })
+      onUndecodable(error)
+    })
     const toServerJson = (object: Live<A>): Live | undefined =>
       !resource.metadataOnly && Either.getOrUndefined(bareStore.prepare(object)) === object
         ? decoder.originalOf(object)

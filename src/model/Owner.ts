@@ -2,6 +2,7 @@ import * as Either from "effect/Either"
 import type { OwnerReference } from "kubernetes-types/meta/v1.js"
 import { InvalidInput } from "./KubeError.js"
 import { type KubeObject, keyOf, type Live } from "./object.js"
+import { refersTo } from "./references.js"
 
 /** The reference to the one owner that manages this object, if it has one. */
 export const controllerOf = (object: KubeObject): OwnerReference | undefined =>
@@ -13,6 +14,7 @@ export const controllerOf = (object: KubeObject): OwnerReference | undefined =>
  *
  * Refused if the child has another controller, or if a namespaced owner is not in the child's namespace:
  * the garbage collector would take such an owner for gone, and delete the child.
+ * A reference to an earlier object of the owner's kind and name is replaced.
  */
 export const set = <A extends KubeObject>(
   child: A,
@@ -27,7 +29,7 @@ export const set = <A extends KubeObject>(
   if (namespace && child.metadata?.namespace !== namespace) return refuse("can own only objects in its own namespace")
   const controller = options?.controller ?? true
   const rival = controllerOf(child)
-  if (controller && rival !== undefined && rival.uid !== uid) {
+  if (controller && rival !== undefined && rival.uid !== uid && !refersTo(rival, owner)) {
     return refuse(`cannot control an object that ${rival.kind} ${rival.name} controls`)
   }
   const reference: OwnerReference = {
@@ -37,7 +39,9 @@ export const set = <A extends KubeObject>(
     uid,
     ...(controller && { controller, blockOwnerDeletion: true }),
   }
-  const present = child.metadata?.ownerReferences ?? []
+  const present = (child.metadata?.ownerReferences ?? []).filter(
+    (other) => other.uid === uid || !refersTo(other, owner),
+  )
   const ownerReferences = present.some((other) => other.uid === uid)
     ? present.map((other) => (other.uid === uid ? reference : other))
     : [...present, reference]

@@ -20,3 +20,10 @@ export const adopt = <I>(resource: Id, json: unknown): Live<I> | undefined => {
   json.apiVersion ??= resource.metadataOnly ? "meta.k8s.io/v1" : resource.apiVersion
   return isObject<I>(json) ? json : undefined
 }
+
+/** Marks a codec whose Schema only checks, so that encoding gives back the very JSON that was decoded. */
+export const KeepsValuesKey: unique symbol = Symbol.for("effect-kube/Codec/keepsValues")
+
+/** Whether decoding and encoding again may change an object's JSON. */
+export const respellsValues = (codec: { readonly identity: boolean }): boolean =>
+  !codec.identity && !(KeepsValuesKey in codec)

@@ -60,6 +60,9 @@ const checked = (requirement: LabelRequirement): Either.Either<LabelRequirement,
   if (!isQualifiedName(key)) return badLabels(`${quote(key)} is not a label key`)
   if (!Array.isArray(values)) return badLabels(`${key} needs a list of values`)
   if (values.length === 0 && (operator === "in" || operator === "notin")) return badLabels(`${key} needs a value`)
+  if (values.length > 0 && (operator === "exists" || operator === "absent")) {
+    return badLabels(`${key} takes no values with Exists or DoesNotExist`)
+  }
   const bad = values.findIndex((value) => !isLabelValue(value))
   return bad < 0 ? Either.right(requirement) : badLabels(`${quote(values[bad])} is not a label value, for ${key}`)
 }

@@ -5,8 +5,15 @@ import type { Change } from "./change.js"
 import type { Cluster } from "./cluster.js"
 import type { Health } from "./health.js"
 import type { InformerStopped } from "./informerErrors.js"
+import type { DecodeError } from "./KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "./object.js"
 import type { Id } from "./Resource.js"
+
+/** The latest state of an object that its Schema or a transform has refused. */
+export interface Undecodable {
+  readonly json: Live
+  readonly error: DecodeError
+}
 
 /** Called synchronously and in order, just after the store has changed. No method may throw. */
 export interface Listener<A> {
@@ -14,6 +21,8 @@ export interface Listener<A> {
   onChange(change: Change<A>, admitted: boolean): void
   /** A snapshot has been stored, and `onChange` has been called for all that it changed. */
   onSnapshot?(rollback: boolean): void
+  /** An object has a new state that cannot be decoded, for which there is no change. */
+  onUndecodable?(key: string): void
   /** A list or watch has failed. The informer recovers by itself. */
   onWatchError?(): void
   /** The events that arrived together have all been applied. */
@@ -31,6 +40,8 @@ export interface Source<A extends KubeObject = KubeObject> {
   readonly cluster: Cluster | undefined
   /** Whether its namespace and selectors take in an object. */
   selects(json: Live): boolean
+  /** Whether it has label or field selectors, which an object can leave without being deleted. */
+  readonly hasSelectors: boolean
   /** Whether a plugin's filter may keep changes from listeners. */
   readonly hasPluginFilter: boolean
 
@@ -51,8 +62,8 @@ export interface Source<A extends KubeObject = KubeObject> {
   keyFor(ref: string | ObjectRef): string
   get(key: string): Live<A> | undefined
   versionOf(key: string): string | undefined
-  /** Whether the stored object is out of date with no event to come, because a later one could not be decoded. */
-  isUndecodable(key: string): boolean
+  /** The objects whose latest state could not be decoded, by key. `get` gives their last good state, if there was one. */
+  readonly undecodable: ReadonlyMap<string, Undecodable>
   /** The server's JSON for a cached object, unless a transform or the store may have altered it. */
   toServerJson(object: Live<A>): Live | undefined
   /** What would be stored for a response, unless that is of another API version, or partial, or undecodable. */

@@ -4,7 +4,8 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { CustomResourceDefinition } from "kubernetes-types/apiextensions/v1.js"
 import { Client, type ClientService } from "../client/Client.js"
-import { fetchText } from "../client/verbs.js"
+import { fetchText } from "../client/read.js"
+import { retryOnConflict } from "../client/retry.js"
 import type { Definition } from "../crd/declaration.js"
 import { sleep } from "../internal/time.js"
 import * as Kinds from "../kinds/Kinds.js"
@@ -12,6 +13,7 @@ import { checkDuration } from "../model/duration.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
+import { withInstalledVersions } from "./crdVersions.js"
 
 /** What `CustomResource.make` gives, with either Schema library. */
 export interface Declared extends Id {
@@ -26,6 +28,8 @@ export interface InstallOptions {
   readonly fieldManager?: string | undefined
   /** Takes over fields that another manager, such as kubectl or Helm, has set differently. Defaults to false. */
   readonly force?: boolean | undefined
+  /** Other versions of the installed definition to remove, such as `["v1alpha1"]`. All others stay as they are. */
+  readonly dropVersions?: ReadonlyArray<string> | undefined
 }
 
 /** The definition is stored, but the server does not serve the resource. */
@@ -123,9 +127,31 @@ const obstacle = (client: ClientService, resource: Id): Effect.Effect<string | u
     ),
   )
 
+/** The installed definition may have more versions than ours, so the apply is conditional on the one that was read. */
+const applyDefinition = (
+  client: ClientService,
+  wanted: CustomResourceDefinition,
+  { fieldManager, force, dropVersions = [] }: InstallOptions = {},
+): Effect.Effect<unknown, ClientError> => {
+  const attempt = Effect.gen(function* () {
+    const installed = yield* Effect.catchTag(
+      client.get(Kinds.CustomResourceDefinition, { name: wanted.metadata?.name ?? "" }),
+      "NotFound",
+      () => Effect.succeed(undefined),
+    )
+    const merged = installed ? yield* withInstalledVersions(wanted, installed, dropVersions) : wanted
+    const metadata = { ...merged.metadata, resourceVersion: installed?.metadata.resourceVersion }
+    return yield* client.apply(Kinds.CustomResourceDefinition, { ...merged, metadata }, { fieldManager, force })
+  })
+  // A conflict over a field's manager has causes, and one over the version has none.
+  const isConflict = (error: ClientError): boolean => error._tag === "Conflict" && error.causes.length === 0
+  return retryOnConflict(attempt, { attempts: 10, isConflict, delay: () => Effect.succeed(POLL_MILLIS) })
+}
+
 /**
  * Applies the resource's CustomResourceDefinition, and waits until it is established and a list succeeds.
- * Running it again changes nothing. It never deletes a definition, even one that is not served.
+ * Running it again changes nothing. It never deletes a definition, even one that is not served, and keeps its other
+ * versions unless `dropVersions` names them.
  */
 export const install = (
   resource: Declared,
@@ -134,10 +160,7 @@ export const install = (
   Effect.gen(function* () {
     const timeout = yield* checkDuration("timeout", options?.timeout ?? "30 seconds", { positive: true })
     const client = yield* Client
-    yield* client.apply(Kinds.CustomResourceDefinition, yield* manifest(resource), {
-      fieldManager: options?.fieldManager,
-      force: options?.force,
-    })
+    yield* applyDefinition(client, yield* manifest(resource), options)
     let missing: string | undefined = "the server has not answered"
     const poll = Effect.gen(function* () {
       while (true) {

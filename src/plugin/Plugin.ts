@@ -79,7 +79,12 @@ export interface Plugin {
   readonly aroundReconcile?:
     | (<A, E>(info: ReconcileInfo, next: Effect.Effect<A, E>) => Effect.Effect<A, unknown>)
     | undefined
-  /** Hears of lifecycle events, in order and off the hot path. A failure is logged. */
+  /**
+   * Called for each `Warning` header of each response, such as for an unknown field or a deprecated API. The request
+   * waits for it. A failure is logged.
+   */
+  readonly onWarning?: ((text: string, request: ApiRequest) => Effect.Effect<void, unknown>) | undefined
+  /** Called for lifecycle events, in order and off the hot path. A failure is logged. */
   readonly onLifecycle?: ((event: LifecycleEvent) => Effect.Effect<void, unknown>) | undefined
 }
 

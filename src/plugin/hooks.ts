@@ -20,6 +20,7 @@ export interface Composed {
   readonly aroundRequest: (request: ApiRequest, send: Send) => Effect.Effect<ApiResponse, ClientError>
   readonly aroundReconcile: <A, E>(info: ReconcileInfo, run: Effect.Effect<A, E>) => Effect.Effect<A, E | PluginError>
   readonly onLifecycle: (event: LifecycleEvent) => Effect.Effect<void>
+  readonly onWarning: (text: string, request: ApiRequest) => Effect.Effect<void>
   /** Whether an installed plugin has `onLifecycle`. If none has, a dropped event is only counted, and wakes no fiber. */
   readonly observesLifecycle: boolean
 }
@@ -94,6 +95,25 @@ const composeFilter = (plugins: ReadonlyArray<Plugin>): Composed["filter"] =>
         return true
       }
 
+/** Runs a hook that only observes, for each plugin in turn. A failure is logged. */
+const notify = (
+  plugins: ReadonlyArray<Plugin>,
+  hook: "onLifecycle" | "onWarning",
+  call: (plugin: Plugin) => Effect.Effect<void, unknown> | undefined,
+): Effect.Effect<void> =>
+  Effect.forEach(
+    plugins,
+    (plugin) =>
+      Effect.catchAllCause(
+        Effect.suspend(() => call(plugin) ?? Effect.void),
+        (cause) =>
+          Effect.logError(
+            `Plugin ${JSON.stringify(plugin.name)} failed in ${hook}: ${describeThrown(Cause.squash(cause))}`,
+          ),
+      ),
+    { discard: true },
+  )
+
 /** The SDK's own metrics and logs come last, so that they see each request as it is really sent. */
 export const compose = (installed: ReadonlyArray<Plugin>): Composed => {
   const plugins = [...installed, telemetry]
@@ -118,16 +138,8 @@ export const compose = (installed: ReadonlyArray<Plugin>): Composed => {
         return hook ? attributed<A, E | PluginError>(plugin, "aroundReconcile", (mark) => hook(info, mark(next))) : next
       }, run),
     observesLifecycle: installed.some((plugin) => plugin.onLifecycle),
-    onLifecycle: (event) =>
-      Effect.forEach(
-        listeners,
-        (plugin) =>
-          Effect.catchAllCause(
-            Effect.suspend(() => plugin.onLifecycle?.(event) ?? Effect.void),
-            (cause) => Effect.logError(blame(plugin, "onLifecycle", Cause.squash(cause)).message),
-          ),
-        { discard: true },
-      ),
+    onLifecycle: (event) => notify(listeners, "onLifecycle", (plugin) => plugin.onLifecycle?.(event)),
+    onWarning: (text, request) => notify(installed, "onWarning", (plugin) => plugin.onWarning?.(text, request)),
   }
 }
 

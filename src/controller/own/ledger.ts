@@ -28,6 +28,8 @@ export interface Claim {
   readonly follows: { readonly version: string } | "nothing" | "anything"
   /** The key whose reconcile wrote. */
   readonly author: string
+  /** Whether an update holds nothing but what the write asked for. If not, a webhook has changed the object too. */
+  isAllOurs?(old: Live, object: Live): boolean
 }
 
 /** A successful write of an object that the informer selects. */
@@ -185,9 +187,9 @@ export class Ledger<A extends KubeObject> {
     if (claims.size === 0) this.#claims.delete(change.key)
     if (claim === undefined || change.fromSnapshot) return undefined
     const { follows, author } = claim
-    if (follows === "anything") return author
-    if (follows === "nothing") return change._tag === "Added" ? author : undefined
-    return change._tag === "Updated" && oldVersionOf(change) === follows.version ? author : undefined
+    if (change._tag === "Added") return follows === "anything" || follows === "nothing" ? author : undefined
+    if (follows === "nothing" || (follows !== "anything" && oldVersionOf(change) !== follows.version)) return undefined
+    return (claim.isAllOurs?.(change.old, change.object) ?? true) ? author : undefined
   }
 
   #lapse(key: string): void {

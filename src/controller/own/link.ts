@@ -9,6 +9,7 @@ export interface Watcher {
   /** `author` is present on the echo of an own write, and is the key whose reconcile made it. */
   onChange(change: Change, author: string | undefined): void
   onRollback(): void
+  onUndecodable?(key: string): void
   /** Whether any change to this object is sure to enqueue this key. */
   alwaysWakes(object: Live, key: string): boolean
 }
@@ -61,6 +62,10 @@ export class Link implements Listener<KubeObject> {
     if (rollback) for (const watcher of this.watchers) watcher.onRollback()
   }
 
+  onUndecodable(key: string): void {
+    for (const watcher of this.watchers) watcher.onUndecodable?.(key)
+  }
+
   onWatchError(): void {
     this.ledger.invalidateClaims()
   }
@@ -92,7 +97,7 @@ export const lookUp = (links: ReadonlyArray<Link>, key: string | undefined): Fou
     // An informer of an unknown cluster may hold another object under this name.
     const cached = source.cluster && ledger.cached(key)
     if (cached === undefined) continue
-    const current = ledger.isCurrent(key) && !source.isUndecodable(key)
+    const current = ledger.isCurrent(key) && !source.undecodable.has(key)
     return { cached, json: source.toServerJson(cached), watchers: current ? watchers : [] }
   }
   return { watchers: [] }

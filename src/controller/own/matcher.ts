@@ -4,12 +4,21 @@ import { at, isRecord, type JsonRecord, own, sameJson } from "../../internal/jso
 // Would a write change this object? Each answer here errs towards sending the write.
 
 /** Metadata that names an object or belongs to the server. No manager owns it. */
-const UNOWNED = ["name", "namespace", "uid", "resourceVersion", "creationTimestamp", "generation", "managedFields"]
+export const SERVER_KEPT = [
+  "selfLink",
+  "name",
+  "namespace",
+  "uid",
+  "resourceVersion",
+  "creationTimestamp",
+  "generation",
+  "managedFields",
+]
 
 /** Nothing deeper is looked at, so no object can overflow the stack. */
 const DEEPEST = 200
 
-const without = (record: unknown, keys: ReadonlyArray<string>): JsonRecord =>
+export const without = (record: unknown, keys: ReadonlyArray<string>): JsonRecord =>
   Object.fromEntries(Object.entries(isRecord(record) ? record : {}).filter(([key]) => !keys.includes(key)))
 
 const membersOf = (owned: unknown): Array<string> => Object.keys(without(owned, ["."]))
@@ -40,13 +49,52 @@ const names = (member: string, item: unknown, allowDefaults: boolean): boolean =
   )
 }
 
-const sameList = (
-  desired: ReadonlyArray<unknown>,
-  live: ReadonlyArray<unknown>,
-  owned: unknown,
-  depth: number,
-): boolean => {
-  const members = membersOf(owned)
+/** Who owns what at one place in an object. */
+interface Ownership {
+  /** The set of fields that our manager has applied there. */
+  readonly ours: unknown
+  /** The same for each other manager that has anything there. */
+  readonly others: ReadonlyArray<unknown>
+  /** A built-in kind stores no empty list. */
+  readonly builtIn: boolean
+  /** No kind stores an empty map or list in its own `metadata`. */
+  readonly inMetadata: boolean
+  readonly depth: number
+}
+
+const descend = (place: Ownership, member: string): Ownership => ({
+  ours: at(place.ours, member),
+  others: place.others.map((other) => at(other, member)).filter((other) => other !== undefined),
+  builtIn: place.builtIn,
+  inMetadata: place.inMetadata || (member === "f:metadata" && (place.depth === 0 || place.builtIn)),
+  depth: place.depth + 1,
+})
+
+/**
+ * Whether a value is nothing but empty maps and lists that would not be stored. Managers that apply such a value take
+ * its ownership from each other on every apply, so that must not count as a difference.
+ */
+const storesNothing = (desired: unknown, live: unknown, place: Ownership): boolean => {
+  if (typeof desired !== "object" || place.depth > DEEPEST) return false
+  const keys = isRecord(desired) ? definedKeys(desired) : []
+  if (Array.isArray(desired) && desired.length > 0) return false
+  if (!membersOf(place.ours).every((member) => keys.includes(member.slice(2)))) return false
+  if (keys.length > 0) {
+    return (
+      live !== undefined &&
+      keys.every((key) => storesNothing(at(desired, key), at(live, key), descend(place, `f:${key}`)))
+    )
+  }
+  // Where others own single members, an empty value adds nothing and removes nothing.
+  if (live !== undefined) return desired !== null && place.others.some((other) => membersOf(other).length > 0)
+  // A field that has an owner and no value is one that the server does not store.
+  return (
+    place.ours !== undefined || place.others.length > 0 || place.inMetadata || (place.builtIn && Array.isArray(desired))
+  )
+}
+
+const sameList = (desired: ReadonlyArray<unknown>, live: ReadonlyArray<unknown>, place: Ownership): boolean => {
+  const members = membersOf(place.ours)
   let previous = -1
   return (
     members.length === desired.length &&
@@ -57,23 +105,24 @@ const sameList = (
       // An apply also puts its items in its own order.
       if (position <= previous) return false
       previous = position
-      return sameOwned(item, live[position], at(owned, member), depth + 1)
+      return sameOwned(item, live[position], descend(place, member))
     })
   )
 }
 
-/** Whether the manager owns exactly the fields in `desired`, and each has that value. */
-const sameOwned = (desired: unknown, live: unknown, owned: unknown, depth = 0): boolean => {
-  if (!isRecord(owned) || depth > DEEPEST) return false
-  const members = membersOf(owned)
-  if (members.length === 0) return sameJson(desired, live)
-  if (Array.isArray(desired)) return Array.isArray(live) && sameList(desired, live, owned, depth)
-  if (!isRecord(desired)) return false
-  const keys = definedKeys(desired)
-  return (
-    keys.length === members.length &&
-    keys.every((key) => sameOwned(desired[key], at(live, key), own(owned, `f:${key}`), depth + 1))
-  )
+/** Whether the manager owns exactly the fields of a record that would be stored, and each has its value. */
+const sameFields = (desired: JsonRecord, live: unknown, place: Ownership): boolean =>
+  membersOf(place.ours).every((member) => member.startsWith("f:") && own(desired, member.slice(2)) !== undefined) &&
+  definedKeys(desired).every((key) => {
+    const inner = descend(place, `f:${key}`)
+    return sameOwned(desired[key], at(live, key), inner) || storesNothing(desired[key], at(live, key), inner)
+  })
+
+const sameOwned = (desired: unknown, live: unknown, place: Ownership): boolean => {
+  if (!isRecord(place.ours) || place.depth > DEEPEST) return false
+  if (membersOf(place.ours).length === 0) return sameJson(desired, live)
+  if (Array.isArray(desired)) return Array.isArray(live) && sameList(desired, live, place)
+  return isRecord(desired) && sameFields(desired, live, place)
 }
 
 export interface Applier {
@@ -83,30 +132,45 @@ export interface Applier {
   readonly ignore: string
 }
 
-/** Whether a server-side apply of `desired` is sure to change nothing. A manager that owns nothing never matches. */
-export const matchesApplied = (desired: unknown, live: unknown, { manager, subresource, ignore }: Applier): boolean => {
+/** The entry of an object's `managedFields` that holds what a manager has applied. */
+export const managedFieldsOf = (
+  live: unknown,
+  apiVersion: unknown,
+  { manager, subresource }: Omit<Applier, "ignore">,
+): unknown => {
   const entries = at(live, "metadata", "managedFields")
-  const entry: unknown = (Array.isArray(entries) ? entries : []).find(
+  return (Array.isArray(entries) ? entries : []).find(
     (entry) =>
       at(entry, "manager") === manager &&
       at(entry, "operation") === "Apply" &&
       at(entry, "subresource") === subresource &&
-      at(entry, "apiVersion") === at(desired, "apiVersion"),
+      at(entry, "apiVersion") === apiVersion,
   )
+}
+
+/** Whether a server-side apply of `desired` is sure to change nothing. A manager that owns nothing never matches. */
+export const matchesApplied = (desired: unknown, live: unknown, { manager, subresource, ignore }: Applier): boolean => {
+  const entry = managedFieldsOf(live, at(desired, "apiVersion"), { manager, subresource })
   if (entry === undefined) return false
   for (const precondition of ["uid", "resourceVersion"]) {
     const expected = at(desired, "metadata", precondition)
     if (expected !== undefined && expected !== at(live, "metadata", precondition)) return false
   }
-  const metadata = without(at(desired, "metadata"), UNOWNED)
+  const metadata = without(at(desired, "metadata"), SERVER_KEPT)
   const fields = withoutAnnotation({ ...without(desired, ["apiVersion", "kind"]), metadata }, ignore)
-  const owned = withoutAnnotation(at(entry, "fieldsV1"), ignore, "f:")
-  return membersOf(owned).length === 0 ? definedKeys(fields).length === 0 : sameOwned(fields, live, owned)
+  const others = [at(live, "metadata", "managedFields")].flat().filter((other) => other !== entry)
+  return sameFields(fields, live, {
+    ours: withoutAnnotation(at(entry, "fieldsV1"), ignore, "f:"),
+    others: others.map((other) => at(other, "fieldsV1")),
+    builtIn: !String(at(desired, "apiVersion")).includes("."),
+    inMetadata: false,
+    depth: 0,
+  })
 }
 
 /** Whether two states of an object differ in anything but one annotation and the server's own metadata. */
 export const differs = (one: unknown, other: unknown, ignore: string): boolean => {
   const content = (object: unknown): JsonRecord =>
-    withoutAnnotation({ ...without(object, []), metadata: without(at(object, "metadata"), UNOWNED) }, ignore)
+    withoutAnnotation({ ...without(object, []), metadata: without(at(object, "metadata"), SERVER_KEPT) }, ignore)
   return !sameJson(content(one), content(other))
 }

@@ -11,6 +11,7 @@ import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import type { Source } from "../../model/source.js"
+import { isOnlyWhatWasSent } from "./echo.js"
 import type { Claim, Outcome } from "./ledger.js"
 import { Link, lookUp, type Watcher } from "./link.js"
 import { matchesApplied } from "./matcher.js"
@@ -54,6 +55,7 @@ const lossOf = (cause: Cause.Cause<ClientError>): "refused" | "unknown" =>
 /** Sends one controller's writes, and keeps its ledgers up to date about them. */
 export class OwnWriter implements Writer {
   readonly name: string
+  readonly overlaysWrites: boolean
   readonly #settings: WriterSettings
   readonly #links = new Set<Link>()
   readonly #run = FiberRef.unsafeMake<Run>({ author: undefined })
@@ -61,6 +63,7 @@ export class OwnWriter implements Writer {
 
   constructor(settings: WriterSettings) {
     this.name = settings.name
+    this.overlaysWrites = settings.mode !== "off"
     this.#settings = settings
   }
 
@@ -93,6 +96,10 @@ export class OwnWriter implements Writer {
     const link = this.#open(source, true)
     this.#addWatcher(link, watcher)
     return (change) => link.deliver(change)
+  }
+
+  sources(): ReadonlyArray<Source> {
+    return Array.from(this.#links, (link) => link.source)
   }
 
   overlayOf(source: Source): ReadonlyMap<string, Live> | undefined {
@@ -245,7 +252,15 @@ export class OwnWriter implements Writer {
     // An echo that has beaten the response is decoded already.
     const echoed = source.versionOf(key) === resourceVersion ? source.get(key) : undefined
     const object = source.selects(json) ? (echoed ?? source.fromServerJson(json)) : undefined
-    return object ? { object, claim: this.#claim(attempt, json, answer.created) } : "unknown"
+    if (object === undefined) return "unknown"
+    const claim = this.#claim(attempt, json, answer.created)
+    const isAllOurs = (old: Live, now: Live): boolean => {
+      const [before, after] = [source.toServerJson(old), source.toServerJson(now)]
+      return before && after
+        ? isOnlyWhatWasSent(attempt.write, before, after, true)
+        : isOnlyWhatWasSent(attempt.write, old, now, false)
+    }
+    return { object, claim: claim && { ...claim, isAllOurs } }
   }
 
   /** A write that changes nothing is answered with the current version, which may be somebody else's. */

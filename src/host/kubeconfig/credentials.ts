@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
+import { shareRenewal } from "../../client/renewal.js"
 import type { CredentialsError } from "../../model/KubeError.js"
 import type { ClientCertificate } from "../http/dial.js"
 import { codeOf, errorAt, isContent, type KubeconfigError } from "./error.js"
@@ -57,28 +57,20 @@ const readFiles = ({ token, tokenFile, certificate }: UserSettings): Effect.Effe
     expires: Effect.map(Clock.currentTimeMillis, (now) => now + REREAD_MILLIS),
   })
 
-/**
- * Keeps a credential until it expires or is discarded. Concurrent callers share one renewal and its outcome. That runs
- * in the layer's scope, so a caller with a short timeout cannot keep a slow plugin from ever finishing.
- */
+/** Keeps a credential until it expires or is discarded. Concurrent callers share one renewal. */
 const renewing = (
   first: Credential | undefined,
   renew: Effect.Effect<Credential, CredentialsError>,
 ): Effect.Effect<Credentials, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const scope = yield* Effect.scope
-    const lock = yield* Effect.makeSemaphore(1)
     let held = first
-    let renewal: Fiber.RuntimeFiber<Credential, CredentialsError> | undefined
-    const keep = Effect.tap(Effect.interruptible(renew), (credential) => {
-      held = credential
-    })
-    const begin = Effect.gen(function* () {
-      if (renewal === undefined || renewal.unsafePoll() !== null) renewal = yield* Effect.forkIn(keep, scope)
-      return renewal
-    }).pipe(Effect.uninterruptible, lock.withPermits(1))
+    const renewal = yield* shareRenewal(
+      Effect.tap(renew, (credential) => {
+        held = credential
+      }),
+    )
     const current = Effect.flatMap(Clock.currentTimeMillis, (now) =>
-      held !== undefined && now < held.expires ? Effect.succeed(held) : Effect.flatMap(begin, Fiber.join),
+      held !== undefined && now < held.expires ? Effect.succeed(held) : renewal,
     )
     return {
       token: Effect.map(current, (credential) => credential.token),

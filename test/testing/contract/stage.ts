@@ -1,6 +1,6 @@
 import { Effect, Layer, Queue, Stream } from "effect"
 import { Client, Connection, Kinds } from "effect-kube"
-import { fetchText } from "../../../src/client/verbs.js"
+import { fetchText } from "../../../src/client/read.js"
 
 export const { ConfigMap, Deployment } = Kinds
 

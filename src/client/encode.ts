@@ -1,0 +1,25 @@
+import * as Either from "effect/Either"
+import { stringifyExact } from "../internal/exactJson.js"
+import { describeThrown } from "../internal/thrown.js"
+import { InvalidInput } from "../model/KubeError.js"
+
+/** The characters that must be written as escapes, by content type. */
+const ESCAPED: Readonly<Record<string, RegExp>> = {
+  // The server parses an apply as YAML, which refuses these or takes them for line breaks.
+  "application/apply-patch+yaml": /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+  // A `test` compares text with the server's own JSON, in which Go escapes exactly these.
+  "application/json-patch+json": /[<>&\u2028\u2029]/g,
+}
+
+const escapeOf = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
+
+/** A request's body as JSON that the server reads back as the same values. */
+export const encodeBody = (body: unknown, contentType: string): Either.Either<string, InvalidInput> =>
+  Either.try({
+    try: () => {
+      const text = stringifyExact(body)
+      const escaped = ESCAPED[contentType]
+      return escaped instanceof RegExp ? text.replace(escaped, escapeOf) : text
+    },
+    catch: (thrown) => new InvalidInput({ field: "body", detail: describeThrown(thrown) }),
+  })

@@ -1,0 +1,63 @@
+import * as Effect from "effect/Effect"
+import { makeKeyedLock } from "../internal/keyedLock.js"
+import type { ClientError } from "../model/KubeError.js"
+import type { KubeObject, Live } from "../model/object.js"
+import { resourceName } from "../model/resources.js"
+import { cachesOf, checkController, findChild, isDeletingInForeground, ownerDeleting } from "./ownership.js"
+import type { Reader, Target } from "./read.js"
+import type { Answer } from "./writes.js"
+
+/** A create or an apply with `{ owner }`. */
+export interface OwnedWrite {
+  readonly kind: "create" | "apply"
+  readonly target: Target
+  /** With the owner's reference in it. */
+  readonly manifest: KubeObject
+  readonly owner: Live
+  readonly send: (manifest: KubeObject) => Effect.Effect<Answer, ClientError>
+  /** Sends a merge patch for the child. Absent on a dry run. */
+  readonly patch: ((body: KubeObject) => Effect.Effect<Answer, ClientError>) | undefined
+}
+
+/**
+ * Gives the function that sends writes with `{ owner }`. None takes a child from another live controller, and none
+ * creates a child of an owner that is being deleted in the foreground, where each collected child would come back.
+ */
+export const makeOwnedWriter = (client: Reader): ((write: OwnedWrite) => Effect.Effect<Answer, ClientError>) => {
+  // Two workers that apply one new child for two owners would both find that it has no controller yet.
+  const withLock = makeKeyedLock()
+
+  const apply = ({ target, manifest, owner, send, patch }: OwnedWrite): Effect.Effect<Answer, ClientError> =>
+    Effect.gen(function* () {
+      const caches = yield* cachesOf(client)
+      const found = yield* findChild(client, caches, target, manifest)
+      const child = found === "forbidden" ? undefined : found
+      const stale = child && (yield* checkController(client, caches, target, child, owner))
+      if (isDeletingInForeground(caches, owner)) {
+        if (child === undefined) return yield* ownerDeleting(owner)
+        // With a uid, an apply fails where it would have created.
+        const existing = send({ ...manifest, metadata: { ...manifest.metadata, uid: child.metadata.uid } })
+        return yield* Effect.mapError(existing, (error) => (error._tag === "Conflict" ? ownerDeleting(owner) : error))
+      }
+      if (child === undefined || stale === undefined || patch === undefined) return yield* send(manifest)
+      // An apply removes only a reference that its own manager has applied, and two controllers are refused.
+      const { resourceVersion, ownerReferences = [] } = child.metadata
+      const removeStale = patch({
+        metadata: { resourceVersion, ownerReferences: ownerReferences.filter((other) => other !== stale) },
+      })
+      return yield* Effect.catchIf(
+        send(manifest),
+        (error) => error._tag === "Invalid" && error.detail.includes("ownerReferences"),
+        () => Effect.zipRight(removeStale, send(manifest)),
+      )
+    })
+
+  return (write) => {
+    const { resource, namespace, name } = write.target
+    if (write.kind === "apply" && name !== undefined)
+      return withLock(`${resourceName(resource)}/${namespace}/${name}`, apply(write))
+    return Effect.flatMap(cachesOf(client), (caches) =>
+      isDeletingInForeground(caches, write.owner) ? ownerDeleting(write.owner) : write.send(write.manifest),
+    )
+  }
+}

@@ -1,0 +1,108 @@
+import * as Effect from "effect/Effect"
+import * as FiberRef from "effect/FiberRef"
+import type { OwnerReference } from "kubernetes-types/meta/v1.js"
+import { isRecord } from "../internal/json.js"
+import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import { controllerOf } from "../model/Owner.js"
+import { isObject, type KubeObject, keyOf, type Live } from "../model/object.js"
+import { groupOf, refersTo } from "../model/references.js"
+import { resourceName } from "../model/resources.js"
+import type { Source } from "../model/source.js"
+import { clusterOf } from "./cluster.js"
+import { type Reader, readIfAllowed, type Target } from "./read.js"
+import { currentWriter } from "./writes.js"
+
+// What a write with `{ owner }` must know beforehand: who controls the child now, and whether the owner is on its way out.
+
+const OwnerDeletingKey: unique symbol = Symbol.for("effect-kube/OwnerDeleting")
+
+export const ownerDeleting = (owner: Live): InvalidInput => {
+  const detail = `${owner.kind} ${keyOf(owner)} is being deleted in the foreground, which a new child would hold up`
+  return Object.defineProperty(new InvalidInput({ field: "owner", detail }), OwnerDeletingKey, { value: true })
+}
+
+/** Whether an error is, or was caused by, the refusal to give a child to an owner that is being deleted. */
+export const isOwnerDeleting = (error: unknown, depth = 0): boolean =>
+  isRecord(error) && (OwnerDeletingKey in error || (depth < 4 && isOwnerDeleting(error.cause, depth + 1)))
+
+/** The synced informers of a cluster, and how the running controller, if there is one, sees an object in each. */
+interface Caches {
+  readonly sources: ReadonlyArray<Source>
+  get(source: Source, key: string): Live | undefined
+  /** Whether `get` shows this program's own recent writes. */
+  readonly showsOwnWrites: boolean
+}
+
+export const cachesOf = (client: Reader): Effect.Effect<Caches> =>
+  Effect.map(FiberRef.get(currentWriter), (writer) => {
+    const cluster = clusterOf(client.connection)
+    const isUsable = (source: Source): boolean =>
+      source.version !== undefined && source.exit === undefined && source.cluster?.isSameServer(cluster) === true
+    const sources = [...(writer?.sources() ?? []), ...cluster.informers].filter(isUsable)
+    const get = (source: Source, key: string): Live | undefined =>
+      writer?.overlayOf(source)?.get(key) ?? source.get(key)
+    return { sources, get, showsOwnWrites: writer?.overlaysWrites ?? false }
+  })
+
+const holdsKind = ({ resource }: Source, { apiVersion, kind }: Pick<OwnerReference, "apiVersion" | "kind">): boolean =>
+  resource.kind === kind && resource.group === groupOf(apiVersion)
+
+/** The copy in hand may be from before the deletion began, so the caches are asked too. */
+export const isDeletingInForeground = (caches: Caches, owner: Live): boolean => {
+  const isIt = (copy: Live | undefined): boolean =>
+    copy?.metadata.uid === owner.metadata.uid &&
+    copy.metadata.deletionTimestamp !== undefined &&
+    (copy.metadata.finalizers?.includes("foregroundDeletion") ?? false)
+  return (
+    isIt(owner) || caches.sources.some((source) => holdsKind(source, owner) && isIt(caches.get(source, keyOf(owner))))
+  )
+}
+
+/** The child as it is now, or `undefined` if there is none. The server is asked only where no cache can say. */
+export const findChild = (
+  client: Reader,
+  caches: Caches,
+  target: Target,
+  manifest: KubeObject,
+): Effect.Effect<Live | undefined | "forbidden", ClientError> => {
+  const key = keyOf({ name: target.name ?? "", namespace: target.namespace })
+  for (const source of caches.showsOwnWrites ? caches.sources : []) {
+    if (source.resourceName !== resourceName(target.resource) || source.undecodable.has(key)) continue
+    const cached = caches.get(source, key)
+    if (cached === undefined) {
+      if (isObject<KubeObject>(manifest) && source.selects(manifest)) return Effect.succeed(undefined)
+      // A transform may have cut the owner references.
+    } else if (controllerOf(cached) !== undefined || source.toServerJson(cached) !== undefined)
+      return Effect.succeed(cached)
+  }
+  return readIfAllowed(client, { ...target, resource: { ...target.resource, metadataOnly: true } })
+}
+
+/**
+ * Fails if another live object controls the child. Otherwise gives the controlling reference that is to be replaced,
+ * if there is one: to an earlier uid of the same owner, or to an owner that is gone.
+ */
+export const checkController = (
+  client: Reader,
+  caches: Caches,
+  { resource }: Target,
+  child: Live,
+  owner: Live,
+): Effect.Effect<OwnerReference | undefined, ClientError> => {
+  const rival = controllerOf(child)
+  if (rival === undefined || rival.uid === owner.metadata.uid) return Effect.succeed(undefined)
+  if (refersTo(rival, owner)) return Effect.succeed(rival)
+  const refusal = new InvalidInput({
+    field: "owner",
+    detail: `${owner.kind} ${keyOf(owner)} cannot control ${resource.kind} ${keyOf(child)}, which ${rival.kind} ${rival.name} controls`,
+  })
+  // A reference does not name its resource, so only an owner of a kind that some informer watches can be looked up.
+  const kind = caches.sources.find((source) => holdsKind(source, rival))?.resource
+  if (kind === undefined) return refusal
+  const place = { name: rival.name, namespace: kind.namespaced ? child.metadata.namespace : undefined }
+  const isCached = (source: Source): boolean => caches.get(source, keyOf(place))?.metadata.uid === rival.uid
+  if (caches.sources.some(isCached) || (kind.namespaced && place.namespace === undefined)) return refusal
+  return Effect.flatMap(readIfAllowed(client, { ...place, resource: { ...kind, metadataOnly: true } }), (live) =>
+    live === "forbidden" || live?.metadata.uid === rival.uid ? refusal : Effect.succeed(rival),
+  )
+}

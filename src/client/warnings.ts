@@ -1,0 +1,28 @@
+import * as Effect from "effect/Effect"
+import type { ApiRequest } from "../model/api.js"
+import type { Composed } from "../plugin/hooks.js"
+
+/** A warning can name an object, so there may be no end to the distinct ones. */
+const MAX_LOGGED = 1000
+const MAX_LENGTH = 1024
+
+/** One `Warning` header as the API server writes it. Several come joined by commas. */
+const WARNING = /(?:^|,)\s*299 \S+ "((?:[^"\\]|\\.)*)"/g
+
+export const parseWarnings = (header: string): Array<string> =>
+  Array.from(header.matchAll(WARNING), ([, quoted = ""]) => quoted.replace(/\\(.)/g, "$1").slice(0, MAX_LENGTH))
+
+/** Gives the function that takes a response's `Warning` header: plugins see every warning, and each is logged once. */
+export const makeWarningHandler = (hooks: Composed): ((header: string, request: ApiRequest) => Effect.Effect<void>) => {
+  const logged = new Set<string>()
+  const log = (text: string): Effect.Effect<void> => {
+    if (logged.has(text) || logged.size > MAX_LOGGED) return Effect.void
+    return logged.add(text).size > MAX_LOGGED
+      ? Effect.logWarning(`The API server has sent more than ${MAX_LOGGED} distinct warnings, and no more are logged`)
+      : Effect.logWarning(`The API server warns: ${text}`)
+  }
+  return (header, request) =>
+    Effect.forEach(parseWarnings(header), (text) => Effect.zipRight(log(text), hooks.onWarning(text, request)), {
+      discard: true,
+    })
+}
