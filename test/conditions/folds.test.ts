@@ -117,6 +117,15 @@ describe("an aggregate", () => {
     expect(fold(objects, options).right).toMatchObject({ type: "PodsReady", status })
   })
 
+  it.each([
+    ["True", "True", "IssuesReported"],
+    ["Unknown", "Unknown", "UnknownReported"],
+    ["False", "False", "InfoReported"],
+  ])("of a negative type into itself, with one %s among nine False, is %s", (one, status, reason) => {
+    const objects = [one, ...Array(9).fill("False")].map((each, i) => pod(`p${i}`, each))
+    expect(fold(objects, { type: "Ready", negative: true }).right).toMatchObject({ type: "Ready", status, reason })
+  })
+
   it("groups equal messages, shows the three worst groups and counts the rest, in any order", () => {
     const objects = [
       ...["a", "b"].map((name) => pod(name, "Unknown", "probing")),

@@ -10,6 +10,8 @@ export const ready = {
 }
 
 const object = (properties, required) => ({ type: "object", properties, ...(required && { required }) })
+/** The bounds of `Schema.Int`. */
+export const safe = { minimum: -9007199254740991, maximum: 9007199254740991 }
 const string = { type: "string" }
 
 /**
@@ -18,7 +20,7 @@ const string = { type: "string" }
  */
 export const fields = ({ S, C }) => {
   const Port = S.Struct({ port: S.Int }).annotations({ identifier: "Port" })
-  const port = object({ port: { type: "integer" } }, ["port"])
+  const port = object({ port: { type: "integer", ...safe } }, ["port"])
   class Owner extends S.Class("Owner")({ name: S.NonEmptyString }, { description: "Who to call" }) {}
   const rows = [
     ["boolean", S.Boolean, { type: "boolean" }, [false], ["true", 0]],
@@ -31,6 +33,7 @@ export const fields = ({ S, C }) => {
       [1],
       [1.5],
     ],
+    ["anyInteger", S.Number.annotations({ jsonSchema: { type: "integer" } }), { type: "integer" }, [1], ["1"]],
     [
       "exclusiveBounds",
       S.Number.pipe(S.greaterThan(0), S.lessThan(1)),
@@ -41,7 +44,7 @@ export const fields = ({ S, C }) => {
     [
       "tighterInclusiveBound",
       S.Number.pipe(S.greaterThanOrEqualTo(2), S.positive(), S.int()),
-      { type: "integer", minimum: 2 },
+      { type: "integer", ...safe, minimum: 2 },
       [2],
       [1, 2.5],
     ],
@@ -55,7 +58,7 @@ export const fields = ({ S, C }) => {
     [
       "multiple",
       S.Int.pipe(S.multipleOf(2), S.multipleOf(3)),
-      { type: "integer", multipleOf: 3, allOf: [{ multipleOf: 2 }] },
+      { type: "integer", ...safe, multipleOf: 3, allOf: [{ multipleOf: 2 }] },
       [6],
       [2, 3],
     ],
@@ -110,20 +113,26 @@ export const fields = ({ S, C }) => {
     ["nullableNumbers", S.NullOr(S.Literal(1, 2)), undefined, [null, 2], [3]],
     ["nullableMixedLiterals", S.Literal(1, "all", null), undefined, [null, 1, "all"], [2, "some"]],
     ["nullableStruct", S.NullOr(Port), { ...port, nullable: true }, [null, { port: 1 }], [{}]],
-    ["option", S.OptionFromNullOr(S.Int), { type: "integer", nullable: true }, [null, 1], ["1"]],
-    ["intOrString", C.IntOrString, { [INT_OR_STRING]: true }, [80, "http"], [1.5, true, {}]],
-    ["nullableIntOrString", S.NullOr(C.IntOrString), { [INT_OR_STRING]: true, nullable: true }, [null, 1, "a"], [true]],
+    ["option", S.OptionFromNullOr(S.Int), { type: "integer", ...safe, nullable: true }, [null, 1], ["1"]],
+    ["intOrString", C.IntOrString, { [INT_OR_STRING]: true, ...safe }, [80, "http"], [1.5, true, {}]],
+    [
+      "nullableIntOrString",
+      S.NullOr(C.IntOrString),
+      { [INT_OR_STRING]: true, ...safe, nullable: true },
+      [null, 1, "a"],
+      [true],
+    ],
     [
       "countOrPercent",
       S.Union(S.Int.pipe(S.nonNegative()), S.String.pipe(S.pattern(/^\d+%$/))),
-      { [INT_OR_STRING]: true, minimum: 0, pattern: "^\\d+%$" },
+      { [INT_OR_STRING]: true, ...safe, minimum: 0, pattern: "^\\d+%$" },
       [0, "5%"],
       [-1, "5"],
     ],
     [
       "countOrWord",
       S.Union(S.Int, S.Literal("a.b", "all")),
-      { [INT_OR_STRING]: true, pattern: "^(?:a\\.b|all)$" },
+      { [INT_OR_STRING]: true, ...safe, pattern: "^(?:a\\.b|all)$" },
       [3, "all"],
       ["axb", "ball"],
     ],
@@ -141,7 +150,7 @@ export const fields = ({ S, C }) => {
     [
       "describedFilter",
       S.Int.pipe(S.filter((n) => n % 2 === 0, { jsonSchema: { multipleOf: 2 } })),
-      { type: "integer", multipleOf: 2 },
+      { type: "integer", ...safe, multipleOf: 2 },
       [2],
       [3],
     ],
@@ -184,7 +193,7 @@ export const fields = ({ S, C }) => {
     [
       "record",
       S.Record({ key: S.String, value: S.Int }),
-      { type: "object", additionalProperties: { type: "integer" } },
+      { type: "object", additionalProperties: { type: "integer", ...safe } },
       [{}, JSON.parse('{"__proto__":1,"constructor":2}')],
       [{ a: "1" }, JSON.parse('{"__proto__":"1"}'), []],
     ],

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Either, Option } from "effect"
 import * as Crd from "../../src/operations/Crd.js"
-import { fields } from "./fields.js"
+import { fields, safe } from "./fields.js"
 import { libraries } from "./libraries.js"
 
 describe.each(libraries)("a manifest from $name", (library) => {
@@ -51,7 +51,7 @@ describe.each(libraries)("a manifest from $name", (library) => {
                 apiVersion: { type: "string" },
                 kind: { type: "string" },
                 metadata: { type: "object" },
-                spec: { type: "object", required: ["size"], properties: { size: { type: "integer" } } },
+                spec: { type: "object", required: ["size"], properties: { size: { type: "integer", ...safe } } },
                 status: { type: "object", properties: { url: { type: "string" } } },
               },
             },
@@ -86,7 +86,7 @@ describe.each(libraries)("a manifest from $name", (library) => {
       S.lessThanOrEqualTo(9),
       C.extensions({ validations: [rules[1]] }),
     )
-    expect(field(schema)).toStrictEqual({ type: "integer", maximum: 9, "x-kubernetes-validations": rules })
+    expect(field(schema)).toStrictEqual({ type: "integer", ...safe, maximum: 9, "x-kubernetes-validations": rules })
   })
 
   const described = { description: "a number of replicas" }

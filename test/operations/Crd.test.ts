@@ -17,7 +17,7 @@ const refusal = (code) => ({ kind: "Status", code, message: `refused with ${code
 const clash = (name) =>
   stored([{ type: "NamesAccepted", status: "False", message: `"${name}" is already in use` }], { kind: "", plural: "" })
 
-/** Installs against a server that gives these answers in turn, and then repeats the last. */
+/** Installs against a server that has no definition at first, gives these answers in turn, and then repeats the last. */
 const install = ({ resource = Widget, reads = [established], lists = [{ items: [] }], options }) =>
   Effect.gen(function* () {
     const requests = []
@@ -25,7 +25,8 @@ const install = ({ resource = Widget, reads = [established], lists = [{ items: [
     const http = HttpClient.make((request, url) => {
       const step = request.method === "PATCH" ? "apply" : url.pathname.endsWith("/widgets") ? "list" : "read"
       requests.push({ step, query: Object.fromEntries(url.searchParams) })
-      const body = step === "apply" ? definition : next(step === "list" ? lists : reads)
+      const body =
+        step === "apply" ? definition : requests.length === 1 ? refusal(404) : next(step === "list" ? lists : reads)
       if (body === "silence") return Effect.never
       return Effect.succeed(HttpClientResponse.fromWeb(request, Response.json(body, { status: body.code ?? 200 })))
     })
@@ -47,15 +48,15 @@ describe("installing a definition", () => {
         lists: [refusal(404), { items: [] }],
       })
       expect(error).toBeUndefined()
-      expect(steps).toEqual(["apply", "read", "read", "read", "list", "read", "list"])
+      expect(steps).toEqual(["read", "apply", "read", "read", "read", "list", "read", "list"])
     }),
   )
 
   it.effect("applies under the given field manager, by force only if asked", () =>
     Effect.gen(function* () {
-      expect((yield* install({})).requests[0].query).toEqual({ fieldManager: "effect-kube" })
+      expect((yield* install({})).requests[1].query).toEqual({ fieldManager: "effect-kube" })
       const { requests } = yield* install({ options: { fieldManager: "me", force: true } })
-      expect(requests[0].query).toEqual({ fieldManager: "me", force: "true" })
+      expect(requests[1].query).toEqual({ fieldManager: "me", force: "true" })
     }),
   )
 
@@ -86,7 +87,7 @@ describe("installing a definition", () => {
   it.effect("fails at once when it may not list", () =>
     Effect.map(install({ lists: [refusal(403)] }), ({ error, steps }) => {
       expect(error._tag).toBe("Forbidden")
-      expect(steps).toEqual(["apply", "read", "list"])
+      expect(steps).toEqual(["read", "apply", "read", "list"])
     }),
   )
 

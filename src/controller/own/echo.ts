@@ -68,12 +68,12 @@ const listAskedFor = (
     // An item with no key of its own can only be told by what it holds.
     return sent.some((other) => holds(item, other, reading, depth + 1))
   }
-  const wasRemoved = (item: unknown): boolean => counterpartOf(item, after) === undefined
-  const stillSent = (item: unknown): boolean => {
+  // An apply removes the items that it leaves out, and a strategic patch those that it names in a directive.
+  const mayGo = (item: unknown): boolean => {
     const asked = counterpartOf(item, sent)
-    return asked !== undefined && at(asked, "$patch") === undefined
+    return reading.omitted === "releases" ? asked === undefined : at(asked, "$patch") !== undefined
   }
-  return after.every(wasAskedFor) && !before.some((item) => wasRemoved(item) && stillSent(item))
+  return after.every(wasAskedFor) && before.every((item) => counterpartOf(item, after) !== undefined || mayGo(item))
 }
 
 /** `owned` is what our manager had applied at this place: `null` for nothing, and `undefined` if that is not known. */

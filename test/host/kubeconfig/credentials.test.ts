@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { inspect } from "node:util"
 import { afterAll, describe, expect, it } from "@effect/vitest"
-import { Effect, Fiber, TestClock } from "effect"
+import { Effect, Fiber, FiberRef, TestClock } from "effect"
 import { vi } from "vitest"
 import { config, credential, execUser, makeHomes, plugin, trusted, V1, write } from "./files.js"
 import { clientAt, logTo, seen } from "./machine.js"
@@ -48,6 +48,16 @@ describe("files are read again as they rotate", () => {
     at({ "pod/token": "first", "pod/ca.crt": authority.cert }, rotates("pod/token"), {
       KUBERNETES_SERVICE_HOST: "127.0.0.1",
       KUBERNETES_SERVICE_PORT: String(servers.ports.main),
+    }),
+  )
+
+  it.effect(
+    "callers that share the reading keep their own FiberRefs, in which a controller's identity is",
+    at(withToken("first"), function* () {
+      const identity = FiberRef.unsafeMake("nobody")
+      yield* TestClock.adjust("1 minute")
+      const as = (name) => Effect.locally(Effect.zipRight(token, FiberRef.get(identity)), identity, name)
+      expect(yield* Effect.forEach(["one", "two", "three"], as, { concurrency: 3 })).toEqual(["one", "two", "three"])
     }),
   )
 
