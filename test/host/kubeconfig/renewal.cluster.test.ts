@@ -30,7 +30,7 @@ layer(ControlPlane.layer(), onRealServer)("a token file on a real server", (it) 
         yield* client.create(ConfigMap, { metadata: { name: "site" } })
         const applied = yield* Queue.unbounded()
         const ticks = yield* Effect.replicateEffect(Queue.unbounded(), 2)
-        const apply = (key, name) => client.apply(ConfigMap, { metadata: { name: "shared" }, data: { [key]: name } })
+        const apply = (key) => client.apply(ConfigMap, { metadata: { name: "shared" }, data: { [key]: String(ahead) } })
         for (const [i, name] of ["one", "two"].entries()) {
           yield* Effect.forkScoped(
             Controller.run({
@@ -38,7 +38,7 @@ layer(ControlPlane.layer(), onRealServer)("a token file on a real server", (it) 
               for: Informer.make(ConfigMap, { fields: "metadata.name=site" }),
               triggers: [Stream.fromQueue(ticks[i])],
               // The read is what meets the expired token.
-              reconcile: (site) => Effect.all([client.get(ConfigMap, site), apply(name, name), applied.offer(name)]),
+              reconcile: (site) => Effect.all([client.get(ConfigMap, site), apply(name), applied.offer(name)]),
             }),
           )
         }
@@ -53,7 +53,7 @@ layer(ControlPlane.layer(), onRealServer)("a token file on a real server", (it) 
         Effect.provide(Layer.provide(Kube.layer(), Kubeconfig.layer({ path }))),
         Effect.withClock(clock),
       )
-      expect(data).toEqual({ one: "one", two: "two" })
+      expect(data).toEqual({ one: "61000", two: "61000" })
       const owned = metadata.managedFields.map(
         ({ manager, fieldsV1 }) => `${manager} ${Object.keys(fieldsV1["f:data"])}`,
       )
