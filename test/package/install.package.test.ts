@@ -9,6 +9,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import manifest from "../../package.json" with { type: "json" }
 import { read, root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
+import { programsOf } from "./readme.js"
 
 const temp = mkdtempSync(join(tmpdir(), "effect-kube-package-"))
 afterAll(() => rmSync(temp, { recursive: true, force: true }))
@@ -43,18 +44,7 @@ it("attw finds every entry point's types", () => run(temp, tool("attw"), tarball
 
 const { kubeconfig, run: perform, client, addPod } = await startPlane()
 const { blocks } = read("README.md")
-const examples = blocks.filter(({ language }) => language === "ts").map(({ code }) => code.join("\n"))
 const installLine = blocks.flatMap(({ code }) => code).find((line) => line.startsWith("npm install effect-kube "))
-
-// The README's operator is only defined there, so this starts it.
-const startOperator = (name) => `
-import * as Sdk from "effect-kube"
-import { Kubeconfig } from "effect-kube/kubeconfig"
-Effect.gen(function* () {
-  yield* Sdk.Crd.install(Website)
-  yield* (yield* Sdk.Client).create(Website, { metadata: { name: "${name}" }, spec: { image: "nginx:${name}" } })
-  return yield* operator
-}).pipe(Effect.provide(Sdk.Kube.layer()), Effect.provide(Kubeconfig.layer()), Effect.runPromise)`
 
 describe.each([
   ["tarball", tarball],
@@ -80,15 +70,7 @@ describe.each([
     mkdirSync(app)
     writeFileSync(join(app, "package.json"), '{ "type": "module" }')
     await install(source, ...installLine.split(" ").slice(3))
-    const operator = examples.find((code) => code.includes("const operator"))
-    await compile(
-      {
-        ...Object.fromEntries(examples.map((code, index) => [`example-${index}.ts`, code])),
-        "operator.ts": operator + startOperator(name),
-      },
-      "--module",
-      "nodenext",
-    )
+    await compile(programsOf(blocks, name), "--module", "nodenext")
   }, 600_000)
 
   it("holds only the build, and does not bring the optional peer", () => {

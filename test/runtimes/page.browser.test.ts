@@ -1,27 +1,12 @@
-import { spawn } from "node:child_process"
-import { once } from "node:events"
-import { mkdirSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
 import { Kinds } from "effect-kube"
-import { afterAll, expect, it } from "vitest"
-import { adopt, app, bundle } from "./app.js"
+import { expect, it } from "vitest"
 import { openPage } from "./chromium.js"
+import { servePage } from "./page.js"
 import { startPlane } from "./plane.js"
 
 const { kubeconfig, run, client, addPod, setStatus, stopApiServer, startApiServer } = await startPlane()
 
-// Built and served as the example says.
-const folder = adopt("docs/examples/browser")
-mkdirSync(join(folder, "dist"), { recursive: true })
-writeFileSync(join(folder, "dist/main.js"), await bundle(join(folder, "main.ts"), { minify: true }))
-const kubectl = join(process.env.KUBEBUILDER_ASSETS ?? "", "kubectl")
-const proxy = spawn(kubectl, ["proxy", "--port=0", `--www=${folder}`, "--www-prefix=/pods/"], {
-  env: { HOME: app, PATH: process.env.PATH, KUBECONFIG: kubeconfig },
-  stdio: ["ignore", "pipe", "ignore"],
-})
-afterAll(() => proxy.kill())
-await once(proxy, "spawn")
-const [address] = /127\.0\.0\.1:\d+/.exec(await once(proxy.stdout, "data"))
+const address = await servePage("docs/examples/browser", kubeconfig)
 
 const open = async (namespace, options) => {
   const page = await openPage(`http://${address}/pods/?${new URLSearchParams({ namespace })}`, options)
