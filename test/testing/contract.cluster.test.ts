@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process"
 import { writeFileSync } from "node:fs"
-import { layer } from "@effect/vitest"
+import { join } from "node:path"
+import { expect, layer } from "@effect/vitest"
 import { Effect, Layer, Redacted } from "effect"
-import { Client } from "effect-kube"
+import { Client, Informer, Kinds, Kube } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
 import { Kubeconfig } from "effect-kube/kubeconfig"
 import { scenarios } from "./contract/scenarios.js"
@@ -36,11 +38,28 @@ layer(ControlPlane.layer(), live)("the contract, on a real server", (it) => {
   perform(it, scenarios.plain, server, { concurrent: true })
 })
 
+const apiServer = join(process.env.KUBEBUILDER_ASSETS ?? "", "kube-apiserver")
+const minor = Number(/v1\.(\d+)/.exec(execFileSync(apiServer, ["--version"], { encoding: "utf8" }))[1])
+
+/** In place of the scenarios of streaming lists, which an older server may not have. */
+const fallback = {
+  *"an informer that asks for a streaming list syncs all the same"({ client, namespace }) {
+    const created = yield* client.create(Kinds.ConfigMap, { metadata: { name: "a" } })
+    const kube = yield* Layer.build(Kube.layer())
+    const informer = yield* Effect.provide(Informer.make(Kinds.ConfigMap, { namespace, streamingList: true }), kube)
+    expect(yield* informer.list).toEqual([created])
+  },
+}
+
 const uncached = ControlPlane.layer({
   apiServerFlags: ["--watch-cache=false", "--etcd-compaction-interval=3s"],
   controllerManager: true,
 })
 
 layer(uncached, live)("the contract, on a real server that compacts and collects garbage", (it) => {
-  perform(it, { ...scenarios.uncached, ...scenarios.managed }, server)
+  perform(
+    it,
+    { ...scenarios.uncached, ...scenarios.managed, ...(minor >= 34 ? scenarios.streaming : fallback) },
+    server,
+  )
 })

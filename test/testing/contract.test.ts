@@ -17,5 +17,5 @@ const server = Effect.map(TestCluster, (cluster) => {
 
 layer(TestCluster.layer(), { excludeTestServices: true })("the contract, in memory", (it) => {
   perform(it, scenarios.plain, server, { concurrent: true })
-  perform(it, { ...scenarios.uncached, ...scenarios.managed }, server)
+  perform(it, { ...scenarios.streaming, ...scenarios.uncached, ...scenarios.managed }, server)
 })

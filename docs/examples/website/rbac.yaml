@@ -6,7 +6,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: { name: website }
 rules:
-  # The informer lists and watches. Finalizers and conditions are read afresh, then patched.
+  # The informer lists and watches. Finalizers and conditions are patched, and read after a conflict.
   - { apiGroups: [example.com], resources: [websites], verbs: [get, list, watch, patch] }
   - { apiGroups: [example.com], resources: [websites/status], verbs: [patch] }
   # For owner references, where the cluster runs the OwnerReferencesPermissionEnforcement plugin.

@@ -73,5 +73,6 @@ export const controllerManagerFlags = ({ folder, ports }: Site): Flags => [
   ...serving(folder, ports.controllerManager),
   `--kubeconfig=${join(folder, "kubeconfig")}`,
   "--leader-elect=true",
-  "--controllers=garbage-collector-controller,namespace-controller,deployment-controller,replicaset-controller",
+  // The short names are the only ones before 1.28, and later versions keep them as aliases.
+  "--controllers=garbagecollector,namespace,deployment,replicaset",
 ]

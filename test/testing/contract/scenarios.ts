@@ -20,5 +20,6 @@ export const scenarios = {
     ...custom,
   },
   managed: collection,
-  uncached: { ...initialEvents, ...compaction },
+  uncached: compaction,
+  streaming: initialEvents,
 }

@@ -46,9 +46,8 @@ export const watches = {
     expect(yield* events.next).toEqual({ type: "the end" })
   },
 
-  *"a watch with a bad selector or options is refused"({ watch }) {
+  *"a watch with a bad selector is refused"({ watch }) {
     expect(yield* refusal(watch(ConfigMap, { labelSelector: "a in" }))).toBe("Invalid 400")
-    expect(yield* refusal(watch(ConfigMap, { sendInitialEvents: "true" }))).toBe("Invalid 422 resourceVersionMatch")
   },
 }
 
@@ -69,12 +68,18 @@ export const bookmarks = {
     })
     const covers = ({ object, unseen }) => object && Version.compare(versionOf(object), versionOf(unseen)) !== "older"
     const { type, object } = yield* Effect.repeat(listen, { until: covers })
-    expect([type, object.kind, Object.keys(object.metadata)]).toEqual(["BOOKMARK", "ConfigMap", ["resourceVersion"]])
+    // Before 1.34 it also has a creationTimestamp, which is null.
+    const fields = Object.keys(object.metadata).filter((field) => object.metadata[field] !== null)
+    expect([type, object.kind, fields]).toEqual(["BOOKMARK", "ConfigMap", ["resourceVersion"]])
   },
 }
 
 /** With etcd 3.4, a real server serves these only without its watch cache. */
 export const initialEvents = {
+  *"a streaming list without resourceVersionMatch is refused"({ watch }) {
+    expect(yield* refusal(watch(ConfigMap, { sendInitialEvents: "true" }))).toBe("Invalid 422 resourceVersionMatch")
+  },
+
   *"a watch with no version begins with what exists"({ client, watch }) {
     yield* client.create(ConfigMap, named("b"))
     yield* client.create(ConfigMap, named("a"))
