@@ -4,16 +4,30 @@ import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { Change } from "../model/change.js"
+import { checkDuration } from "../model/duration.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
+import type { Filter } from "./Filter.js"
 import type { Informer, ListenOptions } from "./Informer.js"
 import { attach } from "./listener.js"
 import { requestOf } from "./subscription.js"
 
+const deliveringOnThrow =
+  <A>(filter: Filter<A>, onError: (defect: unknown, key: string) => void): Filter<A> =>
+  (change) => {
+    try {
+      return filter(change)
+    } catch (defect) {
+      onError(defect, change.key)
+      return true
+    }
+  }
+
 /**
  * Calls `onChange` with an initial `Added` for everything stored, and then with every change, with no gap or repeat,
- * until the scope closes or the informer stops. If the informer has synced, the initial calls are made before this returns.
+ * until the scope closes or the informer stops. If the informer has synced, the initial calls are made before this returns,
+ * unless its `subscribe` has been wrapped: changes then come through that Stream, in its own time.
  *
  * The call comes synchronously from the socket, just after the store has changed, which makes it the cheapest way to
  * follow an informer. It holds up the watch and everybody else for as long as it runs, so use `subscribe` for slow work.
@@ -29,7 +43,7 @@ export const listen = <A extends KubeObject>(
   options?: ListenOptions<NoInfer<A>>,
 ): Effect.Effect<void, InformerStopped | InvalidInput, Scope.Scope> =>
   Effect.gen(function* () {
-    const { resource } = yield* informer.health
+    const { resource, state } = yield* informer.health
     const runFork = Runtime.runFork(yield* Effect.runtime<never>())
     const logDefect = (who: string, defect: unknown, key: string): void =>
       void runFork(Effect.logError(`${who} of ${resource} threw on ${key}`, Cause.die(defect)))
@@ -46,7 +60,12 @@ export const listen = <A extends KubeObject>(
     const shortcut = requestOf(changes)
     if (shortcut === undefined) {
       // Somebody has wrapped `subscribe`, and must see every change too.
-      const run = Stream.runForEach(changes, (change) => Effect.sync(() => deliver(change))).pipe(
+      if (options?.resync !== undefined) yield* checkDuration("resync", options.resync)
+      if (state === "stopped") return yield* informer.synced
+      // A filter that throws would end a subscriber's Stream.
+      const filter = options?.filter && deliveringOnThrow(options.filter, onFilterError)
+      const wrapped = filter ? informer.subscribe({ ...options, filter }) : changes
+      const run = Stream.runForEach(wrapped, (change) => Effect.sync(() => deliver(change))).pipe(
         Effect.catchTag("InformerStopped", () => Effect.void),
         Effect.catchAllCause((cause) => Effect.logError(`A listener of ${resource} has stopped`, cause)),
       )

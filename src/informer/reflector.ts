@@ -46,6 +46,7 @@ export class Reflector<A extends KubeObject> {
   #recipients: ReadonlyArray<Listener<A>> = []
   #listCause: ListCause = "start"
   #emitted = 0
+  #objectCount = 0
   #sawRollback = false
   #applying = false
 
@@ -59,6 +60,11 @@ export class Reflector<A extends KubeObject> {
   readonly ready: Effect.Effect<void, InformerStopped> = Effect.suspend(
     () => this.exit ?? (this.version === undefined ? this.#syncedOrStopped.whenOpen(this.ready) : Effect.void),
   )
+
+  /** How many objects are stored. `{ ...store }` fixes a store's own `size` at 0, so they are also counted here. */
+  get size(): number {
+    return this.#options.store.size || this.#objectCount
+  }
 
   /** Gives the function that removes the listener. */
   addListener(listener: Listener<A>): () => void {
@@ -152,6 +158,8 @@ export class Reflector<A extends KubeObject> {
 
   readonly #emit = (change: Change<A>): void => {
     this.#emitted++
+    if (change._tag === "Added") this.#objectCount++
+    else if (change._tag === "Deleted") this.#objectCount--
     if (change._tag === "Updated" && change.rollback) this.#sawRollback = true
     const admitted = this.#admits(change)
     for (const listener of this.#recipients) listener.onChange(change, admitted)
@@ -185,7 +193,8 @@ export class Reflector<A extends KubeObject> {
     const { report, store } = this.#options
     const resource = this.#resourceName
     this.#sawRollback = false
-    if (from === undefined) report({ _tag: "Synced", resource, version, objects: store.size })
+    this.#objectCount = store.size || store.replay().length
+    if (from === undefined) report({ _tag: "Synced", resource, version, objects: this.size })
     else {
       if (rollback) report({ _tag: "RolledBack", resource, from, to: version })
       report({ _tag: "Relisted", resource, version, cause: this.#listCause })

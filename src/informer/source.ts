@@ -103,7 +103,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   }
 
   get size(): number {
-    return this.#parts.store.size
+    return this.#parts.reflector.size
   }
 
   keys(): Array<string> {

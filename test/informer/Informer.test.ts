@@ -1,7 +1,8 @@
-import { describe, expect, it } from "@effect/vitest"
+import { describe, expect } from "@effect/vitest"
 import { Context, Effect, Exit, Fiber, Layer, Option, Scope, Supervisor } from "effect"
 import { Client, Informer, Kinds, Kube } from "effect-kube"
 import { Fault, TestCluster } from "effect-kube/testing"
+import { it } from "../support/paths.js"
 import { advance, ConfigMap, create, edit, names, onCluster, record, remove, told } from "../support/watching.js"
 import { line, object } from "../support/wire.js"
 

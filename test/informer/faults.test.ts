@@ -1,7 +1,8 @@
-import { describe, expect, it } from "@effect/vitest"
+import { describe, expect } from "@effect/vitest"
 import { Duration, Effect, Fiber, Stream } from "effect"
 import { Informer } from "effect-kube"
 import { Fault } from "effect-kube/testing"
+import { it } from "../support/paths.js"
 import {
   advance,
   always,

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process"
 import { fileURLToPath } from "node:url"
-import { afterEach, describe, expect, it, vi } from "@effect/vitest"
+import { afterEach, describe, expect, vi } from "@effect/vitest"
 import { Effect, Either, Option } from "effect"
 import { Filter, Informer, Resource } from "effect-kube"
 import { Fault } from "effect-kube/testing"
+import { it } from "../support/paths.js"
 import { advance, ConfigMap, create, edit, onCluster, patch, record, told } from "../support/watching.js"
 import { brokenLine, line, object, page } from "../support/wire.js"
 

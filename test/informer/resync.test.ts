@@ -1,7 +1,8 @@
-import { expect, it } from "@effect/vitest"
+import { expect } from "@effect/vitest"
 import { Clock, Effect, Stream } from "effect"
 import { Informer, ResyncScheduler } from "effect-kube"
 import { Fault } from "effect-kube/testing"
+import { it } from "../support/paths.js"
 import { advance, ConfigMap, create, edit, onCluster, record, remove, told } from "../support/watching.js"
 
 const withOneObject = (options) => Effect.zipRight(create("a"), Informer.make(ConfigMap, options))

@@ -1,9 +1,10 @@
-import { describe, expect, it } from "@effect/vitest"
+import { describe, expect } from "@effect/vitest"
 import { Effect, Exit, FastCheck, Fiber, Option, Scope, Stream } from "effect"
 import { Filter, Informer } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { mergeByKey } from "../../src/informer/merge.js"
 import { makeStore } from "../store/stage.js"
+import { it } from "../support/paths.js"
 import { advance, ConfigMap, create, edit, names, onCluster, patch, record, remove, told } from "../support/watching.js"
 import { object } from "../support/wire.js"
 

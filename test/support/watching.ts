@@ -1,6 +1,7 @@
 import { Cause, Effect, Layer, Logger, Stream, TestClock } from "effect"
-import { Client, Kinds, Kube } from "effect-kube"
+import { Client, Kinds } from "effect-kube"
 import { TestCluster } from "effect-kube/testing"
+import { kubeOnPath } from "./paths.js"
 
 export const { ConfigMap } = Kinds
 export const always = { times: Number.POSITIVE_INFINITY }
@@ -42,7 +43,7 @@ export const onCluster =
     const reported = (tag) => lifecycle.filter(({ _tag }) => _tag === tag)
     return Effect.flatMap(TestCluster, (cluster) => Effect.gen(() => test({ cluster, reported, log }))).pipe(
       Effect.scoped,
-      Effect.provide(Layer.provideMerge(Kube.layer({ plugins: [...plugins, spy] }), TestCluster.layer(options))),
+      Effect.provide(Layer.provideMerge(kubeOnPath({ plugins: [...plugins, spy] }), TestCluster.layer(options))),
       Effect.provide(Logger.replace(Logger.defaultLogger, logger)),
     )
   }

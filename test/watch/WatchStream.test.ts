@@ -1,7 +1,8 @@
-import { describe, expect, it } from "@effect/vitest"
+import { describe, expect } from "@effect/vitest"
 import { Effect, Stream } from "effect"
 import { Informer, WatchStream } from "effect-kube"
 import { Fault } from "effect-kube/testing"
+import { it } from "../support/paths.js"
 import { advance, ConfigMap, create, edit, names, onCluster, patch, record, remove } from "../support/watching.js"
 import { object } from "../support/wire.js"
 import { kinds, only, reads, said, stream, watch } from "./stage.js"
@@ -85,7 +86,7 @@ describe("live events", () => {
       const dismissA = (event) => {
         if (event._tag === "Dropped" && event.item.key === "default/a") for (const _ of [1, 2]) event.dismiss()
       }
-      yield* record(Stream.map(stream(), dismissA))
+      yield* record(stream({}, dismissA))
       yield* cluster.inject(Fault.reorder([2, 0, 1]))
       for (const name of ["a", "b", "c"]) yield* create(name)
       yield* advance("2 seconds")

@@ -1,6 +1,7 @@
-import { describe, expect, it } from "@effect/vitest"
+import { describe, expect } from "@effect/vitest"
 import { Effect, Stream } from "effect"
 import { Fault } from "effect-kube/testing"
+import { it } from "../support/paths.js"
 import { advance, always, create, edit, onCluster, remove } from "../support/watching.js"
 import { bookmark, line, object, page } from "../support/wire.js"
 import { kinds, only, reads, said, stream, watch } from "./stage.js"

@@ -1,11 +1,16 @@
-import { Filter, keyOf } from "effect-kube"
+import { HttpClient } from "@effect/platform"
+import { Effect, Layer, Logger, Stream } from "effect"
+import { Connection, Filter, Informer, keyOf } from "effect-kube"
 import { describe, expect, it } from "vitest"
+import { withPushSource } from "../../src/internal/push.js"
 import { toPlainChange } from "../../src/store/changes.js"
 import { LineFramer, MAX_LINE_BYTES } from "../../src/watch/framing.js"
 import { TextItem } from "../../src/watch/items.js"
 import { parseLine, readLine } from "../../src/watch/lines.js"
 import { readPage } from "../../src/watch/pages.js"
 import { makeStore } from "../store/stage.js"
+import { kubeOnPath, it as onBothPaths } from "../support/paths.js"
+import { advance, ConfigMap } from "../support/watching.js"
 import { line, object } from "../support/wire.js"
 import { chop, dice, randomObject, write, writeEvent } from "./documents.js"
 import { readerOf, sourceOf } from "./wiring.js"
@@ -22,14 +27,22 @@ const history = (roll) => {
     current.set(keyOf(made), made)
     return made
   }
-  const list = () =>
-    write(roll, { metadata: { resourceVersion: "1" }, items: [...current.values()], decoy: { items: [] } }, oddity)
+  const list = (version) =>
+    write(
+      roll,
+      { metadata: { resourceVersion: String(version) }, items: [...current.values()], decoy: { items: [] } },
+      oddity,
+    )
   roll.some(4, () => next(1))
-  const first = list()
-  const lines = Array.from({ length: 16 }, (_, i) =>
-    writeEvent(roll, roll.pick(["ADDED", "MODIFIED", "MODIFIED", "DELETED"]), next(i + 2 + roll.below(3)), oddity),
-  )
-  return { first, lines, second: list() }
+  const first = list(1)
+  const lines = []
+  for (let i = 0; i < 16; i++) {
+    const type = roll.pick(["ADDED", "MODIFIED", "MODIFIED", "DELETED"])
+    lines.push(writeEvent(roll, type, next(i + 2 + roll.below(3)), oddity))
+    // A run of events that were sent before. All but the first of a run are judged on their bytes.
+    if (roll.chance(0.15)) lines.push(...lines.slice(-1 - roll.below(4)), ...roll.some(2, () => lines.at(-1)))
+  }
+  return { first, lines, second: list(100) }
 }
 
 /** Feeds a store, and gives all that can be observed of it. Filters are asked before anything is parsed. */
@@ -86,6 +99,63 @@ describe.each([false, true])("with managedFields dropped: %s", (drop) => {
     expect(shortcuts.lines).toBeGreaterThan(decode === "eager" ? 50 : 500)
     expect(shortcuts.pages >= 10).toBe(decode !== "eager")
   })
+})
+
+/** Serves a history: a list, one watch in these chunks that ends with a 410, the relist, and then silence. */
+const serve = ({ first, second }, chunks) => {
+  const expired = encode(line("ERROR", { kind: "Status", code: 410, reason: "Expired" }))
+  const bodies = [[encode(first)], [...chunks, expired], [encode(second)]]
+  return HttpClient.make((request) => {
+    const body = bodies.shift()
+    if (body === undefined) return Effect.never
+    const run = (receive) => Effect.sync(() => void body.every((chunk) => receive([chunk])))
+    const stream = withPushSource(Stream.rechunk(Stream.fromIterable(body), 1), { run })
+    // The delay lets the listeners start first.
+    return Effect.delay(Effect.succeed({ request, status: 200, headers: {}, stream }), 1)
+  })
+}
+
+/** What the listeners and readers of a whole informer get from a history. */
+const informerOutcome = (wire, chunks, options) =>
+  Effect.gen(function* () {
+    const informer = yield* Informer.make(ConfigMap, { ...options, wait: false })
+    // The filtered listeners come first, so that their filters are asked before anything is parsed.
+    const filtered = FILTERS.map(() => [])
+    for (const [i, filter] of FILTERS.entries())
+      yield* Informer.listen(informer, (change) => filtered[i].push(change), { filter })
+    const changes = []
+    yield* Informer.listen(informer, (change) => changes.push(change))
+    yield* advance("10 seconds")
+    return { changes, filtered, objects: yield* informer.list }
+  }).pipe(
+    Effect.scoped,
+    Effect.provide(kubeOnPath()),
+    Effect.provide(Connection.layer({ server: "http://history.invalid" })),
+    Effect.provide(Layer.succeed(HttpClient.HttpClient, serve(wire, chunks))),
+    Effect.provide(Logger.remove(Logger.defaultLogger)),
+  )
+
+describe.each(["eager", "lazy"])("a whole informer with %s decoding", (decode) => {
+  onBothPaths.effect("gives the changes and store of a plain parse", () =>
+    Effect.gen(function* () {
+      for (let seed = 1; seed <= 24; seed++) {
+        const roll = dice(seed + (decode === "lazy" ? 1000 : 2000))
+        const wire = history(roll)
+        const drop = seed % 2 === 0
+        const lines = wire.lines.map((text) => `${text}\n`)
+        // A real server sends a line at a time, and only a whole line is judged on its bytes.
+        const chunks = seed % 3 === 0 ? chop(roll, encode(lines.join(""))) : lines.map(encode)
+        const { changes, objects } = plainOutcome(wire, drop)
+        const passing = (wanted) => changes.filter(wanted).map(({ verdicts: _, ...change }) => change)
+        const actual = yield* informerOutcome(wire, chunks, { decode, managedFields: drop ? "drop" : "keep" })
+        expect(actual, `seed ${seed}`).toEqual({
+          changes: passing(() => true),
+          filtered: FILTERS.map((_, i) => passing(({ verdicts }) => verdicts[i])),
+          objects,
+        })
+      }
+    }),
+  )
 })
 
 describe("damaged input", () => {

@@ -1,10 +1,26 @@
-import { Effect, Stream } from "effect"
+import { Effect, Mailbox, Stream } from "effect"
 import { WatchStream } from "effect-kube"
 import { TestCluster } from "effect-kube/testing"
+import { pushSourceOf } from "../../src/internal/push.js"
 import { ConfigMap, record } from "../support/watching.js"
 
-export const stream = (options) =>
-  Stream.unwrap(Effect.map(WatchStream, (watches) => watches.watch(ConfigMap, options)))
+/**
+ * A watch's events, taken as an informer takes them: from the push source if there is one, and else from the Stream.
+ * `onEvent` is called with each before the watch goes on.
+ */
+export const stream = (options, onEvent = () => {}) =>
+  Stream.unwrapScoped(
+    Effect.gen(function* () {
+      const mailbox = yield* Mailbox.make()
+      const receive = (events) => {
+        for (const event of events) onEvent(event)
+        return mailbox.unsafeOfferAll(events).length === 0
+      }
+      const source = pushSourceOf((yield* WatchStream).watch(ConfigMap, options))
+      yield* Effect.forkScoped(Effect.interruptible(Mailbox.into(source.run(receive), mailbox)))
+      return Mailbox.toStream(mailbox)
+    }),
+  )
 
 /** Starts a watch, and gives the array of its events. */
 export const watch = (options) => record(stream(options))
