@@ -2,6 +2,7 @@ import { sameJson } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { keyOf } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
+import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
 import { establishedStatus } from "./defaults.js"
@@ -27,6 +28,7 @@ export const noSuchResource = (): Refusal => new Refusal(404, "the server could 
 /** The Kubernetes API as a synchronous function of requests and time. It knows nothing of connections or faults. */
 export class ApiServer {
   readonly storage: Storage
+  readonly admission: Admission = {}
   private readonly catalog: Catalog
   /** Commits that the server's own controllers have yet to see. */
   private readonly unsettled: Array<Commit> = []
@@ -68,6 +70,7 @@ export class ApiServer {
 
   private answer(call: Call, now: number, stale: string | undefined): Answer {
     const { storage } = this
+    if (this.admission.authenticate?.(call) === false) throw new Refusal(401, "Unauthorized")
     const served = this.route(call)
     const view = { served, metadataOnly: call.metadataOnly }
     switch (call.verb) {
@@ -85,10 +88,16 @@ export class ApiServer {
         return { status: 200, json: remains ? present(view, remains) : gone }
       }
       default: {
-        const { created, object } = new Write(storage, served, call, timestamp(now))[call.verb]()
+        const write = new Write(storage, served, call, timestamp(now), this.admission.mutate)
+        const { created, object } = write[call.verb]()
         return { status: created ? 201 : 200, json: present(view, object) }
       }
     }
+  }
+
+  /** An object's resource as it is defined now, which may differ from when the object was stored. */
+  servedNow({ served }: Stored): Served {
+    return this.catalog.find(served.apiVersion, served.plural) ?? served
   }
 
   private route({ verb, apiVersion, plural, namespace, name, subresource }: Call): Served {

@@ -1,5 +1,6 @@
 import { own, stringAt } from "../../internal/json.js"
 import type { ApiRequest } from "../../model/api.js"
+import { parseExactly } from "./integers.js"
 
 /** An HTTP request, read as the API server reads it. */
 export interface Call {
@@ -14,19 +15,24 @@ export interface Call {
   readonly query: Readonly<Record<string, string>>
   readonly contentType: string
   readonly metadataOnly: boolean
+  readonly authorization: string | undefined
   /** `undefined` if there is none, or it is not JSON. */
   readonly body: unknown
 }
 
 const WRITES = { POST: "create", PUT: "update", PATCH: "patch", DELETE: "delete" } as const
 
-export const parseJson = (text: string): unknown => {
+export const parseJson = (text: string, parse: (text: string) => unknown = JSON.parse): unknown => {
   try {
-    return text === "" ? undefined : JSON.parse(text)
+    return text === "" ? undefined : parse(text)
   } catch {
     return undefined
   }
 }
+
+/** An apply is read as YAML, which folds a raw U+0085 into a space and refuses the other control characters. */
+const parseApplied = (text: string): unknown =>
+  /[\x7f-\x84\x86-\x9f\ufffe\uffff]/.test(text) ? undefined : parseExactly(text.replaceAll("\x85", " "))
 
 /** Gives `undefined` for a request that addresses no resource. */
 export const callOf = (
@@ -45,7 +51,8 @@ export const callOf = (
   const read = name !== undefined ? "get" : query.watch === "true" || query.watch === "1" ? "watch" : "list"
   const verb = method === "GET" ? read : own<Call["verb"]>(WRITES, method)
   if ((root !== "api" && root !== "apis") || !version || !plural || excess !== undefined || !verb) return undefined
-  const body = parseJson(text)
+  const contentType = headers["content-type"]?.split(";")[0] ?? ""
+  const body = parseJson(text, contentType === "application/apply-patch+yaml" ? parseApplied : parseExactly)
   return {
     verb,
     apiVersion: group ? `${group}/${version}` : version,
@@ -55,8 +62,9 @@ export const callOf = (
     name: verb === "create" ? (name ?? stringAt(body, "metadata", "name")) : name,
     subresource,
     query,
-    contentType: headers["content-type"]?.split(";")[0] ?? "",
+    contentType,
     metadataOnly: headers.accept?.includes("as=PartialObjectMetadata") ?? false,
+    authorization: headers.authorization,
     body,
   }
 }

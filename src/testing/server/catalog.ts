@@ -20,6 +20,8 @@ export interface Served extends Id {
   readonly selectable: ReadonlyArray<string> | "any"
   readonly shape: Shape
   readonly schema?: unknown
+  /** The schema of the version in which objects are stored. */
+  readonly storedSchema?: unknown
 }
 
 const words = (text: string): ReadonlyArray<string> => text.split(/\s+/)
@@ -69,11 +71,13 @@ const declared = (id: Id): Served => ({
   shape: SCHEMALESS,
 })
 
+const schemaOf = (version: unknown): unknown => at(version, "schema", "openAPIV3Schema")
+
 const defined = ({ spec }: Document): ReadonlyArray<Served> =>
   listOf(at(spec, "versions"))
     .filter((version) => at(version, "served") === true)
     .map((version) => {
-      const schema = at(version, "schema", "openAPIV3Schema")
+      const schema = schemaOf(version)
       const id = make({
         group: stringAt(spec, "group") ?? "",
         version: stringAt(version, "name") ?? "",
@@ -87,6 +91,7 @@ const defined = ({ spec }: Document): ReadonlyArray<Served> =>
         selectable: listOf(at(version, "selectableFields")).map((field) => String(at(field, "jsonPath")).slice(1)),
         shape: customShape(schema),
         schema,
+        storedSchema: schemaOf(listOf(at(spec, "versions")).find((other) => at(other, "storage"))),
       }
     })
 

@@ -1,5 +1,5 @@
 import * as Encoding from "effect/Encoding"
-import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
+import { at, isRecord, type JsonRecord, own, stringAt } from "../../internal/json.js"
 import type { Served } from "./catalog.js"
 import { type Document, isEmpty, listOf, mapFields, recordOf, withMetadata } from "./document.js"
 
@@ -27,6 +27,26 @@ const conform = (value: unknown, schema: unknown): unknown => {
     return conform(field === null && !at(property, "nullable") ? at(property, "default") : field, property)
   })
 }
+
+/** Fills in a schema's defaults, and copies only what gains one. */
+const fill = (value: unknown, schema: unknown): unknown => {
+  if (!isRecord(schema)) return value
+  if (Array.isArray(value)) return value.map((item) => fill(item, schema.items))
+  if (!isRecord(value)) return value
+  const properties = recordOf(schema.properties)
+  let filled = value
+  for (const key of Object.keys(isRecord(schema.additionalProperties) ? value : properties)) {
+    const property = own(properties, key) ?? schema.additionalProperties
+    const given = own(value, key)
+    const field = fill(given === undefined ? at(property, "default") : given, property)
+    if (field !== given) filled = { ...filled, [key]: field }
+  }
+  return filled
+}
+
+/** An object as it comes out of storage: with the defaults that its definition has gained since, at the same version. */
+export const asRead = ({ storedSchema }: Served, object: Document): Document =>
+  storedSchema === undefined ? object : { ...recordOf(fill(object, storedSchema)), metadata: object.metadata }
 
 const eachOf = (list: unknown, change: (item: Readonly<JsonRecord>) => JsonRecord): unknown =>
   Array.isArray(list) ? list.map((item) => change(recordOf(item))) : undefined

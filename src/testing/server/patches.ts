@@ -1,5 +1,5 @@
 import { getIn, immutableJSONPatch, isJSONPatchOperation, parsePath } from "immutable-json-patch"
-import { at, isRecord, own } from "../../internal/json.js"
+import { at, isRecord, own, sameJson } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { listOf, recordOf, sortKeys } from "./document.js"
 import { Refusal } from "./refusals.js"
@@ -73,7 +73,7 @@ export const mergeApplied = (live: unknown, applied: unknown, shape: Shape): unk
   return { ...base, ...Object.fromEntries(fields) }
 }
 
-// The library reads inherited properties and compares in key order, so it is given sorted copies with such keys renamed.
+// The library reads inherited properties, so it is given copies with such keys renamed.
 const hide = (key: string): string => (key in Object.prototype || key.startsWith("\0") ? `\0${key}` : key)
 const reveal = (key: string): string => (key.startsWith("\0") ? key.slice(1) : key)
 const hideIn = (pointer: unknown): unknown =>
@@ -94,7 +94,10 @@ export const jsonPatch = (target: unknown, patch: unknown): unknown => {
       const list = getIn(document, steps.slice(0, -1))
       if (Array.isArray(list) && Number(steps.at(-1)) > list.length) throw new Error(`${path} is beyond its list`)
       if (missing && op === "test" && value === null) continue
-      if (missing && op === "replace") document = immutableJSONPatch(document, [{ ...operation, op: "add" }])
+      // The library compares by `JSON.stringify`, which cannot write a bigint.
+      if (!missing && operation.op === "test") {
+        if (!sameJson(getIn(document, steps), operation.value)) throw new Error(`the test of ${path} failed`)
+      } else if (missing && op === "replace") document = immutableJSONPatch(document, [{ ...operation, op: "add" }])
       else if (missing && op !== "add") throw new Error(`there is nothing at ${String(from ?? path)}`)
       else document = immutableJSONPatch(document, [operation])
     }

@@ -1,5 +1,6 @@
 import { at, isRecord, own, stringAt } from "../../internal/json.js"
 import { listOf } from "./document.js"
+import { stringifyExactly } from "./integers.js"
 
 /** How one part of an object merges. */
 export interface Shape {
@@ -103,7 +104,7 @@ export const customShape = (schema: unknown): Shape => {
 
 /** Names a list's item as `managedFields` does. */
 export const itemKey = (shape: Shape, item: unknown): string => {
-  if (typeof shape.keys !== "object") return `v:${JSON.stringify(item)}`
+  if (typeof shape.keys !== "object") return `v:${stringifyExactly(item)}`
   const fields = shape.keys.toSorted().map((key) => [key, at(item, key) ?? shape.field(key).fallback])
-  return `k:${JSON.stringify(Object.fromEntries(fields))}`
+  return `k:${stringifyExactly(Object.fromEntries(fields))}`
 }

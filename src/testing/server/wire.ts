@@ -1,6 +1,8 @@
 import type { JsonRecord } from "../../internal/json.js"
 import type { Served } from "./catalog.js"
+import { asRead } from "./defaults.js"
 import { type Document, sortKeys, tidyMetadata } from "./document.js"
+import { stringifyExactly } from "./integers.js"
 
 /** How a request wants its objects. */
 export interface View {
@@ -12,12 +14,12 @@ const META = "meta.k8s.io/v1"
 
 /** Go's encoder escapes these, and a reader that looks at bytes has to cope with it. */
 export const toText = (json: unknown): string =>
-  JSON.stringify(json).replace(/[<>&\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`)
+  stringifyExactly(json).replace(/[<>&\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`)
 
 /** Built-in kinds are Go structs, whose fields keep their declared order. Custom resources are maps, and sort theirs. */
 export const present = ({ served, metadataOnly }: View, object: Document, inList = false): unknown => {
   const { kind, apiVersion } = served
-  if (served.custom && !metadataOnly) return sortKeys({ ...object, kind, apiVersion })
+  if (served.custom && !metadataOnly) return sortKeys({ ...asRead(served, object), kind, apiVersion })
   const { kind: _kind, apiVersion: _apiVersion, metadata: given, status, ...content } = object
   const metadata = tidyMetadata({ ...given, labels: sortKeys(given.labels), annotations: sortKeys(given.annotations) })
   if (metadataOnly) return { kind: "PartialObjectMetadata", apiVersion: META, metadata }

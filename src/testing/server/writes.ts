@@ -1,8 +1,9 @@
 import { sameJson } from "../../internal/json.js"
 import { keyOf } from "../../model/object.js"
+import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import type { Served } from "./catalog.js"
-import { firstStatus, withDefaults } from "./defaults.js"
+import { asRead, firstStatus, withDefaults } from "./defaults.js"
 import { isFinished } from "./deletion.js"
 import { type Document, toDocument, withMetadata } from "./document.js"
 import { type Author, apply, trackUpdate } from "./managers.js"
@@ -42,6 +43,7 @@ export class Write {
     private readonly served: Served,
     private readonly call: Call,
     time: string,
+    private readonly mutate: Admission["mutate"],
   ) {
     this.author = { served, time, manager: call.query.fieldManager ?? "unknown", subresource: call.subresource }
   }
@@ -99,7 +101,8 @@ export class Write {
   }
 
   private find(name: string): Stored | undefined {
-    return this.storage.get(this.served.name, keyOf({ name, namespace: this.call.namespace }))
+    const stored = this.storage.get(this.served.name, keyOf({ name, namespace: this.call.namespace }))
+    return stored && { ...stored, object: asRead(this.served, stored.object) }
   }
 
   private read(json: unknown): Document {
@@ -130,7 +133,8 @@ export class Write {
     return this.store(live, trackUpdate(this.author, live?.object, this.confine(live, given)), given)
   }
 
-  private store(live: Stored | undefined, next: Document, given: Document): Written {
+  private store(live: Stored | undefined, written: Document, given: Document): Written {
+    const next = this.mutate && !this.call.subresource ? this.mutate(written, live?.object, this.call) : written
     return live
       ? { created: false, object: this.replace(live, next, given.metadata.resourceVersion) }
       : { created: true, object: this.insert(next) }

@@ -15,6 +15,7 @@ import { Journal, Referee } from "./journal.js"
 import { Census, Loop } from "./loop.js"
 import { KINDS, type Report, type Scenario } from "./scenario.js"
 import { Wire } from "./wire.js"
+import { CurrentWorld } from "./world.js"
 
 export type { FaultKind, Invariant, Program, Report, Scenario } from "./scenario.js"
 
@@ -90,6 +91,7 @@ export const run = (
 
     const program = conduct(world, exclusion, census).pipe(
       Effect.provideService(Referee, ({ invariant, detail }) => journal.violate(invariant, detail)),
+      Effect.provideService(CurrentWorld, world),
       Effect.provideService(Entropy, (length) =>
         Effect.sync(() => Uint8Array.from({ length }, () => dice.between(0, 255))),
       ),

@@ -29,6 +29,8 @@ export class Loop implements Clock.Clock, Scheduler.Scheduler {
   readonly [Clock.ClockTypeId]: Clock.ClockTypeId = Clock.ClockTypeId
   /** Whole milliseconds since the run began. */
   elapsed = 0
+  /** When a timer last fired. Requests arrive by timers, so no socket has been served since. */
+  lastTurn = 0
   readonly currentTimeMillis = Effect.sync(() => this.unsafeCurrentTimeMillis())
   readonly currentTimeNanos = Effect.sync(() => this.unsafeCurrentTimeNanos())
   readonly #dice: Dice
@@ -66,6 +68,11 @@ export class Loop implements Clock.Clock, Scheduler.Scheduler {
     return () => this.#timers.remove(timer)
   }
 
+  /** Lets time pass as code that computes does: no timer fires, and those that fall due are late. */
+  compute(millis: number): void {
+    this.elapsed += millis
+  }
+
   scheduleTask(task: Scheduler.Task): void {
     this.#tasks.push(task)
   }
@@ -85,7 +92,7 @@ export class Loop implements Clock.Clock, Scheduler.Scheduler {
     const timer = this.#timers.first
     if (timer === undefined) return false
     this.#timers.remove(timer)
-    this.elapsed = timer.due
+    this.elapsed = this.lastTurn = Math.max(this.elapsed, timer.due)
     timer.fire()
     return true
   }

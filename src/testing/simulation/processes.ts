@@ -105,7 +105,7 @@ export class Life implements Contender {
     return [...clusterOf(this.#connection).informers]
       .filter((source) => !this.#witnesses.has(source))
       .map((source) => {
-        const witness = new Witness(source, this.actor, wire.server.storage, journal)
+        const witness = new Witness(source, this.actor, wire.server, journal)
         this.#witnesses.set(source, witness)
         return witness
       })

@@ -7,8 +7,9 @@ import type { InformerStopped, SubscriberOverflow } from "../../model/informerEr
 import { isObject, type KubeObject, type Live } from "../../model/object.js"
 import type { Listener, Source } from "../../model/source.js"
 import { toPlainChange } from "../../store/changes.js"
+import type { ApiServer } from "../server/apiServer.js"
 import type { Storage } from "../server/storage.js"
-import { present } from "../server/wire.js"
+import { present, toText } from "../server/wire.js"
 import type { Journal } from "./journal.js"
 
 /** So small that a slow subscriber's backlog is merged. */
@@ -24,6 +25,7 @@ export class Witness {
   /** The subscriber takes changes only while this is open. */
   readonly attentive = Effect.unsafeMakeLatch(true)
   readonly #actor: string
+  readonly #server: ApiServer
   readonly #storage: Storage
   readonly #journal: Journal
   readonly #copy = new Map<string, Live>()
@@ -36,10 +38,11 @@ export class Witness {
   #dismissed = false
   #removeListener = (): void => {}
 
-  constructor(source: Source, actor: string, storage: Storage, journal: Journal) {
+  constructor(source: Source, actor: string, server: ApiServer, journal: Journal) {
     this.source = source
     this.#actor = actor
-    this.#storage = storage
+    this.#server = server
+    this.#storage = server.storage
     this.#journal = journal
   }
 
@@ -128,13 +131,16 @@ export class Witness {
     const subject = `${source.resourceName} in ${this.#actor}`
     if (source.version === undefined) return `the cache of ${subject} has not synced`
     const wanted = new Map<string, Live>()
-    const unusable = new Set<string>()
-    for (const { key, object, served } of this.#storage.list(source.resourceName)) {
+    /** The uids of the objects that do not decode, by key. */
+    const unusable = new Map<string, string>()
+    for (const entry of this.#storage.list(source.resourceName)) {
+      const { key, object, uid } = entry
+      const served = this.#server.servedNow(entry)
       const view = { served: { ...served, apiVersion: source.resource.apiVersion }, metadataOnly: false }
-      const json = present(view, object)
+      const json: unknown = JSON.parse(toText(present(view, object)))
       if (!isObject<KubeObject>(json) || !source.selects(json)) continue
       const stored = source.fromServerJson(json)
-      if (stored === undefined) unusable.add(key)
+      if (stored === undefined) unusable.set(key, uid)
       else wanted.set(key, stored)
     }
     const cache = new Map(source.keys().map((key) => [key, source.get(key)]))
@@ -148,8 +154,10 @@ export class Witness {
     for (const [name, objects] of views) {
       for (const key of new Set([...wanted.keys(), ...objects.keys()])) {
         const [held, real] = [objects.get(key), wanted.get(key)]
-        if (unusable.has(key) || sameJson(held, real)) continue
-        const other = versionOf(held) === versionOf(real) ? "other content" : versionOf(real)
+        // The last good state of an object stays while it does not decode, but not that of an earlier one of its name.
+        if (sameJson(held, real) || (unusable.has(key) && held?.metadata.uid === unusable.get(key))) continue
+        const instead = unusable.has(key) ? "another object, which does not decode" : versionOf(real)
+        const other = versionOf(held) === instead ? "other content" : instead
         return `${name} of ${subject} has ${versionOf(held)} for ${key}, and the server has ${other}`
       }
     }

@@ -1,5 +1,6 @@
 import * as HttpClient from "@effect/platform/HttpClient"
 import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as FiberRef from "effect/FiberRef"
 import * as FiberRefs from "effect/FiberRefs"
@@ -27,6 +28,9 @@ export interface World {
   readonly journal: Journal
   readonly wire: Wire
 }
+
+/** Lets the SDK's own scenario reach the server and the loop. It is not part of the package's API. */
+export class CurrentWorld extends Context.Tag("effect-kube/Simulation/CurrentWorld")<CurrentWorld, World>() {}
 
 /** A cause in one line, without the stacks and fiber ids that differ from run to run. */
 export const describeCause = (cause: Cause.Cause<unknown>): string =>
