@@ -14,7 +14,10 @@ const META = "meta.k8s.io/v1"
 
 /** Go's encoder escapes these, and a reader that looks at bytes has to cope with it. */
 export const toText = (json: unknown): string =>
-  stringifyExactly(json).replace(/[<>&\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`)
+  stringifyExactly(json).replace(
+    /[<>&\u2028\u2029]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  )
 
 /** Built-in kinds are Go structs, whose fields keep their declared order. Custom resources are maps, and sort theirs. */
 export const present = ({ served, metadataOnly }: View, object: Document, inList = false): unknown => {

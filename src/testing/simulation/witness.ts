@@ -114,7 +114,9 @@ export class Witness {
       this.#journal.violate("no-time-travel", detail)
     }
     const follows = change._tag === "Added" ? known === undefined : known?.metadata.uid === object.metadata.uid
-    const repeats = change._tag === "Updated" && !flagged && version === mark
+    // A list may show new content at the same version, since the server fills in new defaults as it reads.
+    const defaulted = change.fromSnapshot && !sameJson(known, object)
+    const repeats = change._tag === "Updated" && !flagged && version === mark && !defaulted
     // A merged backlog keeps every deletion, even of an object whose addition it has absorbed.
     const absorbed = change._tag === "Deleted" && known === undefined && this.#emitted > BUFFER
     if ((!follows && !absorbed) || repeats) {

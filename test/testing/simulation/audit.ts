@@ -7,10 +7,10 @@ import { Simulation } from "effect-kube/testing"
  * watch, or a change that is not provably its own write. The proof is worked out here, from requests and responses.
  */
 export class Audit extends Context.Tag("Audit")() {
-  static make = (ownWrites) =>
+  static make = (ownWrites, now) =>
     Effect.map(Effect.clock, (clock) => ({
       ownWrites,
-      now: () => clock.unsafeCurrentTimeMillis(),
+      now: now ?? (() => clock.unsafeCurrentTimeMillis()),
       changes: [],
       writes: [],
       /** When each request was first sent. A write lasts through the client's retries. */
@@ -50,6 +50,8 @@ const isEcho = (audit, { change, time }) =>
       sent <= time &&
       shows(change, response) &&
       (created ? change._tag === "Added" : change._tag === "Updated" && change.old.metadata.resourceVersion === base) &&
+      // The controller changes no spec, so a new generation is a webhook's doing.
+      change.object.metadata.generation === (change.old ?? change.object).metadata.generation &&
       (audit.ownWrites === "versions" || (audit.ownWrites === "annotation" && stamped)) &&
       // A broken watch or a relist may mean a restored server, and puts the writes around it in doubt.
       ![...audit.watchFailures, ...audit.relists].some(
@@ -62,9 +64,16 @@ const wentMissing = (audit, { sent, response }, until) =>
   audit.watchFailures.some((failed) => failed >= sent && failed <= until) &&
   !audit.changes.some(({ change, time }) => time >= sent && time <= until && shows(change, response))
 
+/** Its own key, which is its owner's too for all but the painter's child. */
+const keysOf = ({ key, object, old }) => [
+  key,
+  ...[object, old].flatMap((state) => state?.metadata.ownerReferences ?? []).map(({ name }) => `default/${name}`),
+]
+
 const hasReason = (audit, { key, since, began }) => {
   const between = (time) => time >= since && time <= began
-  const concerns = (seen) => seen.change.object.kind === "Service" || (seen.change.key === key && !isEcho(audit, seen))
+  const concerns = (seen) =>
+    seen.change.object.kind === "Service" || (keysOf(seen.change).includes(key) && !isEcho(audit, seen))
   return (
     audit.gaps.some(between) ||
     audit.broken.some((time) => time >= since) ||
@@ -76,7 +85,10 @@ const hasReason = (audit, { key, since, began }) => {
 export const auditor = {
   name: "audit",
   aroundRequest: (request, next) =>
-    !["create", "update", "patch"].includes(request.verb) || request.resource.kind === "Lease" || request.query.dryRun
+    !["create", "update", "patch"].includes(request.verb) ||
+    request.resource.kind === "Lease" ||
+    request.query.fieldManager === "painter" ||
+    request.query.dryRun
       ? next(request)
       : withAudit((audit) => {
           const { metadata } = request.body
@@ -97,8 +109,9 @@ export const auditor = {
             return { ...response, body: Stream.map(response.body, read) }
           })
         }, next(request)),
-  aroundReconcile: ({ key }, next) =>
+  aroundReconcile: ({ controller, key }, next) =>
     withAudit((audit) => {
+      if (controller !== "widget") return next
       const began = audit.now()
       if (audit.runs.has(key)) audit.reruns.push({ key, since: audit.runs.get(key), began })
       audit.runs.delete(key)
@@ -121,6 +134,6 @@ export const checkReasons = (audit) =>
     Simulation.check(
       "a reason for each reconcile",
       hasReason(audit, rerun),
-      `${rerun.key} ran again at ${new Date(rerun.began).toISOString().slice(14, -1)}, woken by its own write or by nothing`,
+      `${rerun.key} ran again at ${(rerun.began / 1000).toFixed(3)}, woken by its own write or by nothing`,
     ),
   )
