@@ -2,6 +2,8 @@ import { Effect, FiberRef } from "effect"
 import { shareRenewal } from "../../../src/client/renewal.js"
 import { CurrentWorld, currentActor } from "../../../src/testing/simulation/world.js"
 
+const NONE = { expires: 0 }
+
 /** Tokens that expire. Each names the time at which the server stops taking it. Rivals need none. */
 export const expiringTokens = () => {
   const byActor = new Map()
@@ -30,12 +32,16 @@ export const expiringTokens = () => {
     signIn: Effect.gen(function* () {
       const actor = yield* FiberRef.get(currentActor)
       const world = yield* CurrentWorld
-      let held
-      const renewal = yield* shareRenewal(Effect.tap(issue(world, actor), (issued) => void (held = issued)))
-      const current = Effect.suspend(() => (world.loop.elapsed < held?.expires ? Effect.succeed(held) : renewal))
+      let held = NONE
+      const keep = (credential) =>
+        Effect.sync(() => {
+          held = credential
+        })
+      const renewal = yield* shareRenewal(Effect.tap(issue(world, actor), keep))
+      const current = Effect.suspend(() => (world.loop.elapsed < held.expires ? Effect.succeed(held) : renewal))
       byActor.set(actor, {
         token: Effect.map(current, ({ token }) => token),
-        discard: Effect.sync(() => void (held = undefined)),
+        discard: keep(NONE),
       })
     }),
   }

@@ -1,4 +1,5 @@
 import { Effect } from "effect"
+import { sameJson } from "../../../src/internal/json.js"
 import { withMetadata } from "../../../src/testing/server/document.js"
 import { CurrentWorld } from "../../../src/testing/simulation/world.js"
 import { decodes } from "./definition.js"
@@ -15,6 +16,8 @@ export const installWebhook = Effect.map(CurrentWorld, ({ wire, dice, journal })
   let changes = 0
   wire.server.admission.mutate = (object, old, { resource, name, query }) => {
     if (resource !== WIDGETS || query.fieldManager !== "widget" || query.dryRun || old === undefined) return object
+    // A write that changes nothing must stay so, as in the last round of reconciles.
+    if (sameJson(object, old)) return object
     if (changes === MOST_CHANGES || !decodes(object) || dice.chance(0.5)) return object
     changes++
     const { finalizers = [], managedFields } = old.metadata
