@@ -55,9 +55,11 @@ export class Lifecycle<A extends KubeObject, R> {
   workFor(key: string, cached: Live<A> | undefined): Work<R> | undefined {
     const undecodable = this.#source.undecodable.get(key)
     // An own write that mended the object shows in the overlay before its event has come.
+    // The store's own copy proves nothing, since after a rollback its version may be one that was undone.
     const mended =
       cached &&
       undecodable &&
+      cached.metadata.resourceVersion !== this.#source.versionOf(key) &&
       compare(cached.metadata.resourceVersion, undecodable.json.metadata.resourceVersion) === "newer"
     if (cached === undefined && undecodable === undefined) return this.#whenAbsent(key)
     this.#departed.delete(key)
