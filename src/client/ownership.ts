@@ -91,18 +91,21 @@ export const checkController = (
 ): Effect.Effect<OwnerReference | undefined, ClientError> => {
   const rival = controllerOf(child)
   if (rival === undefined || rival.uid === owner.metadata.uid) return Effect.succeed(undefined)
-  if (refersTo(rival, owner)) return Effect.succeed(rival)
   const refusal = new InvalidInput({
     field: "owner",
     detail: `${owner.kind} ${keyOf(owner)} cannot control ${resource.kind} ${keyOf(child)}, which ${rival.kind} ${rival.name} controls`,
   })
+  // Another uid of the same name is usually the earlier one, but the copy in hand may be the one that is gone.
+  const namesake = refersTo(rival, owner)
+  const unproven = namesake ? Effect.succeed(rival) : refusal
   // A reference does not name its resource, so only an owner of a kind that some informer watches can be looked up.
   const kind = caches.sources.find((source) => holdsKind(source, rival))?.resource
-  if (kind === undefined) return refusal
+  if (kind === undefined) return unproven
   const place = { name: rival.name, namespace: kind.namespaced ? child.metadata.namespace : undefined }
   const isCached = (source: Source): boolean => caches.get(source, keyOf(place))?.metadata.uid === rival.uid
-  if (caches.sources.some(isCached) || (kind.namespaced && place.namespace === undefined)) return refusal
+  if ((!namesake && caches.sources.some(isCached)) || (kind.namespaced && place.namespace === undefined))
+    return unproven
   return Effect.flatMap(readIfAllowed(client, { ...place, resource: { ...kind, metadataOnly: true } }), (live) =>
-    live === "forbidden" || live?.metadata.uid === rival.uid ? refusal : Effect.succeed(rival),
+    live === "forbidden" ? unproven : live?.metadata.uid === rival.uid ? refusal : Effect.succeed(rival),
   )
 }
