@@ -3,9 +3,9 @@ import { makeKeyedLock } from "../internal/keyedLock.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import { resourceName } from "../model/resources.js"
-import { cachesOf, checkController, findChild, isDeletingInForeground, ownerDeleting } from "./ownership.js"
+import { cachesOf, checkController, findChild, isDeletingInForeground, ownerDeleting, readChild } from "./ownership.js"
 import type { Reader, Target } from "./read.js"
-import type { Answer } from "./writes.js"
+import type { Answer, Write } from "./writes.js"
 
 /** A create or an apply with `{ owner }`. */
 export interface OwnedWrite {
@@ -14,7 +14,7 @@ export interface OwnedWrite {
   /** With the owner's reference in it. */
   readonly manifest: KubeObject
   readonly owner: Live
-  readonly send: (manifest: KubeObject) => Effect.Effect<Answer, ClientError>
+  readonly send: (manifest: KubeObject, recheck?: Write["recheck"]) => Effect.Effect<Answer, ClientError>
   /** Sends a merge patch for the child. Absent on a dry run. */
   readonly patch: ((body: KubeObject) => Effect.Effect<Answer, ClientError>) | undefined
 }
@@ -39,16 +39,21 @@ export const makeOwnedWriter = (client: Reader): ((write: OwnedWrite) => Effect.
         const existing = send({ ...manifest, metadata: { ...manifest.metadata, uid: child.metadata.uid } })
         return yield* Effect.mapError(existing, (error) => (error._tag === "Conflict" ? ownerDeleting(owner) : error))
       }
-      if (child === undefined || stale === undefined || patch === undefined) return yield* send(manifest)
+      const recheck = Effect.flatMap(readChild(client, target), (live) =>
+        live === undefined || live === "forbidden"
+          ? Effect.succeed(undefined)
+          : checkController(client, caches, target, live, owner),
+      )
+      if (child === undefined || stale === undefined || patch === undefined) return yield* send(manifest, recheck)
       // An apply removes only a reference that its own manager has applied, and two controllers are refused.
       const { resourceVersion, ownerReferences = [] } = child.metadata
       const removeStale = patch({
         metadata: { resourceVersion, ownerReferences: ownerReferences.filter((other) => other !== stale) },
       })
       return yield* Effect.catchIf(
-        send(manifest),
+        send(manifest, recheck),
         (error) => error._tag === "Invalid" && error.detail.includes("ownerReferences"),
-        () => Effect.zipRight(removeStale, send(manifest)),
+        () => Effect.zipRight(removeStale, send(manifest, recheck)),
       )
     })
 

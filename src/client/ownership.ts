@@ -58,6 +58,9 @@ export const isDeletingInForeground = (caches: Caches, owner: Live): boolean => 
   )
 }
 
+export const readChild = (client: Reader, target: Target): Effect.Effect<Live | undefined | "forbidden", ClientError> =>
+  readIfAllowed(client, { ...target, resource: { ...target.resource, metadataOnly: true } })
+
 /** The child as it is now, or `undefined` if there is none. The server is asked only where no cache can say. */
 export const findChild = (
   client: Reader,
@@ -75,7 +78,7 @@ export const findChild = (
     } else if (controllerOf(cached) !== undefined || source.toServerJson(cached) !== undefined)
       return Effect.succeed(cached)
   }
-  return readIfAllowed(client, { ...target, resource: { ...target.resource, metadataOnly: true } })
+  return readChild(client, target)
 }
 
 /**

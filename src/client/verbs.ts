@@ -62,6 +62,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
     target: Target,
     body: unknown,
     options: (ApplyOptions & DeleteOptions) | undefined,
+    recheck?: Write["recheck"],
   ) =>
     Effect.flatMap(FiberRef.get(currentWriter), (writer) => {
       const type = PATCH_TYPES[kind]
@@ -81,7 +82,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
       }
       return writer === undefined || options?.dryRun
         ? send(request)
-        : writer.around({ cluster, kind, request, claim: options?.claim ?? false }, send)
+        : writer.around({ cluster, kind, request, claim: options?.claim ?? false, recheck }, send)
     })
 
   /** Fills in what a manifest may leave out, and finds where it goes. */
@@ -117,7 +118,8 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
   ): Effect.Effect<Live<A>, ClientError> =>
     Effect.suspend(() => complete(resource, manifest, options)).pipe(
       Effect.flatMap(({ body, target }) => {
-        const send = (manifest: KubeObject) => write(kind, target, manifest, options)
+        const send = (manifest: KubeObject, recheck?: Write["recheck"]) =>
+          write(kind, target, manifest, options, recheck)
         if (options?.owner === undefined || kind === "update") return send(body)
         const { owner, dryRun, fieldManager } = options
         const patch = dryRun ? undefined : (body: KubeObject) => write("merge", target, body, { fieldManager })

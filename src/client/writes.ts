@@ -15,6 +15,8 @@ export interface Write {
   readonly request: ApiRequest
   /** The caller vouches that this write changes the object. */
   readonly claim: boolean
+  /** For an apply that a cached state has allowed: asks the server instead, and fails if it is not allowed after all. */
+  readonly recheck?: Effect.Effect<unknown, ClientError> | undefined
 }
 
 export interface Answer {

@@ -25,6 +25,9 @@ export interface WriterSettings {
   readonly unstamped: ReadonlyArray<Id>
 }
 
+/** A version that no object has. An apply that carries it creates a missing object, and conflicts with any other. */
+const ONLY_IF_ABSENT = "1"
+
 interface Run {
   author: string | undefined
 }
@@ -205,9 +208,12 @@ export class OwnWriter implements Writer {
       const plain = kept === undefined ? write : withBody(write, withStamp(body, kept))
       const stamp = stamps ? yield* stampFor(this.#settings.id, plain, base, live, send) : undefined
 
-      if (!applying || precondition !== undefined || base === undefined) return yield* attempt(plain, stamp)
-      const conditional = withBody(plain, withMetadata(plain.request.body, { resourceVersion: base }))
-      return yield* Effect.catchTag(attempt(conditional, stamp), "Conflict", () => attempt(plain, undefined))
+      const resourceVersion = base ?? (write.recheck && ONLY_IF_ABSENT)
+      if (!applying || precondition !== undefined || resourceVersion === undefined) return yield* attempt(plain, stamp)
+      const conditional = withBody(plain, withMetadata(plain.request.body, { resourceVersion }))
+      return yield* Effect.catchTag(attempt(conditional, stamp), "Conflict", () =>
+        Effect.zipRight(write.recheck ?? Effect.void, attempt(plain, undefined)),
+      )
     })
   }
 
