@@ -10,7 +10,7 @@ export const PALETTE = "palette"
 /** Two spellings that decode to one `Date`. */
 export const dryingTime = ({ spec }) => `2030-01-02T03:04:05.${spec.size % 2 === 0 ? "123" : "123456789"}Z`
 
-export const painter = ({ resource, Widgets, Children }, { ownWrites }) =>
+export const painter = ({ resource, Widgets, Children }, { ownWrites, concurrency }) =>
   Controller.run({
     name: "painter",
     for: Widgets,
@@ -19,6 +19,7 @@ export const painter = ({ resource, Widgets, Children }, { ownWrites }) =>
     watches: [Controller.watch(Children, ({ metadata }) => (metadata.name === PALETTE ? NAMES : []))],
     backoff: { initial: "200 millis" },
     ownWrites,
+    concurrency,
     reconcile: (widget) =>
       Effect.gen(function* () {
         const client = yield* Client

@@ -1,10 +1,19 @@
 import { afterEach, describe, expect, it, vi } from "@effect/vitest"
-import { Effect } from "effect"
+import { Effect, Either, Fiber } from "effect"
 import { Simulation } from "effect-kube/testing"
+import * as encode from "../../../src/client/encode.js"
+import * as integers from "../../../src/client/integers.js"
+import * as ownership from "../../../src/client/ownership.js"
+import * as renewal from "../../../src/client/renewal.js"
+import * as finalizers from "../../../src/controller/finalizers.js"
+import * as echo from "../../../src/controller/own/echo.js"
 import { Ledger } from "../../../src/controller/own/ledger.js"
+import { InformerSource } from "../../../src/informer/source.js"
+import * as respelling from "../../../src/internal/respell.js"
+import * as decoder from "../../../src/store/decoder.js"
 import { MemoryStore } from "../../../src/store/memory.js"
 import { Mark } from "../../../src/watch/mark.js"
-import { scenario } from "./scenario.js"
+import { PARTS, scenario } from "./scenario.js"
 
 afterEach(() => vi.restoreAllMocks())
 
@@ -66,28 +75,142 @@ const SABOTAGE = [
     what: "the merge's precondition",
     invariant: "conditions-kept",
     options: { faults: ["lag"] },
-    adjust: ({ rivals: { auditor, prober } }) => ({ rivals: { auditor, prober } }),
+    adjust: ({ rivals: { auditor, prober, editor } }) => ({ rivals: { auditor, prober, editor } }),
     plugins: [blindMerge],
   },
 ]
 
+/** A renewal that runs on a child of whoever asked first, and which the others join. */
+const joinedRenewal = (renew) =>
+  Effect.map(Effect.scope, (scope) => {
+    let running = { unsafePoll: () => "ended" }
+    return Effect.gen(function* () {
+      if (running.unsafePoll() !== null) running = yield* Effect.forkIn(Effect.interruptible(renew), scope)
+      return yield* Fiber.join(running)
+    })
+  })
+
+/** Replaces a function by one that is made from it. */
+const wrap = (holder, name, change) => {
+  const changed = change(holder[name])
+  vi.spyOn(holder, name).mockImplementation(changed)
+}
+
+/** These need no faults, only the right neighbours. */
+const NEIGHBOURS = [
+  {
+    what: "a renewal that passes nothing between callers",
+    invariant: "only what was meant changes",
+    options: { tokens: true, painter: true },
+    apply: () => vi.spyOn(renewal, "shareRenewal").mockImplementation(joinedRenewal),
+  },
+  {
+    what: "exact integers",
+    invariant: "only what was meant changes",
+    options: { mark: "update" },
+    apply: () => vi.spyOn(integers, "withExactIntegers").mockImplementation((_, request) => Effect.succeed(request)),
+  },
+  {
+    what: "the server's spelling in an update",
+    invariant: "only what was meant changes",
+    options: { mark: "update", schema: true },
+    apply: () => vi.spyOn(respelling, "respell").mockImplementation((_original, _before, after) => after),
+  },
+  {
+    what: "the escapes in an apply",
+    invariant: "every widget is built",
+    options: { style: "apply" },
+    apply: () => wrap(encode, "encodeBody", (encodeBody) => (body) => encodeBody(body, "application/json")),
+  },
+  {
+    what: "the server's spelling in the comparison before an apply",
+    invariant: "no needless apply",
+    options: { painter: true, schema: true, ownWrites: "versions", informers: { managedFields: "keep" } },
+    apply: () =>
+      vi.spyOn(InformerSource.prototype, "toServerJson").mockImplementation(function (object) {
+        return Either.getOrUndefined(this.resource.codec.encode(object))
+      }),
+  },
+  {
+    what: "the search of an echo for a webhook's changes",
+    invariant: "every widget is built",
+    options: { webhook: true, mark: "update", ownWrites: "versions" },
+    apply: () => vi.spyOn(echo, "isOnlyWhatWasSent").mockReturnValue(true),
+  },
+  {
+    what: "the failure over a stripped finalizer",
+    invariant: "every widget is built",
+    options: { webhook: true, finalizer: true },
+    apply: () =>
+      wrap(finalizers, "makeFinalizer", (make) => (...args) => {
+        const finalizer = make(...args)
+        return {
+          ...finalizer,
+          add: (object) => Effect.catchTag(finalizer.add(object), "InvalidInput", () => Effect.void),
+        }
+      }),
+  },
+  {
+    what: "the comparison of content in a relist",
+    invariant: "caches-converge",
+    options: { upgrade: true, schema: true },
+    apply: () =>
+      wrap(decoder, "makeDecoder", (make) => (...args) => ({ ...make(...args), cameFrom: () => true })),
+  },
+  {
+    what: "the record of objects that do not decode",
+    invariant: "no reconcile of an outdated copy",
+    options: { schema: true, undecodable: true, finalizer: false },
+    apply: () => vi.spyOn(InformerSource.prototype, "undecodable", "get").mockReturnValue(new Map()),
+  },
+  {
+    what: "the check of a child's controller",
+    invariant: "no child changes hands",
+    options: { painter: true },
+    apply: () => vi.spyOn(ownership, "checkController").mockReturnValue(Effect.succeed(undefined)),
+  },
+  {
+    what: "the refusal of children during a deletion in the foreground",
+    invariant: "writes-cease",
+    options: { foreground: true, finalizer: false },
+    adjust: () => ({ patience: "30 seconds" }),
+    apply: () => vi.spyOn(ownership, "isDeletingInForeground").mockReturnValue(false),
+  },
+].map((sabotage) => ({
+  ...sabotage,
+  options: { faults: [], seconds: 6, opaqueVersions: false, ...sabotage.options },
+  starts: [1],
+}))
+
+/** Each sabotage adds only the parts of the world that it needs. */
+const PLAIN = {
+  replicas: 1,
+  members: 0,
+  seconds: 15,
+  mark: "none",
+  ...Object.fromEntries(PARTS.map((part) => [part, false])),
+}
+
 const firstFailure = (cast, from) =>
   Effect.flip(Effect.forEach(Array(200).keys(), (at) => Simulation.run(cast, { seed: from + at })))
 
-describe.each(SABOTAGE)("without $what", ({ invariant, options, apply, adjust, plugins = [] }) => {
-  const drawn = scenario({ ...options, replicas: 1, members: 0, seconds: 15 })
-  const sound = Effect.map(drawn, (cast) => ({ ...cast, ...adjust?.(cast) }))
-  const sabotaged = Effect.map(sound, (cast) => ({ ...cast, plugins: [...cast.plugins, ...plugins] }))
+describe.each([...SABOTAGE, ...NEIGHBOURS])(
+  "without $what",
+  ({ invariant, options, apply, adjust, plugins = [], starts = [1, 1001] }) => {
+    const drawn = scenario({ ...PLAIN, ...options })
+    const sound = Effect.map(drawn, (cast) => ({ ...cast, ...adjust?.(cast) }))
+    const sabotaged = Effect.map(sound, (cast) => ({ ...cast, plugins: [...cast.plugins, ...plugins] }))
 
-  it.live(`a seed soon breaks "${invariant}", and the same seed is clean with it`, () =>
-    Effect.gen(function* () {
-      for (const from of [1, 1001]) {
-        apply?.()
-        const failure = yield* firstFailure(sabotaged, from)
-        vi.restoreAllMocks()
-        yield* Simulation.run(sound, { seed: failure.seed })
-        expect(failure.invariant, failure.message).toBe(invariant)
-      }
-    }),
-  )
-})
+    it.live(`a seed soon breaks "${invariant}", and the same seed is clean with it`, () =>
+      Effect.gen(function* () {
+        for (const from of starts) {
+          apply?.()
+          const failure = yield* firstFailure(sabotaged, from)
+          vi.restoreAllMocks()
+          yield* Simulation.run(sound, { seed: failure.seed })
+          expect(failure.invariant, failure.message).toBe(invariant)
+        }
+      }),
+    )
+  },
+)

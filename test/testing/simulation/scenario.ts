@@ -1,4 +1,4 @@
-import { Effect } from "effect"
+import { Effect, Record } from "effect"
 import { Client, Kinds, LeaderElection } from "effect-kube"
 import { CurrentWorld } from "../../../src/testing/simulation/world.js"
 import { Audit, auditor, checkReasons } from "./audit.js"
@@ -17,6 +17,21 @@ import { MARKS, operator, STYLES } from "./widgets.js"
 
 /** The SDK's own scenario. Each seed draws its cast and their options. */
 
+/** The optional parts of the world, each with the percentage of seeds that have it. */
+const SHARES = {
+  schema: 60,
+  undecodable: 40,
+  upgrade: 20,
+  webhook: 30,
+  tokens: 30,
+  cpu: 15,
+  painter: 25,
+  manages: 20,
+  foreground: 15,
+}
+
+export const PARTS = Object.keys(SHARES)
+
 const drawOptions = Effect.gen(function* () {
   const ownWrites = yield* oneOf("versions", "versions", "annotation", "annotation", "off")
   return {
@@ -33,15 +48,7 @@ const drawOptions = Effect.gen(function* () {
     finalizer: yield* oneOf(false, true),
     filtered: yield* oneOf(false, false, true),
     mark: yield* oneOf(...MARKS),
-    schema: yield* percent(60),
-    undecodable: yield* percent(40),
-    upgrade: yield* percent(20),
-    webhook: yield* percent(30),
-    tokens: yield* percent(30),
-    cpu: yield* percent(15),
-    painter: yield* percent(25),
-    manages: yield* percent(20),
-    foreground: yield* percent(15),
+    ...(yield* Effect.all(Record.map(SHARES, percent))),
     informers: {
       decode: yield* oneOf("eager", "lazy"),
       streamingList: yield* oneOf(false, false, true),

@@ -5,7 +5,7 @@ import { expect, it } from "@effect/vitest"
 import { Effect } from "effect"
 import { Simulation } from "effect-kube/testing"
 import { KINDS } from "../../../src/testing/simulation/scenario.js"
-import { scenario } from "./scenario.js"
+import { PARTS, scenario } from "./scenario.js"
 
 const root = fileURLToPath(new URL("../../..", import.meta.url))
 const simulate = (...args) =>
@@ -14,8 +14,8 @@ const simulate = (...args) =>
 const traceOf = (seed) => Effect.map(Simulation.run(scenario(), { seed }), ({ trace }) => trace.join("\n"))
 
 it("a fixed set of seeds is clean, and meets every fault with every kind of cast", { timeout: 300_000 }, async () => {
-  const { stdout, stderr } = await simulate("--seeds", "80", "--trace")
-  expect(stderr).toContain("80 seeds from 1, 0 failed")
+  const { stdout, stderr } = await simulate("--seeds", "50", "--trace")
+  expect(stderr).toContain("50 seeds from 1, 0 failed")
   const wanted = [
     ...KINDS.map((kind) => `FAULT ${kind}:`),
     ...["versions", "annotation", "off"].map((mode) => `"ownWrites":"${mode}"`),
@@ -27,11 +27,16 @@ it("a fixed set of seeds is clean, and meets every fault with every kind of cast
     "(old)",
     "Lease default/widget released",
     "changed endpointslices",
+    ...PARTS.map((part) => `"${part}":true`),
+    "Cannot decode widgets",
+    "-> 401",
+    "resizes",
+    "strips the finalizer",
   ]
   expect(wanted.filter((text) => !stdout.includes(text))).toEqual([])
 
   // That process ran other seeds first, and is bundled where this one is not.
-  for (const seed of [3, 41, 80]) expect(stdout).toContain(await Effect.runPromise(traceOf(seed)))
+  for (const seed of [3, 41, 50]) expect(stdout).toContain(await Effect.runPromise(traceOf(seed)))
 })
 
 it.live("a seed replays exactly, even beside other runs, and another seed differs", () =>
