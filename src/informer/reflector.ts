@@ -152,7 +152,7 @@ export class Reflector<A extends KubeObject> {
 
   readonly #emit = (change: Change<A>): void => {
     this.#emitted++
-    if (change._tag === "Updated" && change.rollback) this.#sawRollback = true
+    if (change._tag === "Updated" && change.rollback && change.fromSnapshot) this.#sawRollback = true
     const admitted = this.#admits(change)
     for (const listener of this.#recipients) listener.onChange(change, admitted)
   }

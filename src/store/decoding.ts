@@ -4,6 +4,7 @@ import type { DecodeError } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { WatchEvent, WatchItem } from "../watch/events.js"
 import { copyableEvent, objectOf } from "../watch/items.js"
+import { copyableChange } from "./changes.js"
 import type { Decoder } from "./decoder.js"
 import type { Store } from "./InformerStore.js"
 import { type Apply, plainStore } from "./plain.js"
@@ -18,6 +19,9 @@ const itemOf = (object: Live): WatchItem => ({
   object,
 })
 
+const asRollback = <A>(change: Change<A>): Change<A> =>
+  change._tag === "Updated" ? { ...copyableChange(change), rollback: true } : change
+
 /**
  * Puts the decoding stage before a store: events go in with the server's JSON, and reach the store with decoded objects.
  * An object that cannot be decoded is reported, and the store keeps the last good state of that same object.
@@ -30,6 +34,10 @@ export const withDecoding = <A extends KubeObject>(
   if (decoder.isIdentity) return store
   /** After a rollback versions are used again, so an equal one no longer proves an event to be a repeat. */
   let rolledBack = false
+  /** The keys for which the snapshot being received keeps the last good state. */
+  let kept = new Set<string>()
+  /** Those whose last good state has outlasted a rollback. It may have been undone, so the next update is flagged. */
+  let outlasted = new Set<string>()
 
   /** The object's JSON is not asked for unless it could be news, since reading it may parse it. */
   const decode = ({ _tag, item, inSnapshot }: ObjectEvent, stored: Live<A> | undefined): Live<A> | undefined => {
@@ -49,9 +57,13 @@ export const withDecoding = <A extends KubeObject>(
     const lastGood = stored !== undefined && (stored.metadata.uid ?? "") === item.uid ? stored : undefined
     const deletesNothingKnown = _tag === "Deleted" && !inSnapshot && lastGood === undefined
     const object = deletesNothingKnown ? undefined : decode(event, lastGood)
-    if (object !== undefined) store.apply({ _tag, item: itemOf(object), inSnapshot }, emit)
-    else if (inSnapshot) {
-      if (lastGood !== undefined) store.apply({ _tag, item: itemOf(lastGood), inSnapshot }, emit)
+    if (object !== undefined) {
+      const flag = !inSnapshot && object !== lastGood && outlasted.size > 0 && outlasted.delete(item.key)
+      store.apply({ _tag, item: itemOf(object), inSnapshot }, flag ? (change) => emit(asRollback(change)) : emit)
+    } else if (inSnapshot) {
+      if (lastGood === undefined) return
+      kept.add(item.key)
+      store.apply({ _tag, item: itemOf(lastGood), inSnapshot }, emit)
     } else if (stored !== undefined && (_tag === "Deleted" || lastGood === undefined)) {
       // The stored object was deleted or replaced, and its final state is not to be had.
       store.apply({ _tag: "Deleted", item: itemOf(stored), inSnapshot }, (change) =>
@@ -62,12 +74,15 @@ export const withDecoding = <A extends KubeObject>(
 
   const apply: Apply<A> = (event, emit) => {
     if (event._tag === "Added" || event._tag === "Modified" || event._tag === "Deleted") return applyObject(event, emit)
+    if (event._tag === "SnapshotStart") kept = new Set()
     if (event._tag !== "SnapshotEnd") return store.apply(copyableEvent(event), emit)
-    rolledBack ||= event.rollback
+    let { rollback } = event
     store.apply(event, (change) => {
-      rolledBack ||= change._tag === "Updated" && change.rollback
-      emit(change)
+      rollback ||= change._tag === "Updated" && change.rollback
+      emit(outlasted.has(change.key) ? asRollback(change) : change)
     })
+    rolledBack ||= rollback
+    outlasted = new Set([...kept].filter((key) => rollback || outlasted.has(key)))
   }
 
   return plainStore(store, apply, (json) => Either.flatMap(decoder.decode(json), (object) => store.prepare(object)))
