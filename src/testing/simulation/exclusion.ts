@@ -16,6 +16,7 @@ interface Run {
   readonly by: Contender
   readonly controller: string
   readonly key: string
+  readonly began: number
 }
 
 /** Checks that no key runs twice at once, and that no two leaders work at once. */
@@ -69,13 +70,18 @@ export class Exclusion {
     }
   }
 
+  /** Whether a reconcile that began by this time is still running in that process. */
+  isRunningSince(contender: Contender, time: number): boolean {
+    return [...this.#runs].some(({ by, began }) => by === contender && began <= time)
+  }
+
   plugin(contender: Contender): Plugin {
-    const { journal } = this.#world
+    const { journal, loop } = this.#world
     return {
       name: "simulation/exclusion",
       aroundReconcile: ({ controller, key }, next) =>
         Effect.acquireUseRelease(
-          Effect.sync(() => this.#begin({ by: contender, controller, key })),
+          Effect.sync(() => this.#begin({ by: contender, controller, key, began: loop.elapsed })),
           () => next,
           (run, exit) =>
             Effect.sync(() => {

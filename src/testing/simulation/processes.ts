@@ -17,6 +17,8 @@ import { currentActor, noteFailure, servicesOf, type World } from "./world.js"
 export class Life implements Contender {
   readonly actor: string
   state: Contender["state"] = "running"
+  /** When one of its informers last replaced its cache by a list. */
+  relistedAt = -1
   readonly #world: World
   readonly #witnesses = new Map<Source, Witness>()
   readonly #told = Effect.unsafeMakeLatch()
@@ -71,7 +73,10 @@ export class Life implements Contender {
         request.verb === "list" || request.verb === "watch" ? Effect.zipRight(enlist, next(request)) : next(request),
       onLifecycle: (event) =>
         Effect.sync(() => {
-          if (event._tag === "Relisted") world.journal.note(this.actor, `relisted ${event.resource} (${event.cause})`)
+          if (event._tag === "Relisted") {
+            this.relistedAt = world.loop.elapsed
+            world.journal.note(this.actor, `relisted ${event.resource} (${event.cause})`)
+          }
           if (event._tag !== "Dropped") return
           world.journal.note(this.actor, `dropped ${event.count} of ${event.resource} (${event.reason})`)
         }),

@@ -1,9 +1,12 @@
+import { stringAt } from "../../internal/json.js"
 import * as Kinds from "../../kinds/Kinds.js"
+import { keyOf } from "../../model/object.js"
 import * as Fault from "../Fault.js"
+import type { LoggedRequest } from "../requests.js"
 import { Catalog } from "../server/catalog.js"
 import type { Exclusion } from "./exclusion.js"
 import type { Life, Processes } from "./processes.js"
-import { isRead, OBSERVER } from "./wire.js"
+import { isRead, LEASES, OBSERVER } from "./wire.js"
 import type { Witness } from "./witness.js"
 import type { World } from "./world.js"
 
@@ -22,6 +25,8 @@ export class Restores {
   #unaware: ReadonlyArray<Unaware> = []
   /** The highest version that a restore has undone. */
   #undone = 0
+  /** Each state of an object that a restore has undone, as its resource, key and version. */
+  readonly #undoneStates = new Set<string>()
 
   constructor(world: World, processes: Processes, exclusion: Exclusion) {
     this.#world = world
@@ -38,6 +43,11 @@ export class Restores {
         where: ({ client }) => client !== OBSERVER && this.#reachedBy(wire.server.storage.version + 1).length > 0,
       },
     )
+    wire.inject(Fault.fail(409, { message: "the write may rest on a version that a restore has undone" }), {
+      verb: "write",
+      times: Number.POSITIVE_INFINITY,
+      where: (request) => this.#mayRestOnUndoneState(request),
+    })
     wire.listeners.push(({ version }) => {
       for (const { life } of this.#reachedBy(version)) {
         journal.note(life.actor, "is killed, since the restored server has caught up with it")
@@ -66,6 +76,9 @@ export class Restores {
       for (const exchange of wire.open) {
         const { verb, status } = exchange.request
         if (status === undefined || isRead(verb)) wire.sever(exchange)
+      }
+      for (const commit of storage.since(version)) {
+        this.#undoneStates.add(`${commit.resource} ${commit.key} ${storage.format(commit.version)}`)
       }
       restore()
       this.#exclusion.restored()
@@ -97,6 +110,20 @@ export class Restores {
     journal.note("server", `moves on to @${storage.version}, and sends bookmarks`)
     wire.bookmark()
     return true
+  }
+
+  /**
+   * A version that has been used twice for one object is no precondition. So it is not taken from a process that has
+   * yet to list again, or that has a reconcile running from before it did.
+   */
+  #mayRestOnUndoneState({ client, resource, namespace, name = "", body }: LoggedRequest): boolean {
+    const key = keyOf({ name, namespace })
+    const version = stringAt(body, "metadata", "resourceVersion")
+    if (!this.#undoneStates.has(`${resource} ${key} ${version}`) || resource === LEASES) return false
+    const life = this.#processes.lives.find(({ actor }) => actor === client)
+    if (life === undefined) return false
+    const unaware = this.#reachedBy(Number.POSITIVE_INFINITY).some((informer) => informer.life === life)
+    return unaware || this.#exclusion.isRunningSince(life, life.relistedAt)
   }
 
   #reachedBy(version: number): ReadonlyArray<Unaware> {

@@ -33,7 +33,9 @@ export class Witness {
   readonly #marks = new Map<string, number>()
   /** The informer has reported a rollback since the subscriber last took changes. */
   #rolledBack = false
-  /** How many changes there have been since then. */
+  /** Keys that did not decode at a rollback. Their last good state may have been undone, which shows only later. */
+  readonly #outlasted = new Set<string>()
+  /** How many changes there have been since it last took any. */
   #emitted = 0
   #dismissed = false
   #removeListener = (): void => {}
@@ -66,6 +68,7 @@ export class Witness {
       onSnapshot: (rollback) => {
         this.snapshots++
         this.#rolledBack ||= rollback
+        if (rollback) for (const key of this.source.undecodable.keys()) this.#outlasted.add(key)
       },
     }
     this.#removeListener()
@@ -109,7 +112,8 @@ export class Witness {
 
     const version = this.#storage.parse(object.metadata.resourceVersion)
     const mark = this.#marks.get(key) ?? 0
-    if (version < mark && !(this.#rolledBack && (flagged || change._tag !== "Updated"))) {
+    const restored = this.#rolledBack || this.#outlasted.delete(key)
+    if (version < mark && !(restored && (flagged || change._tag !== "Updated"))) {
       const detail = `${this.#actor} was told ${told} after @${this.#storage.format(mark)}, and of no rollback`
       this.#journal.violate("no-time-travel", detail)
     }
@@ -123,6 +127,8 @@ export class Witness {
       this.#journal.violate("faithful-changes", `${this.#actor} was told ${told} while it had ${versionOf(known)}`)
     }
     this.#marks.set(key, version)
+    // The deletion of such a state bears the undone version, which the next object of that name need not reach.
+    if (change._tag === "Deleted" && restored && !this.#rolledBack) this.#marks.delete(key)
     if (change._tag === "Deleted") this.#copy.delete(key)
     else this.#copy.set(key, object)
   }
