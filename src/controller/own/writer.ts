@@ -55,6 +55,29 @@ const withBody = (write: Write, body: unknown): Write => ({ ...write, request: {
 const lossOf = (cause: Cause.Cause<ClientError>): "refused" | "unknown" =>
   Cause.isFailType(cause) && "code" in cause.error && cause.error.code < 500 ? "refused" : "unknown"
 
+/**
+ * Sends an apply with the stamp that the server has now. Putting back the one from a stale cache would be a change, by
+ * which two controllers could wake each other for ever. That is still done if the object cannot be read or held still.
+ */
+const keepingLiveStamp = (
+  write: Write,
+  send: Send,
+  attempt: (write: Write) => Effect.Effect<Answer, ClientError>,
+  tries = 3,
+): Effect.Effect<Answer, ClientError> => {
+  const { resource, namespace, name, body } = write.request
+  return Effect.flatMap(Effect.option(send({ verb: "get", resource, namespace, name })), (answer) => {
+    const live = answer._tag === "Some" ? answer.value.json : undefined
+    const [stamp, resourceVersion] = [stampOf(live), stringAt(live, "metadata", "resourceVersion")]
+    if (stamp === undefined || resourceVersion === undefined) return attempt(write)
+    const current = withBody(write, withStamp(body, stamp))
+    const conditional = withBody(current, withMetadata(current.request.body, { resourceVersion }))
+    return Effect.catchTag(attempt(conditional), "Conflict", () =>
+      tries > 1 ? keepingLiveStamp(write, send, attempt, tries - 1) : attempt(current),
+    )
+  })
+}
+
 /** Sends one controller's writes, and keeps its ledgers up to date about them. */
 export class OwnWriter implements Writer {
   readonly name: string
@@ -211,8 +234,10 @@ export class OwnWriter implements Writer {
       const resourceVersion = base ?? (write.recheck && ONLY_IF_ABSENT)
       if (!applying || precondition !== undefined || resourceVersion === undefined) return yield* attempt(plain, stamp)
       const conditional = withBody(plain, withMetadata(plain.request.body, { resourceVersion }))
+      const unstamped = (write: Write): Effect.Effect<Answer, ClientError> => attempt(write, undefined)
+      const again = kept === undefined ? unstamped(plain) : keepingLiveStamp(plain, send, unstamped)
       return yield* Effect.catchTag(attempt(conditional, stamp), "Conflict", () =>
-        Effect.zipRight(write.recheck ?? Effect.void, attempt(plain, undefined)),
+        Effect.zipRight(write.recheck ?? Effect.void, again),
       )
     })
   }
