@@ -160,7 +160,7 @@ export class Reflector<A extends KubeObject> {
     this.#emitted++
     if (change._tag === "Added") this.#objectCount++
     else if (change._tag === "Deleted") this.#objectCount--
-    if (change._tag === "Updated" && change.rollback) this.#sawRollback = true
+    if (change._tag === "Updated" && change.rollback && change.fromSnapshot) this.#sawRollback = true
     const admitted = this.#admits(change)
     for (const listener of this.#recipients) listener.onChange(change, admitted)
   }

@@ -25,6 +25,9 @@ export interface WriterSettings {
   readonly unstamped: ReadonlyArray<Id>
 }
 
+/** A version that no object has. An apply that carries it creates a missing object, and conflicts with any other. */
+const ONLY_IF_ABSENT = "1"
+
 interface Run {
   author: string | undefined
 }
@@ -51,6 +54,29 @@ const withBody = (write: Write, body: unknown): Write => ({ ...write, request: {
 
 const lossOf = (cause: Cause.Cause<ClientError>): "refused" | "unknown" =>
   Cause.isFailType(cause) && "code" in cause.error && cause.error.code < 500 ? "refused" : "unknown"
+
+/**
+ * Sends an apply with the stamp that the server has now. Putting back the one from a stale cache would be a change, by
+ * which two controllers could wake each other for ever. That is still done if the object cannot be read or held still.
+ */
+const keepingLiveStamp = (
+  write: Write,
+  send: Send,
+  attempt: (write: Write) => Effect.Effect<Answer, ClientError>,
+  tries = 3,
+): Effect.Effect<Answer, ClientError> => {
+  const { resource, namespace, name, body } = write.request
+  return Effect.flatMap(Effect.option(send({ verb: "get", resource, namespace, name })), (answer) => {
+    const live = answer._tag === "Some" ? answer.value.json : undefined
+    const [stamp, resourceVersion] = [stampOf(live), stringAt(live, "metadata", "resourceVersion")]
+    if (stamp === undefined || resourceVersion === undefined) return attempt(write)
+    const current = withBody(write, withStamp(body, stamp))
+    const conditional = withBody(current, withMetadata(current.request.body, { resourceVersion }))
+    return Effect.catchTag(attempt(conditional), "Conflict", () =>
+      tries > 1 ? keepingLiveStamp(write, send, attempt, tries - 1) : attempt(current),
+    )
+  })
+}
 
 /** Sends one controller's writes, and keeps its ledgers up to date about them. */
 export class OwnWriter implements Writer {
@@ -205,9 +231,14 @@ export class OwnWriter implements Writer {
       const plain = kept === undefined ? write : withBody(write, withStamp(body, kept))
       const stamp = stamps ? yield* stampFor(this.#settings.id, plain, base, live, send) : undefined
 
-      if (!applying || precondition !== undefined || base === undefined) return yield* attempt(plain, stamp)
-      const conditional = withBody(plain, withMetadata(plain.request.body, { resourceVersion: base }))
-      return yield* Effect.catchTag(attempt(conditional, stamp), "Conflict", () => attempt(plain, undefined))
+      const resourceVersion = base ?? (write.recheck && ONLY_IF_ABSENT)
+      if (!applying || precondition !== undefined || resourceVersion === undefined) return yield* attempt(plain, stamp)
+      const conditional = withBody(plain, withMetadata(plain.request.body, { resourceVersion }))
+      const unstamped = (write: Write): Effect.Effect<Answer, ClientError> => attempt(write, undefined)
+      const again = kept === undefined ? unstamped(plain) : keepingLiveStamp(plain, send, unstamped)
+      return yield* Effect.catchTag(attempt(conditional, stamp), "Conflict", () =>
+        Effect.zipRight(write.recheck ?? Effect.void, again),
+      )
     })
   }
 

@@ -7,8 +7,9 @@ import type { InformerStopped, SubscriberOverflow } from "../../model/informerEr
 import { isObject, type KubeObject, type Live } from "../../model/object.js"
 import type { Listener, Source } from "../../model/source.js"
 import { toPlainChange } from "../../store/changes.js"
+import type { ApiServer } from "../server/apiServer.js"
 import type { Storage } from "../server/storage.js"
-import { present } from "../server/wire.js"
+import { present, toText } from "../server/wire.js"
 import type { Journal } from "./journal.js"
 
 /** So small that a slow subscriber's backlog is merged. */
@@ -24,6 +25,7 @@ export class Witness {
   /** The subscriber takes changes only while this is open. */
   readonly attentive = Effect.unsafeMakeLatch(true)
   readonly #actor: string
+  readonly #server: ApiServer
   readonly #storage: Storage
   readonly #journal: Journal
   readonly #copy = new Map<string, Live>()
@@ -31,15 +33,18 @@ export class Witness {
   readonly #marks = new Map<string, number>()
   /** The informer has reported a rollback since the subscriber last took changes. */
   #rolledBack = false
-  /** How many changes there have been since then. */
+  /** Keys that did not decode at a rollback. Their last good state may have been undone, which shows only later. */
+  readonly #outlasted = new Set<string>()
+  /** How many changes there have been since it last took any. */
   #emitted = 0
   #dismissed = false
   #removeListener = (): void => {}
 
-  constructor(source: Source, actor: string, storage: Storage, journal: Journal) {
+  constructor(source: Source, actor: string, server: ApiServer, journal: Journal) {
     this.source = source
     this.#actor = actor
-    this.#storage = storage
+    this.#server = server
+    this.#storage = server.storage
     this.#journal = journal
   }
 
@@ -63,6 +68,7 @@ export class Witness {
       onSnapshot: (rollback) => {
         this.snapshots++
         this.#rolledBack ||= rollback
+        if (rollback) for (const key of this.source.undecodable.keys()) this.#outlasted.add(key)
       },
     }
     this.#removeListener()
@@ -106,18 +112,23 @@ export class Witness {
 
     const version = this.#storage.parse(object.metadata.resourceVersion)
     const mark = this.#marks.get(key) ?? 0
-    if (version < mark && !(this.#rolledBack && (flagged || change._tag !== "Updated"))) {
+    const restored = this.#rolledBack || this.#outlasted.delete(key)
+    if (version < mark && !(restored && (flagged || change._tag !== "Updated"))) {
       const detail = `${this.#actor} was told ${told} after @${this.#storage.format(mark)}, and of no rollback`
       this.#journal.violate("no-time-travel", detail)
     }
     const follows = change._tag === "Added" ? known === undefined : known?.metadata.uid === object.metadata.uid
-    const repeats = change._tag === "Updated" && !flagged && version === mark
+    // A list may show new content at the same version, since the server fills in new defaults as it reads.
+    const defaulted = change.fromSnapshot && !sameJson(known, object)
+    const repeats = change._tag === "Updated" && !flagged && version === mark && !defaulted
     // A merged backlog keeps every deletion, even of an object whose addition it has absorbed.
     const absorbed = change._tag === "Deleted" && known === undefined && this.#emitted > BUFFER
     if ((!follows && !absorbed) || repeats) {
       this.#journal.violate("faithful-changes", `${this.#actor} was told ${told} while it had ${versionOf(known)}`)
     }
     this.#marks.set(key, version)
+    // The deletion of such a state bears the undone version, which the next object of that name need not reach.
+    if (change._tag === "Deleted" && restored && !this.#rolledBack) this.#marks.delete(key)
     if (change._tag === "Deleted") this.#copy.delete(key)
     else this.#copy.set(key, object)
   }
@@ -128,13 +139,16 @@ export class Witness {
     const subject = `${source.resourceName} in ${this.#actor}`
     if (source.version === undefined) return `the cache of ${subject} has not synced`
     const wanted = new Map<string, Live>()
-    const unusable = new Set<string>()
-    for (const { key, object, served } of this.#storage.list(source.resourceName)) {
+    /** The uids of the objects that do not decode, by key. */
+    const unusable = new Map<string, string>()
+    for (const entry of this.#storage.list(source.resourceName)) {
+      const { key, object, uid } = entry
+      const served = this.#server.servedNow(entry)
       const view = { served: { ...served, apiVersion: source.resource.apiVersion }, metadataOnly: false }
-      const json = present(view, object)
+      const json: unknown = JSON.parse(toText(present(view, object)))
       if (!isObject<KubeObject>(json) || !source.selects(json)) continue
       const stored = source.fromServerJson(json)
-      if (stored === undefined) unusable.add(key)
+      if (stored === undefined) unusable.set(key, uid)
       else wanted.set(key, stored)
     }
     const cache = new Map(source.keys().map((key) => [key, source.get(key)]))
@@ -148,8 +162,10 @@ export class Witness {
     for (const [name, objects] of views) {
       for (const key of new Set([...wanted.keys(), ...objects.keys()])) {
         const [held, real] = [objects.get(key), wanted.get(key)]
-        if (unusable.has(key) || sameJson(held, real)) continue
-        const other = versionOf(held) === versionOf(real) ? "other content" : versionOf(real)
+        // The last good state of an object stays while it does not decode, but not that of an earlier one of its name.
+        if (sameJson(held, real) || (unusable.has(key) && held?.metadata.uid === unusable.get(key))) continue
+        const instead = unusable.has(key) ? "another object, which does not decode" : versionOf(real)
+        const other = versionOf(held) === instead ? "other content" : instead
         return `${name} of ${subject} has ${versionOf(held)} for ${key}, and the server has ${other}`
       }
     }
