@@ -6,6 +6,9 @@ import { Effect } from "effect"
 import { build } from "esbuild"
 import { serve } from "../client/loopback.js"
 import { output } from "../examples/processes.js"
+import { serve as listen } from "../host/http/transport.js"
+import { trusted } from "../host/kubeconfig/files.js"
+import { secure } from "../host/kubeconfig/servers.js"
 import { flood } from "./floods.js"
 
 const HEAP_MIB = 128
@@ -46,14 +49,22 @@ const OUTCOMES = {
   "a watch that is not read": "Slept: 1 s",
 }
 
-for (const transport of ["kubeconfig", "fetch"]) {
+const overHttp2 = Effect.suspend(() =>
+  listen(secure((request, response) => (request.stream ? flood(response, request) : response.writeHead(505).end()))),
+).pipe(Effect.map(({ port }) => ({ url: `https://127.0.0.1:${port}` })))
+
+for (const [transport, version, server] of [
+  ["kubeconfig", "HTTP/2", overHttp2],
+  ["kubeconfig", "HTTP/1.1", serve(flood)],
+  ["fetch", "HTTP/1.1", serve(flood)],
+]) {
   it.scopedLive(
-    `through ${transport}, every flood ends in a typed error or in bounded memory`,
+    `through ${transport} over ${version}, every flood ends in a typed error or in bounded memory`,
     () =>
       Effect.gen(function* () {
-        const { url } = yield* serve(flood)
+        const { url } = yield* server
         const kubeconfig = join(folder, transport)
-        const clusters = [{ name: "a", cluster: { server: url } }]
+        const clusters = [{ name: "a", cluster: { server: url, ...trusted } }]
         const contexts = [{ name: "a", context: { cluster: "a" } }]
         writeFileSync(kubeconfig, JSON.stringify({ clusters, contexts, "current-context": "a" }))
 

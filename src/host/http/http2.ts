@@ -43,10 +43,18 @@ const withoutStatus = ({ ":status": _, ...headers }: HeaderValues): HeaderValues
 /**
  * Takes a stream's bytes where they are pushed, whenever a flowing stream would emit them at once. Going through the
  * Readable schedules a tick and a read for each part, which is about a tenth of what a filtered event costs.
+ *
+ * `onComplete` is called if the server ends the body. Node's own "end" also follows a reset or a lost connection, but
+ * in those cases the stream is closed first.
  */
-const bypassReadable = (stream: http2.ClientHttp2Stream, receive: (part: Uint8Array) => void): void => {
+const bypassReadable = (
+  stream: http2.ClientHttp2Stream,
+  receive: (part: Uint8Array) => void,
+  onComplete: () => void,
+): void => {
   const push = stream.push.bind(stream)
   stream.push = (part: Uint8Array | null): boolean => {
+    if (part === null && !stream.closed) onComplete()
     if (part === null || !stream.readableFlowing || stream.readableLength > 0) return push(part)
     receive(part)
     return true
@@ -123,7 +131,10 @@ export class Http2Connection {
       this.#lastReceived = performance.now()
       exchange.receive(part)
     }
-    bypassReadable(stream, receive)
+    let complete = false
+    bypassReadable(stream, receive, () => {
+      complete = true
+    })
     stream
       .on("response", (headers) => {
         this.#lastReceived = performance.now()
@@ -132,8 +143,7 @@ export class Http2Connection {
         stream.on("data", receive)
       })
       .on("end", () => {
-        // Node also ends a stream that was reset, or whose connection has gone.
-        if (exchange.answered && !stream.rstCode && !this.#socket.destroyed) exchange.end()
+        if (complete) exchange.end()
       })
       .on("error", (cause) => {
         error = cause

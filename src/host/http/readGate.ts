@@ -19,6 +19,8 @@ export class ReadGate implements ReadControl {
   /** Gives the socket, and the stream to run TLS over in its place. */
   connect(address: Address): { readonly socket: net.Socket; readonly stream: Duplex } {
     const stream = new Duplex({
+      // TLS inherits this, and HTTP/2 learns that the server has hung up only when the TLS socket closes.
+      allowHalfOpen: false,
       read: () => {
         if (!this.#pausing) socket.resume()
       },

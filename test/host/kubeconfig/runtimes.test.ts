@@ -5,15 +5,24 @@ import { buildProbe, deno, expectOutcome, probe, runtimes } from "./runtimes.js"
 import { startServers } from "./servers.js"
 
 const servers = await startServers()
+const oldServers = await startServers("HTTP/1.1")
 const homes = makeHomes()
-const cases = makeCases(servers.ports)
 const script = await buildProbe("runtimes")
-afterAll(() => servers.close().then(homes.remove))
+afterAll(() => Promise.all([servers.close(), oldServers.close()]).then(homes.remove))
 
-describe.each(Object.entries(runtimes))("on %s, a kubeconfig with", (_, command) => {
+describe.each([
+  ["Node", "HTTP/2", servers],
+  ["Node", "HTTP/1.1", oldServers],
+  // These are offered HTTP/2, and must not take it.
+  ["Bun", "HTTP/1.1", servers],
+  ["Deno", "HTTP/1.1", servers],
+])("on %s over %s, a kubeconfig with", (runtime, version, { ports, spoken }) => {
+  const cases = makeCases(ports)
   let outcomes = []
   beforeAll(async () => {
-    outcomes = await probe(command, script, homes, cases)
+    spoken.clear()
+    outcomes = await probe(runtimes[runtime], script, homes, cases)
+    expect([...spoken]).toEqual([version])
   })
   for (const [index, each] of cases.entries()) {
     it(`${each.name} ${each.fails ? "is refused" : "connects"}`, () => expectOutcome(outcomes[index], each))

@@ -1,5 +1,6 @@
 import { once } from "node:events"
 import * as http from "node:http"
+import * as http2 from "node:http2"
 import * as https from "node:https"
 import * as net from "node:net"
 import { LOOPBACK, makeAuthority } from "../../../src/host/control-plane/certificates.js"
@@ -22,26 +23,32 @@ export const listen = async (server, host = "127.0.0.1") => {
   return { port: server.address().port, sockets, close }
 }
 
-export const secure = (handler, names = LOOPBACK) =>
-  https.createServer(
-    { ...authority.server(names), ca: authority.cert, requestCert: true, rejectUnauthorized: false },
-    handler,
-  )
+export const VERSIONS = ["HTTP/1.1", "HTTP/2"]
+
+/** An HTTP/2 server also speaks HTTP/1.1 to a client that offers nothing else, as the API server does. */
+export const secure = (handler, version = "HTTP/2", names = LOOPBACK) => {
+  const options = { ...authority.server(names), ca: authority.cert, requestCert: true, rejectUnauthorized: false }
+  return version === "HTTP/2"
+    ? http2.createSecureServer({ ...options, allowHTTP1: true, maxSessionMemory: 1000 }, handler)
+    : https.createServer(options, handler)
+}
 
 /** Answers with a ConfigMap that says what the server saw. The token `stale` gets a 401. */
 export const mirror =
   (via = (_socket) => undefined) =>
   (request, response) => {
-    const { socket, headersDistinct } = request
-    const impersonation = Object.entries<Array<string>>(headersDistinct)
-      .filter(([name]) => name.startsWith("impersonate-"))
-      .map(([name, values]) => [name.slice(12), values.map((value) => Buffer.from(value, "latin1").toString())])
+    const { socket, rawHeaders } = request
+    const as = {}
+    for (let at = 0; at < rawHeaders.length; at += 2) {
+      const name = /^impersonate-(.*)/.exec(rawHeaders[at].toLowerCase())?.[1]
+      if (name) as[name] = [...(as[name] ?? []), Buffer.from(rawHeaders[at + 1], "latin1").toString()]
+    }
     const seen = {
       path: new URL(request.url, "http://127.0.0.1").pathname,
       authorization: request.headers.authorization,
       user: socket.authorized ? socket.getPeerCertificate().subject.CN : undefined,
       serverName: socket.servername || undefined,
-      as: impersonation.length > 0 ? Object.fromEntries(impersonation) : undefined,
+      as: Object.keys(as).length > 0 ? as : undefined,
       via: via(socket),
     }
     response.writeHead(seen.authorization === "Bearer stale" ? 401 : 200, { "content-type": "application/json" })
@@ -49,13 +56,19 @@ export const mirror =
   }
 
 /** Mirrors of several kinds, and proxies that lead to those mirrors and nowhere else. */
-export const startServers = async () => {
+export const startServers = async (version = "HTTP/2") => {
   const tunnels = new Map()
-  const handler = mirror((socket) => tunnels.get(socket.remotePort))
-  const main = await listen(secure(handler))
-  const named = await listen(secure(handler, ["cluster.test"]))
-  const byIp = await listen(secure(handler, [Uint8Array.of(10, 96, 0, 1)]))
-  const v6 = await listen(secure(handler), "::1")
+  /** The versions of the requests that came over TLS. */
+  const spoken = new Set()
+  const answer = mirror((socket) => tunnels.get(socket.remotePort))
+  const handler = (request, response) => {
+    if (request.socket.encrypted) spoken.add(`HTTP/${request.httpVersion.replace(".0", "")}`)
+    answer(request, response)
+  }
+  const main = await listen(secure(handler, version))
+  const named = await listen(secure(handler, version, ["cluster.test"]))
+  const byIp = await listen(secure(handler, version, [Uint8Array.of(10, 96, 0, 1)]))
+  const v6 = await listen(secure(handler, version), "::1")
   const plain = await listen(http.createServer(handler))
 
   const tunnel = (client, port, label, greeting) => {
@@ -95,6 +108,7 @@ export const startServers = async () => {
 
   const all = { main, named, byIp, v6, plain, proxy, tlsProxy, socks }
   return {
+    spoken,
     ports: Object.fromEntries(Object.entries(all).map(([name, { port }]) => [name, port])),
     close: () => Promise.all(Object.values(all).map((server) => server.close())),
   }
