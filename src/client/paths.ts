@@ -21,23 +21,26 @@ export const segment = (field: string, text: unknown): Either.Either<string, Inv
 export const pathOf = (request: ApiRequest): Either.Either<string, InvalidInput> => {
   const { verb, resource, namespace, name, subresource } = request
   const collection = verb === "list" || verb === "watch"
-  let path = resource.group === "" ? "/api" : "/apis"
+  let path = request.path ? "" : resource.group === "" ? "/api" : "/apis"
   let refusal: InvalidInput | undefined
   const add = (field: string, text: unknown): void => {
     const checked = segment(field, text)
     if (Either.isLeft(checked)) refusal ??= checked.left
     else path += `/${checked.right}`
   }
-  if (resource.group !== "") add("group", resource.group)
-  add("version", resource.version)
-  if (resource.namespaced && (namespace !== undefined || !collection)) {
-    path += "/namespaces"
-    add("namespace", namespace)
+  if (request.path) for (const part of request.path) add("path", part)
+  else {
+    if (resource.group !== "") add("group", resource.group)
+    add("version", resource.version)
+    if (resource.namespaced && (namespace !== undefined || !collection)) {
+      path += "/namespaces"
+      add("namespace", namespace)
+    }
+    add("plural", resource.plural)
+    // Without its name, a delete would address the whole collection.
+    if (!collection && !request.collection && (verb !== "create" || subresource !== undefined)) add("name", name)
+    if (subresource !== undefined) add("subresource", subresource)
   }
-  add("plural", resource.plural)
-  // Without its name, a delete would address the whole collection.
-  if (!collection && (verb !== "create" || subresource !== undefined)) add("name", name)
-  if (subresource !== undefined) add("subresource", subresource)
   if (refusal !== undefined) return Either.left(refusal)
 
   const query = new URLSearchParams(verb === "watch" ? "watch=true" : "")
@@ -45,9 +48,17 @@ export const pathOf = (request: ApiRequest): Either.Either<string, InvalidInput>
   return Either.right(query.size === 0 ? path : `${path}?${query}`)
 }
 
-export const operationOf = ({ verb, resource, subresource, namespace, name }: ApiRequest): Operation => ({
+export const operationOf = ({
   verb,
-  resource: subresource === undefined ? resourceName(resource) : `${resourceName(resource)}/${subresource}`,
+  resource,
+  subresource,
+  namespace,
+  name,
+  path,
+  collection,
+}: ApiRequest): Operation => ({
+  verb: collection ? `${verb}collection` : verb,
+  resource: path ? `/${path.join("/")}` : resourceName(resource) + (subresource === undefined ? "" : `/${subresource}`),
   namespace: resource.namespaced ? namespace : undefined,
   name,
 })

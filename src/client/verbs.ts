@@ -3,6 +3,7 @@ import * as Either from "effect/Either"
 import * as FiberRef from "effect/FiberRef"
 import { isRecord } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
+import { noteWrite } from "../model/discovery.js"
 import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import * as Owner from "../model/Owner.js"
 import { isObject, type KubeObject, keyOf, type Live, nameOf, type ObjectRef } from "../model/object.js"
@@ -48,9 +49,10 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
   const writeOwned = makeOwnedWriter(raw)
 
   const send: Send = (request) =>
-    Effect.flatMap(Effect.flatMap(withExactIntegers(raw, request), transport.requestText), ({ status, text }) =>
-      Either.map(parseJson(text, resourceName(request.resource)), (json) => ({ json, created: status === 201 })),
-    )
+    Effect.flatMap(Effect.flatMap(withExactIntegers(raw, request), transport.requestText), ({ status, text }) => {
+      noteWrite(cluster.discovery, request)
+      return Either.map(parseJson(text, resourceName(request.resource)), (json) => ({ json, created: status === 201 }))
+    })
 
   const targetOf = (resource: Id, ref: ObjectRef): Target => {
     const { name, namespace = connection.namespace } = nameOf(ref)

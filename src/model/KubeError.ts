@@ -2,9 +2,9 @@ import * as Data from "effect/Data"
 
 /** The request that an error is about. */
 export interface Operation {
-  /** The verb as RBAC spells it: `get`, `list`, `watch`, `create`, `update`, `patch` or `delete`. */
+  /** The verb as RBAC spells it: `get`, `list`, `watch`, `create`, `update`, `patch`, `delete` or `deletecollection`. */
   readonly verb: string
-  /** Such as `pods`, `deployments.apps` or `deployments.apps/status`. */
+  /** Such as `pods`, `deployments.apps` or `deployments.apps/status`, or else a path such as `/apis`. */
   readonly resource: string
   readonly namespace?: string | undefined
   readonly name?: string | undefined

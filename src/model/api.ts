@@ -11,6 +11,10 @@ export interface ApiRequest {
   readonly name?: string | undefined
   /** Such as `status`, `scale` or `log`. */
   readonly subresource?: string | undefined
+  /** Makes a `delete` address every object that the query selects. Without it, a `delete` needs a name. */
+  readonly collection?: boolean | undefined
+  /** The segments of a path that is no resource's, such as `["apis"]`. `resource` then only labels metrics. */
+  readonly path?: ReadonlyArray<string> | undefined
   /** Parameters that are `undefined` are not sent. */
   readonly query?: Readonly<Record<string, string | undefined>> | undefined
   /** With names in lower case. */

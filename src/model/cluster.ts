@@ -1,4 +1,5 @@
 import * as Redacted from "effect/Redacted"
+import type { DiscoveryCache } from "./discovery.js"
 import type { ControllerHealth } from "./health.js"
 import type { Live } from "./object.js"
 import type { Source } from "./source.js"
@@ -26,6 +27,7 @@ export class Cluster {
   readonly route: Redacted.Redacted
   readonly #informers = new Set<Source>()
   readonly #controllers = new Set<RunningController>()
+  readonly #discovery: DiscoveryCache = { started: 0, outdated: 0 }
 
   constructor(server: string, route: ReadonlyArray<unknown>) {
     this.server = server
@@ -39,6 +41,10 @@ export class Cluster {
 
   get controllers(): Set<RunningController> {
     return this.#controllers
+  }
+
+  get discovery(): DiscoveryCache {
+    return this.#discovery
   }
 
   /** A layer that is provided twice is built twice, so two values can stand for one server. */

@@ -1,1 +1,1 @@
-export {}
+export * as Discovery from "./Discovery.js"

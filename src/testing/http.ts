@@ -16,8 +16,8 @@ import { withPushSource } from "../internal/push.js"
 import type { Exchange } from "./exchange.js"
 import type { Head, Network } from "./network.js"
 import { Pipe } from "./pipe.js"
-import { noSuchResource } from "./server/apiServer.js"
 import { callOf, parseJson } from "./server/call.js"
+import { noSuchResource } from "./server/refusals.js"
 import { toText } from "./server/wire.js"
 
 /** A response made of Effect's own primitives. The platform's wraps a web stream, whose promises no test clock sees. */

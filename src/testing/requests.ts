@@ -9,7 +9,7 @@ export interface LoggedRequest {
   /** When it arrived, in the clock's milliseconds. */
   readonly time: number
   readonly verb: ApiRequest["verb"]
-  /** Such as `pods` or `deployments.apps`. */
+  /** Such as `pods` or `deployments.apps`. For discovery it is the path, such as `/apis`. */
   readonly resource: string
   readonly namespace: string | undefined
   /** From the path or, for a create, from the body. */

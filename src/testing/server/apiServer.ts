@@ -7,9 +7,10 @@ import type { Call } from "./call.js"
 import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
 import { establishedStatus } from "./defaults.js"
 import { collect, remove } from "./deletion.js"
+import { discover, serviceUnavailable, unavailableVersions } from "./discovery.js"
 import { timestamp } from "./document.js"
 import { listPage } from "./lists.js"
-import { notFound, Refusal } from "./refusals.js"
+import { noSuchResource, notFound, Refusal } from "./refusals.js"
 import { type Commit, Storage, type Stored } from "./storage.js"
 import { type StreamingLists, Watcher } from "./watcher.js"
 import { present } from "./wire.js"
@@ -19,11 +20,10 @@ export interface Settings {
   readonly resources?: ReadonlyArray<Id> | undefined
   readonly streamingLists?: StreamingLists | undefined
   readonly opaqueVersions?: boolean | undefined
+  readonly aggregatedDiscovery?: boolean | undefined
 }
 
 export type Answer = { readonly status: number; readonly json: unknown } | Refusal | Watcher
-
-export const noSuchResource = (): Refusal => new Refusal(404, "the server could not find the requested resource")
 
 /** The Kubernetes API as a synchronous function of requests and time. It knows nothing of connections or faults. */
 export class ApiServer {
@@ -71,6 +71,10 @@ export class ApiServer {
   private answer(call: Call, now: number, stale: string | undefined): Answer {
     const { storage } = this
     if (this.admission.authenticate?.(call) === false) throw new Refusal(401, "Unauthorized")
+    if (call.discovery) {
+      const aggregated = call.discovery.aggregated && this.settings.aggregatedDiscovery !== false
+      return { status: 200, json: discover(this.catalog.all(), storage, call.discovery.path, aggregated) }
+    }
     const served = this.route(call)
     const view = { served, metadataOnly: call.metadataOnly }
     switch (call.verb) {
@@ -101,6 +105,7 @@ export class ApiServer {
   }
 
   private route({ verb, apiVersion, plural, namespace, name, subresource }: Call): Served {
+    if (unavailableVersions(this.storage).some((it) => it.apiVersion === apiVersion)) throw serviceUnavailable()
     const served = this.catalog.find(apiVersion, plural)
     const collection = verb === "list" || verb === "watch"
     if (served === undefined) throw noSuchResource()

@@ -7,8 +7,10 @@ export interface Call {
   readonly verb: ApiRequest["verb"]
   readonly apiVersion: string
   readonly plural: string
-  /** Such as `deployments.apps`. */
+  /** Such as `deployments.apps` or, for discovery, `/apis`. */
   readonly resource: string
+  /** Present if the request is for a discovery document. */
+  readonly discovery?: { readonly path: ReadonlyArray<string>; readonly aggregated: boolean } | undefined
   readonly namespace: string | undefined
   readonly name: string | undefined
   readonly subresource: string | undefined
@@ -34,30 +36,36 @@ export const parseJson = (text: string, parse: (text: string) => unknown = JSON.
 const parseApplied = (text: string): unknown =>
   /[\x7f-\x84\x86-\x9f\ufffe\uffff]/.test(text) ? undefined : parseExactly(text.replaceAll("\x85", " "))
 
-/** Gives `undefined` for a request that addresses no resource. */
+/** Gives `undefined` for a request that addresses neither a resource nor discovery. */
 export const callOf = (
   method: string,
   url: URL,
   headers: Readonly<Record<string, string>>,
   text: string,
 ): Call | undefined => {
-  const [root, ...path] = url.pathname.slice(1).split("/").map(decodeURIComponent)
+  const segments = url.pathname.slice(1).split("/").map(decodeURIComponent)
+  const [root, ...path] = segments
   const group = root === "apis" ? path.shift() : ""
-  const version = path.shift()
+  const version = path.shift() ?? ""
   // `namespaces/x/status` is the one path of that length which is not inside a namespace.
   const namespace = path[0] === "namespaces" && path.length > 2 && path[2] !== "status" ? path[1] : undefined
-  const [plural, name, subresource, excess] = namespace === undefined ? path : path.slice(2)
+  const [plural = "", name, subresource, excess] = namespace === undefined ? path : path.slice(2)
   const query = Object.fromEntries(url.searchParams)
-  const read = name !== undefined ? "get" : query.watch === "true" || query.watch === "1" ? "watch" : "list"
+  const aggregated = headers.accept?.includes("v=v2;as=APIGroupDiscoveryList") ?? false
+  const discovery = method === "GET" && path.length === 0 ? { path: segments, aggregated } : undefined
+  const read =
+    discovery || name !== undefined ? "get" : query.watch === "true" || query.watch === "1" ? "watch" : "list"
   const verb = method === "GET" ? read : own<Call["verb"]>(WRITES, method)
-  if ((root !== "api" && root !== "apis") || !version || !plural || excess !== undefined || !verb) return undefined
+  if ((root !== "api" && root !== "apis") || !(discovery || (version && plural)) || excess !== undefined || !verb)
+    return undefined
   const contentType = headers["content-type"]?.split(";")[0] ?? ""
   const body = parseJson(text, contentType === "application/apply-patch+yaml" ? parseApplied : parseExactly)
   return {
     verb,
     apiVersion: group ? `${group}/${version}` : version,
     plural,
-    resource: group ? `${plural}.${group}` : plural,
+    discovery,
+    resource: discovery ? url.pathname : group ? `${plural}.${group}` : plural,
     namespace,
     name: verb === "create" ? (name ?? stringAt(body, "metadata", "name")) : name,
     subresource,

@@ -3,14 +3,24 @@ import * as Kinds from "../../kinds/Kinds.js"
 import { type Id, make } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import { type Document, listOf } from "./document.js"
+import { ALL_VERBS, type Description, describeBuiltIn, words } from "./names.js"
 import { builtInShape, customShape, SCHEMALESS, type Shape } from "./shapes.js"
 
+/** Where an object keeps what its scale subresource shows. */
+export interface ScalePaths {
+  readonly spec: ReadonlyArray<string>
+  readonly status: ReadonlyArray<string>
+  readonly selector: ReadonlyArray<string> | undefined
+}
+
 /** One version of a resource, and the ways in which it differs from others. */
-export interface Served extends Id {
+export interface Served extends Id, Description {
   /** Such as `deployments.apps`. All versions of a resource share it, and their objects. */
   readonly name: string
   readonly custom: boolean
   readonly hasStatus: boolean
+  /** Present if it has the scale subresource. */
+  readonly scale?: ScalePaths | undefined
   readonly hasGeneration: boolean
   /** Whether an update must carry a version. */
   readonly needsVersion: boolean
@@ -24,8 +34,6 @@ export interface Served extends Id {
   readonly storedSchema?: unknown
 }
 
-const words = (text: string): ReadonlyArray<string> => text.split(/\s+/)
-
 const WORKLOADS = "Pod DaemonSet Deployment ReplicaSet StatefulSet CronJob Job"
 const WEBHOOKS = "MutatingWebhookConfiguration ValidatingWebhookConfiguration"
 const WITH_STATUS = words(`${WORKLOADS} Namespace Node PersistentVolume PersistentVolumeClaim ResourceQuota Service
@@ -35,6 +43,12 @@ const WITH_GENERATION = words(`${WORKLOADS} ${WEBHOOKS} EndpointSlice Ingress In
 const NEED_VERSION = words(`${WEBHOOKS} Lease PodDisruptionBudget CustomResourceDefinition`)
 const CREATE_ON_UPDATE = words(`Endpoints Event Lease LimitRange Service Role RoleBinding ClusterRole
   ClusterRoleBinding`)
+const WITH_SCALE = words("Deployment ReplicaSet StatefulSet ReplicationController")
+const WORKLOAD_SCALE: ScalePaths = {
+  spec: ["spec", "replicas"],
+  status: ["status", "replicas"],
+  selector: ["spec", "selector"],
+}
 const SELECTABLE: Readonly<Record<string, string>> = {
   Pod: `spec.nodeName spec.restartPolicy spec.schedulerName spec.serviceAccountName spec.hostNetwork status.phase
     status.podIP status.nominatedNodeName`,
@@ -49,8 +63,10 @@ const SELECTABLE: Readonly<Record<string, string>> = {
 
 const builtIn = (id: Id): Served => ({
   ...id,
+  ...describeBuiltIn(id),
   name: resourceName(id),
   custom: false,
+  scale: WITH_SCALE.includes(id.kind) ? WORKLOAD_SCALE : undefined,
   hasStatus: WITH_STATUS.includes(id.kind),
   hasGeneration: WITH_GENERATION.includes(id.kind),
   needsVersion: NEED_VERSION.includes(id.kind),
@@ -62,6 +78,10 @@ const builtIn = (id: Id): Served => ({
 const declared = (id: Id): Served => ({
   ...id,
   name: resourceName(id),
+  singular: id.kind.toLowerCase(),
+  shortNames: [],
+  categories: [],
+  verbs: ALL_VERBS,
   custom: true,
   hasStatus: true,
   hasGeneration: true,
@@ -72,6 +92,12 @@ const declared = (id: Id): Served => ({
 })
 
 const schemaOf = (version: unknown): unknown => at(version, "schema", "openAPIV3Schema")
+
+const scaleOf = (version: unknown): ScalePaths | undefined => {
+  const path = (field: string) => stringAt(version, "subresources", "scale", field)?.split(".").slice(1)
+  const [spec, status] = [path("specReplicasPath"), path("statusReplicasPath")]
+  return spec && status && { spec, status, selector: path("labelSelectorPath") }
+}
 
 const defined = ({ spec }: Document): ReadonlyArray<Served> =>
   listOf(at(spec, "versions"))
@@ -87,6 +113,10 @@ const defined = ({ spec }: Document): ReadonlyArray<Served> =>
       })
       return {
         ...declared(id),
+        singular: stringAt(spec, "names", "singular") ?? id.kind.toLowerCase(),
+        shortNames: listOf(at(spec, "names", "shortNames")).map(String),
+        categories: listOf(at(spec, "names", "categories")).map(String),
+        scale: scaleOf(version),
         hasStatus: at(version, "subresources", "status") !== undefined,
         selectable: listOf(at(version, "selectableFields")).map((field) => String(at(field, "jsonPath")).slice(1)),
         shape: customShape(schema),
@@ -98,7 +128,12 @@ const defined = ({ spec }: Document): ReadonlyArray<Served> =>
 const index = (all: ReadonlyArray<Served>): ReadonlyMap<string, Served> =>
   new Map(all.map((served) => [`${served.apiVersion}/${served.plural}`, served]))
 
-let builtIns: ReadonlyMap<string, Served> | undefined
+let builtInIndex: ReadonlyMap<string, Served> | undefined
+
+const builtIns = (): ReadonlyMap<string, Served> => {
+  builtInIndex ??= index(Object.values(Kinds).map(builtIn))
+  return builtInIndex
+}
 
 /** Which resources exist: built-in kinds first, then those of definitions, then those that were only declared. */
 export class Catalog {
@@ -114,9 +149,14 @@ export class Catalog {
   }
 
   find(apiVersion: string, plural: string): Served | undefined {
-    builtIns ??= index(Object.values(Kinds).map(builtIn))
     const path = `${apiVersion}/${plural}`
-    return builtIns.get(path) ?? this.defined.get(path) ?? this.declared.get(path)
+    return builtIns().get(path) ?? this.defined.get(path) ?? this.declared.get(path)
+  }
+
+  all(): ReadonlyArray<Served> {
+    return [...builtIns().values(), ...this.defined.values(), ...this.declared.values()].filter(
+      (served) => this.find(served.apiVersion, served.plural) === served,
+    )
   }
 }
 

@@ -50,6 +50,8 @@ export class Refusal {
   }
 }
 
+export const noSuchResource = (): Refusal => new Refusal(404, "the server could not find the requested resource")
+
 export const notFound = (resource: Id, name: string): Refusal =>
   new Refusal(404, `${resourceName(resource)} ${JSON.stringify(name)} not found`)
 
