@@ -84,8 +84,10 @@ export class Client extends Context.Tag("effect-kube/Client")<Client, ClientServ
   /** The client alone. `Kube.layer` includes it. */
   static readonly layer: Layer.Layer<Client, never, Connection | HttpClient.HttpClient> = Layer.effect(
     Client,
-    Effect.map(Effect.all([Connection, HttpClient.HttpClient, Hooks]), ([connection, http, hooks]) =>
-      makeVerbs(connection, makeTransport(connection, http, hooks)),
-    ),
+    Effect.map(Effect.all([Connection, HttpClient.HttpClient, Hooks]), ([given, http, hooks]) => {
+      // A frozen connection has no room for its cluster.
+      const connection = Object.isExtensible(given) ? given : { ...given }
+      return makeVerbs(connection, makeTransport(connection, http, hooks))
+    }),
   )
 }

@@ -8,17 +8,29 @@ import type { ConnectionService } from "./Connection.js"
 
 const ClusterKey: unique symbol = Symbol.for("effect-kube/Cluster")
 
-/** Gives a connection its cluster, in a field that `{ ...connection }` copies. */
-export const attachCluster = (connection: ConnectionService, route: ReadonlyArray<unknown>): Cluster => {
-  const cluster = new Cluster(connection.server, [Redacted.value(connection.headers), ...route])
-  Reflect.set(connection, ClusterKey, cluster)
-  return cluster
+/** A cluster, and the headers of the connection that it was made for. */
+interface Attached {
+  readonly cluster: Cluster
+  readonly headers: ConnectionService["headers"]
 }
 
-/** A connection's cluster. One that was built by hand, or copied with another server, gets a cluster on first use. */
-export const clusterOf = (connection: ConnectionService & { readonly [ClusterKey]?: Cluster }): Cluster => {
-  const cluster = connection[ClusterKey]
-  return cluster?.server === connection.server ? cluster : attachCluster(connection, [])
+/**
+ * Gives a connection its cluster, in a field that `{ ...connection }` copies.
+ * `route` is whatever besides the URL and the headers chooses the cluster, such as a proxy.
+ */
+export const attachCluster = (connection: ConnectionService, route: ReadonlyArray<unknown>): Cluster => {
+  const { server, headers } = connection
+  const attached: Attached = { cluster: new Cluster(server, [Redacted.value(headers), ...route]), headers }
+  Reflect.set(connection, ClusterKey, attached)
+  return attached.cluster
+}
+
+/** A connection's cluster. One that was built by hand, or copied with another server or headers, gets one on first use. */
+export const clusterOf = (connection: ConnectionService & { readonly [ClusterKey]?: Attached }): Cluster => {
+  const attached = connection[ClusterKey]
+  return attached?.cluster.server === connection.server && attached.headers === connection.headers
+    ? attached.cluster
+    : attachCluster(connection, [])
 }
 
 type WatchObserver = (resource: Id, connection: ConnectionService) => void

@@ -90,7 +90,9 @@ const withoutRedirects = (http: HttpClient.HttpClient): HttpClient.HttpClient =>
           const changed = Context.add(inside, FetchHttpClient.RequestInit, { ...options, redirect: "manual" })
           return FiberRef.set(FiberRef.currentContext, changed)
         })
-        return HttpClient.tapRequest(http, () => manual).execute(request)
+        // The platform's operators would skip the `execute` of a copy such as `{ ...http, execute }`.
+        const isCopy = !(HttpClient.TypeId in http && Object.hasOwn(http, "postprocess"))
+        return (isCopy ? http : HttpClient.tapRequest(http, () => manual)).execute(request)
       }),
     ),
     (request): Effect.Effect<HttpClientRequest, HttpClientError> => Effect.succeed(request),

@@ -25,8 +25,8 @@ export interface TransportOptions extends DialOptions {
 }
 
 /**
- * A write is never sent again, so a stale connection must not be used at all. We drop an idle one well before the API
- * server (90 s) or a load balancer (60 s and up) does. The pings keep client-go's times.
+ * A write that may have reached the server is never sent again, so it must not go out on a stale connection. We drop an
+ * idle one well before the API server (90 s) or a load balancer (60 s and up) does. The pings keep client-go's times.
  */
 const TIMEOUTS: Timeouts = { idle: 30_000, ping: 15_000 }
 
@@ -49,7 +49,7 @@ const checkHeaders = (headers: HttpClientRequest["headers"]): void => {
 
 /**
  * An HTTP client for one cluster: HTTP/2 where the server offers it, and HTTP/1.1 otherwise.
- * It follows no redirect, and refuses other hosts, which must see neither our certificate nor our idea of whom to trust.
+ * It follows no redirect, and refuses other hosts, since its client certificate and CA are for this cluster only.
  */
 export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpClient.HttpClient, never, Scope.Scope> =>
   Effect.gen(function* () {

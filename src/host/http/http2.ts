@@ -14,7 +14,7 @@ export interface Timeouts {
 /** What a connection tells its pool. */
 export interface Http2Owner {
   /** The connection has room for another request. */
-  onRoom(): void
+  onStreamAvailable(): void
   /** The server did not process this request, so another connection may send it. */
   onRefused(exchange: Exchange): void
   onClose(cause: Error): void
@@ -94,7 +94,7 @@ export class Http2Connection {
       })
       .on("remoteSettings", ({ maxConcurrentStreams = 100 }) => {
         this.#maxStreams = maxConcurrentStreams
-        owner.onRoom()
+        owner.onStreamAvailable()
       })
       .on("goaway", (_, lastStreamId) => {
         this.#lastStreamId = lastStreamId
@@ -104,7 +104,7 @@ export class Http2Connection {
   }
 
   /** A connection that may be dead takes no request, which would only wait there for its timeout. */
-  get hasRoom(): boolean {
+  get canTakeRequest(): boolean {
     const open = !this.#session.closed && !this.#session.destroyed
     return open && this.#pingedAt === undefined && this.#exchanges.size < this.#maxStreams
   }
@@ -164,7 +164,7 @@ export class Http2Connection {
       if (unprocessed && !exchange.answered) this.#owner.onRefused(exchange)
       else exchange.fail(error ?? new Error("the stream was closed before the response was complete"))
     }
-    if (this.hasRoom) this.#owner.onRoom()
+    if (this.canTakeRequest) this.#owner.onStreamAvailable()
   }
 
   /** The check runs after the event loop has read its sockets, so that a busy process does not blame the server. */
@@ -194,7 +194,7 @@ export class Http2Connection {
       this.#lastReceived = performance.now()
       this.#pingedAt = undefined
       this.#check()
-      if (this.hasRoom) this.#owner.onRoom()
+      if (this.canTakeRequest) this.#owner.onStreamAvailable()
     }
     // After a GOAWAY, Node sends no PING although watches go on. A server must acknowledge SETTINGS just the same.
     if (this.#session.closed) this.#session.settings({}, onAnswer)

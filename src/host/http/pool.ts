@@ -44,7 +44,7 @@ export class ConnectionPool {
   #dispatch(): void {
     if (this.#closing.signal.aborted) return
     for (const exchange of this.#waiting) {
-      const connection = this.#http1 ?? this.#connectionWithRoom()
+      const connection = this.#http1 ?? this.#availableConnection()
       if (connection === undefined && !exchange.closed) {
         if (!this.#connecting) void this.#connect()
         return
@@ -54,8 +54,8 @@ export class ConnectionPool {
     }
   }
 
-  #connectionWithRoom(): Http2Connection | undefined {
-    for (const connection of this.#connections) if (connection.hasRoom) return connection
+  #availableConnection(): Http2Connection | undefined {
+    for (const connection of this.#connections) if (connection.canTakeRequest) return connection
     return undefined
   }
 
@@ -81,8 +81,8 @@ export class ConnectionPool {
     const { origin, timeouts } = this.#options
     return new Promise((resolve, reject) => {
       const connection: Http2Connection = new Http2Connection(origin, socket, timeouts, {
-        onRoom: () => {
-          if (connection.hasRoom) resolve()
+        onStreamAvailable: () => {
+          if (connection.canTakeRequest) resolve()
           this.#dispatch()
         },
         onRefused: (exchange) => {
