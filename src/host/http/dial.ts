@@ -1,6 +1,5 @@
 import { once } from "node:events"
 import * as net from "node:net"
-import type { Duplex } from "node:stream"
 import { clearTimeout, setTimeout } from "node:timers"
 import * as tls from "node:tls"
 import { stringAt } from "../../internal/json.js"
@@ -77,13 +76,7 @@ export const dial = async (
     return socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MILLIS)
   }
   const connectTcp = (url: URL): Promise<net.Socket> => add(net.connect(addressOf(url)), "connect")
-  const connectGated = async (gate: ReadGate): Promise<Duplex> => {
-    const { socket, stream } = gate.connect(addressOf(server))
-    stream.on("error", () => {})
-    await add(socket, "connect")
-    return stream
-  }
-  const connectTls = (url: URL, settings: tls.ConnectionOptions, socket?: Duplex): Promise<net.Socket> =>
+  const connectTls = (url: URL, settings: tls.ConnectionOptions, socket?: net.Socket): Promise<net.Socket> =>
     add(tls.connect({ ...addressOf(url), ...settings, ...(socket && { socket }) }), "secureConnect")
 
   const target = addressOf(server)
@@ -106,7 +99,7 @@ export const dial = async (
     const tunnel = options.proxy === undefined ? undefined : await connectThrough(new URL(options.proxy))
     if (server.protocol !== "https:") return tunnel ?? (await connectTcp(server))
     const trust = expecting(options, options.serverName ?? target.host)
-    const beneath = tunnel ?? (gate && (await connectGated(gate)))
+    const beneath = tunnel ?? (gate && (await add(gate.connect(target), "connect")))
     return await connectTls(server, { ...trust, ...certificate, ALPNProtocols: [...protocols] }, beneath)
   } catch (thrown) {
     for (const socket of layers) socket.destroy()

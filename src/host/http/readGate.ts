@@ -1,10 +1,10 @@
 import * as net from "node:net"
-import { Duplex } from "node:stream"
 import { setImmediate, setTimeout } from "node:timers"
 import type { ReadControl } from "../../internal/push.js"
 import type { Address } from "./tunnel.js"
 
-const BUFFER_BYTES = 2 ** 16
+/** If this much was waiting after a pause, the server may have more, and another pause would let the watch fall behind. */
+const BACKLOG_BYTES = 2 ** 16
 
 /**
  * A TCP connection whose reading can be stopped, beneath TLS and HTTP. Pausing a response would not do: the process
@@ -12,51 +12,34 @@ const BUFFER_BYTES = 2 ** 16
  */
 export class ReadGate implements ReadControl {
   #socket: net.Socket | undefined
-  /** How much has been read since the socket was last paused, or found to be behind. */
-  #bytes = 0
+  #bytesAtLastPause = 0
   #pausing = false
 
-  /** Gives the socket, and the stream to run TLS over in its place. */
-  connect(address: Address): { readonly socket: net.Socket; readonly stream: Duplex } {
-    const stream = new Duplex({
-      // TLS inherits this, and HTTP/2 learns that the server has hung up only when the TLS socket closes.
-      allowHalfOpen: false,
-      read: () => {
-        if (!this.#pausing) socket.resume()
-      },
-      write: (chunk: Uint8Array, _, done) => void socket.write(chunk, done),
-      final: (done) => void socket.end(done),
-      destroy: (error, done) => {
-        socket.destroy()
-        done(error)
-      },
-    })
-    // Only with `onread` does a paused socket stop reading at once, and not when its buffer is full.
-    const callback = (length: number, buffer: Uint8Array): boolean => {
-      this.#bytes += length
-      return stream.push(Buffer.from(buffer.subarray(0, length)))
-    }
-    const socket = net.connect({ ...address, onread: { buffer: Buffer.allocUnsafe(BUFFER_BYTES), callback } })
-    socket.on("end", () => stream.push(null)).on("error", (error) => stream.destroy(error))
-    this.#socket = socket
-    return { socket, stream }
+  /** Gives the socket to run TLS over. */
+  connect(address: Address): net.Socket {
+    // Only with `onread` does a paused socket stop reading at once. TLS takes the bytes, so the callback gets none.
+    this.#socket = net.connect({ ...address, onread: { buffer: Buffer.alloc(1), callback: () => true } })
+    return this.#socket
   }
 
   pauseFor(millis: number): void {
     const socket = this.#socket
     if (this.#pausing || socket === undefined) return
     this.#pausing = true
-    const resume = (): void => {
-      this.#pausing = false
-      socket.resume()
-    }
+    // After the event loop has read all that is waiting.
     setImmediate(() => {
-      // After a full buffer the server may have more waiting, and a pause would let the watch fall behind.
-      const behind = this.#bytes >= BUFFER_BYTES
-      this.#bytes = 0
-      if (behind) return resume()
+      const { bytesRead } = socket
+      const behind = bytesRead - this.#bytesAtLastPause >= BACKLOG_BYTES
+      this.#bytesAtLastPause = bytesRead
+      this.#pausing = !behind
+      if (behind) return
       socket.pause()
-      setTimeout(resume, millis)
+      setTimeout(this.#resume, millis)
     })
+  }
+
+  readonly #resume = (): void => {
+    this.#pausing = false
+    this.#socket?.resume()
   }
 }
