@@ -32,19 +32,9 @@ it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
   const metricReader = new PeriodicExportingMetricReader({ exporter })
   const spanProcessor = new SimpleSpanProcessor(spanExporter)
   return Effect.gen(function* () {
-    // Metrics belong to the process, so other tests have counted too.
-    const before = (yield* Metric.snapshot).map(({ metricKey: { name, tags }, metricState }) => ({
-      name,
-      tags,
-      ...metricState,
-    }))
-    const countBefore = (name, labels) =>
-      before.find(
-        (old) =>
-          old.name === name &&
-          Object.entries(labels).every(([k, v]) => old.tags.some(({ key, value }) => key === k && value === v)),
-      )?.count ?? 0
-    yield* scenario()
+    // Metrics belong to the process, and other tests leave series with the same labels. The tag tells ours apart.
+    const ours = { test: "opentelemetry" }
+    yield* Effect.tagMetrics(scenario(), ours)
     yield* Effect.promise(() => Promise.all([metricReader.forceFlush(), spanProcessor.forceFlush()]))
 
     const exported = exporter
@@ -53,7 +43,9 @@ it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
       .scopeMetrics.flatMap((scope) => scope.metrics)
     const value = (name, labels) => {
       const points = exported.find(({ descriptor }) => descriptor.name === name)?.dataPoints ?? []
-      const point = points.find(({ attributes }) => Object.entries(labels).every(([k, v]) => attributes[k] === v))
+      const [point] = points
+        .filter(({ attributes }) => Object.entries(labels).every(([k, v]) => attributes[k] === v))
+        .sort((a, b) => Object.keys(a.attributes).length - Object.keys(b.attributes).length)
       return point?.value.count ?? point?.value
     }
     for (const { metricKey, metricState } of yield* Metric.snapshot) {
@@ -75,9 +67,9 @@ it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
       ["effect_kube_relists_total", { resource, cause: "expired" }, 1],
       ["effect_kube_watch_errors_total", { resource, error: "Expired" }, 1],
     ]) {
-      expect(value(name, labels) - countBefore(name, labels), name).toBe(expected)
+      expect(value(name, { ...labels, ...ours }), name).toBe(expected)
     }
-    expect(value("effect_kube_last_heard_timestamp_seconds", { resource })).toBeGreaterThan(1)
+    expect(value("effect_kube_last_heard_timestamp_seconds", { resource, ...ours })).toBeGreaterThan(1)
 
     const named = (name) => spanExporter.getFinishedSpans().filter((span) => span.name === name)
     const reconciles = named("reconcile")
