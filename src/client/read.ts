@@ -73,7 +73,7 @@ export const cachedCopy = (client: Reader, resource: Id, key: string): Effect.Ef
         continue
       const cached = source.get(key)
       const json = cached && source.toServerJson(cached)
-      if (json !== undefined) return Effect.succeed({ json, wakesIfStale: false })
+      if (json !== undefined) return Effect.succeed({ json, requeuesIfStale: false })
     }
     return Effect.succeed(undefined)
   })

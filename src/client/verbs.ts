@@ -82,7 +82,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
       }
       return writer === undefined || options?.dryRun
         ? send(request)
-        : writer.around({ cluster, kind, request, claim: options?.claim ?? false, recheck }, send)
+        : writer.intercept({ cluster, kind, request, claim: options?.claim ?? false, recheck }, send)
     })
 
   /** Fills in what a manifest may leave out, and finds where it goes. */

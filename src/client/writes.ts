@@ -31,15 +31,15 @@ export type Send = (request: ApiRequest) => Effect.Effect<Answer, ClientError>
 export interface CachedCopy {
   readonly json: Live
   /** If the copy is stale, the running reconcile is sure to run again. Only then can it prove a write needless. */
-  readonly wakesIfStale: boolean
+  readonly requeuesIfStale: boolean
 }
 
 /** The controller on whose behalf a fiber writes. */
 export interface Writer {
   /** The default field manager. */
   readonly name: string
-  /** Sends the write, changes it, or answers it without sending. */
-  readonly around: (write: Write, send: Send) => Effect.Effect<Answer, ClientError>
+  /** The `Client` hands each write to this, which sends it, changes it first, or answers it without sending. */
+  readonly intercept: (write: Write, send: Send) => Effect.Effect<Answer, ClientError>
   /** False if the controller has been told not to follow its own writes. */
   readonly overlaysWrites: boolean
   /** The informers that this controller follows or has read. */
@@ -50,6 +50,10 @@ export interface Writer {
   cachedCopy(cluster: Cluster, resource: Id, key: string): Effect.Effect<CachedCopy | undefined>
 }
 
+/**
+ * The controller that the running fiber works for. `OwnWriter.runAs` sets it around each reconcile and mapper, and the
+ * `Client` and informers' reads consult it. Outside a controller it is `undefined`, and writes go straight out.
+ */
 export const currentWriter: FiberRef.FiberRef<Writer | undefined> = globalValue("effect-kube/currentWriter", () =>
   FiberRef.unsafeMake<Writer | undefined>(undefined),
 )

@@ -33,7 +33,7 @@ const knownCopy = (
   { resource, object, previous }: PatchTarget,
 ): Effect.Effect<CachedCopy | undefined> =>
   Effect.suspend(() => {
-    if (previous !== undefined) return Effect.succeed({ json: previous, wakesIfStale: false })
+    if (previous !== undefined) return Effect.succeed({ json: previous, requeuesIfStale: false })
     const isUsable = ({ json: { apiVersion, metadata } }: CachedCopy): boolean =>
       apiVersion === resource.apiVersion &&
       metadata.uid === object.metadata.uid &&
@@ -85,7 +85,7 @@ export const patchLatest = <E>(
       return client.patch(json, object, { type: "merge", body }, { subresource })
     }
     /** A 404 for the status of an object that exists means that there is no such subresource. */
-    const explain = (error: ClientError): Effect.Effect<never, ClientError> => {
+    const failNamingMissingSubresource = (error: ClientError): Effect.Effect<never, ClientError> => {
       if (error._tag !== "NotFound" || subresource === undefined || !SERVER_404.test(error.detail))
         return Effect.fail(error)
       const detail = `${resourceName(resource)} has no status subresource; add \`subresources: { status: {} }\` to its definition`
@@ -93,18 +93,20 @@ export const patchLatest = <E>(
     }
 
     const copy = yield* knownCopy(client, target)
-    // Only the server's own copy can prove that `decide` must fail.
-    const guess = copy && (yield* Effect.either(decide(copy.json)))
-    if (copy !== undefined && guess !== undefined && Either.isRight(guess)) {
-      if (guess.right === undefined && copy.wakesIfStale) return copy.json
-      const sent = guess.right && (yield* Effect.either(send(copy.json, guess.right)))
+    // The first attempt saves a read by deciding on the cached copy. That may be stale, so a conflict or a failure of
+    // `decide` falls through to a fresh read. So does "no patch needed", unless a stale copy is sure to requeue the key.
+    const patchForCopy = copy && (yield* Effect.either(decide(copy.json)))
+    if (copy !== undefined && patchForCopy !== undefined && Either.isRight(patchForCopy)) {
+      if (patchForCopy.right === undefined && copy.requeuesIfStale) return copy.json
+      const sent = patchForCopy.right && (yield* Effect.either(send(copy.json, patchForCopy.right)))
       if (sent !== undefined && Either.isRight(sent)) return sent.right
-      if (sent !== undefined && Either.isLeft(sent) && !isConflict(sent.left)) return yield* explain(sent.left)
+      if (sent !== undefined && Either.isLeft(sent) && !isConflict(sent.left))
+        return yield* failNamingMissingSubresource(sent.left)
     }
 
     const attempt = Effect.flatMap(read, (latest) =>
       Effect.flatMap(decide(latest), (patch) =>
-        patch ? Effect.catchAll(send(latest, patch), explain) : Effect.succeed(latest),
+        patch ? Effect.catchAll(send(latest, patch), failNamingMissingSubresource) : Effect.succeed(latest),
       ),
     )
     const retried = retryOnConflict(attempt, { attempts, isConflict, delay: () => Random.nextIntBetween(100, 201) })

@@ -9,7 +9,7 @@ import type { ControllerHealth } from "../model/health.js"
 import type { ControllerMetrics } from "./metrics.js"
 import type { ResolvedOptions } from "./options.js"
 import { type ReconcileRequest, type ReconcileResult, WorkQueue } from "./queue.js"
-import { currentEviction, lastChance } from "./stopping.js"
+import { currentForcedStop, runShutdownStep } from "./stopping.js"
 
 /** How long workers may be started one after another before the event loop gets a turn, in milliseconds. */
 const TIME_SLICE = 10
@@ -113,9 +113,9 @@ export class Dispatcher {
       this.queue.close()
       const fibers = [...this.running.keys()]
       if (fibers.length > 0) {
-        const evicted = yield* FiberRef.get(currentEviction)
+        const forcedStop = yield* FiberRef.get(currentForcedStop)
         const ended = Effect.forEach(fibers, Fiber.await, { discard: true })
-        yield* lastChance(Effect.raceFirst(ended, evicted), this.#settings.gracePeriod)
+        yield* runShutdownStep(Effect.raceFirst(ended, forcedStop), this.#settings.gracePeriod)
         yield* Fiber.interruptAll(fibers)
       }
       this.#publish()

@@ -126,6 +126,6 @@ export const makeReconciler = <A extends KubeObject, R>(
         }),
       ),
       Effect.annotateLogs({ controller, key: request.key }),
-      (effect) => writer.as(request.key, effect),
+      (effect) => writer.runAs(request.key, effect),
     )
 }

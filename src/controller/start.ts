@@ -16,6 +16,14 @@ import { Hooks } from "../plugin/hooks.js"
 import { inheritedLabels } from "../plugin/metrics.js"
 import { Dispatcher } from "./dispatcher.js"
 import { SyncTimeout } from "./errors.js"
+import {
+  type ControllerHandle,
+  enqueueAll,
+  type Followed,
+  followOwned,
+  followPrimary,
+  followWatched,
+} from "./eventHandlers.js"
 import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
 import { controllerMetrics } from "./metrics.js"
 import {
@@ -31,7 +39,6 @@ import { OwnWriter } from "./own/writer.js"
 import { makeReconciler } from "./reconcile.js"
 import { type Input, inputOf } from "./sources.js"
 import { subscribeTo } from "./subscribe.js"
-import { enqueueAll, type Followed, followOwned, followPrimary, followWatched, type Target } from "./triggers.js"
 
 export type AnyOptions<A extends KubeObject> = Settings &
   AnyHandlers<A, unknown> &
@@ -107,7 +114,7 @@ const startSources = <A extends KubeObject>(
     sources.push(...all.map(({ subscription }) => subscription.source))
 
     const runFork = Runtime.runFork(yield* Effect.runtime<never>())
-    const target: Target = {
+    const controller: ControllerHandle = {
       primary: subscription.source,
       writer,
       enqueue: (key, priority) => dispatcher.add(key, priority),
@@ -117,15 +124,15 @@ const startSources = <A extends KubeObject>(
     for (const source of sources) yield* failWith(source, dispatcher)
     for (const trigger of options.triggers ?? []) {
       const enqueue = (ref: Stream.Stream.Success<Trigger>): void =>
-        ref === undefined ? enqueueAll(target, 0) : target.enqueue(target.primary.keyFor(ref), 0)
+        ref === undefined ? enqueueAll(controller, 0) : controller.enqueue(controller.primary.keyFor(ref), 0)
       yield* Stream.runForEachChunk(trigger, (refs) => Effect.sync(() => Array.from(refs, enqueue))).pipe(
         Effect.catchAllCause((cause) => Effect.sync(() => dispatcher.fail(cause))),
         Effect.forkScoped,
       )
     }
-    yield* followPrimary(target, primary, (key, object) => lifecycle.onDeleted(key, object))
-    for (const followed of owned) yield* followOwned(target, followed)
-    const mapped = yield* Effect.forEach(watched, (followed) => followWatched(target, followed, followed.map))
+    yield* followPrimary(controller, primary, (key, object) => lifecycle.onDeleted(key, object))
+    for (const followed of owned) yield* followOwned(controller, followed)
+    const mapped = yield* Effect.forEach(watched, (followed) => followWatched(controller, followed, followed.map))
 
     // Mappers finish the initial lists first, or each key would run once for its own and again for theirs.
     yield* Effect.all([...all.map(({ informer }) => informer.synced), Effect.yieldNow(), ...mapped])

@@ -8,15 +8,17 @@ import type * as Option from "effect/Option"
  * Completes the moment the running work loses its right to run, as when an election around it is lost. Whatever grants
  * a grace period on interruption races it against this, because another replica is about to start the same work.
  */
-export const currentEviction: FiberRef.FiberRef<Effect.Effect<void>> = globalValue("effect-kube/currentEviction", () =>
-  FiberRef.unsafeMake<Effect.Effect<void>>(Effect.never),
+export const currentForcedStop: FiberRef.FiberRef<Effect.Effect<void>> = globalValue(
+  "effect-kube/currentForcedStop",
+  () => FiberRef.unsafeMake<Effect.Effect<void>>(Effect.never),
 )
 
 /**
- * Gives a last step of a shutdown this long, and `None` if it needs more. It runs on a fiber of its own, because a
- * finalizer's children hear every further interruption, and a fiber that is stopped inside a race gets two.
+ * Runs a step of a shutdown with a time limit, and gives `None` if it needs longer. No interruption cuts it short.
+ * It needs a daemon fiber for that: a finalizer's children are interrupted along with their parent, and a parent that
+ * is stopped inside a race is interrupted twice.
  */
-export const lastChance = <A, E>(step: Effect.Effect<A, E>, millis: number): Effect.Effect<Option.Option<A>, E> =>
+export const runShutdownStep = <A, E>(step: Effect.Effect<A, E>, millis: number): Effect.Effect<Option.Option<A>, E> =>
   Effect.timeoutOption(step, millis).pipe(
     Effect.interruptible,
     Effect.forkDaemon,

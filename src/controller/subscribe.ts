@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import type { Filter } from "../informer/Filter.js"
 import type { Informer } from "../informer/Informer.js"
-import { type Changes, requestOf, SourceKey } from "../informer/subscription.js"
+import { type Changes, listenOptionsOf, SourceKey } from "../informer/subscription.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Source } from "../model/source.js"
@@ -37,10 +37,10 @@ export const subscribeTo = <A extends KubeObject>(
     const resyncMillis = resync ?? TEN_HOURS * (yield* Random.nextRange(0.9, 1.1))
     if (typeof informer.subscribe !== "function") return yield* refuse(field)
     const changes = informer.subscribe({ resync: resyncMillis })
-    const shortcut = requestOf(changes)
+    const shortcut = listenOptionsOf(changes)
     if (shortcut !== undefined) {
-      const { filter, ...request } = yield* shortcut
-      return { ...request, ...(filter && { filter }), wrapped: undefined }
+      const { filter, ...resolved } = yield* shortcut
+      return { ...resolved, ...(filter && { filter }), wrapped: undefined }
     }
     const source = informer[SourceKey]
     return source === undefined ? yield* refuse(field) : { source, wrapped: changes, resyncMillis }

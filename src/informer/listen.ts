@@ -11,7 +11,7 @@ import type { KubeObject } from "../model/object.js"
 import type { Filter } from "./Filter.js"
 import type { Informer, ListenOptions } from "./Informer.js"
 import { attach } from "./listener.js"
-import { requestOf } from "./subscription.js"
+import { listenOptionsOf } from "./subscription.js"
 
 const deliveringOnThrow =
   <A>(filter: Filter<A>, onError: (defect: unknown, key: string) => void): Filter<A> =>
@@ -57,7 +57,7 @@ export const listen = <A extends KubeObject>(
     const onFilterError = (defect: unknown, key: string): void => logDefect("The filter of a listener", defect, key)
 
     const changes = informer.subscribe(options)
-    const shortcut = requestOf(changes)
+    const shortcut = listenOptionsOf(changes)
     if (shortcut === undefined) {
       // Somebody has wrapped `subscribe`, and must see every change too.
       if (options?.resync !== undefined) yield* checkDuration("resync", options.resync)
@@ -72,7 +72,7 @@ export const listen = <A extends KubeObject>(
       yield* Effect.forkScoped(Effect.interruptible(run))
       return yield* Effect.yieldNow()
     }
-    const request = yield* shortcut
-    if (request.source.exit !== undefined) return yield* request.source.exit
-    yield* attach(request, { onChange: deliver, onFilterError })
+    const resolved = yield* shortcut
+    if (resolved.source.exit !== undefined) return yield* resolved.source.exit
+    yield* attach(resolved, { onChange: deliver, onFilterError })
   })

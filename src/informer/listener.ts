@@ -5,7 +5,7 @@ import type { Change } from "../model/change.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
 import type { Listener, Source } from "../model/source.js"
-import { copyableChange, replacesBroken, toPlainChange } from "../store/changes.js"
+import { copyableChange, replacesUnparsable, toPlainChange } from "../store/changes.js"
 import { annotationsChanged, type Filter, generationChanged, labelsChanged } from "./Filter.js"
 
 /** Takes the changes that pass the filters, as plain data. No method may throw. */
@@ -27,7 +27,7 @@ class FilteringListener<A extends KubeObject> implements Listener<A> {
   readonly #source: Source<A>
   readonly #filter: Filter<A> | undefined
   readonly #receiver: Receiver<A>
-  /** Keys whose addition was kept back, because the text of a lazily decoded object proved broken. */
+  /** Keys whose addition was kept back, because the text of a lazily decoded object did not parse. */
   readonly #withheld = new Set<string>()
 
   constructor(source: Source<A>, filter: Filter<A> | undefined, receiver: Receiver<A>) {
@@ -37,8 +37,8 @@ class FilteringListener<A extends KubeObject> implements Listener<A> {
     this.#receiver = receiver
   }
 
-  onChange(change: Change<A>, admitted: boolean): void {
-    if (!admitted || this.stopped) return
+  onChange(change: Change<A>, passedPluginFilters: boolean): void {
+    if (!passedPluginFilters || this.stopped) return
     const wanted = this.#passes(change)
     if (!wanted) this.#source.countDrop("filtered")
     const plain = wanted ? toPlainChange(change) : undefined
@@ -58,10 +58,10 @@ class FilteringListener<A extends KubeObject> implements Listener<A> {
 
   #passes(change: Change<A>): boolean {
     try {
-      return this.#filter === undefined || this.#filter(change) || replacesBroken(change)
+      return this.#filter === undefined || this.#filter(change) || replacesUnparsable(change)
     } catch (defect) {
-      // A filter that met the outline of a broken object is not at fault.
-      if (toPlainChange(change) !== undefined && !replacesBroken(change))
+      // A filter that met the placeholder of an unparsable object is not at fault.
+      if (toPlainChange(change) !== undefined && !replacesUnparsable(change))
         this.#receiver.onFilterError(defect, change.key)
       return true
     }
@@ -83,7 +83,7 @@ class FilteringListener<A extends KubeObject> implements Listener<A> {
 }
 
 /** What a listener or a subscriber asked for, with the informer's defaults filled in. */
-export interface ListenRequest<A extends KubeObject> {
+export interface ResolvedListenOptions<A extends KubeObject> {
   readonly source: Source<A>
   readonly filter: Filter<A> | undefined
   readonly resyncMillis: number
@@ -91,7 +91,7 @@ export interface ListenRequest<A extends KubeObject> {
 
 /** Gives a receiver an initial `Added` for everything stored, and then every change, for as long as the scope lasts. */
 export const attach = <A extends KubeObject>(
-  { source, filter, resyncMillis }: ListenRequest<A>,
+  { source, filter, resyncMillis }: ResolvedListenOptions<A>,
   receiver: Receiver<A>,
 ): Effect.Effect<void, never, Scope.Scope> =>
   Effect.suspend(() => {

@@ -11,9 +11,9 @@ import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { ListCause } from "../plugin/Plugin.js"
 import type { Report } from "../plugin/reporter.js"
-import { copyableChange, replacesBroken } from "../store/changes.js"
+import { copyableChange, replacesUnparsable } from "../store/changes.js"
 import type { Store } from "../store/InformerStore.js"
-import { type Apply, applyOf } from "../store/plain.js"
+import { type Apply, applyOf } from "../store/spreadable.js"
 import type { WatchEvent } from "../watch/events.js"
 import type { DropCounter } from "./drops.js"
 import { UndecodableObjects } from "./undecodable.js"
@@ -79,7 +79,7 @@ export class Reflector<A extends KubeObject> {
     const { store, drops } = this.#options
     for (const added of store.replay()) {
       const change = as === "initial" ? added : this.#resyncOf(added.key)
-      if (change !== undefined) listener.onChange(change, this.#admits(change))
+      if (change !== undefined) listener.onChange(change, this.#passesPluginFilters(change))
     }
     listener.onBatchEnd?.()
     drops.publish()
@@ -131,12 +131,13 @@ export class Reflector<A extends KubeObject> {
         if (event.inSnapshot) break
         this.version = event.item.version
         // An object that could not be decoded emits nothing either, but is no repeat.
-        if (emitted === this.#emitted && this.#hasPassed(event.item.key, event.item.version, event._tag === "Deleted"))
+        if (emitted === this.#emitted && this.#isAtOrPast(event.item.key, event.item.version, event._tag === "Deleted"))
           drops.add("repeated")
         break
       case "Dropped":
         drops.add("old")
-        if (this.#hasPassed(event.item.key, event.item.version, event.deleted)) event.dismiss()
+        // If the store lacks this event, the drop is left undismissed, and the watch lists again.
+        if (this.#isAtOrPast(event.item.key, event.item.version, event.deleted)) event.dismiss()
         break
       case "Bookmark":
         this.version = event.version
@@ -161,18 +162,17 @@ export class Reflector<A extends KubeObject> {
     if (change._tag === "Added") this.#objectCount++
     else if (change._tag === "Deleted") this.#objectCount--
     if (change._tag === "Updated" && change.rollback && change.fromSnapshot) this.#sawRollback = true
-    const admitted = this.#admits(change)
-    for (const listener of this.#recipients) listener.onChange(change, admitted)
+    const passedPluginFilters = this.#passesPluginFilters(change)
+    for (const listener of this.#recipients) listener.onChange(change, passedPluginFilters)
   }
 
-  /** Asks the plugins' filters. */
-  #admits(change: Change<A>): boolean {
+  #passesPluginFilters(change: Change<A>): boolean {
     const { pluginFilter, resource, report, drops } = this.#options
     if (pluginFilter === undefined) return true
     const { key } = change
     const onFailure = (error: PluginError): void =>
       report({ _tag: "FilterFailed", resource: this.#resourceName, key, error })
-    if (pluginFilter(copyableChange(change), resource, onFailure) || replacesBroken(change)) return true
+    if (pluginFilter(copyableChange(change), resource, onFailure) || replacesUnparsable(change)) return true
     drops.add("filtered")
     return false
   }
@@ -183,7 +183,7 @@ export class Reflector<A extends KubeObject> {
   }
 
   /** Whether the store holds this state of a key, or a later one. */
-  #hasPassed(key: string, version: string, deleted: boolean): boolean {
+  #isAtOrPast(key: string, version: string, deleted: boolean): boolean {
     const stored = this.#options.store.versionOf(key)
     if (stored === undefined) return deleted
     return stored === version ? !deleted : compare(stored, version) === "newer"

@@ -11,7 +11,7 @@ import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import type { Informer, SubscribeOptions } from "./Informer.js"
-import { attach, type ListenRequest } from "./listener.js"
+import { attach, type ResolvedListenOptions } from "./listener.js"
 import { Subscriber } from "./subscriber.js"
 
 const DEFAULT_BUFFER = 4096
@@ -19,26 +19,26 @@ const DEFAULT_BUFFER = 4096
 /** Where an informer keeps its source, in a field that `{ ...informer }` copies. */
 export const SourceKey: unique symbol = Symbol.for("effect-kube/Informer/source")
 
-const RequestKey: unique symbol = Symbol.for("effect-kube/Informer/request")
+const ListenOptionsKey: unique symbol = Symbol.for("effect-kube/Informer/listenOptions")
 
-type Request<A extends KubeObject> = Either.Either<ListenRequest<A>, InvalidInput>
+type Resolved<A extends KubeObject> = Either.Either<ResolvedListenOptions<A>, InvalidInput>
 
 export type Changes<A extends KubeObject> = Stream.Stream<Change<A>, InformerStopped | SubscriberOverflow>
 
 /**
- * What the Stream from an informer's `subscribe` stands for, so that its changes can be had by a synchronous call.
- * A Stream that somebody has wrapped has none, and must be run.
+ * The source, filter and resync period behind a Stream from an informer's `subscribe`. With them a caller can add a
+ * synchronous listener instead of running the Stream. A Stream that somebody has wrapped has none, and must be run.
  */
-export const requestOf = <A extends KubeObject>(
-  changes: Changes<A> & { readonly [RequestKey]?: Request<A> },
-): Request<A> | undefined => changes[RequestKey]
+export const listenOptionsOf = <A extends KubeObject>(
+  changes: Changes<A> & { readonly [ListenOptionsKey]?: Resolved<A> },
+): Resolved<A> | undefined => changes[ListenOptionsKey]
 
 /** An informer's two ways to subscribe. Both are a listener that fills a buffer. */
 export const subscriptionsOf = <A extends KubeObject>(
   source: Source<A>,
   defaultResync: Duration.DurationInput,
 ): Pick<Informer<A>, "subscribe" | "subscription"> => {
-  const request = (options: SubscribeOptions<A> | undefined): Request<A> =>
+  const resolve = (options: SubscribeOptions<A> | undefined): Resolved<A> =>
     Either.map(checkDuration("resync", options?.resync ?? defaultResync), (resyncMillis) => ({
       source,
       filter: options?.filter,
@@ -48,7 +48,7 @@ export const subscriptionsOf = <A extends KubeObject>(
   const open = (options: SubscribeOptions<A> | undefined): Effect.Effect<Subscriber<A>, never, Scope.Scope> =>
     Effect.gen(function* () {
       const subscriber = new Subscriber(source, options?.buffer ?? DEFAULT_BUFFER)
-      yield* attach(yield* Effect.orDie(request(options)), subscriber)
+      yield* attach(yield* Effect.orDie(resolve(options)), subscriber)
       return subscriber
     })
 
@@ -57,7 +57,7 @@ export const subscriptionsOf = <A extends KubeObject>(
       Effect.map(open(options), ({ take, synced }) => ({ changes: streamOfBatches(take), synced })),
     subscribe: (options) => {
       const changes = scopedStreamOfBatches(Effect.map(open(options), ({ take }) => take))
-      return Object.defineProperty(changes, RequestKey, { value: request(options) })
+      return Object.defineProperty(changes, ListenOptionsKey, { value: resolve(options) })
     },
   }
 }

@@ -3,9 +3,9 @@ import type * as Metric from "effect/Metric"
 import type { ClientError } from "../model/KubeError.js"
 import { gauge, type InheritedLabels } from "../plugin/metrics.js"
 import type { Report } from "../plugin/reporter.js"
-import { CALM } from "../watch/backoff.js"
+import { STABLE_AFTER } from "../watch/backoff.js"
 
-const kindOf = (error: ClientError): string =>
+const failureKindOf = (error: ClientError): string =>
   `${error._tag} ${"code" in error ? `${error.code} ${error.operation.verb}` : ""}`
 
 /** Keeps track of whether a watch is working, and of when the server was last heard from. */
@@ -15,10 +15,10 @@ export class WatchHealth {
   /** In milliseconds since the epoch. */
   private lastReceived: number | undefined = undefined
   private readonly reported = new Set<string>()
-  /** Something worse than an expired version has been reported, so its end is news. */
-  private alarmed = false
-  /** The last recovery did not last, so the next is announced only once it has. This keeps a flapping watch quiet. */
-  private relapsed = false
+  /** A failure other than an expired version has been reported, so the recovery must be reported too. */
+  private warned = false
+  /** It failed again soon after recovering. To keep the log quiet, the next recovery is reported only once it is stable. */
+  private flapping = false
   private recoveredAt = Number.NEGATIVE_INFINITY
   private connectedAt = Number.POSITIVE_INFINITY
   private published = Number.NEGATIVE_INFINITY
@@ -42,18 +42,18 @@ export class WatchHealth {
   received(): void {
     const now = this.epochMillis()
     this.lastReceived = now
-    this.confirm(now)
+    this.recoverIfStable(now)
     if (Math.abs(now - this.published) < 1000) return
     this.published = now
     this.gauge.unsafeUpdate(now / 1000, [])
   }
 
   failed(error: ClientError): void {
-    const kind = kindOf(error)
+    const kind = failureKindOf(error)
     const now = this.epochMillis()
-    this.confirm(now)
-    this.relapsed ||= now - this.recoveredAt < CALM
-    this.alarmed ||= error._tag !== "Expired"
+    this.recoverIfStable(now)
+    this.flapping ||= now - this.recoveredAt < STABLE_AFTER
+    this.warned ||= error._tag !== "Expired"
     this.connectedAt = Number.POSITIVE_INFINITY
     this.error = error
     this.report({ _tag: "WatchFailed", resource: this.resource, error, repeated: this.reported.has(kind) })
@@ -64,19 +64,19 @@ export class WatchHealth {
     if (this.error === undefined) return
     this.error = undefined
     this.connectedAt = this.epochMillis()
-    if (!this.relapsed) this.recover(this.connectedAt)
+    if (!this.flapping) this.recover(this.connectedAt)
   }
 
-  private confirm(now: number): void {
-    if (this.relapsed && now - this.connectedAt >= CALM) this.recover(this.connectedAt)
+  private recoverIfStable(now: number): void {
+    if (this.flapping && now - this.connectedAt >= STABLE_AFTER) this.recover(this.connectedAt)
   }
 
   private recover(since: number): void {
-    if (this.alarmed) {
+    if (this.warned) {
       this.report({ _tag: "WatchRecovered", resource: this.resource })
       this.recoveredAt = since
     }
-    this.alarmed = this.relapsed = false
+    this.warned = this.flapping = false
     this.reported.clear()
   }
 }

@@ -4,6 +4,18 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
 
+// The push path takes a watch event from the socket to a listener in one synchronous call, with no fiber in between.
+// Two Streams offer it, each with a `PushSource`: a response's body (bytes), and `WatchStream.watch` (events).
+//
+//   BodyBuffer.forEach       host/http               the socket's callback hands over the bytes that have arrived
+//   readBody                 watch/body.ts           gives them to the reader, and then flushes the sink
+//   EventReader.push         watch/reader.ts         splits lines, drops old versions, and adds events to the sink
+//   CallbackSink.flushSync   watch/sink.ts           calls the `receive` that informer/start.ts passed to `run`
+//   Reflector.apply          informer/reflector.ts   updates the store, and then calls each listener
+//
+// A controller's listener is `Link` (controller/own/link.ts). It leads through the ledger, which recognizes the
+// controller's own writes, to controller/eventHandlers.ts, which adds keys to the work queue.
+
 /** Lets a reader leave its socket unread for a while, so that arriving bytes do not wake the process. */
 export interface ReadControl {
   /** Stops reading once all that has arrived has been delivered, and starts again after this long. */

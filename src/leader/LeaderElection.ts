@@ -9,7 +9,7 @@ import * as FiberRef from "effect/FiberRef"
 import { dual } from "effect/Function"
 import * as Scope from "effect/Scope"
 import { Client } from "../client/Client.js"
-import { currentEviction } from "../controller/stopping.js"
+import { currentForcedStop } from "../controller/stopping.js"
 import { stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
@@ -78,8 +78,8 @@ const guarded = <A, E, R>(
           return Effect.zipRight(evict, over.open)
         }
         for (const guard of guards) yield* start(Effect.catchAllCause(guard, lose))
-        yield* start(Effect.zipRight(yield* FiberRef.get(currentEviction), evict))
-        const worker = yield* start(Effect.locally(work, currentEviction, Deferred.await(evicted)))
+        yield* start(Effect.zipRight(yield* FiberRef.get(currentForcedStop), evict))
+        const worker = yield* start(Effect.locally(work, currentForcedStop, Deferred.await(evicted)))
         worker.addObserver(() => over.unsafeOpen())
 
         const waited = yield* Effect.exit(restore(over.await))

@@ -7,7 +7,7 @@ import type { ClientService } from "../client/Client.js"
 import { operationOf } from "../client/paths.js"
 import { retryOnConflict } from "../client/retry.js"
 import { currentWriter } from "../client/writes.js"
-import { lastChance } from "../controller/stopping.js"
+import { runShutdownStep } from "../controller/stopping.js"
 import { sleep } from "../internal/time.js"
 import * as Kinds from "../kinds/Kinds.js"
 import { type ClientError, TransportError } from "../model/KubeError.js"
@@ -157,7 +157,7 @@ export const makeElector = (
       attempts: RELEASE_ATTEMPTS,
       isConflict: (error) => error._tag === "Conflict",
     })
-    return Effect.matchEffect(lastChance(attempts, requestTimeout), {
+    return Effect.matchEffect(runShutdownStep(attempts, requestTimeout), {
       onSuccess: Option.match({
         onSome: Effect.succeed,
         onNone: () => leaveToExpire("The server did not answer in time"),

@@ -11,7 +11,10 @@ export interface Added<A = KubeObject> {
   readonly fromSnapshot: boolean
 }
 
-/** The same object, by uid, has another version. */
+/**
+ * The same object, by uid, has changed. Its `resourceVersion` may be that of `old`: a relist can bring other content
+ * under one version, after a rollback or once the server fills in a new default.
+ */
 export interface Updated<A = KubeObject> {
   readonly _tag: "Updated"
   readonly key: string

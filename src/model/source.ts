@@ -17,8 +17,8 @@ export interface Undecodable {
 
 /** Called synchronously and in order, just after the store has changed. No method may throw. */
 export interface Listener<A> {
-  /** Called for every change, even one that the plugins' filters have not `admitted`. Its objects may still be text. */
-  onChange(change: Change<A>, admitted: boolean): void
+  /** Called for every change, even one that a plugin's filter has rejected. Its objects may still be unparsed text. */
+  onChange(change: Change<A>, passedPluginFilters: boolean): void
   /** A snapshot has been stored, and `onChange` has been called for all that it changed. */
   onSnapshot?(rollback: boolean): void
   /** An object has a new state that cannot be decoded, for which there is no change. */
@@ -30,7 +30,7 @@ export interface Listener<A> {
   onStop?(exit: Exit.Exit<never, InformerStopped>): void
 }
 
-/** All that subscribers, controllers and health reports know of a running informer. */
+/** A running informer, as subscribers, controllers and health reports see it. It is unrelated to `PushSource`. */
 export interface Source<A extends KubeObject = KubeObject> {
   // What it selects.
   readonly resource: Id

@@ -11,7 +11,7 @@ import type { WatchEvent } from "../watch/events.js"
 import { asDecoded, isDecoded, makeDecoder, PluginTransformKey } from "./decoder.js"
 import { withDecoding } from "./decoding.js"
 import { MemoryStore } from "./memory.js"
-import { plainStore } from "./plain.js"
+import { spreadableStore } from "./spreadable.js"
 
 /** Maps an object to the strings that it is found under. */
 export type Indexer<A> = (object: Live<A>) => ReadonlyArray<string>
@@ -80,7 +80,7 @@ const makeService = (plugins: Composed["transform"]): InformerStoreService => ({
       for (const [name, indexer] of Object.entries(options.indexes ?? {})) yield* memory.addIndex(name, indexer)
       const { decode } = makeDecoder(asDecoded<A>(resource), undefined, undefined)
       return withDecoding(
-        plainStore(memory, (event, emit) => memory.apply(event, emit), decode),
+        spreadableStore(memory, (event, emit) => memory.apply(event, emit), decode),
         decoder,
         report,
       )

@@ -75,7 +75,7 @@ export const copyableChange = <C extends Change<unknown>>(change: C): C => {
 }
 
 export const added = <A>(key: string, entry: Entry<A>, initial: boolean, fromSnapshot: boolean): Added<A> =>
-  entry.parsed && !entry.broken
+  entry.parsed && !entry.unparsable
     ? { _tag: "Added", key, object: entry.object, initial, fromSnapshot }
     : new LazyAdded(key, entry, initial, fromSnapshot)
 
@@ -86,22 +86,23 @@ export const updated = <A>(
   fromSnapshot: boolean,
   rollback: boolean,
 ): Updated<A> =>
-  entry.parsed && previous.parsed && !entry.broken && !previous.broken
+  entry.parsed && previous.parsed && !entry.unparsable && !previous.unparsable
     ? { _tag: "Updated", key, object: entry.object, old: previous.object, fromSnapshot, rollback }
     : new LazyUpdated(key, entry, previous, fromSnapshot, rollback)
 
-/** The change as plain data, or `undefined` if its object proves broken. */
+/** The change as plain data, or `undefined` if its object's text does not parse. */
 export const toPlainChange = <A>(change: Change<A>): Change<A> | undefined => {
   if (!(change instanceof LazyAdded || change instanceof LazyUpdated)) return change
   const { key, object, fromSnapshot } = change
-  if (change.entry.broken) return undefined
+  if (change.entry.unparsable) return undefined
   return change._tag === "Added"
     ? { _tag: "Added", key, object, initial: change.initial, fromSnapshot }
     : { _tag: "Updated", key, object, old: change.old, fromSnapshot, rollback: change.rollback }
 }
 
-/** Whether an update replaces text that proved broken. Its `old` is then an outline, which no filter can judge by. */
-export const replacesBroken = <A>(change: Change<A>): boolean => change instanceof LazyUpdated && change.previous.broken
+/** Whether an update replaces text that did not parse. Its `old` is then a placeholder, so it passes every filter. */
+export const replacesUnparsable = <A>(change: Change<A>): boolean =>
+  change instanceof LazyUpdated && change.previous.unparsable
 
 // The rest read a change's metadata without parsing its objects.
 
@@ -121,11 +122,12 @@ export const isSurelyChurn = <A>(change: Updated<A>): boolean =>
   change instanceof LazyUpdated &&
   change.entry.liveGeneration > 0 &&
   change.entry.liveGeneration === change.previous.liveGeneration &&
-  !change.previous.broken
+  !change.previous.unparsable
 
 /** Whether an update left a field as it was. An absent map is the same as an empty one. */
 export const keepsField = <A>(change: Updated<A>, field: HeadField): boolean => {
-  if (change instanceof LazyUpdated) return change.entry.sameField(change.previous, field) && !change.previous.broken
+  if (change instanceof LazyUpdated)
+    return change.entry.sameField(change.previous, field) && !change.previous.unparsable
   const before = change.old.metadata[field]
   const after = change.object.metadata[field]
   return before === after || sameJson(before ?? {}, after ?? {})

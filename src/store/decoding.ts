@@ -7,7 +7,7 @@ import { copyableEvent, objectOf } from "../watch/items.js"
 import { copyableChange } from "./changes.js"
 import type { Decoder } from "./decoder.js"
 import type { Store } from "./InformerStore.js"
-import { type Apply, plainStore } from "./plain.js"
+import { type Apply, spreadableStore } from "./spreadable.js"
 
 type Emit<A> = (change: Change<A>) => void
 type ObjectEvent = Extract<WatchEvent, { readonly inSnapshot: boolean }>
@@ -85,5 +85,7 @@ export const withDecoding = <A extends KubeObject>(
     outlasted = new Set([...kept].filter((key) => rollback || outlasted.has(key)))
   }
 
-  return plainStore(store, apply, (json) => Either.flatMap(decoder.decode(json), (object) => store.prepare(object)))
+  return spreadableStore(store, apply, (json) =>
+    Either.flatMap(decoder.decode(json), (object) => store.prepare(object)),
+  )
 }

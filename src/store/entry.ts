@@ -6,10 +6,10 @@ import { TextItem } from "../watch/items.js"
 
 /** How a store turns an item into its object later. */
 export interface Reader<A> {
-  /** Gives `undefined` if the item proves broken. */
+  /** Gives `undefined` if the item's text does not parse. */
   read(item: WatchItem<unknown>): Live<A> | undefined
-  /** An object that has nothing but this identity. */
-  outline(item: WatchItem<unknown>): Live<A>
+  /** Stands in for an object whose text does not parse. It has only the kind, name, namespace, uid and version. */
+  placeholder(item: WatchItem<unknown>): Live<A>
 }
 
 const UNREAD = -1
@@ -20,7 +20,7 @@ export class Entry<A> {
   readonly uid: string
   readonly version: string
   /** The text did not parse. Readers do not see the entry, and a relist replaces it. */
-  broken = false
+  unparsable = false
   /** Nothing was stored under this uid before. */
   first = false
   private state: Live<A> | Unparsed<A>
@@ -36,20 +36,20 @@ export class Entry<A> {
     return !(this.state instanceof Unparsed)
   }
 
-  /** The object, or only its outline if the entry is `broken`. */
+  /** The object, or a placeholder with only its identity if the entry is `unparsable`. */
   get object(): Live<A> {
     if (!(this.state instanceof Unparsed)) return this.state
     const { reader, item } = this.state
     const object = reader.read(item)
-    this.broken = object === undefined
-    this.state = object ?? reader.outline(item)
+    this.unparsable = object === undefined
+    this.state = object ?? reader.placeholder(item)
     return this.state
   }
 
   /** The object as readers see it. */
   read(): Live<A> | undefined {
     const { object } = this
-    return this.broken ? undefined : object
+    return this.unparsable ? undefined : object
   }
 
   /** One metadata field, from the text alone where that is certain. */
@@ -67,7 +67,7 @@ export class Entry<A> {
   }
 
   /**
-   * The generation, if the text shows one and no deletion under way, and else 0. It is remembered, so that judging
+   * The generation, if the text shows one and no deletion under way, and else 0. It is remembered, so that filtering
    * the next update need not go back to this text, which has long left the processor's cache by then.
    */
   get liveGeneration(): number {

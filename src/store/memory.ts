@@ -32,7 +32,7 @@ export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepar
   private readonly indexes = new Map<string, { readonly indexer: Indexer<A>; readonly index: Index }>()
   /** The snapshot being received, in list order. Readers see none of it. */
   private staged = new Map<string, Entry<A>>()
-  private suspect = false
+  private rollbackSuspected = false
   private synced = false
   /** Versions may have been reused, so an equal one no longer proves equal content. */
   private rolledBack = false
@@ -45,7 +45,7 @@ export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepar
       const object = objectOf(item)
       return isObject<A>(object) ? object : undefined
     },
-    outline: ({ key, uid, version }) =>
+    placeholder: ({ key, uid, version }) =>
       Either.getOrThrow(
         Either.fromNullable(
           adopt<A>(this.resource, { metadata: { ...splitKey(key), uid, resourceVersion: version } }),
@@ -87,7 +87,7 @@ export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepar
         return
       case "SnapshotStart":
         this.staged = new Map()
-        this.suspect = event.suspect
+        this.rollbackSuspected = event.suspect
         return
       case "SnapshotEnd":
         this.commit(event.rollback, emit)
@@ -101,7 +101,7 @@ export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepar
   private admit(item: WatchItem, stored: Entry<A> | undefined, checkContent: boolean): Entry<A> | undefined {
     const { uid, version } = item
     const sameObject = stored !== undefined && stored.uid === uid
-    const sameVersion = sameObject && stored.version === version && !stored.broken
+    const sameVersion = sameObject && stored.version === version && !stored.unparsable
     if (sameVersion && ((!checkContent && version !== "") || stored.hasTextOf(item))) return stored
     if (this.lazy && !sameVersion && this.indexes.size === 0)
       return new Entry(sameObject ? stored.uid : detach(uid), version, new Unparsed(item, this.reader))
@@ -113,7 +113,7 @@ export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepar
   }
 
   private put(key: string, entry: Entry<A>, stored: Entry<A> | undefined): void {
-    entry.first = stored === undefined || stored.uid !== entry.uid || (stored.first && stored.broken)
+    entry.first = stored === undefined || stored.uid !== entry.uid || (stored.first && stored.unparsable)
     this.entries.set(key, entry)
     if (stored === undefined) this.namespaces?.set(key, namespaceOf(key))
     if (this.indexes.size > 0) for (const [name, { index }] of this.indexes) this.index(name, index, key, entry)
@@ -165,10 +165,10 @@ export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepar
       if (entry?.uid !== stored.uid) {
         gone.push(vanished(key, stored, true))
         this.remove(key)
-      } else if (entry !== stored && !stored.broken && entry.version !== "") {
+      } else if (entry !== stored && !stored.unparsable && entry.version !== "") {
         // A restored server may have overtaken our cursor while one of its objects is still behind ours.
         const order = compare(entry.version, stored.version)
-        rollback ||= order === "older" || (order === "same" && this.suspect)
+        rollback ||= order === "older" || (order === "same" && this.rollbackSuspected)
       }
     }
     for (const [key, entry] of staged) {

@@ -2,11 +2,11 @@ import * as Chunk from "effect/Chunk"
 import { dual } from "effect/Function"
 import type { Order } from "effect/Order"
 import * as Stream from "effect/Stream"
-import { Mark } from "./mark.js"
+import { HighWaterMark } from "./highWaterMark.js"
 
 /** Keeps the values that are not older than the highest before them: 3, 1, 2 gives 3. Equal values pass. */
 export const filter = <A>(values: Iterable<A>, order: Order<A>): Array<A> => {
-  const mark = new Mark(order)
+  const mark = new HighWaterMark(order)
   return Array.from(values).filter((value) => mark.accept(value))
 }
 
@@ -18,7 +18,7 @@ export const guard: {
   2,
   <A, E, R>(self: Stream.Stream<A, E, R>, order: Order<A>): Stream.Stream<A, E, R> =>
     Stream.suspend(() => {
-      const mark = new Mark(order)
+      const mark = new HighWaterMark(order)
       return Stream.mapChunks(self, (chunk) => Chunk.filter(chunk, (value) => mark.accept(value)))
     }),
 )

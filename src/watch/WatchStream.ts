@@ -8,7 +8,7 @@ import { withPushSource } from "../internal/push.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
-import { drive } from "./driver.js"
+import { listAndWatch } from "./driver.js"
 import type { WatchEvent, WatchOptions } from "./events.js"
 import { copyableEvent } from "./items.js"
 import { CallbackSink, StreamSink } from "./sink.js"
@@ -34,7 +34,9 @@ const watch = <I>(
   const pulled = scopedStreamOfBatches(
     Effect.suspend(() => {
       const sink = new StreamSink<WatchEvent<I>, ClientError>()
-      const driver = Effect.onExit(drive(client, resource, options, sink), (exit) => Effect.sync(() => sink.end(exit)))
+      const driver = Effect.onExit(listAndWatch(client, resource, options, sink), (exit) =>
+        Effect.sync(() => sink.end(exit)),
+      )
       return Effect.as(
         Effect.forkScoped(Effect.interruptible(driver)),
         Effect.map(sink.take, (events) => events?.map(copyableEvent)),
@@ -46,7 +48,7 @@ const watch = <I>(
       Effect.suspend(() => {
         const stopped = Effect.unsafeMakeLatch()
         const sink = new CallbackSink<WatchEvent<I>>((events) => receive(events) || stopped.unsafeOpen())
-        return Effect.raceFirst(drive(client, resource, options, sink), stopped.await)
+        return Effect.raceFirst(listAndWatch(client, resource, options, sink), stopped.await)
       }),
   })
 }

@@ -1,10 +1,10 @@
-/** How long a watch must go without trouble to count as well again. */
-export const CALM = 120_000
+/** How long a watch must go without a failure to count as stable again, in milliseconds. */
+export const STABLE_AFTER = 120_000
 
-/** Waits that double with each trouble. Connecting does not reset them; two minutes without trouble since then does. */
+/** Waits that double with each failure. Connecting does not reset them; two minutes without a failure since then does. */
 export class Backoff {
-  private troubles = 0
-  private calmSince: number | undefined = undefined
+  private failures = 0
+  private workingSince: number | undefined = undefined
   private readonly initial: number
   private readonly max: number
 
@@ -13,19 +13,19 @@ export class Backoff {
     this.max = max
   }
 
-  /** How many troubles have come since the last calm. */
+  /** How many failures have come since the watch was last stable. */
   count(now: number): number {
-    return this.calmSince !== undefined && now - this.calmSince >= CALM ? 0 : this.troubles
+    return this.workingSince !== undefined && now - this.workingSince >= STABLE_AFTER ? 0 : this.failures
   }
 
-  /** Notes a trouble, and gives the wait. `random` is in [0, 1). */
+  /** Notes a failure, and gives the wait. `random` is in [0, 1). */
   next(now: number, random: number): number {
-    this.troubles = this.count(now) + 1
-    this.calmSince = undefined
-    return Math.min(this.initial * 2 ** (this.troubles - 1), this.max) * (1 + random)
+    this.failures = this.count(now) + 1
+    this.workingSince = undefined
+    return Math.min(this.initial * 2 ** (this.failures - 1), this.max) * (1 + random)
   }
 
   working(now: number): void {
-    this.calmSince ??= now
+    this.workingSince ??= now
   }
 }

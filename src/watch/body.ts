@@ -27,15 +27,15 @@ export const readBody = <I, E>(
   body: Stream.Stream<Uint8Array, E>,
   { reader, sink, batchWindow, onBytes, onDelivered }: BodyConsumer<I>,
 ): Effect.Effect<void, E> => {
-  const source = pushSourceOf(body)
+  const pushSource = pushSourceOf(body)
   const { flushSync } = sink
   // As much of the window as can be is spent with the socket unread, and for the rest its events are held back.
-  const readControl = flushSync && source.readControl
+  const readControl = flushSync && pushSource.readControl
   const pause = readControl ? Math.min(batchWindow, LONGEST_PAUSE) : 0
   const window = batchWindow > pause ? new BatchWindow(batchWindow - pause, sink) : undefined
   const flush = Effect.map(flushSync ? Effect.sync(flushSync) : sink.flush, () => {
     onDelivered()
-    return reader.stop === undefined
+    return reader.stopReason === undefined
   })
 
   /** Says whether the events are to be delivered now. A streaming list never waits for a window. */
@@ -48,18 +48,18 @@ export const readBody = <I, E>(
       length += bytes.length
     }
     if (pause > 0 && live && sink.pending.length > 0) readControl?.pauseFor(pause)
-    return !(window !== undefined && live && reader.stop === undefined && window.holds(length))
+    return !(window !== undefined && live && reader.stopReason === undefined && window.holds(length))
   }
 
   const consume =
     flushSync === undefined
       ? forEachBatch(body, (parts) => (read(parts) ? flush : Effect.succeed(true)))
-      : source.run((parts) => {
+      : pushSource.run((parts) => {
           if (read(parts)) {
             flushSync()
             onDelivered()
           }
-          return reader.stop === undefined
+          return reader.stopReason === undefined
         })
   if (window === undefined) return consume
   return Effect.raceFirst(consume, window.run(flush))

@@ -20,7 +20,7 @@ import type { WatchEvent, WatchOptions } from "./events.js"
 import type { ItemOptions } from "./items.js"
 import { readPage } from "./pages.js"
 import { EventReader } from "./reader.js"
-import { FULL_WATCH, type Origin, Recovery, type Step } from "./recovery.js"
+import { type FailurePhase, FULL_WATCH, Recovery, type Step } from "./recovery.js"
 import { watchSettingsOf } from "./settings.js"
 import type { EventSink } from "./sink.js"
 
@@ -28,8 +28,8 @@ const SILENCE_MARGIN = 5000
 const STREAMING_SILENCE = 10_000
 const NO_RETRY = { retry: false }
 
-/** Makes the requests that `Recovery` asks for, for ever, and puts the resulting events in `sink`. */
-export const drive = <I>(
+/** The list-and-watch loop. It makes the request that `Recovery` asks for, puts the events in `sink`, and repeats. */
+export const listAndWatch = <I>(
   client: ClientService,
   resource: Id,
   options: WatchOptions,
@@ -49,20 +49,21 @@ export const drive = <I>(
 
     /** Opens when something besides the request under way has asked for a relist. */
     const relistWanted = Effect.unsafeMakeLatch()
-    let broken: DecodeError | undefined
-    const source: ItemOptions = {
+    /** An item that was emitted as text has since failed to parse. Only a relist can replace it. */
+    let parseError: DecodeError | undefined
+    const itemOptions: ItemOptions = {
       resource,
       decode: options.decode ?? "eager",
       dropManagedFields: options.managedFields === "drop",
-      onBroken: (error) => {
-        broken ??= error
+      onParseError: (error) => {
+        parseError ??= error
         relistWanted.unsafeOpen()
       },
     }
-    const reportBroken: Effect.Effect<void> = Effect.suspend(() => {
-      if (broken === undefined) return Effect.void
-      sink.pending.push({ _tag: "Failed", error: broken })
-      broken = undefined
+    const reportParseError: Effect.Effect<void> = Effect.suspend(() => {
+      if (parseError === undefined) return Effect.void
+      sink.pending.push({ _tag: "Failed", error: parseError })
+      parseError = undefined
       recovery.requestRelist("bad-event", now())
       return sink.flush
     })
@@ -79,7 +80,7 @@ export const drive = <I>(
             continue
           }
           const body = yield* text
-          const page = yield* readPage<I>(source, body, recovery.synced)
+          const page = yield* readPage<I>(itemOptions, body, recovery.synced)
           const last = yield* pager.accept(page, body.length)
           if (start === undefined) {
             if (page.version === "") {
@@ -88,10 +89,10 @@ export const drive = <I>(
                 detail: "the list has no resourceVersion",
               })
             }
-            const verdict = recovery.judge(page.version, now())
-            if (verdict === "set-aside") return
+            const verdict = recovery.checkSnapshotVersion(page.version, now())
+            if (verdict === "discard") return
             start = { version: page.version, rollback: verdict === "rollback" }
-            sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.suspect })
+            sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.rollbackSuspected })
           }
           for (const item of page.items) sink.pending.push({ _tag: "Added", item, inSnapshot: true })
           if (last) {
@@ -110,8 +111,13 @@ export const drive = <I>(
       Effect.map((page) => recovery.probed(page.version)),
     )
 
-    const fail = (step: Step["_tag"], error: ClientError, origin: Origin): Effect.Effect<void, ClientError> => {
-      if (!recovery.failed(step, error, origin, now())) return Effect.fail(error)
+    /** Emits a `Failed` event if the loop can recover from the error, and otherwise ends the loop with it. */
+    const recoverOrFail = (
+      step: Step["_tag"],
+      error: ClientError,
+      phase: FailurePhase,
+    ): Effect.Effect<void, ClientError> => {
+      if (!recovery.failed(step, error, phase, now())) return Effect.fail(error)
       sink.pending.push({ _tag: "Failed", error })
       return Effect.void
     }
@@ -135,20 +141,24 @@ export const drive = <I>(
         },
       }
       const operation = operationOf(request)
-      const reader = new EventReader<I>({ source, recovery, operation, bounds: listing, now }, step._tag === "stream")
+      const reader = new EventReader<I>(
+        { itemOptions, recovery, operation, bounds: listing, now },
+        step._tag === "stream",
+      )
       const silenceLimit = (): number =>
         reader.inSnapshot ? STREAMING_SILENCE : timeoutSeconds * 1000 + SILENCE_MARGIN
-      let origin: Origin = "request"
+      /** How far this request has come, should it fail now. */
+      let phase: FailurePhase = "request"
 
-      const noteDrops = (): void => {
-        if (!reader.takeDrops()) return
+      const relistIfDropsRemain = (): void => {
+        if (!reader.takeUndismissedDrops()) return
         recovery.requestRelist("dropped-events", now())
         relistWanted.unsafeOpen()
       }
 
       const onDelivered = (): void => {
-        noteDrops()
-        if (broken !== undefined) relistWanted.unsafeOpen()
+        relistIfDropsRemain()
+        if (parseError !== undefined) relistWanted.unsafeOpen()
       }
 
       const read = (onBytes: () => void): Effect.Effect<void, ClientError> =>
@@ -156,9 +166,9 @@ export const drive = <I>(
           Effect.flatMap(
             Effect.locally(client.request(request, NO_RETRY), isBatchedWatch, batchWindow > 0),
             ({ body }) => {
-              origin = "body"
+              phase = "body"
               if (step._tag === "stream")
-                sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.suspect })
+                sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.rollbackSuspected })
               else {
                 recovery.connected(now())
                 sink.pending.push({ _tag: "Connected" })
@@ -168,11 +178,12 @@ export const drive = <I>(
           ),
         )
 
-      const conclude = (): Effect.Effect<void, ClientError> => {
-        if (reader.stop === "set-aside") return Effect.void
-        if (reader.stop !== undefined) {
-          origin = "event"
-          return Effect.fail(reader.stop)
+      /** Reading has stopped with no error from the connection. Fails if an event was bad or the body was cut short. */
+      const checkHowWatchEnded = (): Effect.Effect<void, ClientError> => {
+        if (reader.stopReason === "discard") return Effect.void
+        if (reader.stopReason !== undefined) {
+          phase = "event"
+          return Effect.fail(reader.stopReason)
         }
         if (reader.midLine || reader.inSnapshot) {
           const detail = `the watch ended in the middle of ${reader.inSnapshot ? "its snapshot" : "a line"}`
@@ -186,34 +197,36 @@ export const drive = <I>(
         Effect.suspend(() =>
           reader.inSnapshot
             ? Effect.zipRight(relistWanted.close, yieldToRelist)
-            : Effect.flatMap(reportBroken, () => sleep(recovery.wait(now()))),
+            : Effect.flatMap(reportParseError, () => sleep(recovery.wait(now()))),
         ),
       )
       const silent = (): TransportError => {
-        origin = "body"
+        phase = "body"
         return silence(operation, silenceLimit())
       }
 
       recovery.opening(now())
       return failOnSilence(silenceLimit, silent, read).pipe(
-        Effect.flatMap(conclude),
-        Effect.catchAll((error) => fail(reader.inSnapshot ? "stream" : "watch", error, origin)),
+        Effect.flatMap(checkHowWatchEnded),
+        Effect.catchAll((error) => recoverOrFail(reader.inSnapshot ? "stream" : "watch", error, phase)),
         Effect.raceFirst(yieldToRelist),
         Effect.zipRight(Effect.suspend(() => sink.flush)),
-        Effect.map(noteDrops),
+        Effect.map(relistIfDropsRemain),
       )
     }
 
     const nextStep: Effect.Effect<void, ClientError> = Effect.gen(function* () {
       jitter = yield* Random.next
-      yield* reportBroken
+      yield* reportParseError
       for (let wait = recovery.wait(now()); wait > 0; wait = recovery.wait(now())) yield* sleep(Math.ceil(wait))
-      if (broken === undefined) relistWanted.unsafeClose()
+      if (parseError === undefined) relistWanted.unsafeClose()
       const { step } = recovery
       if (step._tag === "watch" || step._tag === "stream") {
         return yield* watch(step, yield* Random.nextIntBetween(FULL_WATCH / 1000, (2 * FULL_WATCH) / 1000))
       }
-      yield* Effect.catchAll(step._tag === "list" ? list(step) : probe, (error) => fail(step._tag, error, "request"))
+      yield* Effect.catchAll(step._tag === "list" ? list(step) : probe, (error) =>
+        recoverOrFail(step._tag, error, "request"),
+      )
       yield* sink.flush
     })
     return yield* Effect.forever(nextStep)

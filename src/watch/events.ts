@@ -10,7 +10,7 @@ export interface WatchItem<I = KubeObject> {
   readonly uid: string
   readonly version: string
   /**
-   * The server's JSON. Unless `decode` is `"eager"`, the first read parses it. If the text then proves broken,
+   * The server's JSON. Unless `decode` is `"eager"`, the first read parses it. If the text does not parse,
    * the read throws a `DecodeError`, and the watch reports that and lists again.
    */
   readonly object: Live<I>
@@ -24,7 +24,7 @@ export type WatchEvent<I = KubeObject> =
   | {
       readonly _tag: "SnapshotStart"
       readonly cause: ListCause
-      /** The server was seen to be behind us, so it may have reused versions for other content. */
+      /** A rollback is suspected: the server was seen at a version before ours, so it may have reused versions. */
       readonly suspect: boolean
     }
   | { readonly _tag: "Added" | "Modified" | "Deleted"; readonly item: WatchItem<I>; readonly inSnapshot: boolean }
@@ -40,7 +40,10 @@ export type WatchEvent<I = KubeObject> =
       readonly _tag: "Dropped"
       readonly item: WatchItem<I>
       readonly deleted: boolean
-      /** A drop leads to a relist. Call this before taking more events if you hold a later state of that key. */
+      /**
+       * You may have missed this event, so the watch lists again. If you hold this state of the key or a later one,
+       * call this before taking more events, and that relist is saved.
+       */
       readonly dismiss: () => void
     }
   /** The server has accepted a watch. */

@@ -13,8 +13,8 @@ export interface ItemOptions {
   readonly resource: Id
   readonly decode: "eager" | "deferred" | "lazy"
   readonly dropManagedFields: boolean
-  /** Called when an item whose text was unparsed when it was emitted proves broken. */
-  readonly onBroken: (error: DecodeError) => void
+  /** Called when an item whose text was unparsed when it was emitted fails to parse. */
+  readonly onParseError: (error: DecodeError) => void
 }
 
 /** A class for the same reason as the reader's events are: a literal would keep dead objects from being freed young. */
@@ -34,12 +34,12 @@ class ParsedItem<I> implements WatchItem<I> {
 }
 
 /** Takes parsed JSON as an item, unless it has no name. */
-export const parsedItem = <I>(source: ItemOptions, json: unknown): WatchItem<I> | undefined => {
-  if (source.dropManagedFields && isRecord(json) && isRecord(json.metadata) && "managedFields" in json.metadata) {
+export const parsedItem = <I>(options: ItemOptions, json: unknown): WatchItem<I> | undefined => {
+  if (options.dropManagedFields && isRecord(json) && isRecord(json.metadata) && "managedFields" in json.metadata) {
     const { managedFields: _, ...metadata } = json.metadata
     json.metadata = metadata
   }
-  const object = adopt<I>(source.resource, json)
+  const object = adopt<I>(options.resource, json)
   if (object === undefined) return undefined
   const { name } = object.metadata
   return typeof name === "string" && name !== "" ? new ParsedItem(object) : undefined
@@ -52,7 +52,7 @@ const TYPE_META = /^\{(?:"kind":"\w*","apiVersion":"[^"\\]*",)?/
 export class TextItem<I> implements WatchItem<I> {
   readonly key: string
   readonly version: string
-  readonly #source: ItemOptions
+  readonly #options: ItemOptions
   readonly #head: Head
   readonly #start: number
   #text: string
@@ -60,8 +60,8 @@ export class TextItem<I> implements WatchItem<I> {
   #parsed: Live<I> | undefined
 
   /** Where the `undecoded` bytes of the whole line are given, `text` is only as much of it as holds the identity. */
-  constructor(source: ItemOptions, text: string, head: Head, start: number, undecoded?: Uint8Array) {
-    this.#source = source
+  constructor(options: ItemOptions, text: string, head: Head, start: number, undecoded?: Uint8Array) {
+    this.#options = options
     this.#text = text
     this.#head = head
     this.#start = start
@@ -78,11 +78,11 @@ export class TextItem<I> implements WatchItem<I> {
     this.#parsed ??= this.#parse()
     if (this.#parsed !== undefined) return this.#parsed
     const error = new DecodeError({
-      resource: resourceName(this.#source.resource),
+      resource: resourceName(this.#options.resource),
       key: this.key,
       detail: `the text of version ${this.version} is broken`,
     })
-    this.#source.onBroken(error)
+    this.#options.onParseError(error)
     throw error
   }
 
@@ -113,16 +113,16 @@ export class TextItem<I> implements WatchItem<I> {
     const head = this.#head
     let json: unknown
     try {
-      json = JSON.parse(this.#source.dropManagedFields && head.finish(text) ? head.withoutManagedFields(text) : text)
+      json = JSON.parse(this.#options.dropManagedFields && head.finish(text) ? head.withoutManagedFields(text) : text)
     } catch {
       return undefined
     }
-    const item = parsedItem<I>(this.#source, this.#start === 0 ? json : at(json, "object"))
+    const item = parsedItem<I>(this.#options, this.#start === 0 ? json : at(json, "object"))
     return item?.version === this.version && item.key === this.key ? item.object : undefined
   }
 }
 
-/** An item's object, or `undefined` if its text proves broken. The watch then reports that, and lists again. */
+/** An item's object, or `undefined` if its text does not parse. The watch then reports that, and lists again. */
 export const objectOf = <I>(item: WatchItem<I>): Live<I> | undefined => {
   try {
     return item.object

@@ -37,7 +37,7 @@ export const tagOf = (line: string): ObjectTag =>
   line[TYPE_AT] === "M" ? "Modified" : line[TYPE_AT] === "A" ? "Added" : "Deleted"
 
 /** Reads a line by parsing all of it. Every shortcut must agree with this. */
-export const parseLine = <I>(source: ItemOptions, line: string): Line<I> => {
+export const parseLine = <I>(options: ItemOptions, line: string): Line<I> => {
   if (line.trim() === "") return { _tag: "Blank" }
   let event: unknown
   try {
@@ -55,31 +55,31 @@ export const parseLine = <I>(source: ItemOptions, line: string): Line<I> => {
     return { _tag: "Bookmark", version, endsSnapshot: marker === "true" }
   }
   const tag = TAGS.get(type)
-  const item = parsedItem<I>(source, object)
+  const item = parsedItem<I>(options, object)
   return tag && item
     ? { _tag: tag, item }
     : { _tag: "Garbage", detail: "an event has no known type, or no named object" }
 }
 
 /** An item that owns a copy of its text without `managedFields`, if they are to be dropped and can be found. */
-export const trimmed = <I>(source: ItemOptions, text: string, head: Head, start: number): WatchItem<I> | undefined => {
-  if (!source.dropManagedFields || !head.finish(text)) return undefined
+export const trimmed = <I>(options: ItemOptions, text: string, head: Head, start: number): WatchItem<I> | undefined => {
+  if (!options.dropManagedFields || !head.finish(text)) return undefined
   const cut = detach(head.withoutManagedFields(text))
   const moved = Head.peek(cut, start)
-  return moved && new TextItem(source, cut, moved, start)
+  return moved && new TextItem(options, cut, moved, start)
 }
 
 /**
- * Reads a line, parsing no more of it than its source asks for, and nothing of an event that `isOld`.
- * The item may keep the line, so a lazy source must be given one that keeps nothing else alive.
+ * Reads a line, parsing no more of it than `options.decode` asks for, and nothing of an event that `isOld`.
+ * The item may keep the line, so in lazy mode pass one that keeps nothing else alive.
  */
-export const readLine = <I>(source: ItemOptions, line: string, isOld: (version: string) => boolean): Line<I> => {
+export const readLine = <I>(options: ItemOptions, line: string, isOld: (version: string) => boolean): Line<I> => {
   const start = objectStart(line)
   const head = start !== UNSURE && line.charCodeAt(line.length - 1) === CLOSE_BRACE ? Head.peek(line, start) : undefined
-  if (head === undefined) return parseLine(source, line)
+  if (head === undefined) return parseLine(options, line)
   const old = isOld(head.version)
-  if (source.decode === "eager" && !old)
-    return parseLine(source, source.dropManagedFields && head.finish(line) ? head.withoutManagedFields(line) : line)
-  const kept = source.decode === "lazy" && !old ? trimmed<I>(source, line, head, start) : undefined
-  return { _tag: tagOf(line), item: kept ?? new TextItem(source, line, head, start) }
+  if (options.decode === "eager" && !old)
+    return parseLine(options, options.dropManagedFields && head.finish(line) ? head.withoutManagedFields(line) : line)
+  const kept = options.decode === "lazy" && !old ? trimmed<I>(options, line, head, start) : undefined
+  return { _tag: tagOf(line), item: kept ?? new TextItem(options, line, head, start) }
 }

@@ -23,7 +23,7 @@ const findItems = (text: string): number => {
 }
 
 /** Cuts a page into its items' texts, unless anything about its shape is not certain. */
-const splitPage = <I>(source: ItemOptions, text: string): Page<WatchItem<I>> | undefined => {
+const splitPage = <I>(options: ItemOptions, text: string): Page<WatchItem<I>> | undefined => {
   const open = findItems(text)
   if (open === UNSURE) return undefined
   const items: Array<WatchItem<I>> = []
@@ -35,9 +35,9 @@ const splitPage = <I>(source: ItemOptions, text: string): Page<WatchItem<I>> | u
     if (head === undefined || length === UNSURE) return undefined
     const own = rest.slice(0, length)
     items.push(
-      source.decode === "lazy"
-        ? (trimmed(source, own, head, 0) ?? new TextItem(source, detach(own), head, 0))
-        : new TextItem(source, own, head, 0),
+      options.decode === "lazy"
+        ? (trimmed(options, own, head, 0) ?? new TextItem(options, detach(own), head, 0))
+        : new TextItem(options, own, head, 0),
     )
     end += 1 + length
   } while (text.charCodeAt(end) === COMMA)
@@ -48,19 +48,19 @@ const splitPage = <I>(source: ItemOptions, text: string): Page<WatchItem<I>> | u
 
 /** Reads one page of a list. Cutting it up pays when some of it need never be parsed, as on a relist. */
 export const readPage = <I>(
-  source: ItemOptions,
+  options: ItemOptions,
   text: string,
   relist: boolean,
 ): Either.Either<Page<WatchItem<I>>, DecodeError> => {
   const worthCutting =
-    source.decode === "lazy" || (source.decode === "deferred" && (relist || source.dropManagedFields))
-  const cut = worthCutting ? splitPage<I>(source, text) : undefined
+    options.decode === "lazy" || (options.decode === "deferred" && (relist || options.dropManagedFields))
+  const cut = worthCutting ? splitPage<I>(options, text) : undefined
   if (cut !== undefined) return Either.right(cut)
-  const resource = resourceName(source.resource)
+  const resource = resourceName(options.resource)
   return Either.flatMap(parsePage(text, resource), (page) => {
     const items: Array<WatchItem<I>> = []
     for (const json of page.items) {
-      const item = parsedItem<I>(source, json)
+      const item = parsedItem<I>(options, json)
       if (item === undefined)
         return Either.left(new DecodeError({ resource, detail: "an item of the list has no name" }))
       items.push(item)

@@ -44,21 +44,26 @@ class DroppedEvent<I> {
 export class EventReader<I> {
   /** The snapshot of a streaming list is still coming. */
   inSnapshot: boolean
+  /** This request has brought an event or a current bookmark. */
   delivered = false
-  /** Why no more can be read: an error, or a snapshot that was set aside. */
-  stop: ClientError | "set-aside" | undefined = undefined
+  /** Why no more can be read: an error, or a snapshot that is discarded for being older than the cache. */
+  stopReason: ClientError | "discard" | undefined = undefined
 
   private readonly framer: LineFramer
   private objects = 0
   private bytes = 0
   private readonly isOld = (version: string): boolean => this.context.recovery.isOld(version)
-  private readonly hasPassed = (version: string): boolean => this.context.recovery.hasPassed(version)
-  /** The last event was old or a repeat. Those come in runs, so the next is first judged on its bytes. */
+  private readonly isAtOrPast = (version: string): boolean => this.context.recovery.isAtOrPast(version)
+  /** The last event was old or a repeat. Those come in runs, so the next is checked before its bytes are decoded. */
   private replaying = false
-  /** Dropped events that nobody has dismissed. Replaced once acted on, so a late dismissal cannot excuse another drop. */
-  private drops = { unexplained: 0 }
+  /**
+   * An event that is dropped for being old may be one that was reordered, and that the cache never got. So each drop
+   * leads to a relist, unless the consumer dismisses it because it holds that state or a later one. This counts those
+   * not dismissed. It is replaced once a relist is asked for, so that a late dismissal cannot cancel a later drop.
+   */
+  private drops = { undismissed: 0 }
   private readonly context: {
-    readonly source: ItemOptions
+    readonly itemOptions: ItemOptions
     readonly recovery: Recovery
     readonly operation: Operation
     readonly bounds: Bounds
@@ -67,7 +72,7 @@ export class EventReader<I> {
 
   constructor(context: EventReader<I>["context"], streaming: boolean) {
     this.context = context
-    this.framer = new LineFramer(context.source.decode === "lazy")
+    this.framer = new LineFramer(context.itemOptions.decode === "lazy")
     this.inSnapshot = streaming
   }
 
@@ -77,12 +82,12 @@ export class EventReader<I> {
 
   push(bytes: Uint8Array, events: Array<WatchEvent<I>>): void {
     let start = 0
-    while (this.replaying && this.stop === undefined) {
+    while (this.replaying && this.stopReason === undefined) {
       const end = bytes.indexOf(NEWLINE, start)
       if (end < 0) break
       const line = this.midLine
         ? undefined
-        : readReplayed<I>(this.context.source, bytes.subarray(start, end), this.hasPassed)
+        : readReplayed<I>(this.context.itemOptions, bytes.subarray(start, end), this.isAtOrPast)
       if (line === undefined) this.pushText(bytes.subarray(start, end + 1), events)
       else this.accept(line, 0, events)
       start = end + 1
@@ -92,25 +97,25 @@ export class EventReader<I> {
 
   private pushText(bytes: Uint8Array, events: Array<WatchEvent<I>>): void {
     const lines: Array<string> = []
-    const fits = this.stop !== undefined || this.framer.push(bytes, lines)
-    for (const line of lines) if (this.stop === undefined) this.read(line, events)
-    if (!fits) this.stop ??= this.exceeded(`a line is longer than ${MAX_LINE_BYTES} bytes`)
+    const fits = this.stopReason !== undefined || this.framer.push(bytes, lines)
+    for (const line of lines) if (this.stopReason === undefined) this.read(line, events)
+    if (!fits) this.stopReason ??= this.exceeded(`a line is longer than ${MAX_LINE_BYTES} bytes`)
   }
 
-  /** Whether a drop has gone undismissed since the last call. */
-  takeDrops(): boolean {
-    if (this.drops.unexplained === 0) return false
-    this.drops = { unexplained: 0 }
+  /** Whether an event was dropped since the last call, and not dismissed. The caller must then relist. */
+  takeUndismissedDrops(): boolean {
+    if (this.drops.undismissed === 0) return false
+    this.drops = { undismissed: 0 }
     return true
   }
 
-  /** Counts a drop, and gives the way to dismiss it. */
+  /** Counts a drop, and gives the `dismiss` function that takes it off the count again. */
   private countDrop(): () => void {
     const { drops } = this
     let counted = true
-    drops.unexplained++
+    drops.undismissed++
     return () => {
-      if (counted) drops.unexplained--
+      if (counted) drops.undismissed--
       counted = false
     }
   }
@@ -121,11 +126,11 @@ export class EventReader<I> {
 
   private read(text: string, events: Array<WatchEvent<I>>): void {
     if (nestsTooDeeply(text)) {
-      this.stop = this.exceeded(`a line is nested more than ${MAX_DEPTH} levels deep`)
+      this.stopReason = this.exceeded(`a line is nested more than ${MAX_DEPTH} levels deep`)
       return
     }
     // A snapshot's items come in no version order, so the guard must not see them.
-    this.accept(readLine<I>(this.context.source, text, this.inSnapshot ? never : this.isOld), text.length, events)
+    this.accept(readLine<I>(this.context.itemOptions, text, this.inSnapshot ? never : this.isOld), text.length, events)
   }
 
   /** Passes a line through the time-travel guard. Its `length` counts against the size of a streaming list. */
@@ -135,11 +140,11 @@ export class EventReader<I> {
       case "Blank":
         return
       case "Garbage":
-        this.stop = new DecodeError({ resource: operation.resource, detail: line.detail })
+        this.stopReason = new DecodeError({ resource: operation.resource, detail: line.detail })
         return
       case "Error": {
         const code = at(line.status, "code")
-        this.stop = statusError(operation, typeof code === "number" ? code : 500, line.status)
+        this.stopReason = statusError(operation, typeof code === "number" ? code : 500, line.status)
         return
       }
       case "Bookmark":
@@ -151,11 +156,11 @@ export class EventReader<I> {
         break
       default: {
         const { _tag, item } = line
-        this.replaying = !this.inSnapshot && recovery.hasPassed(item.version)
+        this.replaying = !this.inSnapshot && recovery.isAtOrPast(item.version)
         if (this.inSnapshot) {
           this.bytes += length
           const detail = excess(bounds, ++this.objects, this.bytes)
-          if (detail !== undefined) this.stop = this.exceeded(detail)
+          if (detail !== undefined) this.stopReason = this.exceeded(detail)
           else events.push({ _tag, item, inSnapshot: true })
         } else if (recovery.accept(item.version)) events.push(new LiveEvent(_tag, item))
         else {
@@ -169,9 +174,9 @@ export class EventReader<I> {
 
   private endSnapshot(version: string, events: Array<WatchEvent<I>>): void {
     const { recovery, now } = this.context
-    const verdict = recovery.judge(version, now())
-    if (verdict === "set-aside") {
-      this.stop = verdict
+    const verdict = recovery.checkSnapshotVersion(version, now())
+    if (verdict === "discard") {
+      this.stopReason = verdict
       return
     }
     recovery.listed(version)

@@ -2,22 +2,22 @@ import type { ClientError } from "../model/KubeError.js"
 import { compare, isOrderable } from "../model/Version.js"
 import type { ListCause } from "../plugin/Plugin.js"
 import type { Backoff } from "./backoff.js"
-import { Mark } from "./mark.js"
+import { HighWaterMark } from "./highWaterMark.js"
 
 /** The next request. A `stream` is a watch that begins with a snapshot, and a `probe` asks where the server is. */
 export type Step =
   | {
       readonly _tag: "list"
       readonly cause: ListCause
-      readonly suspect: boolean
+      readonly rollbackSuspected: boolean
       readonly version: string | undefined
     }
-  | { readonly _tag: "stream"; readonly cause: ListCause; readonly suspect: boolean }
+  | { readonly _tag: "stream"; readonly cause: ListCause; readonly rollbackSuspected: boolean }
   | { readonly _tag: "watch"; readonly cursor: string }
   | { readonly _tag: "probe" }
 
 /** Where a failure came from: the request, its body's connection, or a line inside a watch's 200. */
-export type Origin = "request" | "body" | "event"
+export type FailurePhase = "request" | "body" | "event"
 
 const WATCH_SPACING = 500
 const SHORT_WATCH = 1000
@@ -42,13 +42,15 @@ const isTooLarge = (error: ClientError): boolean =>
  * Times are milliseconds on any monotonic clock.
  */
 export class Recovery {
-  private readonly mark = new Mark(byVersion)
+  private readonly highWaterMark = new HighWaterMark(byVersion)
   private cursor: string | undefined = undefined
   private snapshotVersion = ""
   private relist: ListCause | undefined = "start"
   private probe = false
-  private suspect = false
-  private setAside = false
+  /** The server was seen at a version before ours, so it may have been restored from a backup. */
+  private rollbackSuspected = false
+  /** A snapshot has been discarded as too old since the last one that was accepted. */
+  private discardedSnapshot = false
   /** Streaming failed for the snapshot at hand, so it is taken in pages. */
   private fellBack = false
   private notBefore = Number.NEGATIVE_INFINITY
@@ -72,12 +74,12 @@ export class Recovery {
   }
 
   get step(): Step {
-    const { cursor, suspect } = this
+    const { cursor, rollbackSuspected } = this
     if (this.relist === undefined && cursor !== undefined)
       return this.probe ? { _tag: "probe" } : { _tag: "watch", cursor }
     const cause = this.relist ?? "start"
-    if (this.streaming && !this.fellBack) return { _tag: "stream", cause, suspect }
-    return { _tag: "list", cause, suspect, version: this.staleFirstList ? "0" : undefined }
+    if (this.streaming && !this.fellBack) return { _tag: "stream", cause, rollbackSuspected }
+    return { _tag: "list", cause, rollbackSuspected, version: this.staleFirstList ? "0" : undefined }
   }
 
   /** How long to wait before `step`. */
@@ -96,17 +98,17 @@ export class Recovery {
   }
 
   isOld(version: string): boolean {
-    return this.mark.isOld(version)
+    return this.highWaterMark.isOld(version)
   }
 
-  /** Whether an event at this version would be old, or a repeat of the last. */
-  hasPassed(version: string): boolean {
-    return version === this.cursor || this.mark.isOld(version)
+  /** Whether the watch is at or past this version, so that an event with it would be old or a repeat. */
+  isAtOrPast(version: string): boolean {
+    return version === this.cursor || this.highWaterMark.isOld(version)
   }
 
   /** Says whether a live event or bookmark may pass, and moves the cursor to it if so. */
   accept(version: string): boolean {
-    if (!this.mark.accept(version)) return false
+    if (!this.highWaterMark.accept(version)) return false
     this.cursor = version
     return true
   }
@@ -124,26 +126,26 @@ export class Recovery {
   }
 
   /**
-   * Judges a snapshot by its version. One older than the mark may come from a lagging proxy, so it is set aside;
-   * if the next is older too, the server has really gone back.
+   * A snapshot older than the high-water mark may come from a lagging proxy, so it is discarded and asked for again.
+   * If the next is older too, the server has really gone back, and that one is accepted as a rollback.
    */
-  judge(version: string, now: number): "accept" | "rollback" | "set-aside" {
-    if (!this.mark.isOld(version)) return "accept"
-    if (this.setAside) return "rollback"
-    this.setAside = true
-    this.suspect = true
+  checkSnapshotVersion(version: string, now: number): "accept" | "rollback" | "discard" {
+    if (!this.highWaterMark.isOld(version)) return "accept"
+    if (this.discardedSnapshot) return "rollback"
+    this.discardedSnapshot = true
+    this.rollbackSuspected = true
     this.relist = "stale-snapshot"
     this.backOff(now)
-    return "set-aside"
+    return "discard"
   }
 
   /** A snapshot is complete. */
   listed(version: string): void {
-    this.mark.reset(version)
+    this.highWaterMark.reset(version)
     this.cursor = version
     this.snapshotVersion = version
     this.relist = undefined
-    this.probe = this.suspect = this.setAside = this.fellBack = this.staleFirstList = false
+    this.probe = this.rollbackSuspected = this.discardedSnapshot = this.fellBack = this.staleFirstList = false
     this.quiet = 0
   }
 
@@ -153,7 +155,7 @@ export class Recovery {
     this.quiet = 0
     if (compare(version, this.cursor ?? "") !== "older") return
     this.relist ??= "server-behind"
-    this.suspect = true
+    this.rollbackSuspected = true
   }
 
   /** The server ended a watch normally. */
@@ -166,7 +168,7 @@ export class Recovery {
   }
 
   /** A step failed. Gives false if the watch cannot go on. */
-  failed(step: Step["_tag"], error: ClientError, origin: Origin, now: number): boolean {
+  failed(step: Step["_tag"], error: ClientError, phase: FailurePhase, now: number): boolean {
     if (error._tag === "InvalidInput") return false
     this.staleFirstList = false
     if (error._tag === "Throttled") {
@@ -176,14 +178,14 @@ export class Recovery {
       this.backOff(now)
     } else if (isTooLarge(error)) {
       this.relist ??= "version-too-large"
-      this.suspect = this.synced
-      // No wait the first time, but it counts as trouble, so that a server which keeps saying this is not hammered.
+      this.rollbackSuspected = this.synced
+      // No wait the first time, but it counts as a failure, so that a server which keeps saying this is not hammered.
       if (this.backoff.count(now) > 0) this.backOff(now)
       else this.backoff.next(now, 0)
-    } else if (step === "stream" && !(error._tag === "TransportError" && origin === "request")) {
+    } else if (step === "stream" && !(error._tag === "TransportError" && phase === "request")) {
       this.fellBack = true
       if (error._tag === "Invalid") this.streaming = false
-    } else if (origin === "event") {
+    } else if (phase === "event") {
       this.relist ??= "bad-event"
       this.backOff(now)
     } else if (error._tag === "Invalid" || (error._tag === "LimitExceeded" && !this.synced)) {
@@ -201,7 +203,7 @@ export class Recovery {
   }
 
   private backOff(now: number, atLeast = 0): void {
-    // A second trouble never shortens the wait that the server asked for.
+    // A second failure never shortens the wait that the server asked for.
     this.notBefore = Math.max(this.notBefore, now + Math.max(atLeast, this.backoff.next(now, this.random())))
   }
 }

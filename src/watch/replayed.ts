@@ -14,13 +14,13 @@ const PREFIX_BYTES = 400
 export const readReplayed = <I>(
   options: ItemOptions,
   line: Uint8Array,
-  hasPassed: (version: string) => boolean,
+  isAtOrPast: (version: string) => boolean,
 ): ObjectLine<I> | undefined => {
   // A longer line has to be checked for its depth.
   if (line.length > 2 * MAX_DEPTH || line[line.length - 1] !== CLOSE_BRACE) return undefined
   const prefix = decodeUtf8(line.subarray(0, PREFIX_BYTES))
   const start = objectStart(prefix)
   const head = start === UNSURE ? undefined : Head.peek(prefix, start)
-  if (head === undefined || !hasPassed(head.version)) return undefined
+  if (head === undefined || !isAtOrPast(head.version)) return undefined
   return { _tag: tagOf(prefix), item: new TextItem(options, prefix, head, start, line) }
 }

@@ -1,7 +1,7 @@
 // Keeps one small item out of each large chunk and page, and prints how much memory that holds.
 import { readPage } from "../../src/watch/pages.js"
 import { line, object, page } from "../support/wire.js"
-import { readerOf, sourceOf } from "../watch/wiring.js"
+import { itemOptionsOf, readerOf } from "../watch/wiring.js"
 
 const heap = () => {
   globalThis.gc()
@@ -13,7 +13,7 @@ const SIZE = 500_000
 const kept = []
 const before = heap()
 for (let i = 0; i < 40; i++) {
-  const source = sourceOf("lazy", i % 2 === 0)
+  const source = itemOptionsOf("lazy", i % 2 === 0)
   const small = object(`a-name-that-is-long-${i}`, "1234567890123456", { metadata: { managedFields: [] } })
   const large = object("large", "1234567890123457", { data: { text: "x".repeat(SIZE) } })
   const events = []

@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import { Cause, Effect, Exit, Fiber, FiberRef, Layer } from "effect"
 import { Client, Informer, Kinds, Kube, LeaderElection } from "effect-kube"
 import { Fault } from "effect-kube/testing"
-import { currentEviction } from "../../src/controller/stopping.js"
+import { currentForcedStop } from "../../src/controller/stopping.js"
 import { advance, always } from "../support/watching.js"
 import { editLease, lock, onCluster, readLease, stand } from "./stage.js"
 
@@ -14,7 +14,7 @@ const usurp = { spec: { holderIdentity: "rival" } }
 
 /** Work that, like a controller, takes 30 s over a stop unless it is evicted. */
 const graceful = Effect.onInterrupt(Effect.never, () =>
-  Effect.flatMap(FiberRef.get(currentEviction), (eviction) =>
+  Effect.flatMap(FiberRef.get(currentForcedStop), (eviction) =>
     Effect.interruptible(Effect.race(Effect.sleep("30 seconds"), eviction)).pipe(
       Effect.forkDaemon,
       Effect.flatMap(Fiber.await),

@@ -3,7 +3,7 @@ import { expect, it } from "vitest"
 import { Head } from "../../src/watch/head.js"
 import { readLine } from "../../src/watch/lines.js"
 import { makeStore } from "../store/stage.js"
-import { sourceOf } from "./wiring.js"
+import { itemOptionsOf } from "./wiring.js"
 
 const identity = { name: "a", generateName: "a-", namespace: "n", uid: "u", resourceVersion: "7" }
 const pod = (metadata) => ({ kind: "Pod", apiVersion: "v1", metadata: { ...identity, ...metadata }, spec: {} })
@@ -50,7 +50,7 @@ it.each([
   const verdicts = []
   for (const metadata of [before, { ...after, resourceVersion: "8" }]) {
     const line = JSON.stringify({ type: "MODIFIED", object: pod(metadata) })
-    const event = { ...readLine(sourceOf("lazy", false), line, () => false), inSnapshot: false }
+    const event = { ...readLine(itemOptionsOf("lazy", false), line, () => false), inSnapshot: false }
     store.apply(event, (change) => verdicts.push(Filter.generationChanged(change)))
   }
   expect(verdicts).toEqual([true, expected])

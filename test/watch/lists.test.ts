@@ -221,7 +221,7 @@ describe("streaming lists", () => {
 
 describe("a server that is behind", () => {
   it.effect(
-    "one old snapshot is set aside",
+    "one old snapshot is discarded",
     onCluster(function* ({ cluster }) {
       const { metadata } = yield* create("a")
       yield* edit("a", 1)

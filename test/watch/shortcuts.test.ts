@@ -13,7 +13,7 @@ import { kubeOnPath, it as onBothPaths } from "../support/paths.js"
 import { advance, ConfigMap } from "../support/watching.js"
 import { line, object } from "../support/wire.js"
 import { chop, dice, randomObject, write, writeEvent } from "./documents.js"
-import { readerOf, sourceOf } from "./wiring.js"
+import { itemOptionsOf, readerOf } from "./wiring.js"
 
 const encode = (text) => new TextEncoder().encode(text)
 const FILTERS = [Filter.generationChanged, Filter.labelsChanged, Filter.annotationsChanged]
@@ -81,7 +81,7 @@ const plainOutcome = ({ first, lines, second }, drop) => {
 
 describe.each([false, true])("with managedFields dropped: %s", (drop) => {
   it.each(["eager", "deferred", "lazy"])("%s decoding gives the changes and store of a plain parse", (decode) => {
-    const source = sourceOf(decode, drop)
+    const source = itemOptionsOf(decode, drop)
     const shortcuts = { lines: 0, pages: 0 }
     for (let seed = 1; seed <= 150; seed++) {
       const roll = dice(seed)
@@ -175,7 +175,7 @@ describe("damaged input", () => {
   }
 
   it.each(["deferred", "lazy"])("a %s line is refused, or read exactly as a full parse reads it", (decode) => {
-    const source = sourceOf(decode, false)
+    const source = itemOptionsOf(decode, false)
     const roll = dice(7)
     let refused = 0
     for (let i = 0; i < 3000; i++) {
@@ -191,7 +191,7 @@ describe("damaged input", () => {
   it("a page is refused, at once or on a read, or read exactly as a full parse reads it", () => {
     const roll = dice(8)
     const items = (decode, text) => {
-      const all = readPage(sourceOf(decode, false), text, false).right?.items.map((item) => read({ item }))
+      const all = readPage(itemOptionsOf(decode, false), text, false).right?.items.map((item) => read({ item }))
       return all?.includes(undefined) ? undefined : all
     }
     for (let i = 0; i < 1500; i++) {
@@ -217,18 +217,18 @@ describe("damaged input", () => {
 
 describe("limits", () => {
   const stopAfter = (text) => {
-    const reader = readerOf(sourceOf("lazy", true))
+    const reader = readerOf(itemOptionsOf("lazy", true))
     reader.push(encode(text), [])
-    return reader.stop
+    return reader.stopReason
   }
 
   it("an endless line is refused as it grows past 16 MiB", () => {
-    const reader = readerOf(sourceOf("eager", false))
+    const reader = readerOf(itemOptionsOf("eager", false))
     const chunk = new Uint8Array(2 ** 20).fill(97)
     for (let i = 0; i < 16; i++) reader.push(chunk, [])
-    expect(reader.stop).toBeUndefined()
+    expect(reader.stopReason).toBeUndefined()
     reader.push(chunk.subarray(0, 1), [])
-    expect(reader.stop.message).toBe("Cannot watch configmaps: a line is longer than 16777216 bytes")
+    expect(reader.stopReason.message).toBe("Cannot watch configmaps: a line is longer than 16777216 bytes")
   })
 
   it("a long line is refused even if it arrives whole", () => {

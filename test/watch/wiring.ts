@@ -4,10 +4,15 @@ import { Recovery } from "../../src/watch/recovery.js"
 
 const resource = { group: "", version: "v1", apiVersion: "v1", kind: "ConfigMap", plural: "configmaps" }
 
-export const sourceOf = (decode, dropManagedFields) => ({ resource, decode, dropManagedFields, onBroken: () => {} })
+export const itemOptionsOf = (decode, dropManagedFields) => ({
+  resource,
+  decode,
+  dropManagedFields,
+  onParseError: () => {},
+})
 
 /** The reader of a watch that resumes from version 1. */
-export const readerOf = (source) => {
+export const readerOf = (itemOptions) => {
   const recovery = new Recovery({
     streaming: false,
     staleFirstList: false,
@@ -17,7 +22,7 @@ export const readerOf = (source) => {
   recovery.listed("1")
   const operation = { verb: "watch", resource: "configmaps" }
   return new EventReader(
-    { source, recovery, operation, bounds: { maxObjects: 1000, maxBytes: 2 ** 30 }, now: () => 0 },
+    { itemOptions, recovery, operation, bounds: { maxObjects: 1000, maxBytes: 2 ** 30 }, now: () => 0 },
     false,
   )
 }

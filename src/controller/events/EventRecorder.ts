@@ -16,7 +16,7 @@ import { type ClientError, InvalidInput } from "../../model/KubeError.js"
 import type { Live } from "../../model/object.js"
 import { isQualifiedName } from "../../model/selectors.js"
 import { counter } from "../../plugin/metrics.js"
-import { lastChance } from "../stopping.js"
+import { runShutdownStep } from "../stopping.js"
 import { Backlog } from "./backlog.js"
 import { send } from "./sender.js"
 
@@ -119,7 +119,7 @@ const make = (options: EventRecorderOptions): Effect.Effect<EventRecorderService
       Effect.gen(function* () {
         closed = true
         yield* Effect.zipRight(closing.open, wake.open)
-        const flushed = yield* lastChance(Fiber.await(writer), FLUSH_MILLIS)
+        const flushed = yield* runShutdownStep(Fiber.await(writer), FLUSH_MILLIS)
         if (Option.isNone(flushed)) yield* Effect.logWarning("Events that were still waiting at shutdown were dropped")
       }),
     )

@@ -2,32 +2,44 @@ import type { Change } from "../../model/change.js"
 import { type KubeObject, keyOf, type Live } from "../../model/object.js"
 import { isOrderable } from "../../model/Version.js"
 import { oldVersionOf, versionOf } from "../../store/changes.js"
-import { type Cache, hasReached, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
+import { type Cache, type DuringWrite, isAtOrPast, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
+
+// A controller's own write comes back twice: as the response, and as a watch event. Either can come first.
+//
+// - The **echo** is that watch event. It must not enqueue the key whose reconcile wrote, or a reconcile that writes
+//   would trigger itself. It still enqueues every other key that it concerns.
+// - A **claim** is the record, made from the response, that one `resourceVersion` of an object is our own write. An
+//   event that matches a claim is an echo. While a write awaits its response, events for its object are held back,
+//   since the claim cannot be made yet.
+// - The **overlay** holds each response until the store has caught up with it. Reads inside a reconcile look there
+//   first, and so see the controller's own writes.
+//
+// The ledger keeps all three, for one controller and one informer. It never drops an event: it only labels echoes.
 
 /** Past these, the oldest held event is released and the oldest claim is forgotten: in doubt, deliver. */
 const MOST_HELD = 256
 const MOST_CLAIMS = 64
 
-/** A write that is under way. */
-export interface PendingWrite {
+/** A write that has been sent and not yet answered, with what has happened to the cache meanwhile. */
+export interface PendingWrite extends DuringWrite {
+  /** Rises with each write, so it orders writes against held events. */
   readonly id: number
   /** Unknown for a create with `generateName`. */
   readonly key: string | undefined
-  readonly base: string | undefined
-  readonly reached: string | undefined
   readonly deletedUids: Set<string>
-  snapshot: boolean
-  /** The server may have been restored since the write was sent, and may use its version again. */
-  claimVoid: boolean
+  snapshotApplied: boolean
+  /** The watch has failed since. The server may have been restored and may use this write's version again: no claim. */
+  watchFailed: boolean
+  /** The server is known to have gone back in time since, so the response counts for nothing. */
   rolledBack: boolean
 }
 
-/** The proof that a version is our own work. */
+/** Says that one version of an object is our own write, so that the event with that version is an echo. */
 export interface Claim {
   /** The version that ours directly follows. If the event follows another, it also stands for a foreign write. */
   readonly follows: { readonly version: string } | "nothing" | "anything"
   /** The key whose reconcile wrote. */
-  readonly author: string
+  readonly writtenByKey: string
   /** Whether an update holds nothing but what the write asked for. If not, a webhook has changed the object too. */
   isAllOurs?(old: Live, object: Live): boolean
 }
@@ -40,11 +52,11 @@ export interface Outcome<A> {
 }
 
 /** Called for every change, in order. The echo of an own write comes with the key whose reconcile made it. */
-export type OnRelease<A> = (change: Change<A>, author: string | undefined) => void
+export type OnRelease<A> = (change: Change<A>, writtenByKey: string | undefined) => void
 
 interface Held<A> {
   readonly change: Change<A>
-  readonly admitted: boolean
+  readonly passedPluginFilters: boolean
   /** Only writes with a lower id had been sent when it came, so only they can have caused it. */
   readonly before: number
 }
@@ -63,15 +75,20 @@ export class Ledger<A extends KubeObject> {
   readonly #outdated = new Set<string>()
   #nextId = 0
 
-  /** The version up to which changes have been passed to `route`. A claim at or before it can have no echo left. */
-  readonly #routed: () => string | undefined
+  /** The version up to which changes have been passed to `deliverOrHold`. A claim at or before it can have no echo left. */
+  readonly #deliveredVersion: () => string | undefined
 
-  constructor(cache: Cache<A>, versions: "ordered" | "opaque", onRelease: OnRelease<A>, routed = () => cache.version) {
+  constructor(
+    cache: Cache<A>,
+    versions: "ordered" | "opaque",
+    onRelease: OnRelease<A>,
+    deliveredVersion = () => cache.version,
+  ) {
     this.#cache = cache
-    this.#routed = routed
+    this.#deliveredVersion = deliveredVersion
     this.#ordered = versions === "ordered"
     this.#onRelease = onRelease
-    const onMissed = (key: string, written: Live<A>): void => this.#missed(key, written)
+    const onMissed = (key: string, written: Live<A>): void => this.#deliverMissedWrite(key, written)
     this.#overlay = this.#ordered ? new OrderedOverlay(cache, onMissed) : new OpaqueOverlay(cache, onMissed)
   }
 
@@ -95,16 +112,16 @@ export class Ledger<A extends KubeObject> {
   }
 
   /** Call this before a write is sent, since its echo can beat its response. */
-  begin(key: string | undefined, base: string | undefined): PendingWrite {
+  begin(key: string | undefined, baseVersion: string | undefined): PendingWrite {
     const id = this.#nextId++
     const write = {
       id,
       key,
-      base,
-      reached: this.#cache.version,
+      baseVersion,
+      storeVersionAtSend: this.#cache.version,
       deletedUids: new Set<string>(),
-      snapshot: false,
-      claimVoid: false,
+      snapshotApplied: false,
+      watchFailed: false,
       rolledBack: false,
     }
     this.#open.set(key, [...(this.#open.get(key) ?? []), write])
@@ -127,9 +144,9 @@ export class Ledger<A extends KubeObject> {
     const version = object.metadata.resourceVersion
     this.#outdated.delete(key)
     const overlaid = this.#overlay.offer(key, object, write)
-    if (claim === undefined || write.claimVoid) return
+    if (claim === undefined || write.watchFailed) return
     // A claim that nothing would ever end is not made.
-    if (this.#ordered ? !isOrderable(version) : write.snapshot) return
+    if (this.#ordered ? !isOrderable(version) : write.snapshotApplied) return
     if (write.key === undefined && !overlaid) return
     const claims = this.#claims.get(key) ?? new Map<string, Claim>()
     this.#claims.set(key, claims.set(version, claim))
@@ -137,10 +154,10 @@ export class Ledger<A extends KubeObject> {
     if (claims.size > MOST_CLAIMS && oldest !== undefined) claims.delete(oldest)
   }
 
-  /** The store has made a change. Call `route` with it too, now or later. */
-  observe(change: Change<A>): void {
+  /** Tells the overlay and the pending writes of a change in the store. Call `deliverOrHold` with it too, now or later. */
+  onStoreChange(change: Change<A>): void {
     const { key } = change
-    this.#overlay.changed(change)
+    this.#overlay.onStoreChange(change)
     if (change._tag === "Deleted") {
       this.#outdated.delete(key)
       for (const write of [...(this.#open.get(key) ?? []), ...(this.#open.get(undefined) ?? [])]) {
@@ -149,36 +166,39 @@ export class Ledger<A extends KubeObject> {
     }
   }
 
-  /** Releases a change, or holds it while a write to its key is under way. `admitted` is the plugins' verdict. */
-  route(change: Change<A>, admitted: boolean): void {
+  /** Passes a change to `onRelease`, or holds it back while a write to its key awaits its response. */
+  deliverOrHold(change: Change<A>, passedPluginFilters: boolean): void {
     const { key } = change
     if (!this.#open.has(key)) {
-      this.#deliver(change, admitted)
+      this.#deliver(change, passedPluginFilters)
       return
     }
     const held = this.#held.get(key) ?? []
     this.#held.set(key, held)
-    held.push({ change, admitted, before: this.#nextId })
+    held.push({ change, passedPluginFilters, before: this.#nextId })
     const oldest = held.length > MOST_HELD ? held.shift() : undefined
-    if (oldest !== undefined) this.#deliver(oldest.change, oldest.admitted)
+    if (oldest !== undefined) this.#deliver(oldest.change, oldest.passedPluginFilters)
   }
 
+  /** Delivers the held events that no write still under way can have caused. */
   #release(key: string): void {
     const held = this.#held.get(key) ?? []
     const oldestOpen = this.#open.get(key)?.[0]?.id ?? Number.POSITIVE_INFINITY
     const kept = held.filter(({ before }) => before > oldestOpen)
     if (kept.length > 0) this.#held.set(key, kept)
     else this.#held.delete(key)
-    for (const { change, admitted, before } of held) if (before <= oldestOpen) this.#deliver(change, admitted)
-    this.#lapse(key)
+    for (const { change, passedPluginFilters, before } of held)
+      if (before <= oldestOpen) this.#deliver(change, passedPluginFilters)
+    this.#expireClaims(key)
   }
 
-  #deliver(change: Change<A>, admitted: boolean): void {
-    const author = this.#claims.size > 0 ? this.#authorOf(change) : undefined
-    if (admitted) this.#onRelease(change, author)
+  #deliver(change: Change<A>, passedPluginFilters: boolean): void {
+    const writtenByKey = this.#claims.size > 0 ? this.#writtenByKeyOf(change) : undefined
+    if (passedPluginFilters) this.#onRelease(change, writtenByKey)
   }
 
-  #authorOf(change: Change<A>): string | undefined {
+  /** If a change is an echo, gives the key whose reconcile wrote. It uses up the claim. */
+  #writtenByKeyOf(change: Change<A>): string | undefined {
     const claims = this.#claims.get(change.key)
     if (claims === undefined || change._tag === "Deleted" || change._tag === "Resync") return undefined
     const version = versionOf(change)
@@ -186,24 +206,28 @@ export class Ledger<A extends KubeObject> {
     claims.delete(version)
     if (claims.size === 0) this.#claims.delete(change.key)
     if (claim === undefined || change.fromSnapshot) return undefined
-    const { follows, author } = claim
-    if (change._tag === "Added") return follows === "anything" || follows === "nothing" ? author : undefined
+    const { follows, writtenByKey } = claim
+    if (change._tag === "Added") return follows === "anything" || follows === "nothing" ? writtenByKey : undefined
     if (follows === "nothing" || (follows !== "anything" && oldVersionOf(change) !== follows.version)) return undefined
-    return (claim.isAllOurs?.(change.old, change.object) ?? true) ? author : undefined
+    return (claim.isAllOurs?.(change.old, change.object) ?? true) ? writtenByKey : undefined
   }
 
-  #lapse(key: string): void {
+  /** Forgets the claims at versions that the watch has gone past, since their echo can no longer come. */
+  #expireClaims(key: string): void {
     const claims = this.#claims.get(key)
     if (claims === undefined || !this.#ordered || this.#open.has(key)) return
-    for (const version of claims.keys()) if (hasReached(this.#routed(), version)) claims.delete(version)
+    for (const version of claims.keys()) if (isAtOrPast(this.#deliveredVersion(), version)) claims.delete(version)
     if (claims.size === 0) this.#claims.delete(key)
   }
 
-  /** We wrote an object and the store went past it: it lived and died unseen, or the server has lost the write. */
-  #missed(key: string, written: Live<A>): void {
+  /**
+   * The store has gone past the version of our write without showing it: the object was created and deleted unseen, or
+   * the server has lost the write. No event will say so, so this makes one up, and the writer reconciles again.
+   */
+  #deliverMissedWrite(key: string, written: Live<A>): void {
     const object = this.#cache.get(key)
     this.#outdated.delete(key)
-    this.route(
+    this.deliverOrHold(
       object === undefined
         ? { _tag: "Deleted", key, object: written, finalStateUnknown: true, fromSnapshot: true }
         : { _tag: "Updated", key, object, old: written, fromSnapshot: true, rollback: true },
@@ -212,25 +236,25 @@ export class Ledger<A extends KubeObject> {
   }
 
   /** The store has taken a batch of events. */
-  advanced(): void {
-    this.#overlay.advanced(false)
-    for (const key of this.#claims.keys()) this.#lapse(key)
+  onBatchEnd(): void {
+    this.#overlay.prune(false)
+    for (const key of this.#claims.keys()) this.#expireClaims(key)
   }
 
   /** The store has taken a snapshot. */
-  snapshot(rollback: boolean): void {
+  onSnapshot(rollback: boolean): void {
     for (const write of [...this.#open.values()].flat()) {
-      write.snapshot = true
+      write.snapshotApplied = true
       write.rolledBack ||= rollback
     }
     if (rollback) this.#overlay.clear()
     if (rollback || !this.#ordered) this.#claims.clear()
-    this.#overlay.advanced(true)
+    this.#overlay.prune(true)
   }
 
-  /** The watch has broken. A restored server would give our versions to other writes, and that need not show. */
+  /** The watch has failed. A restored server would give our versions to other writes, and that need not show. */
   invalidateClaims(): void {
-    for (const write of [...this.#open.values()].flat()) write.claimVoid = true
+    for (const write of [...this.#open.values()].flat()) write.watchFailed = true
     this.#claims.clear()
   }
 }

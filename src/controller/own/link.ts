@@ -5,29 +5,29 @@ import { versionOf } from "../../store/changes.js"
 import { Ledger } from "./ledger.js"
 
 /** What a controller does about one informer's changes. */
-export interface Watcher {
-  /** `author` is present on the echo of an own write, and is the key whose reconcile made it. */
-  onChange(change: Change, author: string | undefined): void
+export interface ChangeHandler {
+  /** `writtenByKey` is present on the echo of an own write, and is the key whose reconcile made it. */
+  onChange(change: Change, writtenByKey: string | undefined): void
   onRollback(): void
   onUndecodable?(key: string): void
   /** Whether any change to this object is sure to enqueue this key. */
-  alwaysWakes(object: Live, key: string): boolean
+  alwaysEnqueues(object: Live, key: string): boolean
 }
 
 export interface LinkOptions {
   readonly versions: "ordered" | "opaque"
-  /** Changes reach the watchers through `deliver`, from a Stream that somebody has wrapped, and not from the source. */
+  /** Changes reach the handlers through `deliver`, from a Stream that somebody has wrapped, and not from the source. */
   readonly throughStream: boolean
   readonly onClose: () => void
 }
 
-/** Ties one controller's ledger to one informer. */
+/** A controller's listener on one informer. It passes each change through the ledger, and on to the handlers. */
 export class Link implements Listener<KubeObject> {
   readonly source: Source
   readonly ledger: Ledger<KubeObject>
   readonly throughStream: boolean
   /** Empty if the controller only reads this informer. */
-  readonly watchers: Array<Watcher> = []
+  readonly handlers: Array<ChangeHandler> = []
   readonly close: () => void
   /** The version of the last live change that came through the Stream. */
   #delivered: string | undefined
@@ -35,8 +35,8 @@ export class Link implements Listener<KubeObject> {
   constructor(source: Source, { versions, throughStream, onClose }: LinkOptions) {
     this.source = source
     this.throughStream = throughStream
-    const release = (change: Change, author: string | undefined): void => {
-      for (const watcher of this.watchers) watcher.onChange(change, author)
+    const release = (change: Change, writtenByKey: string | undefined): void => {
+      for (const handler of this.handlers) handler.onChange(change, writtenByKey)
     }
     this.ledger = new Ledger(source, versions, release, () => (throughStream ? this.#delivered : source.version))
     const remove = source.addListener(this)
@@ -46,24 +46,24 @@ export class Link implements Listener<KubeObject> {
     }
   }
 
-  onChange(change: Change, admitted: boolean): void {
-    this.ledger.observe(change)
-    if (!this.throughStream) this.ledger.route(change, admitted)
+  onChange(change: Change, passedPluginFilters: boolean): void {
+    this.ledger.onStoreChange(change)
+    if (!this.throughStream) this.ledger.deliverOrHold(change, passedPluginFilters)
   }
 
   /** Takes a change from the wrapped Stream. */
   deliver(change: Change): void {
-    this.ledger.route(change, true)
+    this.ledger.deliverOrHold(change, true)
     if (change._tag === "Updated" && !change.fromSnapshot) this.#delivered = versionOf(change)
   }
 
   onSnapshot(rollback: boolean): void {
-    this.ledger.snapshot(rollback)
-    if (rollback) for (const watcher of this.watchers) watcher.onRollback()
+    this.ledger.onSnapshot(rollback)
+    if (rollback) for (const handler of this.handlers) handler.onRollback()
   }
 
   onUndecodable(key: string): void {
-    for (const watcher of this.watchers) watcher.onUndecodable?.(key)
+    for (const handler of this.handlers) handler.onUndecodable?.(key)
   }
 
   onWatchError(): void {
@@ -71,7 +71,7 @@ export class Link implements Listener<KubeObject> {
   }
 
   onBatchEnd(): void {
-    this.ledger.advanced()
+    this.ledger.onBatchEnd()
   }
 
   onStop(): void {
@@ -84,21 +84,22 @@ export interface Found {
   readonly cached?: Live | undefined
   /** The same as the server's JSON, if that can be had. */
   readonly json?: Live | undefined
-  /**
-   * The watchers of that informer, if `json` accounts for every write of ours and is stale only until an event comes.
-   * Otherwise there are none.
-   */
-  readonly watchers: ReadonlyArray<Watcher>
+  /** `cached` accounts for every write of ours. If it is stale, an event is on its way. */
+  readonly isCurrent: boolean
+  /** Who gets that informer's changes. Empty if the controller only reads it. */
+  readonly handlers: ReadonlyArray<ChangeHandler>
 }
 
+const NOT_FOUND: Found = { isCurrent: false, handlers: [] }
+
 export const lookUp = (links: ReadonlyArray<Link>, key: string | undefined): Found => {
-  if (key === undefined) return { watchers: [] }
-  for (const { source, ledger, watchers } of links) {
+  if (key === undefined) return NOT_FOUND
+  for (const { source, ledger, handlers } of links) {
     // An informer of an unknown cluster may hold another object under this name.
     const cached = source.cluster && ledger.cached(key)
     if (cached === undefined) continue
-    const current = ledger.isCurrent(key) && !source.undecodable.has(key)
-    return { cached, json: source.toServerJson(cached), watchers: current ? watchers : [] }
+    const isCurrent = ledger.isCurrent(key) && !source.undecodable.has(key)
+    return { cached, json: source.toServerJson(cached), isCurrent, handlers }
   }
-  return { watchers: [] }
+  return NOT_FOUND
 }

@@ -10,11 +10,13 @@ export type Cache<A extends KubeObject> = Pick<Source<A>, "version" | "versionOf
 /** What happened to the cache while one write was under way. */
 export interface DuringWrite {
   /** The version that the write was based on, if it had one. */
-  readonly base: string | undefined
+  readonly baseVersion: string | undefined
   /** The version that the store had reached when the write was sent. */
-  readonly reached: string | undefined
+  readonly storeVersionAtSend: string | undefined
+  /** The objects whose deletion the store has seen since. A late response must not bring one back. */
   readonly deletedUids: ReadonlySet<string>
-  readonly snapshot: boolean
+  /** The store has taken a snapshot since. */
+  readonly snapshotApplied: boolean
 }
 
 /** What a controller has written that the store does not show yet. */
@@ -23,16 +25,16 @@ export interface Overlay<A> {
   /** Takes a write's response, and says whether it was laid over the store. */
   offer(key: string, object: Live<A>, during: DuringWrite): boolean
   /** The store has made this change. */
-  changed(change: Change<A>): void
-  /** The store has taken a batch of events, or a snapshot. */
-  advanced(snapshot: boolean): void
+  onStoreChange(change: Change<A>): void
+  /** Removes the entries that the store has caught up with. Called after each batch of events, and each snapshot. */
+  prune(afterSnapshot: boolean): void
   clear(): void
 }
 
 /** Called for a written object that the store has gone past without showing it or its deletion. */
 export type OnMissed<A> = (key: string, written: Live<A>) => void
 
-export const hasReached = (version: string | undefined, other: string): boolean =>
+export const isAtOrPast = (version: string | undefined, other: string): boolean =>
   version !== undefined && (version === other || compare(version, other) === "newer")
 
 /** For versions that can be ordered. */
@@ -51,13 +53,14 @@ export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
   offer(key: string, object: Live<A>, during: DuringWrite): boolean {
     const { resourceVersion, uid } = object.metadata
     const reached = this.#cache.version
-    if (!isOrderable(resourceVersion) || hasReached(this.entries.get(key)?.metadata.resourceVersion, resourceVersion)) {
+    if (!isOrderable(resourceVersion) || isAtOrPast(this.entries.get(key)?.metadata.resourceVersion, resourceVersion)) {
       return false
     }
     // The store's version, and not the object's, or a late response would revive a deleted object.
     if (reached !== undefined && compare(resourceVersion, reached) !== "newer") {
       // A version that the store had passed beforehand is no news. Waking the writer would only repeat the write.
-      if (!during.deletedUids.has(uid) && !hasReached(during.reached, resourceVersion)) this.#check(key, object)
+      if (!during.deletedUids.has(uid) && !isAtOrPast(during.storeVersionAtSend, resourceVersion))
+        this.#reportIfMissed(key, object)
       return false
     }
     this.entries.set(key, object)
@@ -65,16 +68,16 @@ export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
     return true
   }
 
-  changed(change: Change<A>): void {
+  onStoreChange(change: Change<A>): void {
     if (change._tag !== "Deleted") return
     if (this.entries.get(change.key)?.metadata.uid === change.object.metadata.uid) this.#deleted.add(change.key)
   }
 
-  advanced(): void {
+  prune(): void {
     for (const [key, object] of this.entries) {
-      if (!hasReached(this.#cache.version, object.metadata.resourceVersion)) continue
+      if (!isAtOrPast(this.#cache.version, object.metadata.resourceVersion)) continue
       this.entries.delete(key)
-      if (!this.#deleted.delete(key)) this.#check(key, object)
+      if (!this.#deleted.delete(key)) this.#reportIfMissed(key, object)
     }
   }
 
@@ -83,8 +86,8 @@ export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
     this.#deleted.clear()
   }
 
-  #check(key: string, object: Live<A>): void {
-    if (!hasReached(this.#cache.versionOf(key), object.metadata.resourceVersion)) this.#onMissed(key, object)
+  #reportIfMissed(key: string, object: Live<A>): void {
+    if (!isAtOrPast(this.#cache.versionOf(key), object.metadata.resourceVersion)) this.#onMissed(key, object)
   }
 }
 
@@ -107,19 +110,19 @@ export class OpaqueOverlay<A extends KubeObject> implements Overlay<A> {
   offer(key: string, object: Live<A>, during: DuringWrite): boolean {
     const { resourceVersion, uid } = object.metadata
     if (during.deletedUids.has(uid)) return false
-    if (during.snapshot) {
-      this.#check(key, object)
+    if (during.snapshotApplied) {
+      this.#reportIfMissed(key, object)
       return false
     }
     const previous = this.entries.get(key)?.metadata.resourceVersion
     const cached = previous ?? this.#cache.versionOf(key)
-    if (cached !== during.base || cached === resourceVersion) return false
+    if (cached !== during.baseVersion || cached === resourceVersion) return false
     this.entries.set(key, object)
     if (previous !== undefined) this.#lineage.set(key, [...(this.#lineage.get(key) ?? []), previous].slice(-LINEAGE))
     return true
   }
 
-  changed(change: Change<A>): void {
+  onStoreChange(change: Change<A>): void {
     const { key } = change
     if (!this.entries.has(key) || change._tag === "Resync") return
     if (change._tag !== "Deleted" && !change.fromSnapshot && this.#lineage.get(key)?.includes(versionOf(change))) return
@@ -127,11 +130,11 @@ export class OpaqueOverlay<A extends KubeObject> implements Overlay<A> {
     this.#lineage.delete(key)
   }
 
-  advanced(snapshot: boolean): void {
-    if (!snapshot) return
+  prune(afterSnapshot: boolean): void {
+    if (!afterSnapshot) return
     const entries = [...this.entries]
     this.clear()
-    for (const [key, object] of entries) this.#check(key, object)
+    for (const [key, object] of entries) this.#reportIfMissed(key, object)
   }
 
   clear(): void {
@@ -140,7 +143,7 @@ export class OpaqueOverlay<A extends KubeObject> implements Overlay<A> {
   }
 
   /** A snapshot that lacks the object may be from before the write, or after a deletion. In doubt, wake the writer. */
-  #check(key: string, object: Live<A>): void {
+  #reportIfMissed(key: string, object: Live<A>): void {
     if (this.#cache.versionOf(key) === undefined) this.#onMissed(key, object)
   }
 }

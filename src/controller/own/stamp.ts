@@ -1,23 +1,35 @@
 import * as Effect from "effect/Effect"
-import type { Send, Write } from "../../client/writes.js"
+import type { Answer, Send, Write } from "../../client/writes.js"
 import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
+import type { ClientError } from "../../model/KubeError.js"
 import { differs } from "./matcher.js"
 
-/** Stored in clusters, so its name and format are fixed: `<writer>` on a create, else `<writer>,<version before>`. */
+/**
+ * The stamp is the annotation by which `ownWrites: "annotation"` recognizes a write as its own. It is stored in
+ * clusters, so its name and format are fixed: `<writer>` on a create, else `<writer>,<version before>`.
+ */
 export const STAMP = "effect-kube/previous"
 
 export const stampOf = (object: unknown): string | undefined => stringAt(object, "metadata", "annotations", STAMP)
 
 const recordOf = (value: unknown): JsonRecord => (isRecord(value) ? value : {})
 
-/** A copy of a manifest or patch with these metadata fields. */
-export const withMetadata = (body: unknown, fields: JsonRecord): JsonRecord => ({
-  ...recordOf(body),
-  metadata: { ...recordOf(at(body, "metadata")), ...fields },
-})
+/** A copy of a write whose manifest or patch has these metadata fields. */
+const withMetadata = (write: Write, fields: JsonRecord): Write => {
+  const { body } = write.request
+  const metadata = { ...recordOf(at(body, "metadata")), ...fields }
+  return { ...write, request: { ...write.request, body: { ...recordOf(body), metadata } } }
+}
 
-export const withStamp = (body: unknown, stamp: string): JsonRecord =>
-  withMetadata(body, { annotations: { ...recordOf(at(body, "metadata", "annotations")), [STAMP]: stamp } })
+export const withPrecondition = (write: Write, resourceVersion: string): Write =>
+  withMetadata(write, { resourceVersion })
+
+export const withStamp = (write: Write, stamp: string | undefined): Write =>
+  stamp === undefined
+    ? write
+    : withMetadata(write, {
+        annotations: { ...recordOf(at(write.request.body, "metadata", "annotations")), [STAMP]: stamp },
+      })
 
 /**
  * The stamp for a write, if it is to have one. A stamp always changes the object, so it goes only on a write that does
@@ -40,5 +52,30 @@ export const stampFor = (
       stringAt(json, "metadata", "resourceVersion") === base && differs(json, live, STAMP)
         ? `${writer},${base}`
         : undefined,
+  })
+}
+
+/**
+ * Sends an apply with the stamp that the server has now. `write` carries the stamp from a stale cache, and putting that
+ * back would be a change, by which two controllers could wake each other for ever.
+ *
+ * So this reads the object, and applies on condition that it is still at that version. After `attempts` conflicts it
+ * applies with the last stamp read and no condition. If the object cannot be read or has no stamp, `write` goes as it is.
+ */
+export const applyWithLiveStamp = (
+  write: Write,
+  send: Send,
+  apply: (write: Write) => Effect.Effect<Answer, ClientError>,
+  attempts = 3,
+): Effect.Effect<Answer, ClientError> => {
+  const { resource, namespace, name } = write.request
+  return Effect.flatMap(Effect.option(send({ verb: "get", resource, namespace, name })), (answer) => {
+    const live = answer._tag === "Some" ? answer.value.json : undefined
+    const [stamp, resourceVersion] = [stampOf(live), stringAt(live, "metadata", "resourceVersion")]
+    if (stamp === undefined || resourceVersion === undefined) return apply(write)
+    const restamped = withStamp(write, stamp)
+    return Effect.catchTag(apply(withPrecondition(restamped, resourceVersion)), "Conflict", () =>
+      attempts > 1 ? applyWithLiveStamp(write, send, apply, attempts - 1) : apply(restamped),
+    )
   })
 }

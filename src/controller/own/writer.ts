@@ -1,25 +1,30 @@
-import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberRef from "effect/FiberRef"
 import { type Answer, type CachedCopy, currentWriter, type Send, type Write, type Writer } from "../../client/writes.js"
-import { at, cloneJson, stringAt } from "../../internal/json.js"
+import { cloneJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
 import type { Cluster } from "../../model/cluster.js"
 import type { ClientError } from "../../model/KubeError.js"
-import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
+import { keyOf, type Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import type { Source } from "../../model/source.js"
-import { isOnlyWhatWasSent } from "./echo.js"
-import type { Claim, Outcome } from "./ledger.js"
-import { Link, lookUp, type Watcher } from "./link.js"
+import { type ChangeHandler, Link, lookUp } from "./link.js"
 import { matchesApplied } from "./matcher.js"
-import { STAMP, stampFor, stampOf, withMetadata, withStamp } from "./stamp.js"
+import {
+  type Attempt,
+  type Mode,
+  outcomeOf,
+  outcomeOfFailure,
+  preconditionOf,
+  type RunningReconcile,
+} from "./outcome.js"
+import { applyWithLiveStamp, STAMP, stampFor, stampOf, withPrecondition, withStamp } from "./stamp.js"
 
 export interface WriterSettings {
   readonly name: string
-  readonly mode: "versions" | "annotation" | "off"
+  readonly mode: Mode
   /** This running writer, in stamps. */
   readonly id: string
   readonly unstamped: ReadonlyArray<Id>
@@ -28,63 +33,13 @@ export interface WriterSettings {
 /** A version that no object has. An apply that carries it creates a missing object, and conflicts with any other. */
 const ONLY_IF_ABSENT = "1"
 
-interface Run {
-  author: string | undefined
-}
-
-/** A write as it is sent, with what is known of it beforehand. */
-interface Attempt {
-  readonly write: Write
-  readonly key: string | undefined
-  /** The version that it is based on: its precondition, or else the cached one. */
-  readonly base: string | undefined
-  readonly stamp: string | undefined
-  readonly run: Run
-}
-
-/** The version without which the server would refuse the write. */
-const preconditionOf = ({ kind, request: { body } }: Write): string | undefined => {
-  if (kind !== "json") return stringAt(body, "metadata", "resourceVersion") || undefined
-  const steps: ReadonlyArray<unknown> = Array.isArray(body) ? body : []
-  const step = steps.find((step) => at(step, "path") === "/metadata/resourceVersion")
-  return stringAt(step, "value") || undefined
-}
-
-const withBody = (write: Write, body: unknown): Write => ({ ...write, request: { ...write.request, body } })
-
-const lossOf = (cause: Cause.Cause<ClientError>): "refused" | "unknown" =>
-  Cause.isFailType(cause) && "code" in cause.error && cause.error.code < 500 ? "refused" : "unknown"
-
-/**
- * Sends an apply with the stamp that the server has now. Putting back the one from a stale cache would be a change, by
- * which two controllers could wake each other for ever. That is still done if the object cannot be read or held still.
- */
-const keepingLiveStamp = (
-  write: Write,
-  send: Send,
-  attempt: (write: Write) => Effect.Effect<Answer, ClientError>,
-  tries = 3,
-): Effect.Effect<Answer, ClientError> => {
-  const { resource, namespace, name, body } = write.request
-  return Effect.flatMap(Effect.option(send({ verb: "get", resource, namespace, name })), (answer) => {
-    const live = answer._tag === "Some" ? answer.value.json : undefined
-    const [stamp, resourceVersion] = [stampOf(live), stringAt(live, "metadata", "resourceVersion")]
-    if (stamp === undefined || resourceVersion === undefined) return attempt(write)
-    const current = withBody(write, withStamp(body, stamp))
-    const conditional = withBody(current, withMetadata(current.request.body, { resourceVersion }))
-    return Effect.catchTag(attempt(conditional), "Conflict", () =>
-      tries > 1 ? keepingLiveStamp(write, send, attempt, tries - 1) : attempt(current),
-    )
-  })
-}
-
 /** Sends one controller's writes, and keeps its ledgers up to date about them. */
 export class OwnWriter implements Writer {
   readonly name: string
   readonly overlaysWrites: boolean
   readonly #settings: WriterSettings
   readonly #links = new Set<Link>()
-  readonly #run = FiberRef.unsafeMake<Run>({ author: undefined })
+  readonly #currentReconcile = FiberRef.unsafeMake<RunningReconcile>({ key: undefined })
   #closed = false
 
   constructor(settings: WriterSettings) {
@@ -99,28 +54,33 @@ export class OwnWriter implements Writer {
   }
 
   /**
-   * Runs an effect as this controller. Its writes are not echoed to `author`, the key being reconciled.
-   * Those of a fiber that outlives it are, since no run is left to act on them.
+   * Runs an effect as this controller, by setting `currentWriter`, through which the `Client` finds `intercept`.
+   * The echoes of its writes do not enqueue `key`, the one being reconciled. Those of a fiber that outlives the effect
+   * do, since no reconcile is left to act on them.
    */
-  as<A, E, R>(author: string | undefined, effect: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
+  runAs<A, E, R>(key: string | undefined, effect: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
     return Effect.suspend(() => {
-      const run: Run = { author }
+      const reconcile: RunningReconcile = { key }
       const end = Effect.sync(() => {
-        run.author = undefined
+        reconcile.key = undefined
       })
-      return effect.pipe(Effect.locally(currentWriter, this), Effect.locally(this.#run, run), Effect.ensuring(end))
+      return effect.pipe(
+        Effect.locally(currentWriter, this),
+        Effect.locally(this.#currentReconcile, reconcile),
+        Effect.ensuring(end),
+      )
     })
   }
 
-  /** Passes an informer's changes to the watcher from now on. */
-  watch(source: Source, watcher: Watcher): void {
-    this.#addWatcher(this.#linkTo(source), watcher)
+  /** Passes an informer's changes to the handler from now on. */
+  watch(source: Source, handler: ChangeHandler): void {
+    this.#addHandler(this.#linkTo(source), handler)
   }
 
   /** The same for an informer whose Stream somebody has wrapped. Gives the function to call with that Stream's changes. */
-  watchThroughStream(source: Source, watcher: Watcher): (change: Change) => void {
+  watchThroughStream(source: Source, handler: ChangeHandler): (change: Change) => void {
     const link = this.#open(source, true)
-    this.#addWatcher(link, watcher)
+    this.#addHandler(link, handler)
     return (change) => link.deliver(change)
   }
 
@@ -134,13 +94,13 @@ export class OwnWriter implements Writer {
   }
 
   cachedCopy(cluster: Cluster, resource: Id, key: string): Effect.Effect<CachedCopy | undefined> {
-    return Effect.map(FiberRef.get(this.#run), ({ author }) => {
+    return Effect.map(FiberRef.get(this.#currentReconcile), ({ key: reconciling }) => {
       // With no overlay, the cache is likely to lack this controller's own last write.
       if (this.#settings.mode === "off") return undefined
-      const { json, watchers } = lookUp(this.#linksFor(cluster, resource), key)
-      const wakes = (watcher: Watcher): boolean =>
-        json !== undefined && author !== undefined && watcher.alwaysWakes(json, author)
-      return json && { json, wakesIfStale: watchers.some(wakes) }
+      const { json, isCurrent, handlers } = lookUp(this.#linksFor(cluster, resource), key)
+      const requeues = (handler: ChangeHandler): boolean =>
+        json !== undefined && reconciling !== undefined && handler.alwaysEnqueues(json, reconciling)
+      return json && { json, requeuesIfStale: isCurrent && handlers.some(requeues) }
     })
   }
 
@@ -149,13 +109,13 @@ export class OwnWriter implements Writer {
     for (const link of this.#links) link.close()
   }
 
-  #addWatcher(link: Link, watcher: Watcher): void {
+  #addHandler(link: Link, handler: ChangeHandler): void {
     const onRollback = (): void => {
       // The restore may have undone writes to other resources too, whose own informers can be too far behind to tell.
-      for (const other of this.#links) if (other.source !== link.source) other.ledger.snapshot(true)
-      watcher.onRollback()
+      for (const other of this.#links) if (other.source !== link.source) other.ledger.onSnapshot(true)
+      handler.onRollback()
     }
-    link.watchers.push({ ...watcher, onRollback })
+    link.handlers.push({ ...handler, onRollback })
   }
 
   #linksOf(source: Source): Array<Link> {
@@ -190,29 +150,33 @@ export class OwnWriter implements Writer {
     }
     return [...this.#links]
       .filter((link) => couldSee(link.source))
-      .sort((a, b) => b.watchers.length - a.watchers.length)
+      .sort((a, b) => b.handlers.length - a.handlers.length)
   }
 
-  around(write: Write, send: Send): Effect.Effect<Answer, ClientError> {
+  /** The `Client` calls this for each write of the controller. It skips a needless apply, and records every other write. */
+  intercept(write: Write, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
       const links = this.#linksFor(write.cluster, write.request.resource)
       if (links.length === 0) return yield* send(write.request)
       const { name, namespace, body, subresource, query } = write.request
+      const { mode } = this.#settings
       const key = name === undefined ? undefined : keyOf({ name, namespace })
-      if (this.#settings.mode === "off") {
+      if (mode === "off") {
         // Only a new object is followed, since one that is deleted before the watch has shown it would wake nobody.
         const lacking = links.filter(({ ledger }) => key === undefined || ledger.cached(key) === undefined)
         return yield* this.#send(
-          { write, key, base: undefined, stamp: undefined, run: { author: undefined } },
+          { write, mode, key, base: undefined, stamp: undefined, reconcile: { key: undefined } },
           lacking,
           send,
         )
       }
-      const { cached, json: live, watchers } = lookUp(links, key)
+      const { cached, json: live, isCurrent, handlers } = lookUp(links, key)
       const applying = write.kind === "apply"
+      // The cache can prove an apply needless only if the controller is sure to see the event that says otherwise.
       if (
         applying &&
-        watchers.length > 0 &&
+        isCurrent &&
+        handlers.length > 0 &&
         matchesApplied(body, live, { manager: query?.fieldManager, subresource, ignore: STAMP })
       ) {
         return { json: cloneJson(live), created: false }
@@ -220,34 +184,37 @@ export class OwnWriter implements Writer {
 
       const precondition = preconditionOf(write)
       const base = write.kind === "create" ? undefined : (precondition ?? cached?.metadata.resourceVersion)
-      const run = yield* FiberRef.get(this.#run)
-      const attempt = (write: Write, stamp: string | undefined): Effect.Effect<Answer, ClientError> => {
-        const sent = stamp === undefined ? write : withBody(write, withStamp(write.request.body, stamp))
-        return this.#send({ write: sent, key, base, stamp, run }, links, send)
-      }
-      const stamps = this.#stamps(write, links)
-      // A replacement or an apply that left out the live stamp would remove it, and that is a change too.
-      const kept = stamps && (write.kind === "update" || applying) ? stampOf(cached) : undefined
-      const plain = kept === undefined ? write : withBody(write, withStamp(body, kept))
-      const stamp = stamps ? yield* stampFor(this.#settings.id, plain, base, live, send) : undefined
+      const reconcile = yield* FiberRef.get(this.#currentReconcile)
+      const attempt = (write: Write, stamp?: string): Effect.Effect<Answer, ClientError> =>
+        this.#send({ write: withStamp(write, stamp), mode, key, base, stamp, reconcile }, links, send)
+      const needsStamp = this.#needsStamp(write, links)
+      // A replacement or an apply that left out the object's stamp would remove it, and that is a change too.
+      const cachedStamp = needsStamp && (write.kind === "update" || applying) ? stampOf(cached) : undefined
+      const unconditional = withStamp(write, cachedStamp)
+      const newStamp = needsStamp ? yield* stampFor(this.#settings.id, unconditional, base, live, send) : undefined
 
       const resourceVersion = base ?? (write.recheck && ONLY_IF_ABSENT)
-      if (!applying || precondition !== undefined || resourceVersion === undefined) return yield* attempt(plain, stamp)
-      const conditional = withBody(plain, withMetadata(plain.request.body, { resourceVersion }))
-      const unstamped = (write: Write): Effect.Effect<Answer, ClientError> => attempt(write, undefined)
-      const again = kept === undefined ? unstamped(plain) : keepingLiveStamp(plain, send, unstamped)
-      return yield* Effect.catchTag(attempt(conditional, stamp), "Conflict", () =>
-        Effect.zipRight(write.recheck ?? Effect.void, again),
+      if (!applying || precondition !== undefined || resourceVersion === undefined)
+        return yield* attempt(unconditional, newStamp)
+      // The apply is sent with the cached version as a precondition. Success then proves that nobody wrote in between,
+      // so its echo can be claimed. The caller asked for no precondition, so a conflict is not theirs to see: the apply
+      // is sent again without ours, and the echo of that one is delivered.
+      const retry =
+        cachedStamp === undefined ? attempt(unconditional) : applyWithLiveStamp(unconditional, send, attempt)
+      return yield* Effect.catchTag(
+        attempt(withPrecondition(unconditional, resourceVersion), newStamp),
+        "Conflict",
+        () => Effect.zipRight(write.recheck ?? Effect.void, retry),
       )
     })
   }
 
-  #stamps({ request }: Write, links: ReadonlyArray<Link>): boolean {
+  #needsStamp({ request }: Write, links: ReadonlyArray<Link>): boolean {
     const { mode, unstamped } = this.#settings
     return (
       mode === "annotation" &&
       request.subresource === undefined &&
-      links.some((link) => link.watchers.length > 0) &&
+      links.some((link) => link.handlers.length > 0) &&
       !unstamped.some((exempt) => resourceName(exempt) === resourceName(request.resource))
     )
   }
@@ -261,50 +228,10 @@ export class OwnWriter implements Writer {
           for (const { link, pending } of open) {
             link.ledger.end(
               pending,
-              Exit.isSuccess(exit) ? this.#outcome(attempt, exit.value, link.source) : lossOf(exit.cause),
+              Exit.isSuccess(exit) ? outcomeOf(attempt, exit.value, link.source) : outcomeOfFailure(exit.cause),
             )
           }
         }),
     )
-  }
-
-  #outcome(attempt: Attempt, answer: Answer, source: Source): Outcome<KubeObject> | "unknown" {
-    const { json } = answer
-    if (attempt.write.kind === "delete") return "unknown"
-    if (!isObject<KubeObject>(json) || typeof json.metadata.resourceVersion !== "string") return "unknown"
-    const { deletionTimestamp, finalizers, resourceVersion } = json.metadata
-    // Removing the last finalizer deletes the object, and is answered with the version before.
-    if (deletionTimestamp && (!finalizers?.length || resourceVersion === preconditionOf(attempt.write))) {
-      return "unknown"
-    }
-    const key = keyOf(json)
-    // Where an informer's cluster is unknown, only the uid can prove that the write went there.
-    if (source.cluster === undefined && source.get(key)?.metadata.uid !== json.metadata.uid) return "unknown"
-    // An echo that has beaten the response is decoded already.
-    const echoed = source.versionOf(key) === resourceVersion ? source.get(key) : undefined
-    const object = source.selects(json) ? (echoed ?? source.fromServerJson(json)) : undefined
-    if (object === undefined) return "unknown"
-    const claim = this.#claim(attempt, json, answer.created)
-    const isAllOurs = (old: Live, now: Live): boolean => {
-      const [before, after] = [source.toServerJson(old), source.toServerJson(now)]
-      return before && after
-        ? isOnlyWhatWasSent(attempt.write, before, after, true)
-        : isOnlyWhatWasSent(attempt.write, old, now, false)
-    }
-    return { object, claim: claim && { ...claim, isAllOurs } }
-  }
-
-  /** A write that changes nothing is answered with the current version, which may be somebody else's. */
-  #claim({ write, base, stamp, run: { author } }: Attempt, json: Live, created: boolean): Claim | undefined {
-    if (author === undefined) return undefined
-    const proven =
-      this.#settings.mode === "annotation"
-        ? stamp !== undefined && stampOf(json) === stamp && created === (base === undefined)
-        : created || preconditionOf(write) !== undefined
-    if (proven && (created || base === undefined)) return { author, follows: "nothing" }
-    if (proven && base !== undefined) {
-      return json.metadata.resourceVersion === base ? undefined : { author, follows: { version: base } }
-    }
-    return write.claim ? { author, follows: "anything" } : undefined
   }
 }

@@ -44,5 +44,5 @@ export class Journal {
   }
 }
 
-/** Hears of a check of the user's own that has failed. Only a simulation provides it. */
+/** Called when a check of the user's own has failed. Only a simulation provides it. */
 export class Referee extends Context.Tag("effect-kube/Simulation/Referee")<Referee, (violation: Violation) => void>() {}

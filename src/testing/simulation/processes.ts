@@ -4,7 +4,7 @@ import * as Fiber from "effect/Fiber"
 import { Client } from "../../client/Client.js"
 import type { ConnectionService } from "../../client/Connection.js"
 import { clusterOf } from "../../client/cluster.js"
-import { currentEviction } from "../../controller/stopping.js"
+import { currentForcedStop } from "../../controller/stopping.js"
 import type { RunningController } from "../../model/cluster.js"
 import type { Source } from "../../model/source.js"
 import type { Plugin } from "../../plugin/Plugin.js"
@@ -88,7 +88,7 @@ export class Life implements Contender {
     }).pipe(
       Effect.provide(servicesOf(world, plugins)),
       Effect.locally(currentActor, this.actor),
-      Effect.locally(currentEviction, this.#crashed.await),
+      Effect.locally(currentForcedStop, this.#crashed.await),
     )
 
     return Effect.gen(this, function* () {

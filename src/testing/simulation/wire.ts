@@ -26,7 +26,7 @@ const describe = ({ verb, resource, name, subresource, query, status }: LoggedRe
 
 /** A network on which requests take time and clients can vanish, and which knows who wrote what. */
 export class Wire extends Network {
-  /** Each hears of every write, with the request that led to it. */
+  /** Each is called for every write, with the request that led to it. */
   readonly listeners: Array<(commit: Commit, request: LoggedRequest) => void> = []
   readonly #vanished = new Set<string>()
   readonly #severed = new WeakSet<Exchange>()

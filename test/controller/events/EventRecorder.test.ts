@@ -86,7 +86,7 @@ describe("recording", () => {
   })
 
   test("its writes are not those of the reconcile that builds or calls it", function* ({ cluster }) {
-    const writer = { name: "controller", around: () => Effect.die("seen by the controller") }
+    const writer = { name: "controller", intercept: () => Effect.die("seen by the controller") }
     yield* Effect.provide(record(), EventRecorder.layer({ reporter: "inner" })).pipe(
       Effect.locally(currentWriter, writer),
     )

@@ -205,15 +205,15 @@ it.effect(
 const bare = () => {
   const cache = { version: "10", versionOf: () => "10", get: () => object("a", 10) }
   const heard = []
-  const ledger = new Ledger(cache, "ordered", (change, author) =>
-    heard.push([change.object.metadata.resourceVersion, author]),
+  const ledger = new Ledger(cache, "ordered", (change, writtenByKey) =>
+    heard.push([change.object.metadata.resourceVersion, writtenByKey]),
   )
   const event = (version) => {
     const change = { _tag: "Updated", key: "default/a", object: object("a", version), old: object("a", version - 1) }
-    ledger.observe(change)
-    ledger.route(change, true)
+    ledger.onStoreChange(change)
+    ledger.deliverOrHold(change, true)
   }
-  const write = (version) => ({ object: object("a", version), claim: { author: "me", follows: "anything" } })
+  const write = (version) => ({ object: object("a", version), claim: { writtenByKey: "me", follows: "anything" } })
   return { cache, heard, ledger, event, write }
 }
 
@@ -228,7 +228,7 @@ it("an entry leaves when a bookmark reaches its version, and a claim hides only 
   ])
   expect(ledger.overlay.size).toBe(1)
   cache.version = "15"
-  ledger.advanced()
+  ledger.onBatchEnd()
   expect(ledger.size).toBe(0)
 })
 
@@ -259,7 +259,7 @@ it("what is held and what is claimed are both bounded, by delivering", () => {
   const { heard, ledger, event, write } = bare()
   for (let version = 11; version <= 1010; version++) ledger.end(ledger.begin("default/a", "10"), write(version))
   for (let version = 11; version <= 1010; version++) event(version)
-  expect(heard.filter(([, author]) => author === "me")).toHaveLength(64)
+  expect(heard.filter(([, writtenByKey]) => writtenByKey === "me")).toHaveLength(64)
 })
 
 it.effect(

@@ -17,12 +17,12 @@ export const stage = (mode, { resource = ConfigMap, id = "writer-1", ...options 
     const writer = new OwnWriter({ name: "tester", mode, id, unstamped: [Kinds.Deployment] })
     const changes = []
     writer.watch(informer[SourceKey], {
-      onChange: (change, author) => author === undefined && changes.push(change),
+      onChange: (change, writtenByKey) => writtenByKey === undefined && changes.push(change),
       onRollback: () => {},
-      alwaysWakes: () => true,
+      alwaysEnqueues: () => true,
     })
     yield* advance()
-    const own = (effect) => writer.as("author", effect)
+    const own = (effect) => writer.runAs("author", effect)
     const cached = (name) => own(Effect.map(informer.get(name), Option.getOrUndefined))
     return {
       client,

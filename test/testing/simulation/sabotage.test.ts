@@ -12,7 +12,7 @@ import { InformerSource } from "../../../src/informer/source.js"
 import * as respelling from "../../../src/internal/respell.js"
 import * as decoder from "../../../src/store/decoder.js"
 import { MemoryStore } from "../../../src/store/memory.js"
-import { Mark } from "../../../src/watch/mark.js"
+import { HighWaterMark } from "../../../src/watch/highWaterMark.js"
 import { PARTS, scenario } from "./scenario.js"
 
 afterEach(() => vi.restoreAllMocks())
@@ -30,7 +30,7 @@ const SABOTAGE = [
     invariant: "no-time-travel",
     options: { faults: ["reorder", "replay"], opaqueVersions: false },
     // Every event passes, whatever its version.
-    apply: () => vi.spyOn(Mark.prototype, "accept").mockReturnValue(true),
+    apply: () => vi.spyOn(HighWaterMark.prototype, "accept").mockReturnValue(true),
   },
   {
     what: "the relist diff",

@@ -2,7 +2,7 @@
  * Remembers the highest value so far. Comparing neighbours would not do: after 3 and 1, it would let 2 through.
  * An order gives `undefined` for a value that has no place in it; such a value passes, and leaves the mark alone.
  */
-export class Mark<A> {
+export class HighWaterMark<A> {
   private highest: { value: A } | undefined = undefined
   private readonly order: (value: A, other: A) => number | undefined
 

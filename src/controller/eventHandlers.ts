@@ -8,14 +8,15 @@ import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { groupOf } from "../model/references.js"
 import type { Listener, Source } from "../model/source.js"
-import { copyableChange, replacesBroken } from "../store/changes.js"
+import { copyableChange, replacesUnparsable } from "../store/changes.js"
+import type { ChangeHandler } from "./own/link.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
 import type { Input, Watched } from "./sources.js"
 import type { ControllerSubscription } from "./subscribe.js"
 
 /** The controller, as seen by the event handlers that fill its queue. */
-export interface Target {
+export interface ControllerHandle {
   /** The informer of the objects that it reconciles. */
   readonly primary: Source
   readonly writer: OwnWriter
@@ -33,8 +34,8 @@ export interface Followed extends Input {
 
 /** Maps an informer's changes to the keys to reconcile. */
 interface EventHandler {
-  /** Enqueues the keys that a change concerns, except `author`, whose own write it was. */
-  enqueue(change: Change, priority: number, author: string | undefined): void
+  /** Enqueues the keys that a change concerns, except `writtenByKey`, whose own write it was. */
+  enqueue(change: Change, priority: number, writtenByKey: string | undefined): void
   /** The key that any change to this object is sure to enqueue, if that is known without running a mapper. */
   keyOf(object: Live): string | undefined
   onUndecodable?(key: string): void
@@ -43,8 +44,8 @@ interface EventHandler {
 /** How many objects may wait for a slow mapper. Past that, every key is enqueued instead. */
 const MAPPER_BACKLOG = 4096
 
-export const enqueueAll = (target: Target, priority: number): void => {
-  for (const key of target.primary.keys()) target.enqueue(key, priority)
+export const enqueueAll = (controller: ControllerHandle, priority: number): void => {
+  for (const key of controller.primary.keys()) controller.enqueue(key, priority)
 }
 
 /** The key of the object that controls a child, if it is of this resource in any API version. */
@@ -62,7 +63,11 @@ const statesOf = (change: Change): ReadonlyArray<Live> =>
   change._tag === "Updated" ? [change.old, change.object] : [change.object]
 
 /** Passes an informer's changes through the controller's filter and own-write ledger to an event handler. */
-const follow = (target: Target, followed: Followed, handler: EventHandler): Effect.Effect<void, never, Scope.Scope> =>
+const follow = (
+  controller: ControllerHandle,
+  followed: Followed,
+  handler: EventHandler,
+): Effect.Effect<void, never, Scope.Scope> =>
   Effect.gen(function* () {
     const { subscription, priority } = followed
     const { source, wrapped } = subscription
@@ -70,84 +75,89 @@ const follow = (target: Target, followed: Followed, handler: EventHandler): Effe
     const passes = (change: Change): boolean => {
       if (change._tag === "Updated" && change.rollback) return true
       try {
-        return filters.every((filter) => filter(copyableChange(change))) || replacesBroken(change)
+        return filters.every((filter) => filter(copyableChange(change))) || replacesUnparsable(change)
       } catch (thrown) {
-        target.warn(
+        controller.warn(
           `A filter of ${source.resourceName} failed on ${change.key}, so the change passes`,
           Cause.die(thrown),
         )
         return true
       }
     }
-    const onChange = (change: Change, author?: string): void => {
+    const onChange = (change: Change, writtenByKey?: string): void => {
       if (!passes(change)) {
         source.countDrop("filtered")
         return
       }
-      if (author !== undefined) source.countDrop("own-write")
+      if (writtenByKey !== undefined) source.countDrop("own-write")
       const routine = change._tag === "Resync" || (change._tag === "Added" && change.initial)
-      handler.enqueue(change, routine ? LOW_PRIORITY : priority, author)
+      handler.enqueue(change, routine ? LOW_PRIORITY : priority, writtenByKey)
     }
     const unfiltered = filters.length === 0 && !source.hasPluginFilter && wrapped === undefined
-    const watcher = {
+    const changeHandler: ChangeHandler = {
       onChange,
       onUndecodable: (key: string) => handler.onUndecodable?.(key),
       // A rollback may have undone writes that no informer shows.
-      onRollback: () => enqueueAll(target, priority),
-      alwaysWakes: (object: Live, key: string) => unfiltered && handler.keyOf(object) === key,
+      onRollback: () => enqueueAll(controller, priority),
+      alwaysEnqueues: (object: Live, key: string) => unfiltered && handler.keyOf(object) === key,
     }
 
     if (wrapped !== undefined) {
-      const deliver = target.writer.watchThroughStream(source, watcher)
+      const deliver = controller.writer.watchThroughStream(source, changeHandler)
       const run: Effect.Effect<void> = Stream.runForEach(wrapped, (change) => Effect.sync(() => deliver(change))).pipe(
-        Effect.catchTag("SubscriberOverflow", () => Effect.zipRight(Effect.sync(watcher.onRollback), run)),
-        Effect.catchAllCause((cause) => Effect.sync(() => target.fail(cause))),
+        Effect.catchTag("SubscriberOverflow", () => Effect.zipRight(Effect.sync(changeHandler.onRollback), run)),
+        Effect.catchAllCause((cause) => Effect.sync(() => controller.fail(cause))),
       )
       return void (yield* Effect.forkScoped(Effect.interruptible(run)))
     }
     // Replays are never an echo, so they need not pass the ledger.
-    const replays: Listener<Live> = { onChange: (change, admitted) => (admitted ? onChange(change) : undefined) }
+    const replays: Listener<Live> = {
+      onChange: (change, passedPluginFilters) => (passedPluginFilters ? onChange(change) : undefined),
+    }
     yield* Effect.sync(() => {
       source.replay(replays)
-      target.writer.watch(source, watcher)
+      controller.writer.watch(source, changeHandler)
     })
     yield* source.resync(replays, subscription.resyncMillis)
   })
 
 /** `onDeleted` gets the last state of an object before its key is enqueued. */
 export const followPrimary = (
-  target: Target,
+  controller: ControllerHandle,
   followed: Followed,
   onDeleted: (key: string, object: Live) => void,
 ): Effect.Effect<void, never, Scope.Scope> => {
-  const following = follow(target, followed, {
+  const following = follow(controller, followed, {
     keyOf,
-    onUndecodable: (key) => target.enqueue(key, followed.priority),
-    enqueue: (change, priority, author) => {
+    onUndecodable: (key) => controller.enqueue(key, followed.priority),
+    enqueue: (change, priority, writtenByKey) => {
       if (change._tag === "Deleted") onDeleted(change.key, change.object)
-      if (change.key !== author) target.enqueue(change.key, priority)
+      if (change.key !== writtenByKey) controller.enqueue(change.key, priority)
     },
   })
   // The initial replay has only what is in the store.
   return Effect.map(following, () => {
-    for (const key of target.primary.undecodable.keys()) target.enqueue(key, LOW_PRIORITY)
+    for (const key of controller.primary.undecodable.keys()) controller.enqueue(key, LOW_PRIORITY)
   })
 }
 
-export const followOwned = (target: Target, followed: Followed): Effect.Effect<void, never, Scope.Scope> =>
-  follow(target, followed, {
-    keyOf: (child) => ownerKey(target.primary.resource, child),
-    enqueue: (change, priority, author) => {
+export const followOwned = (
+  controller: ControllerHandle,
+  followed: Followed,
+): Effect.Effect<void, never, Scope.Scope> =>
+  follow(controller, followed, {
+    keyOf: (child) => ownerKey(controller.primary.resource, child),
+    enqueue: (change, priority, writtenByKey) => {
       for (const child of statesOf(change)) {
-        const key = ownerKey(target.primary.resource, child)
-        if (key !== undefined && key !== author) target.enqueue(key, priority)
+        const key = ownerKey(controller.primary.resource, child)
+        if (key !== undefined && key !== writtenByKey) controller.enqueue(key, priority)
       }
     },
   })
 
 /** Gives an Effect that waits until the mapper has caught up. */
 export const followWatched = (
-  target: Target,
+  controller: ControllerHandle,
   followed: Followed,
   map: Watched["map"],
 ): Effect.Effect<Effect.Effect<void>, never, Scope.Scope> =>
@@ -159,20 +169,22 @@ export const followWatched = (
     const mapAndEnqueue = (
       objects: ReadonlyArray<Live>,
       priority: number,
-      author: string | undefined,
+      writtenByKey: string | undefined,
     ): Effect.Effect<void> =>
       Effect.forEach(objects, (object) => map(object)).pipe(
-        Effect.map((lists) => new Set(lists.flatMap((refs) => Array.from(refs, (ref) => target.primary.keyFor(ref))))),
+        Effect.map(
+          (lists) => new Set(lists.flatMap((refs) => Array.from(refs, (ref) => controller.primary.keyFor(ref)))),
+        ),
         Effect.matchCause({
           onSuccess: (keys) => {
-            for (const key of keys) if (key !== author) target.enqueue(key, priority)
+            for (const key of keys) if (key !== writtenByKey) controller.enqueue(key, priority)
           },
           onFailure: (cause) => {
-            target.warn(
+            controller.warn(
               `The mapper of ${followed.subscription.source.resourceName} failed, so every object is reconciled`,
               cause,
             )
-            enqueueAll(target, priority)
+            enqueueAll(controller, priority)
           },
         }),
       )
@@ -184,13 +196,15 @@ export const followWatched = (
       filled.unsafeClose()
       return drained.open
     })
-    yield* Effect.forkScoped(Effect.interruptible(target.writer.as(undefined, Effect.forever(filled.whenOpen(drain)))))
-    const enqueue: EventHandler["enqueue"] = (change, priority, author) => {
-      if (backlog.length < MAPPER_BACKLOG) backlog.push(mapAndEnqueue(statesOf(change), priority, author))
-      else backlog = [Effect.sync(() => enqueueAll(target, priority))]
+    yield* Effect.forkScoped(
+      Effect.interruptible(controller.writer.runAs(undefined, Effect.forever(filled.whenOpen(drain)))),
+    )
+    const enqueue: EventHandler["enqueue"] = (change, priority, writtenByKey) => {
+      if (backlog.length < MAPPER_BACKLOG) backlog.push(mapAndEnqueue(statesOf(change), priority, writtenByKey))
+      else backlog = [Effect.sync(() => enqueueAll(controller, priority))]
       drained.unsafeClose()
       filled.unsafeOpen()
     }
-    yield* follow(target, followed, { enqueue, keyOf: () => undefined })
+    yield* follow(controller, followed, { enqueue, keyOf: () => undefined })
     return drained.await
   })

@@ -6,17 +6,22 @@ import type { Store } from "./InformerStore.js"
 
 export type Apply<A> = (event: WatchEvent, emit: (change: Change<A>) => void) => void
 
-const DirectKey: unique symbol = Symbol("effect-kube/Store/apply")
+/**
+ * Items and changes may hold unparsed text behind prototype getters, which `{ ...it }` would lose. A store's public
+ * `apply` makes its changes safe to copy, at a cost per event. The `apply` without that step hangs on the public
+ * function under this key, so a wrapper that replaces the function loses the key too, and is never bypassed.
+ */
+const InternalApplyKey: unique symbol = Symbol("effect-kube/Store/apply")
 
-/** A store of plain functions that need no `this`, so that `{ ...store }` works. */
-export const plainStore = <A>(
+/** Gives a store whose members are functions that need no `this`, so that a user can wrap it with `{ ...store }`. */
+export const spreadableStore = <A>(
   store: Omit<Store<A>, "apply" | "prepare">,
   apply: Apply<A>,
   prepare: Store<A>["prepare"],
 ): Store<A> => {
   const forUsers: Apply<A> = (event, emit) => apply(event, (change) => emit(copyableChange(change)))
   return {
-    apply: Object.assign(forUsers, { [DirectKey]: apply }),
+    apply: Object.assign(forUsers, { [InternalApplyKey]: apply }),
     prepare,
     get: (key) => store.get(key),
     list: () => store.list(),
@@ -32,5 +37,6 @@ export const plainStore = <A>(
 }
 
 /** How an informer feeds a store. Where nobody has wrapped `apply`, items and changes need not be made copyable. */
-export const applyOf = <A>(store: Store<A> & { readonly apply: { readonly [DirectKey]?: Apply<A> } }): Apply<A> =>
-  store.apply[DirectKey] ?? ((event, emit) => store.apply(copyableEvent(event), emit))
+export const applyOf = <A>(
+  store: Store<A> & { readonly apply: { readonly [InternalApplyKey]?: Apply<A> } },
+): Apply<A> => store.apply[InternalApplyKey] ?? ((event, emit) => store.apply(copyableEvent(event), emit))

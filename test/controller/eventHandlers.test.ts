@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Option, Queue, Stream } from "effect"
 import { Client, Controller, Filter, Informer, Kinds } from "effect-kube"
-import { ownerKey } from "../../src/controller/triggers.js"
+import { ownerKey } from "../../src/controller/eventHandlers.js"
 import { advance, ConfigMap, create, edit, onCluster, patch } from "../support/watching.js"
 import { control } from "./stage.js"
 

@@ -1,0 +1,91 @@
+import * as Cause from "effect/Cause"
+import type { Answer, Write } from "../../client/writes.js"
+import { at, stringAt } from "../../internal/json.js"
+import type { ClientError } from "../../model/KubeError.js"
+import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
+import type { Source } from "../../model/source.js"
+import { isOnlyWhatWasSent } from "./echo.js"
+import type { Claim, Outcome } from "./ledger.js"
+import { stampOf } from "./stamp.js"
+
+// Turns the end of a write into what the ledger records: the object for the overlay, and the claim on its echo.
+
+/** How a controller recognizes its own writes. */
+export type Mode = "versions" | "annotation" | "off"
+
+/** The reconcile that a fiber works for. Fibers that it forks share this value. */
+export interface RunningReconcile {
+  /** The key being reconciled. Cleared when the reconcile ends. */
+  key: string | undefined
+}
+
+/** A write as it is sent, with what is known of it beforehand. */
+export interface Attempt {
+  readonly write: Write
+  readonly mode: Mode
+  readonly key: string | undefined
+  /** The version that it is based on: its precondition, or else the cached one. */
+  readonly base: string | undefined
+  readonly stamp: string | undefined
+  readonly reconcile: RunningReconcile
+}
+
+/** The version without which the server would refuse the write. */
+export const preconditionOf = ({ kind, request: { body } }: Write): string | undefined => {
+  if (kind !== "json") return stringAt(body, "metadata", "resourceVersion") || undefined
+  const steps: ReadonlyArray<unknown> = Array.isArray(body) ? body : []
+  const step = steps.find((step) => at(step, "path") === "/metadata/resourceVersion")
+  return stringAt(step, "value") || undefined
+}
+
+/** A 4xx proves that nothing was written. After a 5xx, a lost connection or an interruption, it may have been. */
+export const outcomeOfFailure = (cause: Cause.Cause<ClientError>): "refused" | "unknown" =>
+  Cause.isFailType(cause) && "code" in cause.error && cause.error.code < 500 ? "refused" : "unknown"
+
+/** What a successful write means to one informer: `"unknown"` if the response cannot stand in for the cached object. */
+export const outcomeOf = (attempt: Attempt, answer: Answer, source: Source): Outcome<KubeObject> | "unknown" => {
+  const { json } = answer
+  if (attempt.write.kind === "delete") return "unknown"
+  if (!isObject<KubeObject>(json) || typeof json.metadata.resourceVersion !== "string") return "unknown"
+  const { deletionTimestamp, finalizers, resourceVersion } = json.metadata
+  // Removing the last finalizer deletes the object, and is answered with the version before.
+  if (deletionTimestamp && (!finalizers?.length || resourceVersion === preconditionOf(attempt.write))) {
+    return "unknown"
+  }
+  const key = keyOf(json)
+  // Where an informer's cluster is unknown, only the uid can prove that the write went there.
+  if (source.cluster === undefined && source.get(key)?.metadata.uid !== json.metadata.uid) return "unknown"
+  // An echo that has beaten the response is decoded already.
+  const echoed = source.versionOf(key) === resourceVersion ? source.get(key) : undefined
+  const object = source.selects(json) ? (echoed ?? source.fromServerJson(json)) : undefined
+  if (object === undefined) return "unknown"
+  const claim = claimOf(attempt, json, answer.created)
+  const isAllOurs = (old: Live, now: Live): boolean => {
+    const [before, after] = [source.toServerJson(old), source.toServerJson(now)]
+    return before && after
+      ? isOnlyWhatWasSent(attempt.write, before, after, true)
+      : isOnlyWhatWasSent(attempt.write, old, now, false)
+  }
+  return { object, claim: claim && { ...claim, isAllOurs } }
+}
+
+/**
+ * A write that changes nothing is answered with the current version, which may be somebody else's. So a version is
+ * claimed only with proof: the write created the object, had a precondition, or left its stamp.
+ */
+const claimOf = (
+  { write, mode, base, stamp, reconcile: { key: writtenByKey } }: Attempt,
+  json: Live,
+  created: boolean,
+): Claim | undefined => {
+  if (writtenByKey === undefined) return undefined
+  const proven =
+    mode === "annotation"
+      ? stamp !== undefined && stampOf(json) === stamp && created === (base === undefined)
+      : created || preconditionOf(write) !== undefined
+  if (proven && (created || base === undefined)) return { writtenByKey, follows: "nothing" }
+  if (proven && base !== undefined) {
+    return json.metadata.resourceVersion === base ? undefined : { writtenByKey, follows: { version: base } }
+  }
+  return write.claim ? { writtenByKey, follows: "anything" } : undefined
+}
