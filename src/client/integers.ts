@@ -10,8 +10,10 @@ const format = (path: Path): string =>
 
 const isExact = (value: unknown): value is ExactInteger => value instanceof ExactInteger
 
+const memberOf = (node: unknown, key: string | number): unknown => Reflect.get(Object(node), key)
+
 const setAt = (root: unknown, path: Path, value: unknown): void => {
-  const parent = path.slice(0, -1).reduce((node, key) => Reflect.get(Object(node), key), root)
+  const parent = path.slice(0, -1).reduce(memberOf, root)
   Reflect.set(Object(parent), path.at(-1) ?? "", value)
 }
 
@@ -42,7 +44,7 @@ export const withExactIntegers = (client: Reader, request: ApiRequest): Effect.E
       if (digits === undefined) continue
       const here = byPath.get(JSON.stringify(path))
       // Among integers that round alike, only an unchanged place tells which one is meant.
-      const inPlace = here?.toJSON() === value && keepsLists(path, request.body, live)
+      const inPlace = here?.toJSON() === value && keepsPlace(path, request.body, live)
       if (rival !== undefined && !inPlace) return refuse(path, "the object holds several that round to it")
       setAt(body, path, inPlace ? here : new ExactInteger(digits))
     }
@@ -50,17 +52,21 @@ export const withExactIntegers = (client: Reader, request: ApiRequest): Effect.E
   })
 }
 
-/** Whether each list on the way to a value is as it was, so that the value cannot have moved within it. */
-const keepsLists = (path: Path, sent: unknown, live: unknown): boolean => {
-  const list = path.slice(
-    0,
-    Math.max(
-      path.findIndex((key) => typeof key === "number"),
-      0,
-    ),
-  )
-  if (list.length === 0) return true
-  const follow = (root: unknown): unknown => list.reduce((node, key) => Reflect.get(Object(node), key), root)
-  const length = (root: unknown): unknown => Reflect.get(Object(follow(root)), "length")
-  return length(sent) === length(live)
-}
+/** Whether a sent value and a stored one are equal in every member that both have, once rounded. */
+const agrees = (sent: unknown, stored: unknown): boolean =>
+  isExact(stored)
+    ? sent === stored.toJSON()
+    : sent instanceof Object && stored instanceof Object
+      ? Object.entries(sent).every(([key, value]) => !(key in stored) || agrees(value, memberOf(stored, key)))
+      : sent === stored
+
+/** Whether an item cannot have moved: it resembles no other stored item, or at most one item of its list has changed. */
+const keepsPosition = (sent: ReadonlyArray<unknown>, stored: ReadonlyArray<unknown>, position: number): boolean =>
+  stored.every((item, i) => agrees(sent[position], item) === (i === position)) ||
+  (sent.length === stored.length && sent.filter((item, i) => !agrees(item, stored[i])).length <= 1)
+
+/** Whether a value has kept its position in each list on the way to it. */
+const keepsPlace = ([key, ...rest]: Path, sent: unknown, stored: unknown): boolean =>
+  key === undefined ||
+  ((!Array.isArray(sent) || (Array.isArray(stored) && keepsPosition(sent, stored, Number(key)))) &&
+    keepsPlace(rest, memberOf(sent, key), memberOf(stored, key)))

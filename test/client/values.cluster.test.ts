@@ -75,6 +75,22 @@ layer(Layer.provideMerge(Definitions, realServer()), onRealServer)(
       expect(yield* textOf(Counter, "twins")).toContain(twins)
     })
 
+    test("and in a list that was reordered, or shortened inside another, but not in one that was edited", function* ({
+      client,
+    }) {
+      const list = (a, b) => `[{"id":1234567890123456781,"name":"${a}"},{"id":1234567890123456782,"name":"${b}"}]`
+      yield* createFromText(Counter, "moved", `{"groups":[{"items":${list("a", "b")}}]}`)
+      const read = yield* client.get(Counter, { name: "moved" })
+      const [a, b] = read.spec.groups[0].items
+      const update = (...items) => client.update(Counter, { ...read, spec: { groups: [{ items }] } })
+      for (const moved of [update(b, a), update(b), update(b, { name: "c" })])
+        expect(yield* Effect.flip(moved)).toMatchObject({
+          field: expect.stringMatching(/^spec.groups.0..items...\.id$/),
+        })
+      yield* update({ ...a, name: "c" }, b)
+      expect(yield* textOf(Counter, "moved")).toContain(list("c", "b"))
+    })
+
     test("they need only the rights of an informer, and are refused without any", function* ({ client }) {
       yield* createFromText(Counter, "rights", BIG)
       const read = yield* client.get(Counter, { name: "rights" })
