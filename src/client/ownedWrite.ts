@@ -3,7 +3,16 @@ import { makeKeyedLock } from "../internal/keyedLock.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import { resourceName } from "../model/resources.js"
-import { cachesOf, checkController, findChild, isDeletingInForeground, ownerDeleting, readChild } from "./ownership.js"
+import {
+  cachesOf,
+  checkController,
+  findChild,
+  isDeletingInForeground,
+  isOwnerDeleting,
+  ownerDeleting,
+  readChild,
+  staysOrphan,
+} from "./ownership.js"
 import type { Reader, Target } from "./read.js"
 import type { Answer, Write } from "./writes.js"
 
@@ -19,9 +28,16 @@ export interface OwnedWrite {
   readonly patch: ((body: KubeObject) => Effect.Effect<Answer, ClientError>) | undefined
 }
 
+const withoutReference = (manifest: KubeObject, owner: Live): KubeObject => {
+  const { ownerReferences = [], ...metadata } = manifest.metadata ?? {}
+  const others = ownerReferences.filter(({ uid }) => uid !== owner.metadata.uid)
+  return { ...manifest, metadata: others.length > 0 ? { ...metadata, ownerReferences: others } : metadata }
+}
+
 /**
  * Gives the function that sends writes with `{ owner }`. None takes a child from another live controller, and none
  * creates a child of an owner that is being deleted in the foreground, where each collected child would come back.
+ * A child that its owner's deletion has orphaned stays an orphan.
  */
 export const makeOwnedWriter = (client: Reader): ((write: OwnedWrite) => Effect.Effect<Answer, ClientError>) => {
   // Two workers that apply one new child for two owners would both find that it has no controller yet.
@@ -39,21 +55,25 @@ export const makeOwnedWriter = (client: Reader): ((write: OwnedWrite) => Effect.
         const existing = send({ ...manifest, metadata: { ...manifest.metadata, uid: child.metadata.uid } })
         return yield* Effect.mapError(existing, (error) => (error._tag === "Conflict" ? ownerDeleting(owner) : error))
       }
-      const recheck = Effect.flatMap(readChild(client, target), (live) =>
-        live === undefined || live === "forbidden"
-          ? Effect.succeed(undefined)
-          : checkController(client, caches, target, live, owner),
-      )
-      if (child === undefined || stale === undefined || patch === undefined) return yield* send(manifest, recheck)
+      const sendAsOrphan = () => send(withoutReference(manifest, owner))
+      if (yield* staysOrphan(client, caches, child, owner)) return yield* sendAsOrphan()
+      const recheck = Effect.gen(function* () {
+        const live = yield* readChild(client, target)
+        if (live === undefined || live === "forbidden") return
+        yield* checkController(client, caches, target, live, owner)
+        if (yield* staysOrphan(client, caches, live, owner)) yield* ownerDeleting(owner)
+      })
+      const sendAsChild = Effect.catchIf(send(manifest, recheck), (error) => isOwnerDeleting(error), sendAsOrphan)
+      if (child === undefined || stale === undefined || patch === undefined) return yield* sendAsChild
       // An apply removes only a reference that its own manager has applied, and two controllers are refused.
       const { resourceVersion, ownerReferences = [] } = child.metadata
       const removeStale = patch({
         metadata: { resourceVersion, ownerReferences: ownerReferences.filter((other) => other !== stale) },
       })
       return yield* Effect.catchIf(
-        send(manifest, recheck),
+        sendAsChild,
         (error) => error._tag === "Invalid" && error.detail.includes("ownerReferences"),
-        () => Effect.zipRight(removeStale, send(manifest, recheck)),
+        () => Effect.zipRight(removeStale, sendAsChild),
       )
     })
 

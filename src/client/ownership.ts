@@ -47,14 +47,43 @@ export const cachesOf = (client: Reader): Effect.Effect<Caches> =>
 const holdsKind = ({ resource }: Source, { apiVersion, kind }: Pick<OwnerReference, "apiVersion" | "kind">): boolean =>
   resource.kind === kind && resource.group === groupOf(apiVersion)
 
-/** The copy in hand may be from before the deletion began, so the caches are asked too. */
-export const isDeletingInForeground = (caches: Caches, owner: Live): boolean => {
+/**
+ * Whether an owner is being deleted, and waits for this finalizer if one is given.
+ * The copy in hand may be from before the deletion began, so the caches are asked too.
+ */
+const isDeleting = (caches: Caches, owner: Live, finalizer?: string): boolean => {
   const isIt = (copy: Live | undefined): boolean =>
     copy?.metadata.uid === owner.metadata.uid &&
     copy.metadata.deletionTimestamp !== undefined &&
-    (copy.metadata.finalizers?.includes("foregroundDeletion") ?? false)
+    (finalizer === undefined || (copy.metadata.finalizers?.includes(finalizer) ?? false))
   return (
     isIt(owner) || caches.sources.some((source) => holdsKind(source, owner) && isIt(caches.get(source, keyOf(owner))))
+  )
+}
+
+export const isDeletingInForeground = (caches: Caches, owner: Live): boolean =>
+  isDeleting(caches, owner, "foregroundDeletion")
+
+/**
+ * Whether the child must get no reference to this owner. A deletion with `Orphan` removes those references, and one that
+ * is put back has the child collected after all. So an owner that is being deleted, or is gone, adopts nothing.
+ */
+export const staysOrphan = (
+  client: Reader,
+  caches: Caches,
+  child: Live | undefined,
+  owner: Live,
+): Effect.Effect<boolean, ClientError> => {
+  if (isDeleting(caches, owner, "orphan")) return Effect.succeed(true)
+  if (child === undefined || controllerOf(child) !== undefined) return Effect.succeed(false)
+  const deleting = isDeleting(caches, owner)
+  const kind = caches.sources.find((source) => holdsKind(source, owner))?.resource
+  if (deleting || kind === undefined) return Effect.succeed(deleting)
+  // The child's watch may be ahead of the owner's, so the server is asked before an adoption, as a ReplicaSet's controller does.
+  const { name, namespace, uid } = owner.metadata
+  return Effect.map(
+    readIfAllowed(client, { resource: { ...kind, metadataOnly: true }, name, namespace }),
+    (live) => live !== "forbidden" && (live?.metadata.uid !== uid || live.metadata.deletionTimestamp !== undefined),
   )
 }
 

@@ -1,6 +1,6 @@
 import { expect, layer } from "@effect/vitest"
 import { Effect, Fiber, Schema } from "effect"
-import { Controller, CustomResource, EventRecorder, Informer, Kinds, Resource } from "effect-kube"
+import { Client, Controller, CustomResource, EventRecorder, Informer, Kinds, Resource } from "effect-kube"
 import {
   define,
   isGone,
@@ -20,6 +20,12 @@ const control = (options) =>
 const soon = (what, holds) => until(what, Effect.sync(holds))
 /** Long enough for a loop to show: a round of it takes some tens of milliseconds. */
 const aWhile = Effect.sleep("1500 millis")
+const collectorIsRunning = (name) =>
+  Effect.gen(function* () {
+    const ownerReferences = [{ apiVersion: "v1", kind: "ConfigMap", name: "missing", uid: "missing" }]
+    yield* (yield* Client).create(Secret, { metadata: { name: `${name}-garbage`, ownerReferences } })
+    yield* until("garbage is collected", isGone(Secret, `${name}-garbage`))
+  })
 const cleanup = () => Effect.void
 
 layer(realServer({ controllerManager: true }), onRealServer)("a controller among others on a real server", (it) => {
@@ -207,6 +213,80 @@ layer(realServer({ controllerManager: true }), onRealServer)("a controller among
     expect([yield* isGone(Secret, name), uids.size, log]).toEqual([true, 1, []])
     yield* client.patch(Secret, blocker, { type: "merge", body: { metadata: { finalizers: null } } })
     yield* until("the owner is gone", isGone(ConfigMap, name))
+  })
+
+  for (const [name, finalizers, options] of [
+    ["orphan", [], {}],
+    ["orphan-held", ["example.com/hold"], {}],
+    ["orphan-unfiltered", [], { ownWrites: "off" }],
+  ]) {
+    test(`a child survives its owner's deletion with Orphan: ${name}`, function* ({ client, log }) {
+      yield* client.create(ConfigMap, { metadata: { name, finalizers } })
+      // The collector takes an object's dependents from its own cache, so it must be running before the child is made.
+      yield* collectorIsRunning(name)
+      let applies = 0
+      yield* control({
+        ...options,
+        name,
+        for: named(ConfigMap, name),
+        owns: [named(Secret, name)],
+        reconcile: (owner) => Effect.map(client.apply(Secret, { metadata: { name } }, { owner }), () => applies++),
+      })
+      yield* soon("the child exists", () => applies > 0)
+      yield* aWhile
+      yield* client.delete(ConfigMap, { name }, { propagation: "Orphan" })
+      yield* aWhile
+      yield* Effect.ignore(
+        client.patch(ConfigMap, { name }, { type: "merge", body: { metadata: { finalizers: null } } }),
+      )
+      yield* aWhile
+      const { metadata } = yield* client.get(Secret, { name })
+      expect([metadata.ownerReferences, yield* isGone(ConfigMap, name), log]).toEqual([undefined, true, []])
+    })
+  }
+
+  test("an owner adopts a child that has no controller, unless the server says that the owner is gone", function* ({
+    client,
+  }) {
+    const name = "adopter"
+    const owner = yield* client.create(ConfigMap, { metadata: { name } })
+    yield* named(ConfigMap, name)
+    const adopt = (child) =>
+      client.create(Secret, { metadata: { name: child } }).pipe(
+        Effect.zipRight(client.apply(Secret, { metadata: { name: child } }, { owner })),
+        Effect.map(({ metadata }) => metadata.ownerReferences?.[0].uid),
+      )
+    expect(yield* adopt("adopted")).toBe(owner.metadata.uid)
+    yield* client.delete(ConfigMap, owner)
+    expect(yield* adopt("not-adopted")).toBeUndefined()
+  })
+
+  test("a new child of any kind takes one apply, which would fail if it existed", function* ({ client, requests }) {
+    const name = "only-if-absent"
+    const children = [
+      [Secret, {}],
+      [Kinds.Lease, {}],
+      [Kinds.Service, { spec: { ports: [{ port: 80 }] } }],
+      [yield* define("Child"), { spec: {} }],
+    ]
+    yield* client.create(ConfigMap, { metadata: { name } })
+    let done = false
+    yield* control({
+      name,
+      for: named(ConfigMap, name),
+      owns: children.map(([resource]) => named(resource, name)),
+      reconcile: (owner) =>
+        Effect.gen(function* () {
+          for (const [resource, rest] of children)
+            yield* client.apply(resource, { ...rest, metadata: { name } }, { owner })
+          done = true
+        }),
+    })
+    yield* soon("all are applied", () => done)
+    const sent = requests.filter((request) => request.verb === "patch" && request.name === name)
+    expect(sent.map(({ body }) => body.metadata.resourceVersion)).toEqual(["1", "1", "1", "1"])
+    for (const { resource, body } of sent)
+      expect((yield* Effect.flip(client.apply(resource, body)))._tag).toBe("Conflict")
   })
 
   for (const unselected of ["keep", "cleanup"]) {
