@@ -70,7 +70,7 @@ export interface ClientService {
   /** Asks for an object's deletion. Finalizers or a grace period may keep it for a while. */
   readonly delete: (resource: Id, ref: ObjectRef, options?: DeleteOptions) => Effect.Effect<void, ClientError>
   /**
-   * Sends any request, for subresources such as `log` and `scale`. Closing the scope aborts it.
+   * Sends any request, for subresources such as `binding` and `resize`. Closing the scope aborts it.
    * With `retry: false` a 429 or 5xx fails at once. A controller does not count these requests as its own writes.
    */
   readonly request: (

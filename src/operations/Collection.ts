@@ -1,10 +1,12 @@
 import * as Effect from "effect/Effect"
 import { Client } from "../client/Client.js"
+import { clusterOf } from "../client/cluster.js"
 import type { DeleteOptions as ObjectDeleteOptions } from "../client/options.js"
 import { at } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
+import { noteWrite } from "../model/discovery.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
-import { isObject, type KubeObject } from "../model/object.js"
+import { isObject, type KubeObject, type ObjectName } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { type Fields, formatFields, formatLabels, type Labels, parseFields, parseLabels } from "../model/selectors.js"
@@ -26,8 +28,12 @@ const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.
 /**
  * Asks for the deletion of every matching object, in one request. Finalizers or a grace period may keep some for a
  * while. A selector that is empty would match everything, so it is refused unless `all` is set.
+ * Gives the names that the server says it deleted, or with `dryRun` would delete. After a failure, some may be gone.
  */
-const deleteCollection = (resource: Id, options: DeleteOptions): Effect.Effect<void, ClientError, Client> =>
+const deleteCollection = (
+  resource: Id,
+  options: DeleteOptions,
+): Effect.Effect<ReadonlyArray<ObjectName>, ClientError, Client> =>
   Effect.gen(function* () {
     const { namespace, labels, fields, all, dryRun, propagation, gracePeriodSeconds } = { ...options }
     const labelSelector = formatLabels(yield* parseLabels(labels)) || undefined
@@ -36,9 +42,12 @@ const deleteCollection = (resource: Id, options: DeleteOptions): Effect.Effect<v
     if (selects && all === true) {
       return yield* new InvalidInput({ field: "all", detail: "it cannot be combined with a selector" })
     }
-    if (!selects && all !== true) {
-      const detail = `there is none, or it is empty. To delete all ${resourceName(resource)}, pass all: true`
-      return yield* new InvalidInput({ field: "selector", detail })
+    // An empty selector is refused beside a good one too, since it is most likely a variable that was never set.
+    const empty =
+      labels !== undefined && !labelSelector ? "labels" : fields !== undefined && !fieldSelector ? "fields" : undefined
+    if (all !== true && (empty || !selects)) {
+      const detail = `${empty ? "it is empty" : "there is none"}. To delete all ${resourceName(resource)}, pass all: true`
+      return yield* new InvalidInput({ field: empty ?? "selector", detail })
     }
     if (!resource.namespaced && namespace !== undefined) {
       const detail = `${resourceName(resource)} are cluster-scoped, so a namespace would not limit what is deleted`
@@ -61,12 +70,14 @@ const deleteCollection = (resource: Id, options: DeleteOptions): Effect.Effect<v
       },
     }
     const items = at(yield* fetchJson(client, request), "items")
-    if (dryRun || !Array.isArray(items)) return
+    const deleted = (Array.isArray(items) ? items : [])
+      .filter(isObject<KubeObject>)
+      .map(({ metadata: { name, namespace } }): ObjectName => (namespace ? { name, namespace } : { name }))
+    if (dryRun) return deleted
+    noteWrite(clusterOf(client.connection).discovery, request)
     // A running controller learns of each deletion as if it had been a request of its own.
-    for (const { metadata } of items.filter(isObject<KubeObject>)) {
-      const one: ApiRequest = { verb: "delete", resource, namespace: request.namespace, name: metadata.name }
-      yield* trackWrite(client, "delete", one, Effect.void)
-    }
+    for (const name of deleted) yield* trackWrite(client, "delete", { verb: "delete", resource, ...name }, Effect.void)
+    return deleted
   })
 
 export { deleteCollection as delete }

@@ -36,7 +36,11 @@ const decode = (request: ApiRequest, json: unknown): Either.Either<Live<Scale>, 
     return Either.left(new DecodeError({ resource, detail: "the response is not a Scale" }))
   }
   const selector = stringAt(json, "status", "selector")
-  return Either.right({ ...json, spec: { replicas: wanted }, status: { replicas: actual, ...(selector && { selector }) } })
+  return Either.right({
+    ...json,
+    spec: { replicas: wanted },
+    status: { replicas: actual, ...(selector && { selector }) },
+  })
 }
 
 /** A resource without the subresource gives a 404 too, which for a custom resource says that the object is missing. */
@@ -46,6 +50,7 @@ const answerTo = (
 ): Effect.Effect<Live<Scale>, ClientError> =>
   response.pipe(
     Effect.catchTag("NotFound", (error) => {
+      if (request.resource.group === "apps" && error.detail.includes(JSON.stringify(request.name))) return error
       const detail = `${error.detail}, or ${resourceName(request.resource)} has no scale subresource`
       return new NotFound({ ...error, detail })
     }),

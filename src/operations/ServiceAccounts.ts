@@ -49,5 +49,8 @@ export const token = (account: ObjectRef, options: TokenOptions = {}): Effect.Ef
     const text = stringAt(json, "status", "token")
     const expiresAt = new Date(stringAt(json, "status", "expirationTimestamp") ?? Number.NaN)
     if (text && !Number.isNaN(expiresAt.getTime())) return { token: Redacted.make(text), expiresAt }
-    return yield* new DecodeError({ resource: "serviceaccounts/token", detail: "the response has no token or no expiry" })
+    return yield* new DecodeError({
+      resource: "serviceaccounts/token",
+      detail: "the response has no token or no expiry",
+    })
   })

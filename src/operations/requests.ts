@@ -15,7 +15,11 @@ import type { Id } from "../model/Resource.js"
 /** Where one object's subresources are. They are never read as metadata alone. */
 export const targetOf = (client: Reader, resource: Id, ref: ObjectRef): Target => {
   const { name, namespace = client.connection.namespace } = nameOf(ref)
-  return { resource: { ...resource, metadataOnly: false }, name, namespace: resource.namespaced ? namespace : undefined }
+  return {
+    resource: { ...resource, metadataOnly: false },
+    name,
+    namespace: resource.namespaced ? namespace : undefined,
+  }
 }
 
 /** Checks an option that is a count, if it is given. */
@@ -47,7 +51,7 @@ export const trackWrite = (
     const wrapped = Effect.map(send, (response) => ({ json: { response }, created: false }))
     const write: Write = { cluster: clusterOf(client.connection), kind, request, claim: false }
     return Effect.map(
-      writer.around(write, () => wrapped),
+      writer.intercept(write, () => wrapped),
       ({ json }) => at(json, "response"),
     )
   })

@@ -10,6 +10,7 @@ import { makeHttpClient } from "./http.js"
 import { checkInjection, type FaultTarget } from "./injections.js"
 import { Network } from "./network.js"
 import { type LoggedRequest, matches, type RequestMatch } from "./requests.js"
+import { makeTestLogs, TestLogs } from "./TestLogs.js"
 
 /** Options for `TestCluster.layer`. */
 export interface TestClusterOptions {
@@ -128,11 +129,17 @@ const make = (network: Network, options: TestClusterOptions): TestClusterService
 /** An API server in memory. It is an `HttpClient`, so the real client and decoder run on it, on any runtime. */
 export class TestCluster extends Context.Tag("effect-kube/TestCluster")<TestCluster, TestClusterService>() {
   /** A new, empty cluster and a connection to it. It keeps the time of the clock that the layer is built with. */
-  static layer(options: TestClusterOptions = {}): Layer.Layer<TestCluster | Connection | HttpClient> {
+  static layer(options: TestClusterOptions = {}): Layer.Layer<TestCluster | TestLogs | Connection | HttpClient> {
     return Layer.unwrapEffect(
       Effect.map(Effect.clock, (clock) => {
-        const cluster = make(new Network(options, clock), options)
-        return Layer.merge(Layer.succeed(TestCluster, cluster), cluster.connect("default"))
+        const network = new Network(options, clock)
+        const cluster = make(network, options)
+        const logs = makeTestLogs(network, options.connection?.namespace ?? "default")
+        return Layer.mergeAll(
+          Layer.succeed(TestCluster, cluster),
+          Layer.succeed(TestLogs, logs),
+          cluster.connect("default"),
+        )
       }),
     )
   }

@@ -1,6 +1,7 @@
 import type { Fault } from "./Fault.js"
 import { Pipe } from "./pipe.js"
 import type { LoggedRequest } from "./requests.js"
+import type { LogReader } from "./server/logs.js"
 import { Refusal } from "./server/refusals.js"
 import type { WatchEvent, Watcher } from "./server/watcher.js"
 import { eventLine } from "./server/wire.js"
@@ -27,6 +28,7 @@ export const refusalOf = ({ code, options }: Extract<Fault, { readonly code: num
 export class Exchange {
   readonly pipe = new Pipe()
   watcher: Watcher | undefined
+  log: LogReader | undefined
   /** Rewrites each event's line on its way into the pipe. */
   tamper: ((line: string) => string) | undefined
   private readonly gates: Array<Gate> = []
@@ -39,6 +41,12 @@ export class Exchange {
     let passing = events
     for (const gate of this.gates.slice(firstGate)) passing = passing.flatMap(gate.pass)
     for (const { line } of passing) this.pipe.write(this.tamper?.(line) ?? line)
+  }
+
+  sendLog(): void {
+    if (this.log === undefined) return
+    this.pipe.write(this.log.read())
+    if (this.log.ended) this.pipe.end()
   }
 
   fail(refusal: Refusal): void {

@@ -9,3 +9,4 @@ export {
   type TestClusterOptions,
   type TestClusterService,
 } from "./TestCluster.js"
+export { TestLogs, type TestLogsService } from "./TestLogs.js"

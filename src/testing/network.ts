@@ -6,6 +6,7 @@ import { DISTORTIONS, ENDINGS, type FaultTarget, Injection } from "./injections.
 import type { LoggedRequest } from "./requests.js"
 import { ApiServer, type Settings } from "./server/apiServer.js"
 import type { Call } from "./server/call.js"
+import { LogReader } from "./server/logs.js"
 import { Refusal } from "./server/refusals.js"
 import { Watcher } from "./server/watcher.js"
 import { toText } from "./server/wire.js"
@@ -50,7 +51,7 @@ export class Network {
     this.injections.add(injection)
     if (!injection.onStream || target.skipOpen) return injection
     const struck = [...this.open].filter(
-      ({ watcher, pipe, request }) => watcher && !pipe.closed && injection.meets(request),
+      ({ watcher, log, pipe, request }) => (watcher || log) && !pipe.closed && injection.meets(request),
     )
     for (const exchange of struck) exchange.suffer(injection)
     if (struck.length > 0) injection.left--
@@ -69,6 +70,11 @@ export class Network {
 
   bookmark(): void {
     for (const exchange of this.open) if (exchange.watcher) exchange.send(exchange.watcher.bookmark())
+  }
+
+  /** Sends new lines to the requests that follow a log, and ends those whose container or Pod is gone. */
+  sendLogs(): void {
+    for (const exchange of this.open) exchange.sendLog()
   }
 
   breakWatches(): void {
@@ -147,6 +153,11 @@ export class Network {
       else exchange.send(opening)
       return { status: 200, headers: JSON_HEADERS }
     }
+    if (answer instanceof LogReader) {
+      exchange.log = answer
+      exchange.sendLog()
+      return { status: 200, headers: { "content-type": "text/plain" } }
+    }
     if (call.verb !== "get" && call.verb !== "list") this.endUnserved()
     return this.reply(exchange, { status: answer.status, headers: JSON_HEADERS }, `${toText(answer.json)}\n`)
   }
@@ -163,8 +174,9 @@ export class Network {
     return head
   }
 
-  /** A write may have taken a custom resource away. */
+  /** A write may have taken a custom resource or a Pod away. */
   private endUnserved(): void {
     for (const { watcher, pipe } of this.open) if (watcher && !this.server.serves(watcher.view.served)) pipe.end()
+    this.sendLogs()
   }
 }

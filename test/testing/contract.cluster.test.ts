@@ -6,6 +6,7 @@ import { Effect, Layer, Redacted } from "effect"
 import { Client, Informer, Kinds, Kube } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
 import { Kubeconfig } from "effect-kube/kubeconfig"
+import { mockKubelet } from "../support/kubelet.js"
 import { scenarios } from "./contract/scenarios.js"
 import { perform } from "./contract/stage.js"
 
@@ -26,6 +27,7 @@ const server = Effect.map(ControlPlane, (plane) => {
   return {
     stranger: clientOf("stranger", { token: "not-a-known-token" }),
     powerless: clientOf("powerless", { token: Redacted.value(plane.token), as: "nobody" }),
+    kubelet: mockKubelet,
     // A real server does both by itself, and the scenarios wait for that.
     compact: Effect.void,
     bookmark: Effect.void,

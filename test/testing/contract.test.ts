@@ -1,7 +1,8 @@
 import { layer } from "@effect/vitest"
 import { Effect, Layer } from "effect"
 import { Client } from "effect-kube"
-import { Fault, TestCluster } from "effect-kube/testing"
+import { Fault, TestCluster, TestLogs } from "effect-kube/testing"
+import { APIService } from "./contract/discovery.js"
 import { scenarios } from "./contract/scenarios.js"
 import { perform } from "./contract/stage.js"
 
@@ -12,10 +13,13 @@ const server = Effect.map(TestCluster, (cluster) => {
       cluster.inject(Fault.fail(code), { client }),
       Effect.provide(Client, Layer.provide(Layer.fresh(Client.layer), cluster.connect(client))),
     )
-  return { ...cluster, stranger: refused("stranger", 401), powerless: refused("powerless", 403) }
+  return { ...cluster, kubelet: TestLogs, stranger: refused("stranger", 401), powerless: refused("powerless", 403) }
 })
 
-layer(TestCluster.layer(), { excludeTestServices: true })("the contract, in memory", (it) => {
-  perform(it, scenarios.plain, server, { concurrent: true })
-  perform(it, { ...scenarios.streaming, ...scenarios.uncached, ...scenarios.managed }, server)
-})
+layer(TestCluster.layer({ resources: [APIService] }), { excludeTestServices: true })(
+  "the contract, in memory",
+  (it) => {
+    perform(it, scenarios.plain, server, { concurrent: true })
+    perform(it, { ...scenarios.streaming, ...scenarios.uncached, ...scenarios.managed }, server)
+  },
+)

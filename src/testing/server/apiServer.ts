@@ -7,13 +7,17 @@ import type { Call } from "./call.js"
 import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
 import { establishedStatus } from "./defaults.js"
 import { collect, remove } from "./deletion.js"
-import { discover, serviceUnavailable, unavailableVersions } from "./discovery.js"
+import { discover, serviceUnavailable, subresourcesOf, unavailableVersions } from "./discovery.js"
 import { timestamp } from "./document.js"
-import { listPage } from "./lists.js"
+import { evict } from "./eviction.js"
+import { listPage, selectionOf } from "./lists.js"
+import { ContainerLogs, type LogReader } from "./logs.js"
 import { noSuchResource, notFound, Refusal } from "./refusals.js"
+import { asReplicasPatch, readScale, scaleOf } from "./scale.js"
 import { type Commit, Storage, type Stored } from "./storage.js"
+import { issueToken } from "./tokens.js"
 import { type StreamingLists, Watcher } from "./watcher.js"
-import { present } from "./wire.js"
+import { present, presentList, type View } from "./wire.js"
 import { Write } from "./writes.js"
 
 export interface Settings {
@@ -23,11 +27,14 @@ export interface Settings {
   readonly aggregatedDiscovery?: boolean | undefined
 }
 
-export type Answer = { readonly status: number; readonly json: unknown } | Refusal | Watcher
+export type Answer = { readonly status: number; readonly json: unknown } | Refusal | Watcher | LogReader
+
+const SUCCESS = { kind: "Status", apiVersion: "v1", metadata: {}, status: "Success" }
 
 /** The Kubernetes API as a synchronous function of requests and time. It knows nothing of connections or faults. */
 export class ApiServer {
   readonly storage: Storage
+  readonly logs: ContainerLogs
   readonly admission: Admission = {}
   private readonly catalog: Catalog
   /** Commits that the server's own controllers have yet to see. */
@@ -42,6 +49,7 @@ export class ApiServer {
       this.unsettled.push(commit)
       onCommit(commit)
     })
+    this.logs = new ContainerLogs(this.storage)
   }
 
   /** `stale` is a version that a list is answered from. */
@@ -77,6 +85,7 @@ export class ApiServer {
     }
     const served = this.route(call)
     const view = { served, metadataOnly: call.metadataOnly }
+    if (call.subresource !== undefined && call.subresource !== "status") return this.subresource(served, call, now)
     switch (call.verb) {
       case "get":
         return { status: 200, json: present(view, this.find(served, call).object) }
@@ -85,11 +94,11 @@ export class ApiServer {
       case "watch":
         return new Watcher(storage, view, call, this.settings.streamingLists ?? "serve")
       case "delete": {
+        if (call.name === undefined) return this.deleteCollection(view, call, timestamp(now))
         const stored = this.find(served, call)
         const remains = remove(storage, stored, call, timestamp(now))
         const details = { name: stored.name, group: served.group || undefined, kind: served.plural, uid: stored.uid }
-        const gone = { kind: "Status", apiVersion: "v1", metadata: {}, status: "Success", details }
-        return { status: 200, json: remains ? present(view, remains) : gone }
+        return { status: 200, json: remains ? present(view, remains) : { ...SUCCESS, details } }
       }
       default: {
         const write = new Write(storage, served, call, timestamp(now), this.admission.mutate)
@@ -97,6 +106,35 @@ export class ApiServer {
         return { status: created ? 201 : 200, json: present(view, object) }
       }
     }
+  }
+
+  /** Answers with the objects as they were before. */
+  private deleteCollection(view: View, call: Call, time: string): Answer {
+    const { storage } = this
+    const selects = selectionOf(view.served, call)
+    const metadata = { resourceVersion: storage.format(storage.version) }
+    const selected = storage.list(view.served.name).filter(({ object }) => selects(object))
+    for (const stored of selected) remove(storage, stored, call, time)
+    const objects = selected.map(({ object }) => object)
+    return { status: 200, json: presentList(view, objects, metadata) }
+  }
+
+  /** Any subresource but `status`, which is read and written like the object itself. */
+  private subresource(served: Served, call: Call, now: number): Answer {
+    const { storage } = this
+    const stored = this.find(served, call)
+    if (call.subresource === "log") return this.logs.open(stored, call, now)
+    if (call.subresource === "token") return { status: 201, json: issueToken(storage, stored, call, now) }
+    if (call.subresource === "eviction") {
+      evict(storage, stored, call, timestamp(now))
+      return { status: 201, json: { ...SUCCESS, code: 201 } }
+    }
+    const { scale } = served
+    if (scale === undefined) throw noSuchResource()
+    if (call.verb === "get") return { status: 200, json: readScale(served, scale, stored.object) }
+    const patch = asReplicasPatch(served, scale, stored.object, call)
+    const { object } = new Write(storage, served, patch, timestamp(now), undefined).patch()
+    return { status: 200, json: scaleOf(served, scale, object) }
   }
 
   /** An object's resource as it is defined now, which may differ from when the object was stored. */
@@ -110,9 +148,11 @@ export class ApiServer {
     const collection = verb === "list" || verb === "watch"
     if (served === undefined) throw noSuchResource()
     if (namespace === undefined ? served.namespaced && !collection : !served.namespaced) throw noSuchResource()
-    if (subresource !== undefined && (subresource !== "status" || !served.hasStatus)) throw noSuchResource()
-    if (verb === "create" ? subresource : !collection && (name === undefined || (verb === "delete" && subresource))) {
-      throw new Refusal(405, `the server does not allow ${verb} here`)
+    const target = subresource === undefined ? served : subresourcesOf(served).find((it) => it.name === subresource)
+    if (target === undefined) throw noSuchResource()
+    const asked = verb === "delete" && name === undefined ? "deletecollection" : verb
+    if (!target.verbs.includes(asked) || (name === undefined && (verb === "update" || verb === "patch"))) {
+      throw new Refusal(405, `the server does not allow ${asked} here`)
     }
     return served
   }

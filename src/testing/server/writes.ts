@@ -122,7 +122,7 @@ export class Write {
   /** Fills in defaults, and keeps the write to its own side of the status subresource. */
   private confine(live: Stored | undefined, given: Document): Document {
     const { served } = this
-    if (live && this.call.subresource) {
+    if (live && this.call.subresource === "status") {
       return withDefaults(served, { ...live.object, status: given.status ?? (served.custom ? undefined : {}) })
     }
     const object = withDefaults(served, given)

@@ -1,9 +1,12 @@
 import { custom } from "./custom.js"
 import { collection, deletion } from "./deletion.js"
+import { discovery } from "./discovery.js"
 import { compaction, lists } from "./lists.js"
+import { logs } from "./logs.js"
 import { objects } from "./objects.js"
 import { applies, patches } from "./patches.js"
 import { refusals } from "./refusals.js"
+import { collections, eviction, scale, tokens } from "./subresources.js"
 import { bookmarks, initialEvents, watches } from "./watches.js"
 
 /** What both servers must do, grouped by what a real control plane needs in order to do it. */
@@ -18,6 +21,12 @@ export const scenarios = {
     ...deletion,
     ...refusals,
     ...custom,
+    ...discovery,
+    ...scale,
+    ...eviction,
+    ...tokens,
+    ...collections,
+    ...logs,
   },
   managed: collection,
   uncached: compaction,

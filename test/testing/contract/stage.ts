@@ -73,7 +73,11 @@ export const perform = (it, scenarios, server, options) => {
       name,
       () =>
         Effect.flatMap(Effect.all([makeStage, server]), ([stage, more]) =>
-          Effect.gen(() => scenario({ ...stage, ...more })),
+          Effect.provideService(
+            Effect.gen(() => scenario({ ...stage, ...more })),
+            Client,
+            stage.client,
+          ),
         ),
       { timeout: 90_000, ...options },
     )
