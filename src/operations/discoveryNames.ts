@@ -35,7 +35,7 @@ const CHECK_DEFINITION = "check the spelling, and that its CustomResourceDefinit
 export const BUILT_IN =
   /^[^.]*$|^(admissionregistration|apiextensions|apiregistration|authentication|(rbac\.)?authorization|certificates|coordination|discovery|events|(flowcontrol|internal)\.apiserver|networking|node|resource|scheduling|storage|storagemigration)\.k8s\.io$/
 
-/** What follows the first dot of a name. An empty group, like an absent version, stands for any. */
+/** What follows the first dot of a name. An empty group or version stands for any. */
 interface Qualifier {
   readonly group: string
   readonly version?: string
@@ -77,7 +77,7 @@ export const resolveName = ({ resources, failed, stale }: DiscoverySnapshot, ask
     for (const { group, version } of qualifiers) {
       const qualifies = ({ apiVersion }: { readonly apiVersion: string }): boolean =>
         (abbreviated || group === "" ? groupOf(apiVersion).startsWith(group) : groupOf(apiVersion) === group) &&
-        (version === undefined || apiVersion.split("/").at(-1) === version)
+        (!version || apiVersion.split("/").at(-1) === version)
       // A name without a group is taken to be in a failed one if it was last seen there, or if that is a basic group.
       const mayHaveIt = ({ apiVersion }: FailedGroup): boolean =>
         group !== "" ||

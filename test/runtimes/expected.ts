@@ -5,4 +5,12 @@ export const expected = {
   merging: { types: ["Sealed", "Signed"], standalone: "HI" },
   publishing: { addresses: ["192.0.2.1", "192.0.2.2"], rewritten: false },
   controlling: { ready: "True", repaired: "hello", owner: "Greeting", cleaned: ["hello"], gone: "NotFound" },
+  operating: {
+    kind: "Deployment",
+    replicas: 0,
+    lines: 0,
+    evicted: "NotFound",
+    token: '"<redacted>"',
+    deleted: ["web"],
+  },
 }

@@ -3,21 +3,27 @@ import * as Standalone from "@effect/schema/Schema"
 import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
+import * as Redacted from "effect/Redacted"
 import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import {
   Client,
+  Collection,
   Conditions,
   Controller,
   Crd,
   CustomResource,
+  Discovery,
   EndpointReconciler,
   Informer,
   InformerStore,
   Kinds,
   Kube,
   LeaderElection,
+  Pods,
+  Scale,
+  ServiceAccounts,
   WatchStream,
 } from "effect-kube"
 import * as EffectSchema from "effect-kube/effect-schema"
@@ -123,6 +129,29 @@ const controlling = (client, namespace) =>
     }
   })
 
+/** The Pod is on no node, so its log is empty. */
+const operating = (client, namespace) =>
+  Effect.gen(function* () {
+    const labels = { app: "web" }
+    const metadata = { namespace, name: "web", labels }
+    const template = { metadata, spec: { containers: [{ name: "main", image: "web:1" }] } }
+    const resource = yield* Discovery.resolve("deploy")
+    yield* client.create(resource, { metadata, spec: { selector: { matchLabels: labels }, template } })
+    const scale = yield* Scale.set(resource, metadata, 0)
+    const pod = yield* client.create(Kinds.Pod, template)
+    const lines = yield* Stream.runCount(Pods.logs(pod))
+    yield* Pods.evict(pod)
+    const { token } = yield* ServiceAccounts.token(yield* client.create(Kinds.ServiceAccount, { metadata }))
+    return {
+      kind: resource.kind,
+      replicas: scale.spec.replicas,
+      lines,
+      evicted: (yield* Effect.flip(client.get(Kinds.Pod, pod)))._tag,
+      token: Redacted.value(token).length > 0 && JSON.stringify(token),
+      deleted: (yield* Collection.delete(resource, { namespace, labels })).map(({ name }) => name),
+    }
+  })
+
 /** Runs in a new namespace of the cluster that the layer connects to. */
 export const scenario = (connection, namespace) =>
   Effect.gen(function* () {
@@ -130,7 +159,7 @@ export const scenario = (connection, namespace) =>
     yield* client.create(Kinds.Namespace, { metadata: { name: namespace } })
     yield* Crd.install(Greeting)
     const report = {}
-    for (const [name, step] of Object.entries({ watching, resyncing, merging, publishing, controlling })) {
+    for (const [name, step] of Object.entries({ watching, resyncing, merging, publishing, controlling, operating })) {
       report[name] = yield* Effect.scoped(step(client, namespace)).pipe(
         Effect.timeoutFail({ duration: "40 seconds", onTimeout: () => new Error(`${name} did not finish`) }),
       )
