@@ -56,10 +56,8 @@ export const readIfAllowed = (
       Effect.map(read({ verb: "list", resource, namespace, query: { fieldSelector } }), firstItem),
     ),
     Effect.map((json) => adopt<Live>(resource, json)),
-    Effect.catchTags({
-      NotFound: () => Effect.succeed(undefined),
-      Forbidden: () => Effect.succeed("forbidden" as const),
-    }),
+    Effect.catchTag("NotFound", () => Effect.succeed(undefined)),
+    Effect.catchTag("Forbidden", () => Effect.succeed("forbidden" as const)),
   )
 }
 

@@ -127,7 +127,8 @@ const survey = (client: ClientService, member: Member): Effect.Effect<ReadonlyAr
     const abandoned = items.find((lease) => isAbandoned(lease, now))
     if (abandoned) {
       const { uid, resourceVersion } = abandoned.metadata
-      yield* Effect.ignoreLogged(client.delete(Lease, abandoned, { preconditions: { uid, resourceVersion } }))
+      const deletion = client.delete(Lease, abandoned, { preconditions: { uid, resourceVersion } })
+      yield* Effect.catchAll(deletion, (error) => Effect.logDebug(error.message))
     }
     return liveAddresses(items, now)
   })

@@ -2,7 +2,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
-import * as Stream from "effect/Stream"
+import { forEachBatch } from "../internal/push.js"
 import type { Change } from "../model/change.js"
 import { checkDuration } from "../model/duration.js"
 import type { InformerStopped } from "../model/informerErrors.js"
@@ -65,7 +65,10 @@ export const listen = <A extends KubeObject>(
       // A filter that throws would end a subscriber's Stream.
       const filter = options?.filter && deliveringOnThrow(options.filter, onFilterError)
       const wrapped = filter ? informer.subscribe({ ...options, filter }) : changes
-      const run = Stream.runForEach(wrapped, (change) => Effect.sync(() => deliver(change))).pipe(
+      const run = forEachBatch(wrapped, (batch) => {
+        for (const change of batch) deliver(change)
+        return Effect.succeed(true)
+      }).pipe(
         Effect.catchTag("InformerStopped", () => Effect.void),
         Effect.catchAllCause((cause) => Effect.logError(`A listener of ${resource} has stopped`, cause)),
       )

@@ -1,5 +1,5 @@
 // JavaScript rounds an integer past 2^53, which Kubernetes' int64 holds exactly. These keep such integers as they came.
-import { parse, stringify } from "lossless-json"
+// They lean on the runtime's JSON, since a library with a parser of its own would add 2 KB to every bundle.
 
 /** An integer with all its digits. Code that does not know this class sees the rounded number in its JSON. */
 export class ExactInteger {
@@ -16,11 +16,24 @@ export class ExactInteger {
 
 export const isRounded = (value: unknown): value is number => Number.isInteger(value) && !Number.isSafeInteger(value)
 
+/** A prefix that occurs nowhere in the text, to tell a quoted integer from a real string. */
+const unusedPrefix = (text: string): string => {
+  const prefix = `#${Math.random()}#`
+  return text.includes(prefix) ? unusedPrefix(text) : prefix
+}
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
+
 /** `JSON.parse`, with an `ExactInteger` for each integer past 2^53. It is many times slower. */
-export const parseExact = (text: string): unknown =>
-  parse(text, undefined, (digits) =>
-    isRounded(Number(digits)) && /^-?\d+$/.test(digits) ? new ExactInteger(digits) : Number(digits),
+export const parseExact = (text: string): unknown => {
+  const prefix = unusedPrefix(text)
+  const quoted = text.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d+$/.test(token) && isRounded(Number(token)) ? `"${prefix}${token}"` : token,
   )
+  return JSON.parse(quoted, (_, value: unknown) =>
+    typeof value === "string" && value.startsWith(prefix) ? new ExactInteger(value.slice(prefix.length)) : value,
+  )
+}
 
 /** How `JSON.stringify` writes a number past 2^53. Text in a string can match too, which only costs time. */
 const LARGE_NUMBER = /[:,[]-?(?:\d{16}|[\d.]+e\+)/
@@ -29,11 +42,12 @@ const LARGE_NUMBER = /[:,[]-?(?:\d{16}|[\d.]+e\+)/
 export const stringifyExact = (value: unknown): string => {
   const text = JSON.stringify(value)
   if (!LARGE_NUMBER.test(text)) return text
-  const exact = {
-    test: (item: unknown) => item instanceof ExactInteger,
-    stringify: (item: unknown) => (item instanceof ExactInteger ? item.digits : ""),
-  }
-  return stringify(value, undefined, undefined, [exact]) ?? text
+  const prefix = unusedPrefix(text)
+  const quoted = JSON.stringify(value, function (this: Readonly<Record<string, unknown>>, key, item: unknown) {
+    const beforeToJson = this[key]
+    return beforeToJson instanceof ExactInteger ? prefix + beforeToJson.digits : item
+  })
+  return quoted.replace(new RegExp(`"${prefix}(-?\\d+)"`, "g"), "$1")
 }
 
 export type Path = ReadonlyArray<string | number>

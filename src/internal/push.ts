@@ -43,7 +43,7 @@ type Pushable<A, E> = Stream.Stream<A, E> & { readonly [PushKey]?: PushSource<A,
 export const withPushSource = <A, E>(stream: Stream.Stream<A, E>, source: PushSource<A, E>): Stream.Stream<A, E> =>
   Object.defineProperty(stream, PushKey, { value: source })
 
-/** Pulls a Stream's batches until `handle` gives false. `Stream.runForEachWhile` costs more, and keeps every chunk alive. */
+/** Pulls a Stream's batches until `handle` gives false. `Stream.runForEachWhile` costs more, in time and in bundle size. */
 export const forEachBatch = <A, E, E2>(
   stream: Stream.Stream<A, E>,
   handle: (batch: ReadonlyArray<A>) => Effect.Effect<boolean, E2>,

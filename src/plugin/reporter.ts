@@ -28,9 +28,9 @@ export const makeReporter: Effect.Effect<Report, never, Scope.Scope> = Effect.ge
       ? Effect.void
       : Effect.logWarning(`${count} lifecycle events were lost to a slow onLifecycle hook`)
   })
-  yield* Effect.addFinalizer(() =>
-    waiting.length === 0 ? Effect.void : Effect.timeoutOption(Effect.interruptible(drain), "1 second"),
-  )
+  // The finalizer itself stays uninterruptible, or a scope that ends by interruption would skip it.
+  const lastDrain = Effect.raceFirst(Effect.interruptible(drain), Effect.interruptible(Effect.sleep("1 second")))
+  yield* Effect.addFinalizer(() => (waiting.length === 0 ? Effect.void : lastDrain))
   yield* Effect.forkScoped(Effect.interruptible(Effect.forever(wake.whenOpen(drain))))
 
   return (event) => {

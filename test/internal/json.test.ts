@@ -1,4 +1,5 @@
 import { expect, it } from "@effect/vitest"
+import { ExactInteger, parseExact, stringifyExact } from "../../src/internal/exactJson.js"
 import { at, sameJson } from "../../src/internal/json.js"
 
 const parse = JSON.parse
@@ -26,5 +27,23 @@ it("a path follows own fields only", () => {
     undefined,
     undefined,
     1,
+  ])
+})
+
+it.each([
+  "[9007199254740993,-9223372036854775808,9007199254740991,0.12345678901234568,1e+21]",
+  '{"9007199254740993":"9007199254740993","a":"\\":9007199254740993","b":"\\\\","c":9007199254740995}',
+  '{"__proto__":9007199254740993,"toJSON":9007199254740993,"text":"#0.5#9007199254740993"}',
+])("%s is written back with the digits that it came with", (text) => {
+  expect(stringifyExact(parseExact(text))).toBe(text)
+  expect(JSON.stringify(parseExact(text))).toBe(JSON.stringify(parse(text)))
+})
+
+it("only an integer that JavaScript would round is kept as digits", () => {
+  expect(parseExact('[9007199254740993, 9007199254740991, "9007199254740993", 9007199254740993.5]')).toStrictEqual([
+    new ExactInteger("9007199254740993"),
+    9007199254740991,
+    "9007199254740993",
+    9007199254740994,
   ])
 })
