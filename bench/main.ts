@@ -13,9 +13,12 @@ import { fillIn, type Result, summarise, tableOf } from "./report.js"
 import { runSuite } from "./run.js"
 import { programOf } from "./site.js"
 
+const idsOf = (suites: ReadonlyArray<Suite>): string => suites.map((suite) => suite.id).join(", ")
+
 const USAGE = `Usage: npm run bench -- [suite...] [options]
 
-Suites: ${SUITES.map((suite) => suite.id).join(", ")}. Defaults to all, which takes a quarter of an hour or so.
+Suites: ${idsOf(SUITES.filter((suite) => !suite.extra))}. Defaults to these, which take about twenty minutes.
+Only when named: ${idsOf(SUITES.filter((suite) => suite.extra))}.
 The live suites need etcd, kube-apiserver and kube-controller-manager, in KUBEBUILDER_ASSETS or on the PATH.
 
   --node PATH     the Node to measure on; defaults to this one
@@ -86,7 +89,7 @@ const main = async (): Promise<void> => {
     row.id === "client-go" ? process.platform === "linux" : !(refusal && isPeer(row))
   const keep = (row: Row): boolean =>
     row.id.startsWith("baseline") || ((pattern.test(row.label) || pattern.test(row.id)) && canRun(row))
-  const asked = SUITES.filter((suite) => positionals.length === 0 || positionals.includes(suite.id))
+  const asked = SUITES.filter((suite) => (positionals.length === 0 ? !suite.extra : positionals.includes(suite.id)))
   const suites = asked.map((suite) => narrow(resize(suite, events, warmUp), rounds, keep))
   if (suites.some((suite) => suite.rows.some(isPeer))) installPeers()
   if (refusal) console.error(refusal)
@@ -120,7 +123,7 @@ const main = async (): Promise<void> => {
     if (process.stderr.isTTY) process.stderr.write("\r\x1b[K")
     const method = `Median of ${suite.rounds}, at a load average of ${loadavg()[0]?.toFixed(1)}.`
     console.log(`\n${suite.title}\n\n${tableOf(suite, rows)}\n\n${method}\n`)
-    if (values.write) writeDocs(suite, rows, machine, method)
+    if (values.write && !suite.extra) writeDocs(suite, rows, machine, method)
   }
 }
 

@@ -34,6 +34,8 @@ interface Table {
   readonly title: string
   readonly unit: string
   readonly rounds: number
+  /** For comparing one commit with another. It runs only when it is named, and the manual has no table for it. */
+  readonly extra?: true
 }
 
 /** Caches of the Pods on a real API server. */
@@ -222,6 +224,7 @@ export const SUITES: ReadonlyArray<Suite> = [
   },
   {
     id: "features",
+    extra: true,
     title: "Hooks, subscribers and custom resources",
     unit: "event",
     rounds: 3,
@@ -241,6 +244,7 @@ export const SUITES: ReadonlyArray<Suite> = [
   },
   {
     id: "transport",
+    extra: true,
     title: "Transports",
     unit: "event",
     rounds: 3,
@@ -256,6 +260,7 @@ export const SUITES: ReadonlyArray<Suite> = [
   },
   {
     id: "scale",
+    extra: true,
     title: "Watching 50,000 Pods through 60,000 events",
     unit: "event",
     rounds: 3,
@@ -264,6 +269,7 @@ export const SUITES: ReadonlyArray<Suite> = [
   },
   {
     id: "controller",
+    extra: true,
     title: "The controller, on 2,000 small objects",
     unit: "object",
     rounds: 3,

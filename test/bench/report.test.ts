@@ -46,9 +46,10 @@ it("new figures replace only their own place in a page", () => {
   expect(() => fillIn(page("old"), "c", "new")).toThrow("no place marked")
 })
 
-it("the manual has a place for every suite", () => {
+it("the manual has a place for every suite that runs by default", () => {
   const page = readFileSync("docs/performance.md", "utf8")
-  for (const id of ["machine", ...SUITES.map((suite) => suite.id)]) expect(page).toContain(`<!-- bench:${id} -->`)
+  const ids = SUITES.filter((suite) => !suite.extra).map((suite) => suite.id)
+  for (const id of ["machine", ...ids]) expect(page).toContain(`<!-- bench:${id} -->`)
 })
 
 it("the peers are left out, with the reason, on a Node that is too old for them", () => {

@@ -30,6 +30,10 @@ export interface TransportOptions extends DialOptions {
  */
 const TIMEOUTS: Timeouts = { idle: 30_000, ping: 15_000 }
 
+/**
+ * Only Node's HTTP/2 client passes test/host/http/http2.test.ts. Bun 1.5's misreports a connection that ends in the
+ * middle of a body, and Deno 2.9's loses a whole response that a GOAWAY with an error follows.
+ */
 const ON_NODE = process.versions.bun === undefined && process.versions.deno === undefined
 
 /** A pool, and how many requests are using it. */
