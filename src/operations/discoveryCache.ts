@@ -58,7 +58,9 @@ const fetchSnapshot = (client: Reader): Effect.Effect<DiscoverySnapshot, ClientE
     const groupsAt = (root: string) => fetchDocument(client, requestFor([root], AGGREGATED), parseGroups)
     // An extension API server that is reached directly has no core group.
     const core = Effect.catchTag(groupsAt("api"), "NotFound", () => Effect.succeed([]))
-    const versions = (yield* Effect.all([core, groupsAt("apis")], { concurrency: 2 })).flat()
+    const both = Effect.all([core, groupsAt("apis")], { concurrency: 2 })
+    // One request's failure interrupts the other. Only the failure is kept, or the whole read would seem interrupted.
+    const versions = (yield* Effect.catchAll(both, Effect.fail)).flat()
     if (versions.length > MAX_GROUP_VERSIONS) {
       const detail = `the server lists more than ${MAX_GROUP_VERSIONS} group versions`
       return yield* new LimitExceeded({ operation: operationOf(requestFor(["apis"])), detail })

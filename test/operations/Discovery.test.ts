@@ -92,7 +92,13 @@ describe("the cache", () => {
 
   test("a failure is shared, and not kept", function* ({ cluster, reads }) {
     yield* cluster.inject(Fault.fail(403), at("/apis"))
-    const errors = yield* Effect.all([Effect.flip(Discovery.list), Effect.flip(Discovery.list)], { concurrency: 2 })
+    // The failure interrupts this request, which must not look like an interrupted reader.
+    yield* cluster.inject(Fault.holdRequest(), at("/api"))
+    const failure = Effect.match(Discovery.list, {
+      onFailure: (error) => error,
+      onSuccess: () => ({ message: "none" }),
+    })
+    const errors = yield* Effect.all([failure, failure], { concurrency: 2 })
     expect(errors.map(({ message }) => message)).toEqual(Array(2).fill(expect.stringMatching(/^Cannot get \/apis: /)))
     expect(yield* reads).toBe(1)
     expect((yield* Discovery.resolve("po")).kind).toBe("Pod")
