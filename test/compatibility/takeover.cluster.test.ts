@@ -92,10 +92,17 @@ it("a user has only the rights given here", () =>
     expect(yield* outcomeOf((yield* Client).list(Kinds.Lease))).toBe("Forbidden")
   }))
 
-it("installing the definition again changes nothing", () =>
+it("installing the definition again only adds the bounds of its integers, and does that once", () =>
   as("installer", function* () {
-    yield* Crd.install(Website)
-    yield* expectUntouched(Kinds.CustomResourceDefinition, { name: "websites.example.com" })
+    const ref = { name: "websites.example.com" }
+    const before = stored(Kinds.CustomResourceDefinition, ref)
+    const install = Effect.zipRight(Crd.install(Website), admin.get(Kinds.CustomResourceDefinition, ref))
+    const after = yield* install
+    const withoutBounds = (key, value) =>
+      (key === "minimum" || key === "maximum") && Math.abs(value) === Number.MAX_SAFE_INTEGER ? undefined : value
+    expect(JSON.parse(JSON.stringify(after.spec), withoutBounds)).toEqual(before.spec)
+    expect(managersOf(after)).toEqual(managersOf(before))
+    expect(yield* install).toEqual(after)
   }))
 
 it("an apply outside a controller still owns its fields", () =>

@@ -21,7 +21,8 @@ const startRelay = (port) =>
       relay.dialled++
       relay.open.add(client)
       client.on("error", () => upstream.destroy()).on("close", () => relay.open.delete(client) && upstream.destroy())
-      upstream.on("error", () => client.destroy())
+      // Unread bytes would keep the relay from seeing that the client has closed.
+      upstream.on("error", () => client.destroy()).on("close", () => client.resume())
       client.pipe(upstream).pipe(client)
     })
     yield* Effect.acquireRelease(
