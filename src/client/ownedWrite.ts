@@ -5,12 +5,12 @@ import type { KubeObject, Live } from "../model/object.js"
 import { resourceName } from "../model/resources.js"
 import {
   cachesOf,
-  checkController,
   findChild,
   isDeletingInForeground,
   isOwnerDeleting,
   ownerDeleting,
   readChild,
+  replaceableControllerOrFail,
   staysOrphan,
 } from "./ownership.js"
 import type { Reader, Target } from "./read.js"
@@ -47,34 +47,35 @@ export const makeOwnedWriter = (client: Reader): ((write: OwnedWrite) => Effect.
     Effect.gen(function* () {
       const caches = yield* cachesOf(client)
       const found = yield* findChild(client, caches, target, manifest)
-      const child = found === "forbidden" ? undefined : found
-      const stale = child && (yield* checkController(client, caches, target, child, owner))
+      // Both are replaced if `recheckController` finds that the cache was wrong.
+      let child = found === "forbidden" ? undefined : found
+      let deadController = child && (yield* replaceableControllerOrFail(client, caches, target, child, owner))
       if (isDeletingInForeground(caches, owner)) {
         if (child === undefined) return yield* ownerDeleting(owner)
         // With a uid, an apply fails where it would have created.
         const existing = send({ ...manifest, metadata: { ...manifest.metadata, uid: child.metadata.uid } })
         return yield* Effect.mapError(existing, (error) => (error._tag === "Conflict" ? ownerDeleting(owner) : error))
       }
-      const sendAsOrphan = () => send(withoutReference(manifest, owner))
+      const recheckController = Effect.gen(function* () {
+        const live = yield* readChild(client, target)
+        child = live === "forbidden" ? undefined : live
+        deadController = child && (yield* replaceableControllerOrFail(client, caches, target, child, owner))
+      })
+      const sendAsOrphan = () => send(withoutReference(manifest, owner), recheckController)
       if (yield* staysOrphan(client, caches, child, owner)) return yield* sendAsOrphan()
       const recheck = Effect.gen(function* () {
-        const live = yield* readChild(client, target)
-        if (live === undefined || live === "forbidden") return
-        yield* checkController(client, caches, target, live, owner)
-        if (yield* staysOrphan(client, caches, live, owner)) yield* ownerDeleting(owner)
+        yield* recheckController
+        // The caller never sees this error: `sendAsChild` catches it, and sends the child again without the reference.
+        if (child && (yield* staysOrphan(client, caches, child, owner))) yield* ownerDeleting(owner)
       })
       const sendAsChild = Effect.catchIf(send(manifest, recheck), (error) => isOwnerDeleting(error), sendAsOrphan)
-      if (child === undefined || stale === undefined || patch === undefined) return yield* sendAsChild
       // An apply removes only a reference that its own manager has applied, and two controllers are refused.
-      const { resourceVersion, ownerReferences = [] } = child.metadata
-      const removeStale = patch({
-        metadata: { resourceVersion, ownerReferences: ownerReferences.filter((other) => other !== stale) },
+      return yield* Effect.catchTag(sendAsChild, "Invalid", (error) => {
+        if (!child || !deadController || !patch || !error.detail.includes("ownerReferences")) return error
+        const { resourceVersion, ownerReferences = [] } = child.metadata
+        const others = ownerReferences.filter((other) => other !== deadController)
+        return Effect.zipRight(patch({ metadata: { resourceVersion, ownerReferences: others } }), sendAsChild)
       })
-      return yield* Effect.catchIf(
-        sendAsChild,
-        (error) => error._tag === "Invalid" && error.detail.includes("ownerReferences"),
-        () => Effect.zipRight(removeStale, sendAsChild),
-      )
     })
 
   return (write) => {

@@ -114,7 +114,7 @@ export const findChild = (
  * Fails if another live object controls the child. Otherwise gives the controlling reference that is to be replaced,
  * if there is one: to an earlier uid of the same owner, or to an owner that is gone.
  */
-export const checkController = (
+export const replaceableControllerOrFail = (
   client: Reader,
   caches: Caches,
   { resource }: Target,

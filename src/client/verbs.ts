@@ -118,12 +118,12 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
   ): Effect.Effect<Live<A>, ClientError> =>
     Effect.suspend(() => complete(resource, manifest, options)).pipe(
       Effect.flatMap(({ body, target }) => {
-        const send = (manifest: KubeObject, recheck?: Write["recheck"]) =>
+        const writeManifest = (manifest: KubeObject, recheck?: Write["recheck"]) =>
           write(kind, target, manifest, options, recheck)
-        if (options?.owner === undefined || kind === "update") return send(body)
+        if (options?.owner === undefined || kind === "update") return writeManifest(body)
         const { owner, dryRun, fieldManager } = options
         const patch = dryRun ? undefined : (body: KubeObject) => write("merge", target, body, { fieldManager })
-        return writeOwned({ kind, target, manifest: body, owner, send, patch })
+        return writeOwned({ kind, target, manifest: body, owner, send: writeManifest, patch })
       }),
       Effect.flatMap(({ json }) => decode(resource, json)),
     )

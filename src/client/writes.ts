@@ -8,6 +8,14 @@ import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import type { Source } from "../model/source.js"
 
+// The path of a write inside a reconcile:
+//
+//   put                   client/verbs.ts             completes the manifest
+//   makeOwnedWriter       client/ownedWrite.ts        with `{ owner }`, checks who controls the child
+//   OwnWriter.intercept   controller/own/writer.ts    skips a needless apply, and notes the write in the ledger
+//   requestText           client/transport.ts         sends it, through the plugins
+//   Ledger.end            controller/own/ledger.ts    keeps the answer, by which the watch's echo is recognized
+
 /** A write on its way out. Dry runs are not writes. */
 export interface Write {
   readonly cluster: Cluster
@@ -15,7 +23,10 @@ export interface Write {
   readonly request: ApiRequest
   /** The caller vouches that this write changes the object. */
   readonly claim: boolean
-  /** For an apply that a cached state has allowed: asks the server instead, and fails if it is not allowed after all. */
+  /**
+   * For an apply that a cached state has allowed. It runs if the precondition from the cache conflicts, before the apply
+   * is sent again without one. It asks the server, and fails if the apply is not allowed after all.
+   */
   readonly recheck?: Effect.Effect<unknown, ClientError> | undefined
 }
 

@@ -37,7 +37,7 @@ interface EventHandler {
   /** Enqueues the keys that a change concerns, except `writtenByKey`, whose own write it was. */
   enqueue(change: Change, priority: number, writtenByKey: string | undefined): void
   /** The key that any change to this object is sure to enqueue, if that is known without running a mapper. */
-  keyOf(object: Live): string | undefined
+  keyAlwaysEnqueued(object: Live): string | undefined
   onUndecodable?(key: string): void
 }
 
@@ -99,7 +99,7 @@ const follow = (
       onUndecodable: (key: string) => handler.onUndecodable?.(key),
       // A rollback may have undone writes that no informer shows.
       onRollback: () => enqueueAll(controller, priority),
-      alwaysEnqueues: (object: Live, key: string) => unfiltered && handler.keyOf(object) === key,
+      alwaysEnqueues: (object: Live, key: string) => unfiltered && handler.keyAlwaysEnqueued(object) === key,
     }
 
     if (wrapped !== undefined) {
@@ -128,7 +128,7 @@ export const followPrimary = (
   onDeleted: (key: string, object: Live) => void,
 ): Effect.Effect<void, never, Scope.Scope> => {
   const following = follow(controller, followed, {
-    keyOf,
+    keyAlwaysEnqueued: keyOf,
     onUndecodable: (key) => controller.enqueue(key, followed.priority),
     enqueue: (change, priority, writtenByKey) => {
       if (change._tag === "Deleted") onDeleted(change.key, change.object)
@@ -146,7 +146,7 @@ export const followOwned = (
   followed: Followed,
 ): Effect.Effect<void, never, Scope.Scope> =>
   follow(controller, followed, {
-    keyOf: (child) => ownerKey(controller.primary.resource, child),
+    keyAlwaysEnqueued: (child) => ownerKey(controller.primary.resource, child),
     enqueue: (change, priority, writtenByKey) => {
       for (const child of statesOf(change)) {
         const key = ownerKey(controller.primary.resource, child)
@@ -205,6 +205,6 @@ export const followWatched = (
       drained.unsafeClose()
       filled.unsafeOpen()
     }
-    yield* follow(controller, followed, { enqueue, keyOf: () => undefined })
+    yield* follow(controller, followed, { enqueue, keyAlwaysEnqueued: () => undefined })
     return drained.await
   })

@@ -139,23 +139,22 @@ export class Lifecycle<A extends KubeObject, R> {
   }
 
   #whenAbsent(key: string): Work<R> | undefined {
-    const { onGone } = this.#handlers
+    const { onGone, manages } = this.#handlers
     const last = this.#departed.get(key)
     this.#warned.delete(key)
     const runOnGone = (): Work<R> | undefined => onGone && Effect.suspend(() => onGone(splitKey(key)))
-    if (last === undefined) return runOnGone()
+    // Without a last state, nothing shows that the object was one that `manages` accepts.
+    if (last === undefined) return manages === undefined ? runOnGone() : undefined
     const gone = this.#ifManaged(last, runOnGone, () => undefined)
-    // The last state is kept for as long as the key has to run again.
+    const check =
+      this.#finalizer && this.#mayHaveLeftSelectors(last) ? this.#checkDeparture(this.#finalizer, last) : undefined
+    const work = check
+      ? Effect.flatMap(check, (result) => (isRequeue(result) ? Effect.succeed(result) : (gone ?? Effect.void)))
+      : gone
     const forget = (): void => void (this.#departed.get(key) === last && this.#departed.delete(key))
-    if (this.#finalizer === undefined || !this.#mayHaveLeftSelectors(last)) {
-      forget()
-      return gone
-    }
-    return Effect.flatMap(this.#checkDeparture(this.#finalizer, last), (result) => {
-      if (isRequeue(result)) return Effect.succeed(result)
-      forget()
-      return gone ?? Effect.void
-    })
+    if (work === undefined) forget()
+    // A key that fails or is requeued needs its last state again.
+    return work && Effect.tap(work, (result) => (isRequeue(result) ? undefined : forget()))
   }
 
   /** A watch shows an object that has left the selectors as deleted, so only the server can tell the two apart. */

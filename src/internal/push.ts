@@ -11,10 +11,12 @@ import * as Stream from "effect/Stream"
 //   readBody                 watch/body.ts           gives them to the reader, and then flushes the sink
 //   EventReader.push         watch/reader.ts         splits lines, drops old versions, and adds events to the sink
 //   CallbackSink.flushSync   watch/sink.ts           calls the `receive` that informer/start.ts passed to `run`
-//   Reflector.apply          informer/reflector.ts   updates the store, and then calls each listener
+//   Reflector.apply          informer/reflector.ts   passes each event to the store, and each change to every listener
+//   MemoryStore.apply        store/memory.ts         stores the object, and turns the event into a change
 //
 // A controller's listener is `Link` (controller/own/link.ts). It leads through the ledger, which recognizes the
 // controller's own writes, to controller/eventHandlers.ts, which adds keys to the work queue.
+// From there a worker of controller/dispatcher.ts takes the key, and `Lifecycle.workFor` calls the user's `reconcile`.
 
 /** Lets a reader leave its socket unread for a while, so that arriving bytes do not wake the process. */
 export interface ReadControl {

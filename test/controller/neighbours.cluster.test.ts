@@ -261,6 +261,50 @@ layer(realServer({ controllerManager: true }), onRealServer)("a controller among
     expect(yield* adopt("not-adopted")).toBeUndefined()
   })
 
+  /** A controller whose cache selects its children by a label, which a child that exists already lacks. */
+  const applyUnseenChild = (client, name, asSeen = (owner) => owner) =>
+    Effect.gen(function* () {
+      const outcomes = []
+      const labels = { parent: name }
+      yield* control({
+        name,
+        for: named(ConfigMap, name),
+        owns: [Informer.make(Secret, { labels })],
+        reconcile: (owner) =>
+          client.apply(Secret, { metadata: { name, labels } }, { owner: asSeen(owner) }).pipe(
+            Effect.match({ onFailure: ({ message }) => message, onSuccess: () => "applied" }),
+            Effect.map((outcome) => outcomes.push(outcome)),
+          ),
+      })
+      yield* soon("it has been reconciled", () => outcomes.length > 0)
+      return outcomes[0]
+    })
+
+  test("a child outside the cache is taken over from an earlier uid of its owner", function* ({ client }) {
+    const name = "unseen-heir"
+    const owner = yield* client.create(ConfigMap, { metadata: { name } })
+    // A second owner keeps the garbage collector away.
+    const keeper = yield* client.create(ConfigMap, { metadata: { name: `${name}-keeper` } })
+    const reference = ({ metadata: { name, uid } }) => ({ apiVersion: "v1", kind: "ConfigMap", name, uid })
+    const ownerReferences = [reference(keeper), { ...reference(owner), uid: "earlier", controller: true }]
+    yield* client.create(Secret, { metadata: { name, ownerReferences } }, { fieldManager: "other" })
+    expect(yield* applyUnseenChild(client, name)).toBe("applied")
+    const { metadata } = yield* client.get(Secret, { name })
+    expect(metadata.ownerReferences.find(({ controller }) => controller).uid).toBe(owner.metadata.uid)
+  })
+
+  test("an owner that is being deleted does not write to a rival's child outside the cache", function* ({ client }) {
+    const name = "unseen-rival"
+    const rival = yield* client.create(ConfigMap, { metadata: { name: `${name}-other` } })
+    const child = yield* client.create(Secret, { metadata: { name } }, { owner: rival })
+    yield* client.create(ConfigMap, { metadata: { name } })
+    // The collector would remove a real `orphan` finalizer before the reconcile could see it.
+    const deleting = { deletionTimestamp: "2030-01-01T00:00:00Z", finalizers: ["orphan"] }
+    const orphaning = (owner) => ({ ...owner, metadata: { ...owner.metadata, ...deleting } })
+    expect(yield* applyUnseenChild(client, name, orphaning)).toContain(`which ConfigMap ${name}-other controls`)
+    expect(yield* client.get(Secret, { name })).toEqual(child)
+  })
+
   test("a new child of any kind takes one apply, which would fail if it existed", function* ({ client, requests }) {
     const name = "only-if-absent"
     const children = [

@@ -40,7 +40,18 @@ describe("manages", () => {
     expect(yield* ran("1 minute")).toEqual(["ours", "ours"])
     expect([yield* finalizersOf("ours"), yield* finalizersOf("theirs")]).toEqual([OURS, []])
     yield* Effect.all([client.delete(Kinds.Secret, { name: "child" }), advance(), remove("theirs"), advance()])
+    yield* Effect.zipRight(triggers.offer("theirs"), advance())
     expect(others).toEqual([])
+  })
+
+  test("lets onGone run for an object of ours until it has succeeded", function* () {
+    yield* create("ours", mine)
+    let calls = 0
+    const outcomes = [Effect.fail("not yet"), Effect.succeed(Controller.requeueAfter("1 second")), Effect.void]
+    const { ran } = yield* control({ manages, onGone: () => outcomes[calls++] })
+    yield* remove("ours")
+    yield* ran("1 minute")
+    expect(calls).toBe(3)
   })
 
   test("sees an object become ours through a filter that would reject that change", function* () {

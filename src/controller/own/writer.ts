@@ -172,7 +172,7 @@ export class OwnWriter implements Writer {
       }
       const { cached, json: live, isCurrent, handlers } = lookUp(links, key)
       const applying = write.kind === "apply"
-      // The cache can prove an apply needless only if the controller is sure to see the event that says otherwise.
+      // The cache can prove an apply needless only if the controller follows it, and so gets an event if it was stale.
       if (
         applying &&
         isCurrent &&
@@ -193,6 +193,7 @@ export class OwnWriter implements Writer {
       const unconditional = withStamp(write, cachedStamp)
       const newStamp = needsStamp ? yield* stampFor(this.#settings.id, unconditional, base, live, send) : undefined
 
+      // An owned child that the cache lacks is applied only if absent, so that one unseen conflicts and is rechecked.
       const resourceVersion = base ?? (write.recheck && ONLY_IF_ABSENT)
       if (!applying || precondition !== undefined || resourceVersion === undefined)
         return yield* attempt(unconditional, newStamp)

@@ -167,7 +167,7 @@ const NEIGHBOURS = [
     what: "the check of a child's controller",
     invariant: "no child changes hands",
     options: { painter: true },
-    apply: () => vi.spyOn(ownership, "checkController").mockReturnValue(Effect.succeed(undefined)),
+    apply: () => vi.spyOn(ownership, "replaceableControllerOrFail").mockReturnValue(Effect.succeed(undefined)),
   },
   {
     what: "the refusal of children during a deletion in the foreground",
