@@ -37,7 +37,9 @@ export interface Served extends Id, Description {
 const WORKLOADS = "Pod DaemonSet Deployment ReplicaSet StatefulSet CronJob Job"
 const WEBHOOKS = "MutatingWebhookConfiguration ValidatingWebhookConfiguration"
 const WITH_STATUS = words(`${WORKLOADS} Namespace Node PersistentVolume PersistentVolumeClaim ResourceQuota Service
-  HorizontalPodAutoscaler Ingress PodDisruptionBudget CertificateSigningRequest CustomResourceDefinition`)
+  HorizontalPodAutoscaler Ingress PodDisruptionBudget CertificateSigningRequest CustomResourceDefinition APIService
+  FlowSchema PriorityLevelConfiguration ReplicationController ResourceClaim ServiceCIDR ValidatingAdmissionPolicy
+  VolumeAttachment`)
 const WITH_GENERATION = words(`${WORKLOADS} ${WEBHOOKS} EndpointSlice Ingress IngressClass NetworkPolicy
   PodDisruptionBudget PriorityClass CustomResourceDefinition`)
 const NEED_VERSION = words(`${WEBHOOKS} Lease PodDisruptionBudget CustomResourceDefinition`)

@@ -36,12 +36,6 @@ export const scale = {
       status: { replicas: 1, selector: "app=web" },
     })
     expect((yield* Scale.set(Deployment, made, 9, { dryRun: true })).spec).toEqual({ replicas: 9 })
-    const zero = yield* Scale.set(Deployment, { name: "web" }, 0)
-    expect(zero.spec).toEqual({ replicas: 0 })
-    const after = yield* client.get(Deployment, made)
-    expect([after.spec, after.metadata.generation]).toEqual([{ ...made.spec, replicas: 0 }, 2])
-    expect(versionOf(yield* Scale.set(Deployment, made, 0))).toBe(versionOf(after))
-    yield* Scale.set(Deployment, made, 1, { resourceVersion: versionOf(zero) })
     yield* Scale.set(Deployment, made, 3, { fieldManager: "scaler" })
     expect((yield* client.get(Deployment, made)).metadata.managedFields).toContainEqual(
       expect.objectContaining({
@@ -50,6 +44,12 @@ export const scale = {
         fieldsV1: { "f:spec": { "f:replicas": {} } },
       }),
     )
+    const zero = yield* Scale.set(Deployment, { name: "web" }, 0)
+    expect(zero.spec).toEqual({ replicas: 0 })
+    const after = yield* client.get(Deployment, made)
+    expect([after.spec, after.metadata.generation]).toEqual([{ ...made.spec, replicas: 0 }, 3])
+    expect(versionOf(yield* Scale.set(Deployment, made, 0))).toBe(versionOf(after))
+    yield* Scale.set(Deployment, made, 1, { resourceVersion: versionOf(zero) })
     expect(yield* refusal(Scale.set(Deployment, made, 4, { resourceVersion: versionOf(zero) }))).toBe("Conflict 409")
   },
 
@@ -146,7 +146,7 @@ export const eviction = {
 
   *"a budget without a current status blocks, and asks for a wait that is not made"({ client }) {
     yield* running(client, "a")
-    yield* budget(client, "all", undefined, {})
+    yield* budget(client, "first")
     const error = yield* Effect.flip(Pods.evict({ name: "a" }))
     expect(error).toMatchObject({ _tag: "EvictionBlocked", uid: undefined, retryAfterSeconds: 10 })
     yield* budget(client, "second")
