@@ -19,10 +19,11 @@ const MAX_AGE_MILLIS = 10 * 60_000
 const MAX_GROUP_VERSIONS = 10_000
 const CONCURRENT_REQUESTS = 8
 
-/** Kubernetes 1.27 to 1.29 have only `v2beta1`, and older servers answer with the plain list of groups. */
-const AGGREGATED =
-  "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList," +
-  "application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList,application/json"
+/**
+ * Servers before Kubernetes 1.30 answer with the plain list of groups. Asking for their `v2beta1` too would make the
+ * header longer than 128 bytes, which a browser sends across origins only with a permission that the server never gives.
+ */
+const AGGREGATED = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json"
 
 const requestFor = (path: ReadonlyArray<string>, accept = "application/json"): ApiRequest => ({
   verb: "get",

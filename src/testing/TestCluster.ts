@@ -23,7 +23,7 @@ export interface TestClusterOptions {
   readonly streamingLists?: "serve" | "refuse" | "fail" | "silent" | undefined
   /** Gives out versions that cannot be ordered, as an aggregated API may. */
   readonly opaqueVersions?: boolean | undefined
-  /** Set it to false for discovery as before Kubernetes 1.27: one request for each group version. */
+  /** Set it to false for discovery as before Kubernetes 1.30: one request for each group version. */
   readonly aggregatedDiscovery?: boolean | undefined
   /** Options for the `Connection`, such as its namespace and limits. */
   readonly connection?: Omit<ConnectionOptions, "server"> | undefined

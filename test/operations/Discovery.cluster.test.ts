@@ -61,7 +61,7 @@ const expectSameResources = Effect.gen(function* () {
 
 const hasAggregatedDiscovery = Effect.map(
   kubectl("get", "--raw=/version"),
-  ({ stdout }) => JSON.parse(stdout).minor >= 27,
+  ({ stdout }) => JSON.parse(stdout).minor >= 30,
 )
 
 layer(realServer(), onRealServer)("discovery, beside kubectl", (it) => {
