@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
 import { isNode, parseAllDocuments, Scalar, type ScalarTag } from "yaml"
+import { decodeText } from "../../internal/decodeText.js"
 import { isRecord, type JsonRecord, own } from "../../internal/json.js"
 import { errorAt, type KubeconfigError, type Place } from "./error.js"
 
@@ -133,17 +134,8 @@ const named = (root: Fields, kind: "cluster" | "user" | "context"): ReadonlyMap<
   return entries
 }
 
-/** YAML is UTF-8 unless a byte order mark says UTF-16, which is what Windows PowerShell's `>` writes. */
-const decode = (bytes: Uint8Array): Either.Either<string, string> => {
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8"
-  return Either.try({
-    try: () => new TextDecoder(encoding, { fatal: true }).decode(bytes),
-    catch: () => `the bytes are not ${encoding.toUpperCase()}`,
-  })
-}
-
 export const parseConfig = (bytes: Uint8Array, file: string): Config => {
-  const parsed = Either.flatMap(decode(bytes), parseYaml)
+  const parsed = Either.flatMap(decodeText(bytes), parseYaml)
   if (Either.isLeft(parsed)) throw errorAt({ file }, `not valid YAML or JSON: ${parsed.left}`)
   const root = new Fields(parsed.right, file)
   if (!["", "Config"].includes(root.string("kind"))) throw root.error("kind", "expected Config")

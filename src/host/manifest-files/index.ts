@@ -1,1 +1,1 @@
-export {}
+export * as ManifestFiles from "./ManifestFiles.js"
