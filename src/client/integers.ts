@@ -37,6 +37,8 @@ export const withExactIntegers = (client: Reader, request: ApiRequest): Effect.E
       byNumber.set(value.toJSON(), (byNumber.get(value.toJSON()) ?? new Set<string>()).add(value.digits))
 
     const body = cloneJson(request.body)
+    // The copy has made plain objects of the exact integers that a manifest may hold.
+    for (const { path, value } of findAll(request.body, isExact)) setAt(body, path, value)
     for (const { path, value } of rounded) {
       const [digits, rival] = byNumber.get(value) ?? []
       if (digits === undefined) continue

@@ -1,4 +1,5 @@
-import { Composer, CST, type Document, type ErrorCode, Lexer, Parser, type YAMLError } from "yaml"
+import type { CST as Syntax, Document, ErrorCode, YAMLError } from "yaml"
+import { Composer, CST, Lexer, Parser } from "../../internal/yaml.js"
 import { MAX_DEPTH, ParseFailure, TOO_DEEP } from "./manifest.js"
 import { kubectlTags } from "./schema.js"
 
@@ -12,7 +13,7 @@ const followsTopLevelBraces = ({ stack: [document, open, ...deeper] }: Parser): 
 }
 
 /** Drives the library's parser token by token, so that a limit stops it early, and a JSON stream needs no `---`. */
-function* syntaxTrees(text: string): Generator<CST.Token> {
+function* syntaxTrees(text: string): Generator<Syntax.Token> {
   const parser = new Parser()
   let tokens = 0
   for (const token of new Lexer().lex(text)) {
@@ -52,6 +53,8 @@ const describe = ({ code, message }: YAMLError): string =>
     ? message.replace(/^./, (first) => first.toLowerCase())
     : code.toLowerCase().replaceAll("_", " "))
 
+const isContent = ({ type }: Syntax.SourceToken): boolean => !["space", "comment", "newline"].includes(type)
+
 const invalid = (offset: number, problem: string): ParseFailure =>
   new ParseFailure(offset, `not valid YAML or JSON: ${problem}`)
 
@@ -65,7 +68,8 @@ export function* documentsOf(text: string): Generator<Document.Parsed> {
     uniqueKeys: false,
   })
   for (const tree of syntaxTrees(text)) {
-    if (tree.type === "error") throw invalid(tree.offset, UNEXPECTED)
+    const isStray = tree.type === "error" || (tree.type === "doc-end" && tree.end?.some(isContent))
+    if (isStray) throw invalid(tree.offset, UNEXPECTED)
     if (tree.type !== "document" && tree.type !== "directive") continue
     // Ending after each document keeps the composer from holding it back until the next one has been parsed.
     for (const document of [...composer.next(tree), ...composer.end()]) {

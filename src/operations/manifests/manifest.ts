@@ -1,4 +1,6 @@
 import * as Data from "effect/Data"
+import { ExactInteger } from "../../internal/exactJson.js"
+import { isRecord, type JsonRecord } from "../../internal/json.js"
 import type { KubeObject } from "../../model/object.js"
 
 /**
@@ -29,6 +31,8 @@ export class ManifestError extends Data.TaggedError("ManifestError")<{
     return `Cannot read ${place.filter(Boolean).join(", ")}: ${this.detail}`
   }
 }
+
+export const isMapping = (value: unknown): value is JsonRecord => isRecord(value) && !(value instanceof ExactInteger)
 
 /** The limit on a file's bytes, on a text's characters, and on what its aliases may add. */
 export const MAX_SIZE = 16 * 1024 * 1024

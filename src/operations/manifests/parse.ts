@@ -1,8 +1,8 @@
 import * as Either from "effect/Either"
 import type { JsonRecord } from "../../internal/json.js"
 import { documentsOf } from "./documents.js"
-import { MAX_SIZE, type Manifest, ManifestError, ParseFailure, TOO_LARGE } from "./manifest.js"
-import { isMapping, ValueReader } from "./values.js"
+import { isMapping, MAX_SIZE, type Manifest, ManifestError, ParseFailure, TOO_LARGE } from "./manifest.js"
+import { ValueReader } from "./values.js"
 
 /** Options for `parse`. */
 export interface ParseOptions {

@@ -1,13 +1,12 @@
-import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from "yaml"
+import type { Alias, ParsedNode, YAMLMap } from "yaml"
+import { isAlias, isMap, isScalar, isSeq } from "../../internal/yaml.js"
 import { ExactInteger } from "../../internal/exactJson.js"
-import { isRecord, type JsonRecord } from "../../internal/json.js"
-import { MAX_DEPTH, MAX_SIZE, ParseFailure, TOO_DEEP } from "./manifest.js"
+import { type JsonRecord } from "../../internal/json.js"
+import { isMapping, MAX_DEPTH, MAX_SIZE, ParseFailure, TOO_DEEP } from "./manifest.js"
 import { MERGE } from "./schema.js"
 
 /** What a value counts towards the limit on aliases, besides the length of its text. */
 const VALUE_SIZE = 64
-
-export const isMapping = (value: unknown): value is JsonRecord => isRecord(value) && !(value instanceof ExactInteger)
 
 /** kubectl writes a key that is a float with the fewest digits that identify it in 32 bits, in Go's `%g` form. */
 const floatKey = (value: number): string => {

@@ -1,0 +1,52 @@
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { Client } from "../../client/Client.js"
+import type { DeleteOptions as ClientDeleteOptions } from "../../client/options.js"
+import type { Unstructured } from "../../model/discovery.js"
+import type { KubeObject } from "../../model/object.js"
+import * as Discovery from "../Discovery.js"
+import { oncePerKind, unlessRemoved } from "../objectKinds.js"
+import { DeleteFailed, type Failure } from "./failures.js"
+import type { Manifest } from "./manifest.js"
+import { inApplyOrder } from "./order.js"
+
+/** Options for `delete`. As in kubectl, `propagation` defaults to `"Background"`, so a Job's Pods go with it. */
+export interface DeleteOptions extends Omit<ClientDeleteOptions, "preconditions"> {
+  /** For objects that name no namespace. Defaults to the connection's. */
+  readonly namespace?: string | undefined
+}
+
+/**
+ * Asks for the deletion of objects of any kinds, by name, in the reverse of the order of `apply`. One that is gone
+ * already is a success. A failure stops nothing else, and `DeleteFailed` lists them all.
+ * It gives their kinds and names, for `Wait.allDeleted`.
+ */
+export const deleteObjects = (
+  objects: Iterable<KubeObject | Unstructured>,
+  options: DeleteOptions = {},
+): Effect.Effect<Array<Manifest>, DeleteFailed, Client> =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    const { namespace: fallback = client.connection.namespace, propagation = "Background", ...rest } = options
+    const resolve = yield* oncePerKind(Discovery.resolve)
+    const deleted: Array<Manifest> = []
+    const failures: Array<Failure> = []
+
+    const deleteOne = (object: KubeObject) =>
+      Effect.gen(function* () {
+        const resource = yield* unlessRemoved(object, resolve(object))
+        const name = object.metadata?.name ?? ""
+        const metadata =
+          resource?.namespaced === false ? { name } : { name, namespace: object.metadata?.namespace || fallback }
+        if (resource !== undefined)
+          yield* Effect.catchTag(client.delete(resource, metadata, { ...rest, propagation }), "NotFound", () => Effect.void)
+        return { apiVersion: object.apiVersion ?? "", kind: object.kind ?? "", metadata }
+      })
+
+    for (const object of inApplyOrder(objects).reverse()) {
+      const result = yield* Effect.either(deleteOne(object))
+      if (Either.isRight(result)) deleted.push(result.right)
+      else failures.push({ object, error: result.left })
+    }
+    return failures.length === 0 ? deleted : yield* new DeleteFailed({ failures, deleted })
+  })
