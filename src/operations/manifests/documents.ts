@@ -3,8 +3,16 @@ import { Composer, CST, Lexer, Parser } from "../../internal/yaml.js"
 import { MAX_DEPTH, ParseFailure, TOO_DEEP } from "./manifest.js"
 import { kubectlTags } from "./schema.js"
 
-/** A document's tokens are all in memory at once, at a hundred bytes or more each. */
+/** Time and memory go by tokens, of which a line such as `key: value` has eight. */
 const MAX_TOKENS = 4_000_000
+
+/** Counting is far quicker than parsing, so it comes first. */
+export const hasTooManyTokens = (text: string): boolean => {
+  if (text.length * 2 < MAX_TOKENS) return false
+  let tokens = 0
+  for (const _ of new Lexer().lex(text)) if (++tokens > MAX_TOKENS) return true
+  return false
+}
 
 /** The parser's stack holds the document, and then each collection that is open or has only just been closed. */
 const followsTopLevelBraces = ({ stack: [document, open, ...deeper] }: Parser): boolean => {
@@ -15,24 +23,19 @@ const followsTopLevelBraces = ({ stack: [document, open, ...deeper] }: Parser): 
 /** Drives the library's parser token by token, so that a limit stops it early, and a JSON stream needs no `---`. */
 function* syntaxTrees(text: string): Generator<Syntax.Token> {
   const parser = new Parser()
-  let tokens = 0
   for (const token of new Lexer().lex(text)) {
     if (token === "{" && followsTopLevelBraces(parser)) {
       yield* parser.end()
       yield* parser.next(CST.DOCUMENT)
-      tokens = 0
     }
-    for (const tree of parser.next(token)) {
-      if (tree.type === "document") tokens = 0
-      yield tree
-    }
+    yield* parser.next(token)
     if (parser.stack.length > MAX_DEPTH + 2) throw new ParseFailure(parser.offset, TOO_DEEP)
-    if (++tokens > MAX_TOKENS) throw new ParseFailure(parser.offset, "it has more than the limit of 4 million tokens")
   }
   yield* parser.end()
 }
 
 const UNEXPECTED = "unexpected text; check the indentation, quotes and brackets"
+const UNCLOSED = "a closing quote is missing, or a later line of the quoted text is not indented past its key"
 const COLON = 'check the indentation, and put a value that holds ": " in quotes'
 
 /** Ours, because some of the library's messages quote the text. */
@@ -48,6 +51,7 @@ const PROBLEMS: Partial<Record<ErrorCode, string>> = {
 
 const describe = ({ code, message }: YAMLError): string =>
   PROBLEMS[code] ??
+  (/^Missing closing .quote$/.test(message) ? UNCLOSED : undefined) ??
   // The messages of these two codes are fixed sentences.
   (code === "MISSING_CHAR" || code === "BAD_INDENT"
     ? message.replace(/^./, (first) => first.toLowerCase())
@@ -58,6 +62,18 @@ const isContent = ({ type }: Syntax.SourceToken): boolean => !["space", "comment
 const invalid = (offset: number, problem: string): ParseFailure =>
   new ParseFailure(offset, `not valid YAML or JSON: ${problem}`)
 
+/**
+ * The composer makes an Error for every mistake, and a few megabytes of stray commas would exhaust the heap.
+ * It has no option against that, so its private handler is wrapped. A version without one merely keeps every error.
+ */
+const keepFirstErrorOnly = (composer: Composer): void => {
+  const report = Reflect.get(composer, "onError")
+  let errors = 0
+  Reflect.set(composer, "onError", (source: unknown, code: ErrorCode, message: string, isWarning?: boolean) => {
+    if (!isWarning && errors++ === 0) report(source, code, message)
+  })
+}
+
 /** Each document of YAML or of a JSON stream. Throws a `ParseFailure` in place of the first that is not valid. */
 export function* documentsOf(text: string): Generator<Document.Parsed> {
   const composer = new Composer({
@@ -67,6 +83,7 @@ export function* documentsOf(text: string): Generator<Document.Parsed> {
     merge: false,
     uniqueKeys: false,
   })
+  keepFirstErrorOnly(composer)
   for (const tree of syntaxTrees(text)) {
     const isStray = tree.type === "error" || (tree.type === "doc-end" && tree.end?.some(isContent))
     if (isStray) throw invalid(tree.offset, UNEXPECTED)

@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
 import type { JsonRecord } from "../../internal/json.js"
-import { documentsOf } from "./documents.js"
+import { documentsOf, hasTooManyTokens } from "./documents.js"
 import { isMapping, MAX_SIZE, type Manifest, ManifestError, ParseFailure, TOO_LARGE } from "./manifest.js"
 import { ValueReader } from "./values.js"
 
@@ -71,7 +71,7 @@ const lineAt = (text: string, offset: number): number => {
 
 /**
  * Reads YAML or JSON as kubectl does: any number of documents, with empty ones left out and lists replaced by their
- * items. It refuses text past 16 MiB, aliases that add more than that, and nesting past 200 levels.
+ * items. It refuses text past 16 MiB or 4 million tokens, aliases that add 16 MiB, and nesting past 200 levels.
  */
 export const parse = (text: string, options?: ParseOptions): Either.Either<Array<Manifest>, ManifestError> => {
   const file = options?.file
@@ -85,6 +85,9 @@ export const parse = (text: string, options?: ParseOptions): Either.Either<Array
         : "it holds a control character; remove it, or write it as an escape in double quotes"
     return Either.left(new ManifestError({ file, line: lineAt(source, control), detail }))
   }
+
+  if (hasTooManyTokens(source))
+    return Either.left(new ManifestError({ file, detail: "it has more than the limit of 4 million tokens" }))
 
   const reader = new ValueReader()
   const objects: Array<Manifest> = []

@@ -11,6 +11,7 @@ const VALUE_SIZE = 64
 /** kubectl writes a key that is a float with the fewest digits that identify it in 32 bits, in Go's `%g` form. */
 const floatKey = (value: number): string => {
   const single = Math.fround(value)
+  if (Object.is(single, -0)) return "-0"
   if (!Number.isFinite(single)) return single > 0 ? ".inf" : single < 0 ? "-.inf" : ".nan"
   let digits = 1
   while (Math.fround(Number(single.toPrecision(digits))) !== single) digits++

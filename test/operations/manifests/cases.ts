@@ -95,7 +95,7 @@ export const BAD_VALUES = [
   ["!!binary hunter2!", "does not fit its tag"],
   ["@hunter2", "reserved character"],
   ["hunter2: b", "a mapping cannot start here"],
-  ['"hunter2', 'missing closing "quote'],
+  ['"hunter2', "a closing quote is missing"],
   ['"\\Uhunter2"', "backslash"],
   ["|hunter2", "unexpected text"],
   ["'a' hunter2", "unexpected text"],
