@@ -32,7 +32,7 @@ export type Resolution = Either.Either<ApiResource, UnknownResource | AmbiguousR
 const CHECK_DEFINITION = "check the spelling, and that its CustomResourceDefinition is installed"
 
 /** Other groups under `k8s.io`, such as `gateway.networking.k8s.io`, are add-ons. */
-const BUILT_IN =
+export const BUILT_IN =
   /^[^.]*$|^(admissionregistration|apiextensions|apiregistration|authentication|(rbac\.)?authorization|certificates|coordination|discovery|events|(flowcontrol|internal)\.apiserver|networking|node|resource|scheduling|storage|storagemigration)\.k8s\.io$/
 
 /** What follows the first dot of a name. An empty group, like an absent version, stands for any. */

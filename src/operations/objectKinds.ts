@@ -3,8 +3,9 @@ import type { Client } from "../client/Client.js"
 import type { ApiResource } from "../model/discovery.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
+import { groupOf } from "../model/references.js"
 import * as Discovery from "./Discovery.js"
-import { BUILT_IN, groupOf } from "./discoveryNames.js"
+import { BUILT_IN } from "./discoveryNames.js"
 
 /** Why an object's `apiVersion` and `kind` give no resource. */
 export type ResolveError = Discovery.UnknownResource | Discovery.AmbiguousResource | ClientError

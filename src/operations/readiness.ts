@@ -78,7 +78,8 @@ const replicaSet = (object: KubeObject): Readiness | undefined =>
 const statefulSet = (object: KubeObject): Readiness | undefined => {
   const wanted = wantedOf(object)
   const strategy = at(object, "spec", "updateStrategy")
-  const partition = at(strategy, "type") === "OnDelete" ? wanted : (numberAt(strategy, "rollingUpdate", "partition") ?? 0)
+  const partition =
+    at(strategy, "type") === "OnDelete" ? wanted : (numberAt(strategy, "rollingUpdate", "partition") ?? 0)
   return (
     updated(countOf(object, "updatedReplicas"), wanted - partition) ??
     noSurplus(countOf(object, "replicas"), wanted) ??
@@ -88,7 +89,9 @@ const statefulSet = (object: KubeObject): Readiness | undefined => {
 
 const daemonSet = (object: KubeObject): Readiness | undefined => {
   const wanted = countOf(object, "desiredNumberScheduled")
-  return updated(countOf(object, "updatedNumberScheduled"), wanted) ?? available(countOf(object, "numberAvailable"), wanted)
+  return (
+    updated(countOf(object, "updatedNumberScheduled"), wanted) ?? available(countOf(object, "numberAvailable"), wanted)
+  )
 }
 
 const pod: Rule = (object) => {

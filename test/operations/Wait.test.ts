@@ -21,7 +21,8 @@ const setStatus = (resource, ref, status) =>
   Effect.flatMap(Client, (client) =>
     client.patch(resource, ref, { type: "merge", body: { status } }, { subresource: "status" }),
   )
-const createJob = (name) => Effect.flatMap(Client, (client) => client.create(Kinds.Job, { metadata: { name }, spec: {} }))
+const createJob = (name) =>
+  Effect.flatMap(Client, (client) => client.create(Kinds.Job, { metadata: { name }, spec: {} }))
 
 it.effect(
   "a state that holds already ends the wait at once",
@@ -90,7 +91,9 @@ it.effect(
   "bad input is refused",
   onCluster(function* () {
     expect(yield* Effect.flip(Wait.deleted(ConfigMap, { name: "" }))).toMatchObject({ field: "name" })
-    expect(yield* Effect.flip(Wait.ready(ConfigMap, { name: "a", namespace: "" }))).toMatchObject({ field: "namespace" })
+    expect(yield* Effect.flip(Wait.ready(ConfigMap, { name: "a", namespace: "" }))).toMatchObject({
+      field: "namespace",
+    })
     const partial = Wait.ready(Resource.metadataOnly(Kinds.Pod), { name: "a" })
     expect(yield* Effect.flip(partial)).toMatchObject({ field: "resource" })
     const unknown = Wait.allReady([{ apiVersion: "v1", kind: "Nothing", metadata: { name: "a" } }])

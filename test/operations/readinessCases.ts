@@ -1,6 +1,7 @@
 import { Kinds } from "effect-kube"
 
-const { CustomResourceDefinition, DaemonSet, Deployment, Job, PersistentVolumeClaim, Pod, ReplicaSet, StatefulSet } = Kinds
+const { CustomResourceDefinition, DaemonSet, Deployment, Job, PersistentVolumeClaim, Pod, ReplicaSet, StatefulSet } =
+  Kinds
 
 export const conditions = (type, status = "True", rest = {}) => ({ conditions: [{ type, status, ...rest }] })
 

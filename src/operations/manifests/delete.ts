@@ -39,7 +39,11 @@ export const deleteObjects = (
         const metadata =
           resource?.namespaced === false ? { name } : { name, namespace: object.metadata?.namespace || fallback }
         if (resource !== undefined)
-          yield* Effect.catchTag(client.delete(resource, metadata, { ...rest, propagation }), "NotFound", () => Effect.void)
+          yield* Effect.catchTag(
+            client.delete(resource, metadata, { ...rest, propagation }),
+            "NotFound",
+            () => Effect.void,
+          )
         return { apiVersion: object.apiVersion ?? "", kind: object.kind ?? "", metadata }
       })
 

@@ -1,4 +1,4 @@
-import type { CST as Syntax, Document, ErrorCode, YAMLError } from "yaml"
+import type { Document, ErrorCode, CST as Syntax, YAMLError } from "yaml"
 import { Composer, CST, Lexer, Parser } from "../../internal/yaml.js"
 import { MAX_DEPTH, ParseFailure, TOO_DEEP } from "./manifest.js"
 import { kubectlTags } from "./schema.js"

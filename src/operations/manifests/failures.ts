@@ -22,7 +22,12 @@ const listed = <A>(items: ReadonlyArray<A>, describe: (item: A) => string): Arra
   ...(items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : []),
 ]
 
-const report = (verb: string, failures: ReadonlyArray<Failure>, past: string, done: ReadonlyArray<KubeObject>): string =>
+const report = (
+  verb: string,
+  failures: ReadonlyArray<Failure>,
+  past: string,
+  done: ReadonlyArray<KubeObject>,
+): string =>
   [
     `Cannot ${verb} ${failures.length} of ${failures.length + done.length} objects:`,
     ...listed(failures, ({ object, error }) => `${label(object)}: ${error.message}`).map((line) => `  ${line}`),

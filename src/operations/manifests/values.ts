@@ -1,7 +1,7 @@
 import type { Alias, ParsedNode, YAMLMap } from "yaml"
-import { isAlias, isMap, isScalar, isSeq } from "../../internal/yaml.js"
 import { ExactInteger } from "../../internal/exactJson.js"
-import { type JsonRecord } from "../../internal/json.js"
+import type { JsonRecord } from "../../internal/json.js"
+import { isAlias, isMap, isScalar, isSeq } from "../../internal/yaml.js"
 import { isMapping, MAX_DEPTH, MAX_SIZE, ParseFailure, TOO_DEEP } from "./manifest.js"
 import { MERGE } from "./schema.js"
 

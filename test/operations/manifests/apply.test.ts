@@ -31,7 +31,9 @@ const swallowing = {
           status: 201,
           headers: {},
           body: Stream.encodeText(
-            Stream.make(JSON.stringify({ ...request.body, status: { conditions: [{ type: "Established", status: "True" }] } })),
+            Stream.make(
+              JSON.stringify({ ...request.body, status: { conditions: [{ type: "Established", status: "True" }] } }),
+            ),
           ),
         })
       : next(request),

@@ -124,7 +124,11 @@ export const STREAMS = [
   ["JSON escapes", json("a").replace('"a"', '"\\u0061"').replace(/}$/, ',"x":"\\/\\ud83d\\ude42"}'), "a"],
   ["a List", `apiVersion: v1\nkind: List\nitems:\n- ${json("a")}\n- ${json("b")}\n---\n${yaml("c")}`, "a b c"],
   ["items with no kind", "apiVersion: v1\nkind: ConfigMapList\nitems:\n- metadata: {name: a}", "a"],
-  ["empty lists", `{apiVersion: v1, kind: List, items: []}\n---\napiVersion: v1\nkind: List\nitems:\n---\n${yaml("a")}`, "a"],
+  [
+    "empty lists",
+    `{apiVersion: v1, kind: List, items: []}\n---\napiVersion: v1\nkind: List\nitems:\n---\n${yaml("a")}`,
+    "a",
+  ],
 ]
 
 /** Whole texts that kubectl refuses, with the document, the line and what our message says. */

@@ -15,7 +15,10 @@ import { configMap, custom, definition, scenarios } from "./scenarios.js"
 
 const kubectl = (args, input = "") =>
   Effect.map(Effect.all([locate("kubectl"), ControlPlane]), ([file, { kubeconfig }]) =>
-    spawnSync(file, ["--kubeconfig", kubeconfig, "--cache-dir", `${kubeconfig}.cache`, ...args], { input, encoding: "utf8" }),
+    spawnSync(file, ["--kubeconfig", kubeconfig, "--cache-dir", `${kubeconfig}.cache`, ...args], {
+      input,
+      encoding: "utf8",
+    }),
   )
 
 /** The objects as kubectl reads them, which an empty patch makes it print, or undefined if it refuses them. */
@@ -67,13 +70,30 @@ layer(realServer(), onRealServer)("on a real server", (it) => {
   })
 
   test("kubectl refuses what the parser refuses", function* () {
-    for (const text of [...BAD_VALUES.map(([value]) => `${HEAD}value: ${value}\n`), ...BAD_STREAMS.map(([text]) => text)])
-      expect((yield* kubectl(["create", "--dry-run=client", "--validate=false", "--filename=-"], text)).status, text).toBe(1)
+    for (const text of [
+      ...BAD_VALUES.map(([value]) => `${HEAD}value: ${value}\n`),
+      ...BAD_STREAMS.map(([text]) => text),
+    ])
+      expect(
+        (yield* kubectl(["create", "--dry-run=client", "--validate=false", "--filename=-"], text)).status,
+        text,
+      ).toBe(1)
   })
 
   test("kubectl reads the same files of a folder, in the same order", function* () {
     const folder = `${(yield* ControlPlane).kubeconfig}.manifests`
-    const files = ["b.yml", "a/z.yaml", "a.yaml", "a-b.json", "B.yaml", "10.yaml", "9.yaml", ".c.yaml", "d.YAML", "e.txt"]
+    const files = [
+      "b.yml",
+      "a/z.yaml",
+      "a.yaml",
+      "a-b.json",
+      "B.yaml",
+      "10.yaml",
+      "9.yaml",
+      ".c.yaml",
+      "d.YAML",
+      "e.txt",
+    ]
     for (const [index, file] of files.entries()) {
       const text = JSON.stringify(configMap("a", { data: { file } }))
       mkdirSync(dirname(join(folder, file)), { recursive: true })
@@ -110,7 +130,9 @@ layer(realServer(), onRealServer)("on a real server", (it) => {
       const theirs = kubectl(["wait", "--timeout=0", `--for=${condition}`, pathOf(resource, object)])
       expect([(yield* theirs).status, Wait.readiness(resource, object).state]).toEqual([1, "InProgress"])
       const finish = client.patch(resource, object, { type: "merge", body: { status } }, { subresource: "status" })
-      const [ours, written] = yield* Effect.all([Wait.ready(resource, object), Effect.delay(finish, 100)], { concurrency: 2 })
+      const [ours, written] = yield* Effect.all([Wait.ready(resource, object), Effect.delay(finish, 100)], {
+        concurrency: 2,
+      })
       expect(ours).toEqual(written)
       expect((yield* theirs).status).toBe(0)
     }
@@ -120,7 +142,10 @@ layer(realServer(), onRealServer)("on a real server", (it) => {
     const first = definition("Grown")
     yield* Manifests.apply([first, custom("Grown", "a")])
     const versions = [...first.spec.versions, { ...first.spec.versions[0], name: "v2", storage: false }]
-    const later = [{ ...custom("Grown", "b"), apiVersion: "example.com/v2" }, { ...first, spec: { ...first.spec, versions } }]
+    const later = [
+      { ...custom("Grown", "b"), apiVersion: "example.com/v2" },
+      { ...first, spec: { ...first.spec, versions } },
+    ]
     expect((yield* Manifests.apply(later))[1].apiVersion).toBe("example.com/v2")
   })
 
@@ -141,12 +166,20 @@ layer(realServer(), onRealServer)("on a real server", (it) => {
         roleRef: {kind: ClusterRole, name: deployer}, subjects: [{kind: User, name: deployer}]}`)
     yield* Manifests.apply(rbac)
     const can = kubectl(["auth", "can-i", "--as=deployer", "patch", "customresourcedefinitions"])
-    yield* until("the role takes effect", Effect.map(can, ({ status }) => status === 0))
+    yield* until(
+      "the role takes effect",
+      Effect.map(can, ({ status }) => status === 0),
+    )
     const impersonating = {
       name: "impersonating",
-      aroundRequest: (request, next) => next({ ...request, headers: { ...request.headers, "impersonate-user": "deployer" } }),
+      aroundRequest: (request, next) =>
+        next({ ...request, headers: { ...request.headers, "impersonate-user": "deployer" } }),
     }
-    const objects = [configMap("a", { metadata: { namespace: "kube-system" } }), custom("Blind", "a"), definition("Blind")]
+    const objects = [
+      configMap("a", { metadata: { namespace: "kube-system" } }),
+      custom("Blind", "a"),
+      definition("Blind"),
+    ]
     const error = yield* Effect.flip(Effect.provide(Manifests.apply(objects), Kube.layer({ plugins: [impersonating] })))
     expect(error.failures).toMatchObject([{ error: { _tag: "Forbidden", operation: { namespace: "kube-system" } } }])
     expect(error.applied).toHaveLength(2)

@@ -30,7 +30,12 @@ export const scenarios = {
       object("Namespace", "ordered", { metadata: { namespace: "ignored" } }),
     ]
     const before = structuredClone(objects)
-    const order = ["Namespace /ordered", "CustomResourceDefinition /widgets.example.com", "Widget ordered/a", "ConfigMap default/b"]
+    const order = [
+      "Namespace /ordered",
+      "CustomResourceDefinition /widgets.example.com",
+      "Widget ordered/a",
+      "ConfigMap default/b",
+    ]
     const applied = yield* Manifests.apply(objects, { namespace: "ordered" })
     expect(labels(applied)).toEqual(order)
     expect(labels(yield* Wait.allReady(applied))).toEqual(order)
@@ -74,7 +79,9 @@ export const scenarios = {
     const wrong = [object("ConfigMaps", "doomed"), object("Kept", "a", {}, "example.com/v2")]
     const error = yield* Effect.flip(Manifests.delete([configMap("doomed"), ...wrong, configMap("never")]))
     expect(error._tag).toBe("DeleteFailed")
-    expect(error.failures).toMatchObject(wrong.toReversed().map((object) => ({ object, error: { _tag: "UnknownResource" } })))
+    expect(error.failures).toMatchObject(
+      wrong.toReversed().map((object) => ({ object, error: { _tag: "UnknownResource" } })),
+    )
     expect(labels(error.deleted)).toEqual(["ConfigMap default/never", "ConfigMap default/doomed"])
     expect(yield* isGone(Kinds.ConfigMap, "doomed")).toBe(true)
   },
