@@ -5,7 +5,7 @@ import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { ConditionMerge, type WriteOptions } from "./ConditionMerge.js"
 import type { AnyCondition, Input } from "./condition.js"
-import { diff } from "./merge.js"
+import { diff, type Patch } from "./merge.js"
 import { upsert } from "./upsert.js"
 
 export type { Condition } from "../model/condition.js"
@@ -14,13 +14,18 @@ export type { AnyCondition, Input, ListOptions, Variant } from "./condition.js"
 export {
   type AggregateOptions,
   aggregate,
+  type FoldInput,
   type FoldOptions,
+  type MergeStrategy,
   type MirrorOptions,
   mirror,
+  type Priority,
+  type StrategyOptions,
   type SummaryOptions,
   summary,
 } from "./folds.js"
 export { ConditionConflict, diff, type MergeOptions, merge, type Operation, type Patch } from "./merge.js"
+export { type ConditionSource, get, isTrue } from "./read.js"
 export { type UpsertOptions, upsert } from "./upsert.js"
 
 /**
@@ -44,4 +49,26 @@ export const set = (
     const written = service.write(resource, object, diff([], wanted), { ...options, owned })
     // An owned type cannot conflict.
     return yield* Effect.catchTag(written, "ConditionConflict", Effect.die)
+  })
+
+/**
+ * Removes one type of condition, or several in one write, and gives the conditions that the server then holds.
+ * As with {@link set}, the caller owns those types, others are left alone, and `object` may be stale.
+ * Nothing is written if they are all absent.
+ */
+export const remove = (
+  resource: Id,
+  object: Live,
+  types: string | ReadonlyArray<string>,
+  options?: Omit<WriteOptions, "owned" | "force">,
+): Effect.Effect<ReadonlyArray<AnyCondition>, ClientError, ConditionMerge> =>
+  Effect.flatMap(ConditionMerge, (service) => {
+    const owned = [...new Set([types].flat())]
+    // An owned type goes whatever its state, so it cannot conflict, and `before` only has to name it.
+    const patch: Patch = owned.map((type) => ({ _tag: "Remove", before: { type, status: "Unknown" } }))
+    return Effect.catchTag(
+      service.write(resource, object, patch, { ...options, owned }),
+      "ConditionConflict",
+      Effect.die,
+    )
   })

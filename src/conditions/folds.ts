@@ -1,7 +1,8 @@
 import * as Either from "effect/Either"
 import { InvalidInput } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"
-import { type AnyCondition, byCodeUnit, type Input, MAX_MESSAGE, SEVERITIES, type Variant } from "./condition.js"
+import { type AnyCondition, byCodeUnit, check, type Input, MAX_MESSAGE, SEVERITIES, type Variant } from "./condition.js"
+import { get } from "./read.js"
 
 /** What every fold is told. */
 export interface FoldOptions {
@@ -11,14 +12,44 @@ export interface FoldOptions {
   readonly variant?: Variant | undefined
 }
 
+/** How an input counts in a summary or an aggregate: as a problem, as unknown, or as healthy. */
+export type Priority = "issue" | "unknown" | "info"
+
+/** One input of a summary or an aggregate. */
+export interface FoldInput {
+  /** The condition's type in a summary, and the object's key in an aggregate. */
+  readonly name: string
+  /** A missing one is `Unknown`, with reason `NotYetReported`. */
+  readonly condition: AnyCondition
+  readonly priority: Priority
+}
+
+/** Decides the result of a fold. It gets at least one input, in a stable order, and what the result would have been. */
+export type MergeStrategy = (inputs: ReadonlyArray<FoldInput>, byDefault: Input) => Omit<Input, "type">
+
+/** How a summary or an aggregate departs from the default rules. */
+export interface StrategyOptions {
+  /** The result's reason, for each priority that can decide it. */
+  readonly reasons?: { readonly [P in Priority]?: string | undefined } | undefined
+  /** Says how a condition counts. For `undefined`, its status and `negative` do. */
+  readonly priority?: ((condition: AnyCondition) => Priority | undefined) | undefined
+  /** Has the last word. A result that is no valid condition is `InvalidInput`. */
+  readonly strategy?: MergeStrategy | undefined
+}
+
 /** Options for {@link summary}. */
-export interface SummaryOptions extends FoldOptions {
+export interface SummaryOptions extends FoldOptions, StrategyOptions {
   /** The types to fold, in the order in which the message lists them. */
   readonly from: ReadonlyArray<string>
   /** Those for which `True` is the problem, such as `Degraded`. */
   readonly negative?: ReadonlyArray<string> | undefined
   /** Those that are left out when missing. Any other missing type counts as `Unknown`. */
   readonly optional?: ReadonlyArray<string> | undefined
+  /**
+   * Unless the result is `True`, its message counts the healthy types of `from`, as in `2 of 5 completed`. With
+   * `onlyWhile` it counts those types instead, until any other type of `from` is reported. Defaults to false.
+   */
+  readonly stepCounter?: boolean | { readonly onlyWhile: ReadonlyArray<string> } | undefined
 }
 
 /** Options for {@link mirror}. */
@@ -30,7 +61,7 @@ export interface MirrorOptions extends FoldOptions {
 }
 
 /** Options for {@link aggregate}. */
-export interface AggregateOptions extends FoldOptions {
+export interface AggregateOptions extends FoldOptions, StrategyOptions {
   /** The type to read from each object. Defaults to `type`. */
   readonly from?: string | undefined
   /**
@@ -52,9 +83,8 @@ interface Reading {
 const SHOWN = 3
 const WORST_FIRST = ["False", "Unknown", "True"]
 const REASONS = { False: "IssuesReported", Unknown: "UnknownReported", True: "InfoReported" }
-
-const find = (conditions: ReadonlyArray<AnyCondition> | undefined, type: string): AnyCondition | undefined =>
-  conditions?.find((condition) => condition.type === type)
+const PRIORITY_OF = { False: "issue", Unknown: "unknown", True: "info" } as const
+const STATUS_OF = { issue: "False", unknown: "Unknown", info: "True" } as const
 
 const unreported = (type: string): Input => ({
   type,
@@ -83,23 +113,64 @@ const legacyRank = ({ status, source }: Reading): number => {
   return severity === undefined ? 3 : SEVERITIES.indexOf(severity)
 }
 
-const fold = (
+const readingOf = (label: string, source: AnyCondition, negative: boolean, { priority }: StrategyOptions): Reading => ({
+  label,
+  source,
+  status: STATUS_OF[priority?.(source) ?? PRIORITY_OF[statusOf(source, negative)]],
+})
+
+/** The result by the variant's own rules. `readings` is not empty. */
+const byVariant = (
   readings: ReadonlyArray<Reading>,
-  { type, variant }: FoldOptions,
+  { type, variant, reasons }: FoldOptions & StrategyOptions,
   describe: (shown: ReadonlyArray<Reading>) => ReadonlyArray<string>,
-): Either.Either<Input, InvalidInput> => {
-  if (readings.length === 0) {
-    return Either.left(new InvalidInput({ field: "from", detail: `there is nothing to fold into ${type}` }))
-  }
+): Input => {
   const rank = variant === "legacy" ? legacyRank : (reading: Reading) => WORST_FIRST.indexOf(reading.status)
   const { status, source } = readings.reduce((top, reading) => (rank(reading) < rank(top) ? reading : top))
+  const reason = reasons?.[PRIORITY_OF[status]]
   if (variant === "legacy") {
-    if (status === "True") return Either.right({ type, status, reason: "" })
+    if (status === "True") return { type, status, reason: reason ?? "" }
     const severity = status === "False" ? severityOf(source) : undefined
-    return Either.right({ type, status, reason: source.reason ?? "", message: source.message, severity })
+    return { type, status, reason: reason ?? source.reason ?? "", message: source.message, severity }
   }
   const shown = readings.filter((reading) => (status === "True" ? textOf(reading) !== "" : reading.status !== "True"))
-  return Either.right({ type, status, reason: REASONS[status], message: clip(describe(shown).join("\n")) })
+  return { type, status, reason: reason ?? REASONS[status], message: clip(describe(shown).join("\n")) }
+}
+
+const fold = (
+  readings: ReadonlyArray<Reading>,
+  { type, variant, reasons, strategy }: FoldOptions & StrategyOptions,
+  byDefault: () => Input,
+): Either.Either<Input, InvalidInput> =>
+  Either.gen(function* () {
+    if (readings.length === 0) {
+      return yield* Either.left(new InvalidInput({ field: "from", detail: `there is nothing to fold into ${type}` }))
+    }
+    // All are checked, so that a bad reason does not lie unnoticed until something goes wrong.
+    for (const reason of Object.values(reasons ?? {}))
+      if (reason !== undefined) yield* check({ type, status: "True", reason }, variant)
+    if (strategy === undefined) return byDefault()
+    const inputs = readings.map(({ label, source, status }) => ({
+      name: label,
+      condition: source,
+      priority: PRIORITY_OF[status],
+    }))
+    const merged = strategy(inputs, byDefault())
+    const result = { ...merged, type, ...(merged.message && { message: clip(merged.message) }) }
+    yield* check(result, variant)
+    return result
+  })
+
+/** Such as `2 of 5 completed`, or `undefined` where no count is wanted. */
+const countSteps = (
+  conditions: ReadonlyArray<AnyCondition> | undefined,
+  readings: ReadonlyArray<Reading>,
+  { from, stepCounter }: SummaryOptions,
+): string | undefined => {
+  if (!stepCounter) return undefined
+  const steps = new Set(stepCounter === true ? from : stepCounter.onlyWhile)
+  if (from.some((type) => !steps.has(type) && get(conditions, type) !== undefined)) return undefined
+  return `${readings.filter(({ label, status }) => steps.has(label) && status === "True").length} of ${steps.size} completed`
 }
 
 /**
@@ -114,16 +185,20 @@ export const summary = (
     return Either.left(new InvalidInput({ field: "from", detail: `${options.type} cannot summarise itself` }))
   }
   const readings = [...new Set(options.from)].flatMap((label) => {
-    const source = find(conditions, label) ?? (options.optional?.includes(label) ? undefined : unreported(label))
-    return source ? [{ label, source, status: statusOf(source, options.negative?.includes(label)) }] : []
+    const source = get(conditions, label) ?? (options.optional?.includes(label) ? undefined : unreported(label))
+    return source ? [readingOf(label, source, options.negative?.includes(label) ?? false, options)] : []
   })
-  return fold(readings, options, (shown) => shown.map((reading) => bullet(reading.label, textOf(reading))))
+  return fold(readings, options, () => {
+    const result = byVariant(readings, options, (shown) => shown.map((each) => bullet(each.label, textOf(each))))
+    const steps = result.status === "True" ? undefined : countSteps(conditions, readings, options)
+    return steps === undefined ? result : { ...result, message: steps }
+  })
 }
 
 /** Copies the status, reason, message and time of one of another object's conditions. */
 export const mirror = (conditions: ReadonlyArray<AnyCondition> | undefined, options: MirrorOptions): Input => {
   const { type, from = type, variant, fallback } = options
-  const source = find(conditions, from)
+  const source = get(conditions, from)
   if (source === undefined) return { ...(fallback ?? unreported(from)), type }
   return {
     type,
@@ -166,11 +241,12 @@ export const aggregate = (
 ): Either.Either<Input, InvalidInput> => {
   const from = options.from ?? options.type
   const readings = [...objects].flatMap((object) => {
-    const source = find(object.status?.conditions, from) ?? (options.optional ? undefined : unreported(from))
-    return source ? [{ label: keyOf(object), source, status: statusOf(source, options.negative) }] : []
+    const source = get(object, from) ?? (options.optional ? undefined : unreported(from))
+    return source ? [readingOf(keyOf(object), source, options.negative ?? false, options)] : []
   })
   readings.sort((a, b) => byCodeUnit(a.label, b.label))
-  const folded = fold(readings, options, describeGroups)
-  if (!options.negative || from !== options.type) return folded
-  return Either.map(folded, (result) => ({ ...result, status: statusOf(result, true) }))
+  return fold(readings, options, () => {
+    const result = byVariant(readings, options, describeGroups)
+    return options.negative && from === options.type ? { ...result, status: statusOf(result, true) } : result
+  })
 }

@@ -168,7 +168,7 @@ export const matchesLabels = (
     if (value === undefined) return operator === "absent" || operator === "notin"
     if (operator === "in" || operator === "notin") return values.includes(value) === (operator === "in")
     if (operator === "exists" || operator === "absent") return operator === "exists"
-    if (!/^\d+$/.test(value)) return false
+    if (!/^\d+$/.test(value) || BigInt(value) >= 2n ** 63n) return false
     const bound = BigInt(values[0] ?? 0)
     return operator === ">" ? BigInt(value) > bound : BigInt(value) < bound
   })

@@ -39,6 +39,23 @@ layer(Live, { excludeTestServices: true, timeout: "2 minutes" })("conditions on 
     )
   }
 
+  it.effect("removals and sets at once lose nothing, and a removal spares an object that has taken the name", () =>
+    Effect.gen(function* () {
+      const site = yield* create("removed")
+      yield* Conditions.set(Site, site, [..."ABC"].map(up))
+      const removals = [..."ABC"].map((type) => Conditions.remove(Site, site, type))
+      const sets = [..."DE"].map((type) => Conditions.set(Site, site, up(type)))
+      yield* Effect.all([...removals, ...sets], { concurrency: "unbounded" })
+      expect(types((yield* read(site)).status.conditions)).toEqual(["D", "E"])
+      expect(yield* Conditions.remove(Site, site, ["D", "E"])).toEqual([])
+
+      yield* (yield* Client).delete(Site, site)
+      yield* Conditions.set(Site, yield* create("removed"), up("A"))
+      expect((yield* Effect.flip(Conditions.remove(Site, site, "A"))).reason).toBe("Replaced")
+      expect(Conditions.isTrue(yield* read(site), "A")).toBe(true)
+    }),
+  )
+
   it.effect("a condition at every limit is accepted, and setting it again changes nothing", () =>
     Effect.gen(function* () {
       const site = yield* create("limits")

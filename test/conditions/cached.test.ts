@@ -90,3 +90,24 @@ for (const [what, filter, expected] of [
     expect([results, yield* sent]).toEqual([["Ready=True"], expected])
   })
 }
+
+test("a removal keeps a rival's type, and takes its own whatever its state", function* ({ site, sent, unseen }) {
+  yield* Informer.make(Site)
+  yield* unseen([condition("Ready", "False"), condition("Theirs")])
+  expect(shown(yield* Conditions.remove(Site, site, "Ready"))).toEqual(["Theirs=True"])
+  expect(yield* sent).toEqual(["patch 409", "get 200", "patch 200"])
+})
+
+test("a removal finds a type that its object and the cache lack", function* ({ site, unseen }) {
+  yield* Informer.make(Site)
+  yield* unseen([condition("Ready"), condition("Late")])
+  expect(shown(yield* Conditions.remove(Site, site, "Late"))).toEqual(["Ready=True"])
+})
+
+test("several types go in one write, and removing them again writes nothing", function* ({ site, sent }) {
+  yield* Effect.zipRight(Conditions.set(Site, site, condition("Synced")), sent)
+  for (const requests of [["get 200", "patch 200"], ["get 200"]]) {
+    expect(yield* Conditions.remove(Site, site, ["Ready", "Synced", "Never"])).toEqual([])
+    expect(yield* sent).toEqual(requests)
+  }
+})

@@ -143,3 +143,108 @@ describe("an aggregate", () => {
     expect(fold([]).left._tag).toBe("InvalidInput")
   })
 })
+
+describe("custom rules", () => {
+  const reasons = { issue: "NotReady", unknown: "ReadyUnknown", info: "Ready" }
+  const child = (name, ...conditions) => ({ metadata: { name }, status: { conditions } })
+
+  it.each([
+    ["False", "NotReady"],
+    ["Unknown", "ReadyUnknown"],
+    ["True", "Ready"],
+  ])("a result that is %s takes the reason %s, in either variant", (status, reason) => {
+    const list = [condition("A", status), condition("B", status)]
+    for (const variant of ["standard", "legacy"])
+      expect(summarise(list, { reasons, variant }).right).toMatchObject({ status, reason })
+  })
+
+  it("a reason that is left out stays, and a bad one is refused before it is needed", () => {
+    const list = [condition("A"), condition("B")]
+    expect(summarise(list, { reasons: { issue: "Broken", info: undefined } }).right.reason).toBe("InfoReported")
+    expect(summarise(list, { reasons: { issue: "not ready" } }).left.message).toContain('"not ready"')
+  })
+
+  it("a negative aggregate takes the reason of the problem", () => {
+    const options = { type: "ScalingUp", negative: true, reasons: { issue: "ScalingUp", info: "NotScalingUp" } }
+    expect(aggregate([child("a", condition("ScalingUp"))], options).right).toMatchObject({
+      status: "True",
+      reason: "ScalingUp",
+    })
+  })
+
+  it("a priority overrules the status of the inputs that it names", () => {
+    const priority = ({ reason }) => (reason === "Provisioning" ? "unknown" : undefined)
+    const provisioning = condition("A", "False", { reason: "Provisioning" })
+    expect(summarise([provisioning, condition("B")], { priority }).right.status).toBe("Unknown")
+    expect(summarise([provisioning, condition("B", "False")], { priority }).right.status).toBe("False")
+    expect(aggregate([child("a", provisioning)], { type: "A", priority }).right.status).toBe("Unknown")
+  })
+
+  it("a strategy gets the inputs in a stable order and the default result, and decides", () => {
+    const strategy = (inputs, byDefault) => ({
+      ...byDefault,
+      type: "Ignored",
+      status: "True",
+      message: inputs.map(({ name, condition, priority }) => `${name} ${condition.status} ${priority}`).join(", "),
+    })
+    const children = [child("c"), child("b", condition("Up", "False")), child("a", condition("Up"))]
+    expect(aggregate(children, { type: "Up", strategy }).right).toEqual({
+      type: "Up",
+      status: "True",
+      reason: "IssuesReported",
+      message: "a True info, b False issue, c Unknown unknown",
+    })
+  })
+
+  it("a strategy's long message is cut, and its invalid result is refused", () => {
+    const giving = (result) => summarise([], { strategy: () => ({ status: "True", reason: "Up", ...result }) })
+    expect(giving({ message: "x".repeat(40_000) }).right.message).toHaveLength(32_768)
+    expect(giving({ status: "Yes" }).left).toMatchObject({ _tag: "InvalidInput", field: 'condition "Ready"' })
+  })
+})
+
+describe("the step counter", () => {
+  const from = [..."ABCDE"]
+  const waiting = condition("C", "False", { reason: "Waiting", severity: "Info", message: "for the machine" })
+  const started = [condition("A"), condition("B"), waiting]
+  const count = (list, stepCounter, variant = "legacy") => summarise(list, { from, stepCounter, variant }).right
+
+  it("replaces the message, and counts types that are not reported yet among the steps", () => {
+    const message = "2 of 5 completed"
+    expect(count(started, true)).toEqual({
+      type: "Ready",
+      status: "False",
+      reason: "Waiting",
+      severity: "Info",
+      message,
+    })
+    expect(count(started, true, "standard").message).toBe(message)
+    expect(count([], true)).toMatchObject({ status: "Unknown", message: "0 of 5 completed" })
+    expect(count(started, false).message).toBe("for the machine")
+  })
+
+  it("says nothing once the result is True", () => {
+    expect(
+      count(
+        from.map((type) => condition(type)),
+        true,
+      ).message,
+    ).toBeUndefined()
+  })
+
+  it("with onlyWhile, counts those types until another is reported", () => {
+    const onlyWhile = [..."ABC"]
+    expect(count([...started, condition("Unnamed")], { onlyWhile }).message).toBe("2 of 3 completed")
+    expect(count([...started, condition("D")], { onlyWhile }).message).toBe("for the machine")
+  })
+})
+
+it("get and isTrue read an object or a list, either of which may be missing", () => {
+  const conditions = [condition("A"), condition("B", "False"), condition("C", "Unknown"), condition("A", "False")]
+  for (const source of [conditions, { status: { conditions } }]) {
+    expect(Conditions.get(source, "B")).toBe(conditions[1])
+    expect([..."ABCD"].filter((type) => Conditions.isTrue(source, type))).toEqual(["A"])
+  }
+  for (const source of [undefined, [], {}, { status: null }, { status: { conditions: { A: "True" } } }, [null]])
+    expect([Conditions.get(source, "A"), Conditions.isTrue(source, "A")]).toEqual([undefined, false])
+})

@@ -5,4 +5,5 @@ export const expected = {
   merging: { types: ["Sealed", "Signed"], standalone: "HI" },
   publishing: { addresses: ["192.0.2.1", "192.0.2.2"], rewritten: false },
   controlling: { ready: "True", repaired: "hello", owner: "Greeting", cleaned: ["hello"], gone: "NotFound" },
+  deploying: { immutable: true, selected: true, size: "1536Mi" },
 }

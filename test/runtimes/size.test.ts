@@ -11,5 +11,6 @@ it("a browser bundle of Kube, Connection, Informer and Kinds, with Effect, is at
   const gzipped = gzipSync(code, { level: 9 }).length
   console.info(`${Buffer.byteLength(code)} bytes minified, ${gzipped} gzipped`)
   expect(code).toContain("effect/Fiber")
+  expect(code, "the YAML parser").not.toContain("flow-map-end")
   expect(gzipped).toBeLessThanOrEqual(120_000)
 })

@@ -6,24 +6,47 @@ import { kubectlTags } from "./schema.js"
 /** Time and memory go by tokens, of which a line such as `key: value` has eight. */
 const MAX_TOKENS = 4_000_000
 
+/**
+ * YAML 1.2 wants every line within brackets or quotes to be indented past its key. kubectl does not, and many manifests
+ * rely on that. The lexer has no option for it, so its private minimum indentation is lifted while it reads those.
+ */
+const lex = (text: string): Iterable<string> => {
+  const lexer = new Lexer()
+  for (const method of ["parseFlowCollection", "parseQuotedScalar"]) {
+    const original = Reflect.get(lexer, method)
+    Reflect.set(lexer, method, function* (): Generator<string, unknown> {
+      const minimum = Reflect.get(lexer, "indentNext")
+      Reflect.set(lexer, "indentNext", 0)
+      const state = yield* original.call(lexer)
+      Reflect.set(lexer, "indentNext", minimum)
+      return state
+    })
+  }
+  return lexer.lex(text)
+}
+
 /** Counting is far quicker than parsing, so it comes first. */
 export const hasTooManyTokens = (text: string): boolean => {
   if (text.length * 2 < MAX_TOKENS) return false
   let tokens = 0
-  for (const _ of new Lexer().lex(text)) if (++tokens > MAX_TOKENS) return true
+  for (const _ of lex(text)) if (++tokens > MAX_TOKENS) return true
   return false
 }
 
-/** The parser's stack holds the document, and then each collection that is open or has only just been closed. */
+/**
+ * The parser's stack holds the document, and then each collection that is open or has only just been closed.
+ * A blank line after the closing brace ends the document too.
+ */
 const followsTopLevelBraces = ({ stack: [document, open, ...deeper] }: Parser): boolean => {
-  const top = open ?? (document?.type === "document" ? document.value : undefined)
+  if (document === undefined) return true
+  const top = open ?? (document.type === "document" ? document.value : undefined)
   return deeper.length === 0 && top?.type === "flow-collection" && top.end[0]?.type === "flow-map-end"
 }
 
 /** Drives the library's parser token by token, so that a limit stops it early, and a JSON stream needs no `---`. */
 function* syntaxTrees(text: string): Generator<Syntax.Token> {
   const parser = new Parser()
-  for (const token of new Lexer().lex(text)) {
+  for (const token of lex(text)) {
     if (token === "{" && followsTopLevelBraces(parser)) {
       yield* parser.end()
       yield* parser.next(CST.DOCUMENT)
@@ -35,7 +58,7 @@ function* syntaxTrees(text: string): Generator<Syntax.Token> {
 }
 
 const UNEXPECTED = "unexpected text; check the indentation, quotes and brackets"
-const UNCLOSED = "a closing quote is missing, or a later line of the quoted text is not indented past its key"
+const UNCLOSED = "a closing quote is missing"
 const COLON = 'check the indentation, and put a value that holds ": " in quotes'
 
 /** Ours, because some of the library's messages quote the text. */

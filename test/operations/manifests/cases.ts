@@ -52,6 +52,10 @@ export const VALUES = [
   ["!!omap [a: 1]", [{ a: 1 }]],
   ["[a, b: c, {d}, ]", ["a", { b: "c" }, { d: null }]],
   ["[\n  a,\n  b\n]", ["a", "b"]],
+  // Within brackets and quotes, indentation does not matter
+  ['[\n"a",\nb\nc\n]', ["a", "b c"]],
+  ["\n  a: {b: [1,\n 2\n  ],\n  c: 3\n}\n  d: |\n    e", { a: { b: [1, 2], c: 3 }, d: "e\n" }],
+  ["\n  - 'a\n  b\n\n'\n  - \"c\nd\"\n  - e", ["a b\n", "c d", "e"]],
   ["[http://a:80/b, a:b]", ["http://a:80/b", "a:b"]],
   ["\n- a\n-\n- - b", ["a", null, ["b"]]],
   // Keys

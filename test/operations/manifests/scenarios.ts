@@ -56,7 +56,7 @@ export const scenarios = {
       custom("Unheard", "a"),
       { metadata: { name: "b" } },
       configMap(undefined),
-      configMap("c", { metadata: { namespace: "missing" } }),
+      configMap("Not_A_Name"),
       configMap("../d"),
     ]
     const error = yield* Effect.flip(Manifests.apply([configMap("first"), ...bad, configMap("last")]))
@@ -66,7 +66,7 @@ export const scenarios = {
       "UnknownResource",
       "apiVersion",
       "metadata.name",
-      "NotFound",
+      "Invalid",
       "name",
     ])
     expect(labels(error.applied)).toEqual(["ConfigMap default/first", "ConfigMap default/last"])
@@ -118,7 +118,7 @@ export const scenarios = {
       { stringData: { pin: 424242 } },
       { stringData: "hunter2" },
       { data: { a: { b: "hunter2" } } },
-      { stringData: { a: "hunter2" }, metadata: { namespace: "missing" } },
+      { stringData: { a: "hunter2" }, metadata: { labels: { a: "not valid" } } },
       { stringData: { a: "hunter2" } },
     ].map((rest, index) => object("Secret", `secret-${index}`, rest))
     const error = yield* Effect.flip(Manifests.apply(secrets))

@@ -17,7 +17,11 @@ import {
   InformerStore,
   Kinds,
   Kube,
+  LabelSelector,
   LeaderElection,
+  Manifests,
+  Quantity,
+  Wait,
   WatchStream,
 } from "effect-kube"
 import * as EffectSchema from "effect-kube/effect-schema"
@@ -123,6 +127,17 @@ const controlling = (client, namespace) =>
     }
   })
 
+const deploying = (_, namespace) =>
+  Effect.gen(function* () {
+    const objects = yield* Manifests.parse(
+      "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: deployed, labels: {app: web}}\nimmutable: on\ndata: {size: 1.5Gi}",
+    )
+    const [{ metadata, immutable, data }] = yield* Wait.allReady(yield* Manifests.apply(objects, { namespace }))
+    yield* Wait.allDeleted(yield* Manifests.delete(objects, { namespace }))
+    const matches = yield* LabelSelector.matcher({ matchLabels: { app: "web" } })
+    return { immutable, selected: matches(metadata.labels), size: Quantity.format(yield* Quantity.parse(data.size)) }
+  })
+
 /** Runs in a new namespace of the cluster that the layer connects to. */
 export const scenario = (connection, namespace) =>
   Effect.gen(function* () {
@@ -130,7 +145,7 @@ export const scenario = (connection, namespace) =>
     yield* client.create(Kinds.Namespace, { metadata: { name: namespace } })
     yield* Crd.install(Greeting)
     const report = {}
-    for (const [name, step] of Object.entries({ watching, resyncing, merging, publishing, controlling })) {
+    for (const [name, step] of Object.entries({ watching, resyncing, merging, publishing, controlling, deploying })) {
       report[name] = yield* Effect.scoped(step(client, namespace)).pipe(
         Effect.timeoutFail({ duration: "40 seconds", onTimeout: () => new Error(`${name} did not finish`) }),
       )
