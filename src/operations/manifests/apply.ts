@@ -12,7 +12,7 @@ import type { WatchStream } from "../../watch/WatchStream.js"
 import * as Discovery from "../Discovery.js"
 import { oncePerKind } from "../objectKinds.js"
 import { defines, resolveWhenServed } from "./definitions.js"
-import { ApplyFailed, type Failure } from "./failures.js"
+import { ApplyFailed, attemptEach } from "./failures.js"
 import { isMapping } from "./manifest.js"
 import { inApplyOrder, isDefinition } from "./order.js"
 
@@ -54,7 +54,6 @@ export const apply = (
     const timeout = yield* checkDuration("definitionTimeout", definitionTimeout, { positive: true })
     const client = yield* Client
     const applied: Array<Live<Unstructured>> = []
-    const failures: Array<Failure> = []
 
     const resolve = yield* oncePerKind((kind) => {
       const definition = applied.findLast((object) => isDefinition(object) && defines(object, kind))
@@ -72,10 +71,6 @@ export const apply = (
         return yield* client.apply(resource, manifest, writeOptions)
       })
 
-    for (const object of inApplyOrder(objects)) {
-      const result = yield* Effect.either(applyOne(object))
-      if (Either.isRight(result)) applied.push(result.right)
-      else failures.push({ object, error: result.left })
-    }
+    const failures = yield* attemptEach("apply", inApplyOrder(objects), applied, applyOne)
     return failures.length === 0 ? applied : yield* new ApplyFailed({ failures, applied })
   })

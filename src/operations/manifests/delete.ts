@@ -1,12 +1,11 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import { Client } from "../../client/Client.js"
 import type { DeleteOptions as ClientDeleteOptions } from "../../client/options.js"
 import type { Unstructured } from "../../model/discovery.js"
 import type { KubeObject } from "../../model/object.js"
 import * as Discovery from "../Discovery.js"
 import { oncePerKind, unlessRemoved } from "../objectKinds.js"
-import { DeleteFailed, type Failure } from "./failures.js"
+import { attemptEach, DeleteFailed } from "./failures.js"
 import type { Manifest } from "./manifest.js"
 import { inApplyOrder } from "./order.js"
 
@@ -30,7 +29,6 @@ export const deleteObjects = (
     const { namespace: fallback = client.connection.namespace, propagation = "Background", ...rest } = options
     const resolve = yield* oncePerKind(Discovery.resolve)
     const deleted: Array<Manifest> = []
-    const failures: Array<Failure> = []
 
     const deleteOne = (object: KubeObject) =>
       Effect.gen(function* () {
@@ -47,10 +45,6 @@ export const deleteObjects = (
         return { apiVersion: object.apiVersion ?? "", kind: object.kind ?? "", metadata }
       })
 
-    for (const object of inApplyOrder(objects).reverse()) {
-      const result = yield* Effect.either(deleteOne(object))
-      if (Either.isRight(result)) deleted.push(result.right)
-      else failures.push({ object, error: result.left })
-    }
+    const failures = yield* attemptEach("delete", inApplyOrder(objects).reverse(), deleted, deleteOne)
     return failures.length === 0 ? deleted : yield* new DeleteFailed({ failures, deleted })
   })

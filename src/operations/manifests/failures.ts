@@ -1,4 +1,6 @@
 import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import type { Unstructured } from "../../model/discovery.js"
 import type { KubeObject, Live } from "../../model/object.js"
 import type { NotServed } from "../Crd.js"
@@ -22,17 +24,37 @@ const listed = <A>(items: ReadonlyArray<A>, describe: (item: A) => string): Arra
   ...(items.length > MAX_LISTED ? [`and ${items.length - MAX_LISTED} more`] : []),
 ]
 
-const report = (
-  verb: string,
-  failures: ReadonlyArray<Failure>,
-  past: string,
-  done: ReadonlyArray<KubeObject>,
-): string =>
+type Verb = "apply" | "delete"
+
+const outcome = (verb: Verb, failures: ReadonlyArray<Failure>, done: ReadonlyArray<KubeObject>): string =>
   [
-    `Cannot ${verb} ${failures.length} of ${failures.length + done.length} objects:`,
     ...listed(failures, ({ object, error }) => `${label(object)}: ${error.message}`).map((line) => `  ${line}`),
-    `${past}: ${listed(done, label).join(", ") || "nothing"}`,
+    `${verb === "apply" ? "Applied" : "Deleted"}: ${listed(done, label).join(", ") || "nothing"}`,
   ].join("\n")
+
+const report = (verb: Verb, failures: ReadonlyArray<Failure>, done: ReadonlyArray<KubeObject>): string =>
+  `Cannot ${verb} ${failures.length} of ${failures.length + done.length} objects:\n${outcome(verb, failures, done)}`
+
+/** Tries each object in turn, adding results to `done`. An interruption has no error to say how far it came, so it logs that. */
+export const attemptEach = <A extends KubeObject, R>(
+  verb: Verb,
+  objects: ReadonlyArray<KubeObject>,
+  done: Array<A>,
+  attempt: (object: KubeObject) => Effect.Effect<A, Failure["error"], R>,
+): Effect.Effect<Array<Failure>, never, R> =>
+  Effect.gen(function* () {
+    const failures: Array<Failure> = []
+    for (const [index, object] of objects.entries()) {
+      const result = yield* Effect.onInterrupt(Effect.either(attempt(object)), () =>
+        Effect.logWarning(
+          `Interrupted while trying to ${verb} ${label(object)}, object ${index + 1} of ${objects.length}.\n${outcome(verb, failures, done)}`,
+        ),
+      )
+      if (Either.isRight(result)) done.push(result.right)
+      else failures.push({ object, error: result.left })
+    }
+    return failures
+  })
 
 /** The objects may be Secrets, so they are kept from whatever logs an error's fields. */
 const hide = (error: object, ...fields: ReadonlyArray<string>): void => {
@@ -54,7 +76,7 @@ export class ApplyFailed extends Data.TaggedError("ApplyFailed")<ApplyOutcome> {
   }
 
   override get message(): string {
-    return report("apply", this.failures, "Applied", this.applied)
+    return report("apply", this.failures, this.applied)
   }
 }
 
@@ -72,6 +94,6 @@ export class DeleteFailed extends Data.TaggedError("DeleteFailed")<DeleteOutcome
   }
 
   override get message(): string {
-    return report("delete", this.failures, "Deleted", this.deleted)
+    return report("delete", this.failures, this.deleted)
   }
 }

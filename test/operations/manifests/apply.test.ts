@@ -55,3 +55,20 @@ it.effect(
     { plugins: [swallowing] },
   ),
 )
+
+it.effect(
+  "an apply that is interrupted logs how far it came",
+  onCluster(
+    function* ({ log }) {
+      const objects = [definition("Slow"), configMap(undefined), custom("Slow", "a"), configMap("c")]
+      yield* Effect.fork(Effect.timeout(Manifests.apply(objects), "1 second"))
+      yield* advance("2 seconds")
+      expect(log.join("\n").split("\n")).toEqual([
+        "WARN Interrupted while trying to apply Slow a, object 3 of 4.",
+        expect.stringContaining("ConfigMap (no name): Invalid metadata.name"),
+        "Applied: CustomResourceDefinition slows.example.com",
+      ])
+    },
+    { plugins: [swallowing] },
+  ),
+)
