@@ -57,16 +57,17 @@ const readFile = (file: string): Effect.Effect<Array<Manifest>, ManifestError> =
 
 /**
  * The objects of a file, or of a folder's `.yaml`, `.yml` and `.json` files in the byte order of their names.
- * Each is read as by `Manifests.parse`, and is UTF-8, or UTF-16 with a byte order mark. A folder with no such file fails.
+ * Each is read as by `Manifests.parse`, and is UTF-8, or UTF-16 with a byte order mark. Finding no object fails.
  */
 export const read = (path: string | URL, options?: ReadOptions): Effect.Effect<Array<Manifest>, ManifestError> =>
   Effect.gen(function* () {
     const file = typeof path === "string" ? path : yield* attempt(path.href, async () => fileURLToPath(path))
-    if (!(yield* attempt(file, () => stat(file))).isDirectory()) return yield* readFile(file)
-    const files = yield* filesIn(file, options?.recursive ?? false)
+    const isFolder = (yield* attempt(file, () => stat(file))).isDirectory()
+    const files = isFolder ? yield* filesIn(file, options?.recursive ?? false) : [file]
     if (files.length === 0) {
       const hint = options?.recursive ? "" : "; subfolders are read only with the option recursive"
       return yield* new ManifestError({ file, detail: `the folder has no .yaml, .yml or .json file${hint}` })
     }
-    return (yield* Effect.forEach(files, readFile)).flat()
+    const objects = (yield* Effect.forEach(files, readFile)).flat()
+    return objects.length > 0 ? objects : yield* new ManifestError({ file, detail: "it holds no objects" })
   })

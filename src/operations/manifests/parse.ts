@@ -69,6 +69,18 @@ const lineAt = (text: string, offset: number): number => {
   return line
 }
 
+/** What comes along with text that is copied from a page, and is hard to tell from the parser's complaint. */
+const PASTED: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^\s*```/, "this line is a Markdown code fence; remove it"],
+  [/^\s*\/[/*]/, "this line is a comment of another language; remove it, or start it with #"],
+  [/(?:^ *|[:-])\u00a0/, "this line has a no-break space; replace it with a plain one"],
+]
+
+const causeOn = (text: string, line: number): string | undefined => {
+  const content = text.split("\n", line).at(-1) ?? ""
+  return PASTED.find(([pattern]) => pattern.test(content))?.[1]
+}
+
 /**
  * Reads YAML or JSON as kubectl does: any number of documents, with empty ones left out and lists replaced by their
  * items. It refuses text past 16 MiB or 4 million tokens, aliases that add 16 MiB, and nesting past 200 levels.
@@ -103,8 +115,7 @@ export const parse = (text: string, options?: ParseOptions): Either.Either<Array
     return Either.right(objects)
   } catch (thrown) {
     if (!(thrown instanceof ParseFailure)) throw thrown
-    return Either.left(
-      new ManifestError({ file, document, line: lineAt(source, thrown.offset), detail: thrown.message }),
-    )
+    const line = lineAt(source, thrown.offset)
+    return Either.left(new ManifestError({ file, document, line, detail: causeOn(source, line) ?? thrown.message }))
   }
 }

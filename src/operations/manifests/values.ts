@@ -102,6 +102,9 @@ export class ValueReader {
 }
 
 const keyText = (key: unknown, node: ParsedNode): string => {
+  // Such a key would quietly become part of the mapping above the one that was meant.
+  if (isScalar(node) && node.type === "PLAIN" && node.source.startsWith("\u00a0"))
+    throw new ParseFailure(node.range[0], "a key is indented with no-break spaces; use plain ones")
   if (key instanceof ExactInteger) return key.digits
   if (typeof key === "number") {
     const isFloat = !Number.isSafeInteger(key) || (isScalar(node) && /^[^xX]*[.eE]/.test(node.source))

@@ -54,10 +54,20 @@ it.each([
 it.each([
   ["Latin-1", Buffer.from(named("café"), "latin1"), "the bytes are not UTF-8; save the file as UTF-8"],
   ["UTF-16 with no mark", Buffer.from(named("a"), "utf16le"), "UTF-16 with no byte order mark"],
+  ["a code fence", `\`\`\`yaml\n${named("a")}\`\`\`\n`, "line 1: this line is a Markdown code fence"],
+  ["a // comment", '// exported\n{\n  "kind": "A"\n}', "line 1: this line is a comment"],
+  ["a no-break space after a key", named("a").replace("kind: ", "kind:\u00a0"), "line 2: this line has a no-break"],
+  ["no-break spaces to indent", named("a").replace("  ", "\u00a0\u00a0"), "line 4: this line has a no-break"],
   ["no kind", `${named("a")}---\napiVersion: v1`, "b.yaml, document 2, line 6: the object has no kind"],
 ])("a file with %s is named, with the cause", async (_, content, cause) => {
   const folder = folderOf({ "a.yaml": named("a"), "b.yaml": content })
   expect(await refusal(folder)).toMatchObject({ file: join(folder, "b.yaml"), message: expect.stringContaining(cause) })
+})
+
+it("an empty file is refused, unless others beside it have objects", async () => {
+  const folder = folderOf({ "a.yaml": "", "b.yaml": named("b") })
+  expect((await refusal(join(folder, "a.yaml"))).detail).toBe("it holds no objects")
+  expect(await names(folder)).toEqual(["b"])
 })
 
 it("refuses a missing path, a folder with no manifests, a URL that is no file, and a huge file", async () => {
