@@ -117,3 +117,21 @@ export const partial = <N extends Ast<N>>(ast: N): N => {
       return ast
   }
 }
+
+/** Whether the JSON that a tree reads can have a field of that name. */
+export const hasField = <N extends Ast<N>>(ast: N, name: string): boolean => {
+  const node: Ast<N> = ast
+  switch (node._tag) {
+    case "TypeLiteral":
+      return node.propertySignatures.some((property) => property.name === name)
+    case "Transformation":
+    case "Refinement":
+      return hasField(node.from, name)
+    case "Union":
+      return node.types.some((member) => hasField(member, name))
+    case "Suspend":
+      return hasField(node.f(), name)
+    default:
+      return false
+  }
+}

@@ -5,7 +5,7 @@ import { describeThrown } from "../internal/thrown.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import * as Resource from "../model/Resource.js"
-import { type Ast, type Library, partial } from "./ast.js"
+import { type Ast, hasField, type Library, partial } from "./ast.js"
 import { makeCodec } from "./codec.js"
 import { Describer } from "./describe.js"
 import { child, refuse } from "./paths.js"
@@ -43,6 +43,8 @@ export interface Definition {
   readonly categories: ReadonlyArray<string>
   readonly printerColumns: ReadonlyArray<PrinterColumn>
   readonly hasStatus: boolean
+  /** Whether the status declares `conditions`, so that an object is not ready without them. */
+  readonly hasConditions?: (() => boolean) | undefined
   /** Works out the structural schema, which a program that only reads and writes objects never needs. */
   readonly schema: () => Either.Either<JSONSchemaProps, InvalidInput>
 }
@@ -110,6 +112,7 @@ export const declare = <A extends KubeObject, I extends KubeObject, N extends As
       categories: options.categories ?? [],
       printerColumns: options.printerColumns ?? [],
       hasStatus: status !== undefined,
+      hasConditions: () => status !== undefined && hasField(status, "conditions"),
       schema: () => schemaOf(library, options.spec.ast, status, options.description),
     },
   }

@@ -1,4 +1,3 @@
-import * as Either from "effect/Either"
 import type { Definition } from "../crd/declaration.js"
 import { at, stringAt } from "../internal/json.js"
 import type { KubeObject } from "../model/object.js"
@@ -146,17 +145,8 @@ const ruleFor = ({ group, kind }: Id): Rule | undefined => {
   }
 }
 
-/** Working out a structural schema is slow, and a reconcile may ask often. */
-const declaredConditions = new WeakMap<Definition, boolean>()
-
-const declaresConditions = ({ definition }: Id & { readonly definition?: Definition }): boolean => {
-  if (definition === undefined) return false
-  const declares =
-    declaredConditions.get(definition) ??
-    Either.getOrUndefined(definition.schema())?.properties?.status?.properties?.conditions !== undefined
-  declaredConditions.set(definition, declares)
-  return declares
-}
+const declaresConditions = ({ definition }: Id & { readonly definition?: Definition }): boolean =>
+  definition?.hasConditions?.() ?? false
 
 const byConditions = (resource: Id, object: KubeObject): Readiness => {
   const isCurrent = (condition: unknown): boolean => !isBehind(object, numberAt(condition, "observedGeneration"))

@@ -7,6 +7,7 @@ const names = { group: "example.com", version: "v1", kind: "Job", plural: "jobs"
 const Plain = Resource.make(names)
 const declared = (fields) => CustomResource.make({ ...names, spec: Schema.Struct({}), status: Schema.Struct(fields) })
 const WithConditions = declared({ conditions: CustomResource.Conditions })
+const Defaulted = Schema.optionalWith(CustomResource.Conditions, { default: () => [] })
 
 const CUSTOM = [
   [Plain, {}, undefined, "Ready", "Ready"],
@@ -22,6 +23,7 @@ const CUSTOM = [
   [Plain, {}, conditions("Stalled", "True", { observedGeneration: 0 }), "InProgress", "GenerationNotObserved"],
   [WithConditions, {}, undefined, "InProgress", "NoReadyCondition"],
   [WithConditions, {}, conditions("Ready"), "Ready", "Ready"],
+  [declared({ conditions: Defaulted, size: Schema.NumberFromString }), {}, undefined, "InProgress", "NoReadyCondition"],
   [declared({ url: Schema.String }), {}, undefined, "Ready", "Ready"],
   [Resource.metadataOnly(Plain), {}, undefined, "Failed", "MetadataOnly"],
 ]
