@@ -66,7 +66,12 @@ layer(realServer(), onRealServer)("on a real server", (it) => {
   })
 
   test("kubectl reads documents, JSON streams and lists as the parser does", function* () {
-    for (const [name, text] of STREAMS) expect(yield* Manifests.parse(text), name).toEqual(yield* parsedByKubectl(text))
+    const { clientVersion } = JSON.parse((yield* kubectl(["version", "--client", "--output=json"])).stdout)
+    // Older releases, such as 1.25, refuse YAML in a stream that starts with a brace.
+    const skipped =
+      Number.parseInt(clientVersion.minor, 10) < 34 ? ["JSON, then YAML", "YAML in braces", "empty lists"] : []
+    const streams = STREAMS.filter(([name]) => !skipped.includes(name))
+    for (const [name, text] of streams) expect(yield* Manifests.parse(text), name).toEqual(yield* parsedByKubectl(text))
   })
 
   test("kubectl refuses what the parser refuses", function* () {
