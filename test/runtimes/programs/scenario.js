@@ -20,10 +20,14 @@ import {
   InformerStore,
   Kinds,
   Kube,
+  LabelSelector,
   LeaderElection,
+  Manifests,
   Pods,
+  Quantity,
   Scale,
   ServiceAccounts,
+  Wait,
   WatchStream,
 } from "effect-kube"
 import * as EffectSchema from "effect-kube/effect-schema"
@@ -129,6 +133,17 @@ const controlling = (client, namespace) =>
     }
   })
 
+const deploying = (_, namespace) =>
+  Effect.gen(function* () {
+    const objects = yield* Manifests.parse(
+      "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: deployed, labels: {app: web}}\nimmutable: on\ndata: {size: 1.5Gi}",
+    )
+    const [{ metadata, immutable, data }] = yield* Wait.allReady(yield* Manifests.apply(objects, { namespace }))
+    yield* Wait.allDeleted(yield* Manifests.delete(objects, { namespace }))
+    const matches = yield* LabelSelector.matcher({ matchLabels: { app: "web" } })
+    return { immutable, selected: matches(metadata.labels), size: Quantity.format(yield* Quantity.parse(data.size)) }
+  })
+
 /** The Pod is on no node, so its log is empty. */
 const operating = (client, namespace) =>
   Effect.gen(function* () {
@@ -159,7 +174,15 @@ export const scenario = (connection, namespace) =>
     yield* client.create(Kinds.Namespace, { metadata: { name: namespace } })
     yield* Crd.install(Greeting)
     const report = {}
-    for (const [name, step] of Object.entries({ watching, resyncing, merging, publishing, controlling, operating })) {
+    for (const [name, step] of Object.entries({
+      watching,
+      resyncing,
+      merging,
+      publishing,
+      controlling,
+      operating,
+      deploying,
+    })) {
       report[name] = yield* Effect.scoped(step(client, namespace)).pipe(
         Effect.timeoutFail({ duration: "40 seconds", onTimeout: () => new Error(`${name} did not finish`) }),
       )
