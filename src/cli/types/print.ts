@@ -1,0 +1,76 @@
+import { compile, type JSONSchema } from "json-schema-to-typescript-lite"
+import { commentLines, propertyName, quote } from "./text.js"
+
+/** The part of JSON Schema that decides a type. */
+export interface TypeSchema {
+  readonly type?: "string" | "number" | "boolean" | "null" | "array" | "object"
+  /** Code that is printed as it is, such as another type's name. Never text from a schema. */
+  readonly tsType?: string
+  readonly enum?: ReadonlyArray<string | number | boolean>
+  readonly anyOf?: ReadonlyArray<TypeSchema>
+  readonly items?: TypeSchema
+  readonly properties?: ReadonlyArray<Property>
+  readonly additionalProperties?: TypeSchema | undefined
+  readonly description?: string | undefined
+  readonly deprecated?: boolean
+}
+
+export interface Property {
+  readonly name: string
+  readonly required: boolean
+  readonly schema: TypeSchema
+}
+
+/**
+ * Prints one exported interface or type alias, whose name must be an identifier.
+ *
+ * The library gives a meaning to some property names, such as `$ref` and `[k: string]`, and escapes too little. So it
+ * sees a numbered placeholder for each name, string and line of comment, and the escaped text is put in afterwards.
+ */
+export const printType = async (name: string, root: TypeSchema): Promise<string> => {
+  const escaped: Array<string> = []
+  const placeholder = (code: string): string => `$${escaped.push(code) - 1}$`
+
+  const mask = ({
+    enum: values,
+    anyOf,
+    items,
+    properties,
+    additionalProperties,
+    ...schema
+  }: TypeSchema): JSONSchema => {
+    const fields = (properties ?? []).map((property) => ({
+      ...property,
+      key: placeholder(propertyName(property.name)),
+    }))
+    return {
+      ...(schema.type && { type: schema.type }),
+      ...(schema.tsType && { tsType: schema.tsType }),
+      ...(schema.deprecated && { deprecated: true }),
+      ...(schema.description?.trim() && { description: commentLines(schema.description).map(placeholder).join("\n") }),
+      ...(values && { enum: values.map((value) => (typeof value === "string" ? placeholder(quote(value)) : value)) }),
+      ...(anyOf && { anyOf: anyOf.map(mask) }),
+      ...(items && { items: mask(items) }),
+      ...(schema.type === "object" && {
+        properties: Object.fromEntries(fields.map(({ key, schema }) => [key, mask(schema)])),
+        required: fields.filter(({ required }) => required).map(({ key }) => key),
+        additionalProperties: additionalProperties ? mask(additionalProperties) : false,
+      }),
+    }
+  }
+
+  const masked = mask(root)
+  const code = await compile(masked, name, {
+    ignoreMinAndMaxItems: true,
+    customName: ({ $id }) => ($id === undefined ? undefined : name),
+  })
+  return (
+    code
+      .replace(/\/\*\*\n *\* (\$\d+\$)\n *\*\//g, "/** $1 */")
+      // The library puts a union in brackets, which only an array's items need.
+      .replace(/(: |= )\(([^()\n]*)\)$/gm, "$1$2")
+      .replace(/"?\$(\d+)\$"?/g, (_, index: string) => escaped[Number(index)] ?? "")
+      .replace(/ +$/gm, "")
+      .trim()
+  )
+}

@@ -1,0 +1,18 @@
+import type { KubeObject } from "../model/object.js"
+import { make, type Resource } from "../model/Resource.js"
+
+const builtIn =
+  (scope: "Namespaced" | "Cluster") =>
+  <A extends KubeObject>(apiVersion: string, kind: string, plural: string = `${kind.toLowerCase()}s`): Resource<A> => {
+    const slash = apiVersion.indexOf("/")
+    return make({
+      group: apiVersion.slice(0, Math.max(slash, 0)),
+      version: apiVersion.slice(slash + 1),
+      kind,
+      plural,
+      scope,
+    })
+  }
+
+export const namespaced = /* @__PURE__ */ builtIn("Namespaced")
+export const clusterWide = /* @__PURE__ */ builtIn("Cluster")

@@ -1,0 +1,29 @@
+// Generated from a Kubernetes 1.34 API server by `npm run generate`. Do not edit.
+
+import type * as CoreV1 from "./CoreV1.js"
+import type * as MetaV1 from "./MetaV1.js"
+
+/** `io.k8s.api.node.v1.Overhead` */
+export interface Overhead {
+  podFixed?: {
+    [k: string]: MetaV1.Quantity
+  }
+}
+
+/** `io.k8s.api.node.v1.RuntimeClass` */
+export interface RuntimeClass {
+  apiVersion?: "node.k8s.io/v1"
+  handler: string
+  kind?: "RuntimeClass"
+  metadata?: MetaV1.ObjectMeta
+  overhead?: Overhead
+  scheduling?: Scheduling
+}
+
+/** `io.k8s.api.node.v1.Scheduling` */
+export interface Scheduling {
+  nodeSelector?: {
+    [k: string]: string
+  }
+  tolerations?: CoreV1.Toleration[]
+}

@@ -1,0 +1,14 @@
+// Generated from a Kubernetes 1.34 API server by `npm run generate`. Do not edit.
+
+import type * as MetaV1 from "./MetaV1.js"
+
+/** `io.k8s.api.scheduling.v1.PriorityClass` */
+export interface PriorityClass {
+  apiVersion?: "scheduling.k8s.io/v1"
+  description?: string
+  globalDefault?: boolean
+  kind?: "PriorityClass"
+  metadata?: MetaV1.ObjectMeta
+  preemptionPolicy?: string
+  value: number
+}

@@ -1,0 +1,76 @@
+import { execFileSync } from "node:child_process"
+import { join } from "node:path"
+import { root } from "../../docs/pages.js"
+import { IMPORTED_AS, keepAssignable } from "./released.js"
+import { apiVersionOf, placeOf, printModules } from "./types.js"
+
+/** A kind that is served in two places has its plain name in one of them. These are the others. */
+const RENAMED = {
+  "v1 Event": "CoreEvent",
+  "autoscaling/v1 HorizontalPodAutoscaler": "HorizontalPodAutoscalerV1",
+}
+
+const importName = (module) => IMPORTED_AS[module] ?? module
+
+const printKind = ({ name: plural, exported, schemaName, kind, namespaced, verbs, ...resource }) => {
+  const apiVersion = apiVersionOf(resource)
+  const { module, name } = placeOf(schemaName)
+  const args = [apiVersion, kind, ...(plural === `${kind.toLowerCase()}s` ? [] : [plural])]
+  const call = `${namespaced ? "namespaced" : "clusterWide"}(${args.map((arg) => JSON.stringify(arg)).join(", ")})`
+  const limited = verbs.includes("watch") ? "" : ` Its only verbs: ${verbs.toSorted().join(", ")}.`
+  return `/** The JSON of \`${apiVersion}\` ${kind}. */
+    export type ${exported} = ${importName(module)}.${name}
+    /** \`${apiVersion}\` ${kind}${namespaced ? "" : ", cluster-scoped"}.${limited} */
+    export const ${exported}: Resource<${exported}> = /* @__PURE__ */ ${call}`
+}
+
+const printKinds = (kinds, modules) => {
+  const used = modules.filter((module) => kinds.some(({ schemaName }) => placeOf(schemaName).module === module))
+  return [
+    [
+      'import type { Resource } from "../model/Resource.js"',
+      'import { clusterWide, namespaced } from "./builtIn.js"',
+      ...used.map((module) => `import type * as ${importName(module)} from "./types/${module}.js"`),
+    ].join("\n"),
+    modules.map((module) => `export type * as ${module} from "./types/${module}.js"`).join("\n"),
+    ...kinds.map(printKind),
+  ].join("\n\n")
+}
+
+const format = (path, input) =>
+  execFileSync(join(root, "node_modules/.bin/biome"), ["format", `--stdin-file-path=${path}`], {
+    cwd: root,
+    input,
+    encoding: "utf8",
+  })
+
+/** The generated files of `src/kinds`, by path from the repository's root, for what `describeServer` read. */
+export const generate = async ({ release, resources, schemas }) => {
+  const keyOf = (resource) => `${apiVersionOf(resource)} ${resource.kind}`
+  const schemaNames = new Map(
+    Object.entries(schemas).flatMap(([name, schema]) =>
+      (schema["x-kubernetes-group-version-kind"] ?? []).map((declared) => [keyOf(declared), name]),
+    ),
+  )
+  const kinds = resources
+    .filter(({ name }) => !name.includes("/"))
+    .map((resource) => ({
+      ...resource,
+      exported: RENAMED[keyOf(resource)] ?? resource.kind,
+      schemaName: schemaNames.get(keyOf(resource)),
+    }))
+    .sort((a, b) => (a.exported < b.exported ? -1 : 1))
+  const twice = kinds.find(({ exported }, index) => exported === kinds[index + 1]?.exported)
+  if (twice) throw new Error(`${twice.kind} is served in two places. Name one of them in RENAMED.`)
+
+  // Subresources add the types of their bodies, such as Scale. Those that only stream, such as exec, have no schema.
+  const roots = resources.flatMap((resource) => schemaNames.get(keyOf(resource)) ?? [])
+  const modules = await printModules(keepAssignable(schemas), roots)
+  const names = modules.map(([module]) => module)
+  const files = [
+    ["src/kinds/Kinds.ts", printKinds(kinds, names)],
+    ...modules.map(([module, code]) => [`src/kinds/types/${module}.ts`, code]),
+  ]
+  const header = `// Generated from a Kubernetes ${release} API server by \`npm run generate\`. Do not edit.`
+  return new Map(files.map(([path, code]) => [path, format(path, `${header}\n\n${code}\n`)]))
+}

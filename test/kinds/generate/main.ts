@@ -1,0 +1,21 @@
+// Rewrites the generated files of src/kinds from the kube-apiserver in KUBEBUILDER_ASSETS or on the PATH.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { Effect } from "effect"
+import { ControlPlane } from "effect-kube/control-plane"
+import { root } from "../../docs/pages.js"
+import { generate } from "./kinds.js"
+import { describeServer } from "./server.js"
+
+const described = await ControlPlane.pipe(
+  Effect.flatMap((plane) => Effect.promise(() => describeServer(plane))),
+  Effect.provide(ControlPlane.layer()),
+  Effect.runPromise,
+)
+const files = await generate(described)
+
+const types = join(root, "src/kinds/types")
+rmSync(types, { recursive: true, force: true })
+mkdirSync(types)
+for (const [path, code] of files) writeFileSync(join(root, path), code)
+console.log(`Wrote ${files.size} files for Kubernetes ${described.release}.`)
