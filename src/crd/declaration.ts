@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
-import type { JSONSchemaProps } from "kubernetes-types/apiextensions/v1.js"
 import { describeThrown } from "../internal/thrown.js"
+import type { JSONSchemaProps } from "../kinds/types/ApiextensionsV1.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import * as Resource from "../model/Resource.js"

@@ -1,5 +1,5 @@
-import type { ValidationRule } from "kubernetes-types/apiextensions/v1.js"
 import { at, type JsonRecord } from "../internal/json.js"
+import type { ValidationRule } from "../kinds/types/ApiextensionsV1.js"
 
 /** The `x-kubernetes-*` fields of a structural schema. */
 export interface Extensions {

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import { escape as escapePattern } from "effect/RegExp"
-import type { JSONSchemaProps } from "kubernetes-types/apiextensions/v1.js"
 import { at, isRecord, type JsonRecord, sameJson } from "../internal/json.js"
+import type { JSONSchemaProps } from "../kinds/types/ApiextensionsV1.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import { child, each, refuse } from "./paths.js"
 import { unsupportedInRe2 } from "./re2.js"

@@ -1,5 +1,5 @@
-import type { Lease } from "kubernetes-types/coordination/v1.js"
 import { microTime } from "../internal/time.js"
+import type { Lease } from "../kinds/types/CoordinationV1.js"
 import { isIpv6, isRoutable, parseIp } from "./ip.js"
 import type { Member } from "./member.js"
 

@@ -1,6 +1,6 @@
 import type * as Duration from "effect/Duration"
 import * as Either from "effect/Either"
-import type { EndpointPort } from "kubernetes-types/core/v1.js"
+import type { EndpointPort } from "../kinds/types/CoreV1.js"
 import { checkDuration } from "../model/duration.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isSubdomain } from "../model/selectors.js"

@@ -1,4 +1,4 @@
-import type { EndpointAddress, EndpointPort, EndpointSubset } from "kubernetes-types/core/v1.js"
+import type { EndpointAddress, EndpointPort, EndpointSubset } from "../kinds/types/CoreV1.js"
 import { canonical } from "./ip.js"
 import type { Member } from "./member.js"
 

@@ -1,6 +1,6 @@
-import type { EndpointAddress } from "kubernetes-types/core/v1.js"
-import type { Endpoint, EndpointSlice } from "kubernetes-types/discovery/v1.js"
 import { own, sameJson } from "../internal/json.js"
+import type { EndpointAddress } from "../kinds/types/CoreV1.js"
+import type { Endpoint, EndpointSlice } from "../kinds/types/DiscoveryV1.js"
 import { canonical, isIpv6 } from "./ip.js"
 import { portKey, type Subsets, sameKeys } from "./plan.js"
 

@@ -1,6 +1,6 @@
-import type { Lease, LeaseSpec } from "kubernetes-types/coordination/v1.js"
 import { sameJson } from "../internal/json.js"
 import { microTime } from "../internal/time.js"
+import type { Lease, LeaseSpec } from "../kinds/types/CoordinationV1.js"
 import type { Settings } from "./settings.js"
 
 /** A write that takes or keeps the Lease. An update carries the version that it was made from. */

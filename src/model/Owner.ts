@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
-import type { OwnerReference } from "kubernetes-types/meta/v1.js"
 import { InvalidInput } from "./KubeError.js"
+import type { OwnerReference } from "./MetaV1.js"
 import { type KubeObject, keyOf, type Live } from "./object.js"
 import { refersTo } from "./references.js"
 

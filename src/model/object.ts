@@ -1,5 +1,5 @@
-import type { ObjectMeta } from "kubernetes-types/meta/v1.js"
 import { isRecord } from "../internal/json.js"
+import type { ObjectMeta } from "./MetaV1.js"
 
 /** What every Kubernetes object has. A manifest may leave all of it out; see {@link Live} for what a read gives. */
 export interface KubeObject {

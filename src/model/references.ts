@@ -1,4 +1,4 @@
-import type { OwnerReference } from "kubernetes-types/meta/v1.js"
+import type { OwnerReference } from "./MetaV1.js"
 import type { Live } from "./object.js"
 
 /** The group in an `apiVersion`, which is empty for the core group. */

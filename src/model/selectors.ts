@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
-import type { LabelSelector } from "kubernetes-types/meta/v1.js"
 import { at, own } from "../internal/json.js"
 import { InvalidInput } from "./KubeError.js"
+import type { LabelSelector } from "./MetaV1.js"
 
 /** What one label must be: equal to a string, or as the object says. */
 export type LabelMatch =

@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import type { CustomResourceDefinition } from "kubernetes-types/apiextensions/v1.js"
+import type { CustomResourceDefinition } from "../kinds/types/ApiextensionsV1.js"
 import { InvalidInput } from "../model/KubeError.js"
 
 /**

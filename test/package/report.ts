@@ -37,6 +37,9 @@ const baseOf = (statement) =>
       other.declarationList?.declarations[0].name.text === `${statement.name.text}_base`,
   )
 
+/** The types that follow a server's documents. Their own tests hold them to the server and to the release. */
+const isGenerated = ({ fileName }) => /\/(kinds\/types\/\w+|model\/MetaV1)\.d\.ts$/.test(fileName)
+
 const byName = (a, b) => (a.name < b.name ? -1 : Number(a.name > b.name))
 
 /**
@@ -53,8 +56,13 @@ export const describeApi = (files, entries) => {
   const seen = new Set()
   const undocumented = []
 
-  const describeModule = (module, prefix) =>
-    checker
+  const prefixes = new Map()
+
+  const describeModule = (module, prefix) => {
+    if (module.declarations.some(isGenerated)) return [`// ${prefix}* (generated types)`]
+    if (prefixes.has(module)) return [`// ${prefix}* (the same as ${prefixes.get(module)}*)`]
+    prefixes.set(module, prefix)
+    return checker
       .getExportsOfModule(module)
       .toSorted(byName)
       .flatMap((exported) => {
@@ -68,6 +76,7 @@ export const describeApi = (files, entries) => {
         const typeOnly = exported.declarations?.some(ts.isTypeOnlyExportDeclaration) && symbol.valueDeclaration
         return [`// ${name}${typeOnly ? " (type only)" : ""}`, ...statements.map(print)].join("\n")
       })
+  }
   const sections = entries.flatMap(([name, path]) => [
     `==== ${name} ====`,
     ...describeModule(checker.getSymbolAtLocation(program.getSourceFile(path)), ""),
@@ -78,7 +87,7 @@ export const describeApi = (files, entries) => {
     const mentioned = ts.isIdentifier(node) && checker.getSymbolAtLocation(node)
     for (const statement of mentioned ? statementsOf(resolve(mentioned)) : []) {
       const { fileName } = statement.getSourceFile()
-      if (seen.has(statement) || !files.has(fileName)) continue
+      if (seen.has(statement) || !files.has(fileName) || isGenerated({ fileName })) continue
       seen.add(statement)
       hidden.push({ name: `${resolve(mentioned).name}, in ${relative(options.outDir, fileName)}`, statement })
     }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs"
-import type { Pod } from "kubernetes-types/core/v1.js"
+import type { Pod } from "../../kinds/types/CoreV1.js"
 import type { Live } from "../../model/object.js"
 
 /** All that differs between the generated Pods, and between the versions of one. */

@@ -62,7 +62,8 @@ export const printType = async (name: string, root: TypeSchema): Promise<string>
   const masked = mask(root)
   const code = await compile(masked, name, {
     ignoreMinAndMaxItems: true,
-    customName: ({ $id }) => ($id === undefined ? undefined : name),
+    // Only the root has an id. What has no name is printed in place.
+    customName: ({ $id }) => ($id === undefined ? "" : name),
   })
   return (
     code
@@ -70,7 +71,7 @@ export const printType = async (name: string, root: TypeSchema): Promise<string>
       // The library puts a union in brackets, which only an array's items need.
       .replace(/(: |= )\(([^()\n]*)\)$/gm, "$1$2")
       .replace(/"?\$(\d+)\$"?/g, (_, index: string) => escaped[Number(index)] ?? "")
-      .replace(/ +$/gm, "")
+      .replace(/^( *\*) $/gm, "$1")
       .trim()
   )
 }

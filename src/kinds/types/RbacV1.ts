@@ -1,6 +1,6 @@
 // Generated from a Kubernetes 1.34 API server by `npm run generate`. Do not edit.
 
-import type * as MetaV1 from "./MetaV1.js"
+import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.api.rbac.v1.AggregationRule` */
 export interface AggregationRule {

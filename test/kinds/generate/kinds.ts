@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process"
 import { join } from "node:path"
 import { root } from "../../docs/pages.js"
 import { IMPORTED_AS, keepAssignable } from "./released.js"
-import { apiVersionOf, placeOf, printModules } from "./types.js"
+import { apiVersionOf, pathOf, placeOf, printModules, specifierOf } from "./types.js"
 
 /** A kind that is served in two places has its plain name in one of them. These are the others. */
 const RENAMED = {
@@ -30,19 +30,23 @@ const printKinds = (kinds, modules) => {
     [
       'import type { Resource } from "../model/Resource.js"',
       'import { clusterWide, namespaced } from "./builtIn.js"',
-      ...used.map((module) => `import type * as ${importName(module)} from "./types/${module}.js"`),
+      ...used.map((module) => `import type * as ${importName(module)} from "${specifierOf(module, "src/kinds")}"`),
     ].join("\n"),
-    modules.map((module) => `export type * as ${module} from "./types/${module}.js"`).join("\n"),
+    modules.map((module) => `export type * as ${module} from "${specifierOf(module, "src/kinds")}"`).join("\n"),
     ...kinds.map(printKind),
   ].join("\n\n")
 }
 
 const format = (path, input) =>
-  execFileSync(join(root, "node_modules/.bin/biome"), ["format", `--stdin-file-path=${path}`], {
-    cwd: root,
-    input,
-    encoding: "utf8",
-  })
+  execFileSync(
+    join(root, "node_modules/.bin/biome"),
+    ["check", "--write", "--linter-enabled=false", `--stdin-file-path=${path}`],
+    {
+      cwd: root,
+      input,
+      encoding: "utf8",
+    },
+  )
 
 /** The generated files of `src/kinds`, by path from the repository's root, for what `describeServer` read. */
 export const generate = async ({ release, resources, schemas }) => {
@@ -69,7 +73,7 @@ export const generate = async ({ release, resources, schemas }) => {
   const names = modules.map(([module]) => module)
   const files = [
     ["src/kinds/Kinds.ts", printKinds(kinds, names)],
-    ...modules.map(([module, code]) => [`src/kinds/types/${module}.ts`, code]),
+    ...modules.map(([module, code]) => [pathOf(module), code]),
   ]
   const header = `// Generated from a Kubernetes ${release} API server by \`npm run generate\`. Do not edit.`
   return new Map(files.map(([path, code]) => [path, format(path, `${header}\n\n${code}\n`)]))

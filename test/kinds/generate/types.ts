@@ -1,3 +1,4 @@
+import { posix } from "node:path"
 import { printType } from "../../../src/cli/types/print.js"
 import { pascalCase } from "../../../src/cli/types/text.js"
 
@@ -9,6 +10,16 @@ export const placeOf = (schemaName) => {
   // Quantity, IntOrString and RawExtension belong to no API group.
   return { module: /^v\d/.test(version) ? pascalCase(`${group} ${version}`) : "MetaV1", name }
 }
+
+/** The path of a module's file. Every folder of `src` needs the types of metadata, so those are in `model`. */
+export const pathOf = (module) => (module === "MetaV1" ? "src/model/MetaV1.ts" : `src/kinds/types/${module}.ts`)
+
+/** How a file in `folder` imports a module. */
+export const specifierOf = (module, folder) =>
+  posix
+    .relative(folder, pathOf(module))
+    .replace(/^(?!\.)/, "./")
+    .replace(/\.ts$/, ".js")
 
 /** Keeps names and shapes. An enum stays a string, since a later server may add values. */
 const shapeOf = (schema, mention) => {
@@ -56,7 +67,7 @@ export const printModules = async (schemas, roots) => {
       wanted.add(other)
       const place = placeOf(other)
       if (place.module === module) return place.name
-      imports.add(`import type * as ${place.module} from "./${place.module}.js"`)
+      imports.add(`import type * as ${place.module} from "${specifierOf(place.module, "src/kinds/types")}"`)
       return `${place.module}.${place.name}`
     })
     types.set(name, await printType(name, { ...shape, description: `\`${schemaName}\`` }))
