@@ -1,15 +1,16 @@
 import { readFile } from "node:fs/promises"
-import { parseArgs } from "node:util"
 import * as Filter from "../../informer/Filter.js"
 import { describeThrown } from "../../internal/thrown.js"
+import { type Command, type Output, parseArguments } from "../command.js"
+import { UsageError } from "../error.js"
 import { generate, HOW, readCapture, type Traffic } from "./capture.js"
-import { UsageError } from "./error.js"
 import { median } from "./measure.js"
 import { loadSubjects, type Subject } from "./subjects.js"
 import { figure, table } from "./table.js"
 import { type Mode, play, rehearse } from "./trial.js"
 
-const USAGE = `Usage: effect-kube-bench MODULE [options]
+const USAGE = `Usage: effect-kube bench MODULE [options]
+       effect-kube-bench MODULE [options]
 
 Measures each filter and plugin that MODULE exports, from bytes in memory through a real informer to a
 subscriber, beside the built-in filters.
@@ -44,12 +45,6 @@ const DECODINGS = ["eager", "lazy"] as const
 /** With fewer events than this, starting and stopping weigh on the figures. */
 const FEW_EVENTS = 1000
 
-/** Where the command writes. */
-export interface Output {
-  readonly result: (text: string) => void
-  readonly note: (text: string) => void
-}
-
 interface Row {
   readonly name: string
   readonly passed: number
@@ -67,14 +62,6 @@ const count = (flag: string, text: string | undefined, fallback: number, most: n
   if (text === undefined) return fallback
   if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text)
   throw new UsageError({ message: `--${flag} takes a whole number from 1 to ${most}, not "${text}".` })
-}
-
-const parse = (args: ReadonlyArray<string>) => {
-  try {
-    return parseArgs({ args: [...args], options: OPTIONS, allowPositionals: true })
-  } catch (thrown) {
-    throw new UsageError({ message: `${describeThrown(thrown)}\n\n${USAGE}` })
-  }
 }
 
 const openCapture = async (path: string): Promise<Traffic> => {
@@ -130,9 +117,9 @@ const render = (rows: ReadonlyArray<Row>): string =>
     ]),
   )
 
-/** The whole command. It throws a `UsageError` for whatever its user can put right. */
-export const run = async (args: ReadonlyArray<string>, { result, note }: Output): Promise<void> => {
-  const { values, positionals } = parse(args)
+/** The `bench` command. */
+export const run: Command = async (args, { result, note }) => {
+  const { values, positionals } = parseArguments(args, OPTIONS, USAGE)
   if (values.help) return result(USAGE)
   const [path] = positionals
   if (path === undefined || positionals.length > 1) throw new UsageError({ message: `Name one module.\n\n${USAGE}` })

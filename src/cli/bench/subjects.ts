@@ -5,7 +5,7 @@ import { isRecord } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
 import type { Change } from "../../model/change.js"
 import type { Plugin } from "../../plugin/Plugin.js"
-import { UsageError } from "./error.js"
+import { UsageError } from "../error.js"
 
 /** One thing to measure: a subscriber's filter, or plugins. */
 export interface Subject {

@@ -24,8 +24,9 @@ export interface Property {
 /**
  * Prints one exported interface or type alias, whose name must be an identifier.
  *
- * The library gives a meaning to some property names, such as `$ref` and `[k: string]`, and escapes too little. So it
- * sees a numbered placeholder for each name, string and line of comment, and the escaped text is put in afterwards.
+ * The library respells type names, gives a meaning to some property names, such as `$ref` and `[k: string]`, and escapes
+ * too little. So it sees a numbered placeholder for each name, string and line of comment, and the escaped text is put
+ * in afterwards.
  */
 export const printType = async (name: string, root: TypeSchema): Promise<string> => {
   const escaped: Array<string> = []
@@ -59,11 +60,11 @@ export const printType = async (name: string, root: TypeSchema): Promise<string>
     }
   }
 
-  const masked = mask(root)
-  const code = await compile(masked, name, {
+  const maskedName = placeholder(name)
+  const code = await compile(mask(root), "Root", {
     ignoreMinAndMaxItems: true,
     // Only the root has an id. What has no name is printed in place.
-    customName: ({ $id }) => ($id === undefined ? "" : name),
+    customName: ({ $id }) => ($id === undefined ? "" : maskedName),
   })
   return (
     code

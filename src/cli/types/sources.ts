@@ -1,0 +1,96 @@
+import { Buffer } from "node:buffer"
+import process from "node:process"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Layer from "effect/Layer"
+import { Client } from "../../client/Client.js"
+import * as Kubeconfig from "../../host/kubeconfig/Kubeconfig.js"
+import * as ManifestFiles from "../../host/manifest-files/ManifestFiles.js"
+import { decodeText } from "../../internal/decodeText.js"
+import { CustomResourceDefinition } from "../../kinds/Kinds.js"
+import type { ClientError } from "../../model/KubeError.js"
+import { MAX_SIZE, type Manifest, TOO_LARGE } from "../../operations/manifests/manifest.js"
+import { parse } from "../../operations/manifests/parse.js"
+import { UsageError } from "../error.js"
+import { type Definition, isDefinition, readDefinition } from "./definition.js"
+import { quote } from "./text.js"
+
+const STANDARD_INPUT = "standard input"
+
+const runOrThrow = async <A>(effect: Effect.Effect<A, { readonly message: string }>): Promise<A> =>
+  Either.getOrThrowWith(await Effect.runPromise(Effect.either(effect)), ({ message }) => new UsageError({ message }))
+
+const readStandardInput = async (): Promise<Array<Manifest>> => {
+  const refuse = (detail: string): UsageError => new UsageError({ message: `Cannot read ${STANDARD_INPUT}: ${detail}` })
+  const chunks: Array<Uint8Array> = []
+  let size = 0
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk)
+    size += chunk.length
+    if (size > MAX_SIZE) throw refuse(TOO_LARGE)
+  }
+  return runOrThrow(parse(Either.getOrThrowWith(decodeText(Buffer.concat(chunks)), refuse), { file: STANDARD_INPUT }))
+}
+
+/** The definitions in files and folders. Each path must hold at least one. */
+export const readFiles = async (
+  paths: ReadonlyArray<string>,
+  options: ManifestFiles.ReadOptions,
+): Promise<Array<Definition>> => {
+  const definitions: Array<Definition> = []
+  for (const path of new Set(paths)) {
+    const source = path === "-" ? STANDARD_INPUT : path
+    const objects = await (path === "-" ? readStandardInput() : runOrThrow(ManifestFiles.read(path, options)))
+    const found = objects.filter(isDefinition)
+    if (found.length === 0) throw new UsageError({ message: `There is no CustomResourceDefinition in ${source}.` })
+    for (const object of found) definitions.push(readDefinition(object, source))
+  }
+  return definitions
+}
+
+/** Whether `name` is a definition's group or one of its names, alone or followed by the group. */
+const answersTo = ({ spec: { group, names } }: CustomResourceDefinition, name: string): boolean =>
+  name === group ||
+  [names.kind.toLowerCase(), names.plural, names.singular, ...(names.shortNames ?? [])].some(
+    (known) => known !== undefined && (name === known || name === `${known}.${group}`),
+  )
+
+const fetchDefinitions = (
+  names: ReadonlyArray<string>,
+): Effect.Effect<ReadonlyArray<CustomResourceDefinition>, ClientError | UsageError, Client> =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    // One definition can be over a megabyte, so the pages are short.
+    const all = yield* Effect.cached(
+      Effect.map(client.list(CustomResourceDefinition, { pageSize: 25 }), ({ items }) => items),
+    )
+    if (names.length === 0) {
+      const none = (): UsageError => new UsageError({ message: "The cluster has no CustomResourceDefinition." })
+      return yield* Effect.filterOrFail(all, (found) => found.length > 0, none)
+    }
+    const search = (name: string) =>
+      Effect.filterOrFail(
+        Effect.map(all, (items) => items.filter((item) => answersTo(item, name.toLowerCase()))),
+        (found) => found.length > 0,
+        () => new UsageError({ message: `The cluster has no CustomResourceDefinition for ${quote(name)}.` }),
+      )
+    // A definition's own name, which has two dots or more, needs no right to list.
+    const find = (name: string) =>
+      /^[a-z0-9-]+(\.[a-z0-9-]+){2,}$/.test(name)
+        ? client.get(CustomResourceDefinition, { name }).pipe(
+            Effect.map((found) => [found]),
+            Effect.catchTag("NotFound", () => search(name)),
+          )
+        : search(name)
+    return (yield* Effect.forEach(names, find)).flat()
+  })
+
+/** The definitions in a cluster that answer to the names, or all of them. Each name must find at least one. */
+export const readCluster = async (
+  names: ReadonlyArray<string>,
+  options: Kubeconfig.Options,
+): Promise<Array<Definition>> => {
+  const layer = Layer.provide(Client.layer, Kubeconfig.layer(options))
+  const objects = await runOrThrow(Effect.provide(fetchDefinitions(names), layer))
+  return objects.map((object) => readDefinition(object, "the cluster"))
+}
