@@ -68,18 +68,20 @@ const fetchDefinitions = (
       const none = (): UsageError => new UsageError({ message: "The cluster has no CustomResourceDefinition." })
       return yield* Effect.filterOrFail(all, (found) => found.length > 0, none)
     }
+    const missing = (name: string): UsageError =>
+      new UsageError({ message: `The cluster has no CustomResourceDefinition for ${quote(name)}.` })
     const search = (name: string) =>
       Effect.filterOrFail(
         Effect.map(all, (items) => items.filter((item) => answersTo(item, name.toLowerCase()))),
         (found) => found.length > 0,
-        () => new UsageError({ message: `The cluster has no CustomResourceDefinition for ${quote(name)}.` }),
+        () => missing(name),
       )
     // A definition's own name, which has two dots or more, needs no right to list.
     const find = (name: string) =>
       /^[a-z0-9-]+(\.[a-z0-9-]+){2,}$/.test(name)
         ? client.get(CustomResourceDefinition, { name }).pipe(
             Effect.map((found) => [found]),
-            Effect.catchTag("NotFound", () => search(name)),
+            Effect.catchTag("NotFound", () => Effect.catchTag(search(name), "Forbidden", () => missing(name))),
           )
         : search(name)
     return (yield* Effect.forEach(names, find)).flat()

@@ -53,7 +53,7 @@ export interface ResourceRule {
   apiGroups?: string[]
   resourceNames?: string[]
   resources?: string[]
-  verbs: string[]
+  verbs?: string[]
 }
 
 /** `io.k8s.api.authorization.v1.SelfSubjectAccessReview` */

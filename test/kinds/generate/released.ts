@@ -8,12 +8,13 @@ const string = { type: "string" }
 const ref = (name) => ({ $ref: name })
 const props = ref(`${EXTENSIONS}.JSONSchemaProps`)
 
-/** Whether a field is required, where that changed after 1.30. A server still sends the two that became optional. */
+/** Whether a field is required, where the two differ. A server still sends the two that became optional. */
 const REQUIRED = {
   [`${CORE}.HostAlias`]: { ip: false },
   [`${CORE}.HostIP`]: { ip: false },
   [`${CORE}.PodIP`]: { ip: false },
   "io.k8s.api.apps.v1.StatefulSetSpec": { serviceName: true },
+  "io.k8s.api.authorization.v1.ResourceRule": { verbs: false },
   "io.k8s.api.networking.v1.NetworkPolicySpec": { podSelector: true },
 }
 
