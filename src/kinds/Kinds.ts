@@ -75,7 +75,6 @@ export type CSIStorageCapacity = Storage.CSIStorageCapacity
 export const CSIStorageCapacity: Resource<CSIStorageCapacity> = /* @__PURE__ */ namespaced(
   "storage.k8s.io/v1",
   "CSIStorageCapacity",
-  "csistoragecapacities",
 )
 
 /** The JSON of `certificates.k8s.io/v1` CertificateSigningRequest. */
@@ -105,11 +104,7 @@ export const ClusterRoleBinding: Resource<ClusterRoleBinding> = /* @__PURE__ */ 
 /** The JSON of `v1` ComponentStatus. */
 export type ComponentStatus = Core.ComponentStatus
 /** `v1` ComponentStatus, cluster-scoped. Its only verbs: get, list. */
-export const ComponentStatus: Resource<ComponentStatus> = /* @__PURE__ */ clusterWide(
-  "v1",
-  "ComponentStatus",
-  "componentstatuses",
-)
+export const ComponentStatus: Resource<ComponentStatus> = /* @__PURE__ */ clusterWide("v1", "ComponentStatus")
 
 /** The JSON of `v1` ConfigMap. */
 export type ConfigMap = Core.ConfigMap
@@ -155,11 +150,7 @@ export const Deployment: Resource<Deployment> = /* @__PURE__ */ namespaced("apps
 /** The JSON of `resource.k8s.io/v1` DeviceClass. */
 export type DeviceClass = ResourceV1.DeviceClass
 /** `resource.k8s.io/v1` DeviceClass, cluster-scoped. */
-export const DeviceClass: Resource<DeviceClass> = /* @__PURE__ */ clusterWide(
-  "resource.k8s.io/v1",
-  "DeviceClass",
-  "deviceclasses",
-)
+export const DeviceClass: Resource<DeviceClass> = /* @__PURE__ */ clusterWide("resource.k8s.io/v1", "DeviceClass")
 
 /** The JSON of `discovery.k8s.io/v1` EndpointSlice. */
 export type EndpointSlice = Discovery.EndpointSlice
@@ -203,25 +194,17 @@ export const HorizontalPodAutoscalerV1: Resource<HorizontalPodAutoscalerV1> = /*
 /** The JSON of `networking.k8s.io/v1` IPAddress. */
 export type IPAddress = Networking.IPAddress
 /** `networking.k8s.io/v1` IPAddress, cluster-scoped. */
-export const IPAddress: Resource<IPAddress> = /* @__PURE__ */ clusterWide(
-  "networking.k8s.io/v1",
-  "IPAddress",
-  "ipaddresses",
-)
+export const IPAddress: Resource<IPAddress> = /* @__PURE__ */ clusterWide("networking.k8s.io/v1", "IPAddress")
 
 /** The JSON of `networking.k8s.io/v1` Ingress. */
 export type Ingress = Networking.Ingress
 /** `networking.k8s.io/v1` Ingress. */
-export const Ingress: Resource<Ingress> = /* @__PURE__ */ namespaced("networking.k8s.io/v1", "Ingress", "ingresses")
+export const Ingress: Resource<Ingress> = /* @__PURE__ */ namespaced("networking.k8s.io/v1", "Ingress")
 
 /** The JSON of `networking.k8s.io/v1` IngressClass. */
 export type IngressClass = Networking.IngressClass
 /** `networking.k8s.io/v1` IngressClass, cluster-scoped. */
-export const IngressClass: Resource<IngressClass> = /* @__PURE__ */ clusterWide(
-  "networking.k8s.io/v1",
-  "IngressClass",
-  "ingressclasses",
-)
+export const IngressClass: Resource<IngressClass> = /* @__PURE__ */ clusterWide("networking.k8s.io/v1", "IngressClass")
 
 /** The JSON of `batch/v1` Job. */
 export type Job = Batch.Job
@@ -265,7 +248,6 @@ export type NetworkPolicy = Networking.NetworkPolicy
 export const NetworkPolicy: Resource<NetworkPolicy> = /* @__PURE__ */ namespaced(
   "networking.k8s.io/v1",
   "NetworkPolicy",
-  "networkpolicies",
 )
 
 /** The JSON of `v1` Node. */
@@ -310,7 +292,6 @@ export type PriorityClass = Scheduling.PriorityClass
 export const PriorityClass: Resource<PriorityClass> = /* @__PURE__ */ clusterWide(
   "scheduling.k8s.io/v1",
   "PriorityClass",
-  "priorityclasses",
 )
 
 /** The JSON of `flowcontrol.apiserver.k8s.io/v1` PriorityLevelConfiguration. */
@@ -373,11 +354,7 @@ export const RoleBinding: Resource<RoleBinding> = /* @__PURE__ */ namespaced(
 /** The JSON of `node.k8s.io/v1` RuntimeClass. */
 export type RuntimeClass = NodeV1.RuntimeClass
 /** `node.k8s.io/v1` RuntimeClass, cluster-scoped. */
-export const RuntimeClass: Resource<RuntimeClass> = /* @__PURE__ */ clusterWide(
-  "node.k8s.io/v1",
-  "RuntimeClass",
-  "runtimeclasses",
-)
+export const RuntimeClass: Resource<RuntimeClass> = /* @__PURE__ */ clusterWide("node.k8s.io/v1", "RuntimeClass")
 
 /** The JSON of `v1` Secret. */
 export type Secret = Core.Secret
@@ -431,11 +408,7 @@ export const StatefulSet: Resource<StatefulSet> = /* @__PURE__ */ namespaced("ap
 /** The JSON of `storage.k8s.io/v1` StorageClass. */
 export type StorageClass = Storage.StorageClass
 /** `storage.k8s.io/v1` StorageClass, cluster-scoped. */
-export const StorageClass: Resource<StorageClass> = /* @__PURE__ */ clusterWide(
-  "storage.k8s.io/v1",
-  "StorageClass",
-  "storageclasses",
-)
+export const StorageClass: Resource<StorageClass> = /* @__PURE__ */ clusterWide("storage.k8s.io/v1", "StorageClass")
 
 /** The JSON of `authorization.k8s.io/v1` SubjectAccessReview. */
 export type SubjectAccessReview = AuthorizationV1.SubjectAccessReview
@@ -456,7 +429,6 @@ export type ValidatingAdmissionPolicy = Admission.ValidatingAdmissionPolicy
 export const ValidatingAdmissionPolicy: Resource<ValidatingAdmissionPolicy> = /* @__PURE__ */ clusterWide(
   "admissionregistration.k8s.io/v1",
   "ValidatingAdmissionPolicy",
-  "validatingadmissionpolicies",
 )
 
 /** The JSON of `admissionregistration.k8s.io/v1` ValidatingAdmissionPolicyBinding. */
@@ -489,5 +461,4 @@ export type VolumeAttributesClass = Storage.VolumeAttributesClass
 export const VolumeAttributesClass: Resource<VolumeAttributesClass> = /* @__PURE__ */ clusterWide(
   "storage.k8s.io/v1",
   "VolumeAttributesClass",
-  "volumeattributesclasses",
 )

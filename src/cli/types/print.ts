@@ -6,7 +6,7 @@ export interface TypeSchema {
   readonly type?: "string" | "number" | "boolean" | "null" | "array" | "object"
   /** Code that is printed as it is, such as another type's name. Never text from a schema. */
   readonly tsType?: string
-  readonly enum?: ReadonlyArray<string | number | boolean>
+  readonly enum?: ReadonlyArray<string | number | boolean | null>
   readonly anyOf?: ReadonlyArray<TypeSchema>
   readonly items?: TypeSchema
   readonly properties?: ReadonlyArray<Property>
@@ -25,7 +25,7 @@ export interface Property {
  * Prints one exported interface or type alias, whose name must be an identifier.
  *
  * The library respells type names, gives a meaning to some property names, such as `$ref` and `[k: string]`, and escapes
- * too little. So it sees a numbered placeholder for each name, string and line of comment, and the escaped text is put
+ * too little. So it sees a numbered placeholder for each name, string and comment, and the escaped text is put
  * in afterwards.
  */
 export const printType = async (name: string, root: TypeSchema): Promise<string> => {
@@ -48,7 +48,7 @@ export const printType = async (name: string, root: TypeSchema): Promise<string>
       ...(schema.type && { type: schema.type }),
       ...(schema.tsType && { tsType: schema.tsType }),
       ...(schema.deprecated && { deprecated: true }),
-      ...(schema.description?.trim() && { description: commentLines(schema.description).map(placeholder).join("\n") }),
+      ...(schema.description?.trim() && { description: placeholder(commentLines(schema.description).join("\n")) }),
       ...(values && { enum: values.map((value) => (typeof value === "string" ? placeholder(quote(value)) : value)) }),
       ...(anyOf && { anyOf: anyOf.map(mask) }),
       ...(items && { items: mask(items) }),
@@ -66,12 +66,19 @@ export const printType = async (name: string, root: TypeSchema): Promise<string>
     // Only the root has an id. What has no name is printed in place.
     customName: ({ $id }) => ($id === undefined ? "" : maskedName),
   })
+  const unmask = (index: string): string => escaped[Number(index)] ?? ""
   return (
     code
-      .replace(/\/\*\*\n *\* (\$\d+\$)\n *\*\//g, "/** $1 */")
+      .replace(/\/\*\*\n *\* (\$(\d+)\$)\n *\*\//g, (block, text: string, index: string) =>
+        unmask(index).includes("\n") ? block : `/** ${text} */`,
+      )
       // The library puts a union in brackets, which only an array's items need.
       .replace(/(: |= )\(([^()\n]*)\)$/gm, "$1$2")
-      .replace(/"?\$(\d+)\$"?/g, (_, index: string) => escaped[Number(index)] ?? "")
+      // Only a comment has several lines, and each gets the margin of its first.
+      .replace(
+        /(^ +\* |)"?\$(\d+)\$"?/gm,
+        (_, margin: string, index: string) => margin + unmask(index).replaceAll("\n", `\n${margin}`),
+      )
       .replace(/^( *\*) $/gm, "$1")
       .trim()
   )

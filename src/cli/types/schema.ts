@@ -130,9 +130,10 @@ const typeOf = (schema: unknown, place: Place): TypeSchema => {
   if (!isMapping(schema)) throw new InvalidField(place.path, "must be a mapping")
   const declared = declaredType(schema, place)
   const values = [...new Set(listAt(schema, "enum", place))].filter((value) => value !== null)
-  const narrowed = values.length > 0 && values.every(isLiteral) ? { enum: values } : declared
-  const type = { ...narrowed, description: descriptionOf(schema) }
-  return schema.nullable === true ? either(type, { type: "null" }) : type
+  const description = descriptionOf(schema)
+  const nullable = schema.nullable === true
+  if (values.length > 0 && values.every(isLiteral)) return { enum: nullable ? [...values, null] : values, description }
+  return nullable ? either({ ...declared, description }, { type: "null" }) : { ...declared, description }
 }
 
 /** The type of one version's objects. It throws an `InvalidField` for a schema that has no meaning. */

@@ -57,7 +57,7 @@ describe("types", () => {
     ["an enum of numbers", { type: "integer", enum: [-1, 0, 0] }, "-1 | 0"],
     ["an enum of one", { type: "boolean", enum: [false] }, "false"],
     ["an enum of objects", { type: "object", ...PRESERVE, enum: [{ a: 1 }] }, "{ [k: string]: unknown }"],
-    ["a nullable enum", { ...string, nullable: true, enum: ["a", null] }, '"a" | null'],
+    ["a nullable enum", { ...string, nullable: true, enum: ["a", null, "b"] }, '"a" | "b" | null'],
     ["a list of an enum", array({ ...string, enum: ["a", "b"] }), '("a" | "b")[]'],
     ["a nullable object", object({ a: string }, { nullable: true }), "WidgetSpec | null"],
     ["a bounded list", array(string, { minItems: 1, maxItems: 3 }), "string[]"],
@@ -79,6 +79,11 @@ describe("types", () => {
   it("a definition that preserves every field needs no schema", async () => {
     const old = definition("Widget", [version("v1", string, { schema: undefined })], { preserveUnknownFields: true })
     expect(await moduleOf(old)).toContain("ObjectMeta\n  [k: string]: unknown\n}")
+  })
+
+  it("a description keeps its lines, however many", async () => {
+    const code = await moduleOf(withSpec({ ...string, description: `first\r\n\n${"/\n".repeat(150_000)}last` }))
+    expect(code.includes(`  /**\n   * first\n   *\n${"   * /\n".repeat(150_000)}   * last\n   */\n  spec?`)).toBe(true)
   })
 
   it("nullable lists nested 150 deep are printed", async () => {

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process"
 import { join } from "node:path"
+import { regularPlural } from "../../../src/kinds/builtIn.js"
 import { root } from "../../docs/pages.js"
 import { IMPORTED_AS, keepAssignable } from "./released.js"
 import { apiVersionOf, pathOf, placeOf, printModules, specifierOf } from "./types.js"
@@ -15,7 +16,7 @@ const importName = (module) => IMPORTED_AS[module] ?? module
 const printKind = ({ name: plural, exported, schemaName, kind, namespaced, verbs, ...resource }) => {
   const apiVersion = apiVersionOf(resource)
   const { module, name } = placeOf(schemaName)
-  const args = [apiVersion, kind, ...(plural === `${kind.toLowerCase()}s` ? [] : [plural])]
+  const args = [apiVersion, kind, ...(plural === regularPlural(kind) ? [] : [plural])]
   const call = `${namespaced ? "namespaced" : "clusterWide"}(${args.map((arg) => JSON.stringify(arg)).join(", ")})`
   const limited = verbs.includes("watch") ? "" : ` Its only verbs: ${verbs.toSorted().join(", ")}.`
   return `/** The JSON of \`${apiVersion}\` ${kind}. */
