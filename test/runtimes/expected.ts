@@ -6,4 +6,12 @@ export const expected = {
   publishing: { addresses: ["192.0.2.1", "192.0.2.2"], rewritten: false },
   controlling: { ready: "True", repaired: "hello", owner: "Greeting", cleaned: ["hello"], gone: "NotFound" },
   deploying: { immutable: true, selected: true, size: "1536Mi" },
+  operating: {
+    kind: "Deployment",
+    replicas: 0,
+    lines: 0,
+    evicted: "NotFound",
+    token: '"<redacted>"',
+    deleted: ["web"],
+  },
 }
