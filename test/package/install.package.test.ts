@@ -113,6 +113,17 @@ describe.each([
     await run(app, process.execPath, "entries.js")
   })
 
+  it("`npx effect-kube types` writes a module, and a library's declarations can name the built-in types", async () => {
+    await run(app, "npx", "--no", "effect-kube", "types", join(root, "docs/examples/types"), "--out", "backup.ts")
+    const files = {
+      "pod.ts": 'import type { Kinds } from "effect-kube"\nexport const pod: Kinds.Pod = {}',
+      "inferred.ts": `import type { Backup } from "./backup.js"
+        import { pod } from "./pod.js"
+        export const parts = (backup: Backup) => [backup.metadata, backup.spec, pod.spec]`,
+    }
+    await compile(files, "--module", "nodenext", "--declaration", "--skipLibCheck")
+  })
+
   it.each(Object.keys(manifest.bin))("the %s command starts", async (command) => {
     expect(await run(app, join(app, "node_modules/.bin", command), "--help")).toContain(command)
   })
