@@ -59,6 +59,10 @@ it("only its own entry point imports the optional @effect/schema", () => {
   expect(new Set(users.map(({ file }) => folderOf(file)))).toEqual(new Set(["effect-schema"]))
 })
 
+it("nothing imports kubernetes-types, which users do not have", () => {
+  expect(imports.filter(({ from }) => from.startsWith("kubernetes-types"))).toEqual([])
+})
+
 it("Effect is imported by subpath, never through a barrel", () => {
   expect(imports.filter(({ from }) => from === "effect" || from === "@effect/platform")).toEqual([])
 })

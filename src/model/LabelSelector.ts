@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
-import type { LabelSelector } from "kubernetes-types/meta/v1.js"
 import { isRecord } from "../internal/json.js"
 import { InvalidInput } from "./KubeError.js"
+import type { LabelSelector } from "./MetaV1.js"
 import { matchesLabels, parseLabels } from "./selectors.js"
 
 /** Whether a selector selects an object that has these labels. */
