@@ -37,7 +37,7 @@ export const cachesOf = (client: Reader): Effect.Effect<Caches> =>
   Effect.map(FiberRef.get(currentWriter), (writer) => {
     const cluster = clusterOf(client.connection)
     const isUsable = (source: Source): boolean =>
-      source.version !== undefined && source.exit === undefined && source.cluster?.isSameServer(cluster) === true
+      source.synced && source.exit === undefined && source.cluster?.isSameServer(cluster) === true
     const sources = [...(writer?.sources() ?? []), ...cluster.informers].filter(isUsable)
     const get = (source: Source, key: string): Live | undefined =>
       writer?.overlayOf(source)?.get(key) ?? source.get(key)
@@ -102,7 +102,8 @@ export const findChild = (
     if (source.resourceName !== resourceName(target.resource) || source.undecodable.has(key)) continue
     const cached = caches.get(source, key)
     if (cached === undefined) {
-      if (isObject<KubeObject>(manifest) && source.selects(manifest)) return Effect.succeed(undefined)
+      const listed = source.versionIn(target.namespace) !== undefined
+      if (listed && isObject<KubeObject>(manifest) && source.selects(manifest)) return Effect.succeed(undefined)
       // A transform may have cut the owner references.
     } else if (controllerOf(cached) !== undefined || source.toServerJson(cached) !== undefined)
       return Effect.succeed(cached)

@@ -11,15 +11,30 @@ export type { ControllerHealth } from "../model/health.js"
 export interface Report {
   /** No informer has stopped for good. A restart is the only cure if one has. */
   readonly live: boolean
-  /** Every informer has synced and its watch works, and every controller has started. */
+  /** Every informer has synced and its watch works, and every controller has started. Some of an informer's `namespaces` may be refused, but not all. */
   readonly ready: boolean
   readonly informers: ReadonlyArray<InformerHealth>
   readonly controllers: ReadonlyArray<ControllerHealth>
 }
 
 // An expired version is routine, and the relist that follows mends it.
-const works = ({ state, synced, error }: InformerHealth): boolean =>
+const watchWorks = ({ state, synced, error }: InformerHealth): boolean =>
   synced && (state === "watching" || (state === "failing" && error?._tag === "Expired"))
+
+/** A namespace that is joining or lacks its Role must not take the whole process out of service. */
+const works = (informer: InformerHealth): boolean => {
+  const { namespaces = [], synced, state, error } = informer
+  if (state !== "failing" || !namespaces.some((namespace) => namespace.error === error)) return watchWorks(informer)
+  const isExcused = ({ state, error }: InformerHealth): boolean => state === "starting" || error?._tag === "Forbidden"
+  return synced && namespaces.some(watchWorks) && namespaces.every((one) => watchWorks(one) || isExcused(one))
+}
+
+const toJson = ({ error, silentFor, namespaces, ...rest }: InformerHealth): object => ({
+  ...rest,
+  error: error?.message,
+  silentSeconds: silentFor && Duration.toSeconds(silentFor),
+  namespaces: namespaces?.map(toJson),
+})
 
 const reportOn = (connection: ConnectionService): Report => {
   const cluster = clusterOf(connection)
@@ -46,11 +61,7 @@ const respond = (request: Request, { live, ready, informers, controllers }: Repo
   const body = {
     live,
     ready,
-    informers: informers.map(({ error, silentFor, ...rest }) => ({
-      ...rest,
-      error: error?.message,
-      silentSeconds: silentFor && Duration.toSeconds(silentFor),
-    })),
+    informers: informers.map(toJson),
     controllers: controllers.map(({ longestRunning, ...rest }) => ({
       ...rest,
       longestRunningSeconds: Duration.toSeconds(longestRunning),

@@ -20,6 +20,8 @@ export interface ControllerHandle {
   /** The informer of the objects that it reconciles. */
   readonly primary: Source
   readonly writer: OwnWriter
+  /** Whether one of its informers watches this namespace and has not listed it, so that a `get` there would wait. */
+  isUnsynced(namespace: string | undefined): boolean
   enqueue(key: string, priority: number): void
   /** Logs a fault in the user's code, from outside any Effect. */
   warn(message: string, cause: Cause.Cause<unknown>): void
@@ -162,7 +164,7 @@ export const followWatched = (
   map: Watched["map"],
 ): Effect.Effect<Effect.Effect<void>, never, Scope.Scope> =>
   Effect.gen(function* () {
-    let backlog: Array<Effect.Effect<void>> = []
+    let backlog: Array<Effect.Effect<unknown>> = []
     const filled = Effect.unsafeMakeLatch()
     const drained = Effect.unsafeMakeLatch(true)
 
@@ -189,6 +191,21 @@ export const followWatched = (
         }),
       )
 
+    let detached = 0
+    /** A mapper may wait in a namespace that has not synced. It does so aside, or it would hold up all the others. */
+    const mapChange = (
+      objects: ReadonlyArray<Live>,
+      priority: number,
+      writtenByKey: string | undefined,
+    ): Effect.Effect<unknown> =>
+      Effect.suspend((): Effect.Effect<unknown> => {
+        const mapping = mapAndEnqueue(objects, priority, writtenByKey)
+        if (!controller.isUnsynced(objects[0]?.metadata.namespace)) return mapping
+        if (detached >= MAPPER_BACKLOG) return Effect.sync(() => enqueueAll(controller, priority))
+        detached++
+        return Effect.zipRight(Effect.fork(Effect.map(mapping, () => detached--)), Effect.yieldNow())
+      })
+
     const drain = Effect.suspend(() => {
       const steps = backlog
       backlog = []
@@ -200,7 +217,7 @@ export const followWatched = (
       Effect.interruptible(controller.writer.runAs(undefined, Effect.forever(filled.whenOpen(drain)))),
     )
     const enqueue: EventHandler["enqueue"] = (change, priority, writtenByKey) => {
-      if (backlog.length < MAPPER_BACKLOG) backlog.push(mapAndEnqueue(statesOf(change), priority, writtenByKey))
+      if (backlog.length < MAPPER_BACKLOG) backlog.push(mapChange(statesOf(change), priority, writtenByKey))
       else backlog = [Effect.sync(() => enqueueAll(controller, priority))]
       drained.unsafeClose()
       filled.unsafeOpen()

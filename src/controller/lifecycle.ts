@@ -10,7 +10,7 @@ import { keepsField } from "../store/changes.js"
 import { EventRecorder } from "./events/EventRecorder.js"
 import { type Finalizer, makeFinalizer } from "./finalizers.js"
 import type { Handlers, ResolvedOptions } from "./options.js"
-import { isRequeue } from "./requeue.js"
+import { isRequeue, requeueAfter } from "./requeue.js"
 
 export type AnyHandlers<A, R> = Handlers<A, unknown, R, unknown, R, unknown, R, unknown, R>
 
@@ -106,6 +106,11 @@ export class Lifecycle<A extends KubeObject, R> {
     // The echo of this write is hidden, so the work goes on in the same run, with the object as it is by now.
     return Effect.flatMap(finalizer.add(object), (json) => {
       const stored = json && this.#source.fromServerJson(json)
+      // Its namespace has left during the write, so the cache will never show the finalizer.
+      if (stored && !this.#source.watches(stored.metadata.namespace)) {
+        this.onDeleted(key, stored)
+        return Effect.succeed(requeueAfter(0))
+      }
       return (
         (stored &&
           this.#ifManaged(
@@ -135,7 +140,11 @@ export class Lifecycle<A extends KubeObject, R> {
   }
 
   #mayHaveLeftSelectors(lastState: Live): boolean {
-    return this.#source.hasSelectors && (this.#finalizer?.isOn(lastState) ?? false)
+    const { hasSelectors } = this.#source
+    return (
+      (hasSelectors || !this.#source.watches(lastState.metadata.namespace)) &&
+      (this.#finalizer?.isOn(lastState) ?? false)
+    )
   }
 
   #whenAbsent(key: string): Work<R> | undefined {
@@ -158,13 +167,14 @@ export class Lifecycle<A extends KubeObject, R> {
     })
   }
 
-  /** A watch shows an object that has left the selectors as deleted, so only the server can tell the two apart. */
+  /** A watch shows an object that has left the selectors or the namespaces as deleted, so only the server can tell the two apart. */
   #checkDeparture(finalizer: Finalizer, last: Live<A>): Work<R> {
     const source = this.#source
     const { name, namespace, uid } = last.metadata
     const target = { resource: { ...source.resource, metadataOnly: false }, name, namespace }
     return Effect.flatMap(readIfAllowed(this.#client, target), (live): Work<R> => {
-      const warn = this.#warnOfFinalizer(last, "has left the informer's selectors")
+      const left = source.watches(namespace) ? "selectors" : "namespaces"
+      const warn = this.#warnOfFinalizer(last, `has left the informer's ${left}`)
       if (live === "forbidden") return last.metadata.deletionTimestamp ? Effect.void : warn
       // One that is selected again comes back by an event.
       if (live?.metadata.uid !== uid || !finalizer.isOn(live) || source.selects(live)) return Effect.void

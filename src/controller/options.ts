@@ -36,7 +36,7 @@ export interface Settings {
   /** The finalizer that guards `cleanup`. Defaults to `effect-kube/<name>`, so set it before renaming a controller. */
   readonly finalizer?: string | undefined
   /**
-   * What becomes of an object that has the finalizer and leaves the informer's selectors or `manages`. With `"keep"`,
+   * What becomes of an object that has the finalizer and leaves the informer's selectors, its `namespaces` or `manages`. With `"keep"`,
    * the default, a warning names it. With `"cleanup"`, `cleanup` runs and the finalizer is removed.
    */
   readonly unselected?: "keep" | "cleanup" | undefined

@@ -16,6 +16,7 @@ import type { Source } from "../model/source.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { Dispatcher } from "./dispatcher.js"
 import { ReconcileTimeout } from "./errors.js"
+import type { HeldKeys } from "./heldKeys.js"
 import type { AnyHandlers, Lifecycle } from "./lifecycle.js"
 import type { ControllerMetrics } from "./metrics.js"
 import type { ResolvedOptions } from "./options.js"
@@ -26,6 +27,7 @@ import { isRequeue } from "./requeue.js"
 export interface Dependencies<A extends KubeObject, R> {
   readonly settings: ResolvedOptions
   readonly lifecycle: Lifecycle<A, R>
+  readonly heldKeys: HeldKeys
   readonly onError: AnyHandlers<A, R>["onError"]
   /** Reads go through the informer, which somebody may have wrapped, and everything else through its source. */
   readonly informer: Informer<A>
@@ -44,7 +46,7 @@ const describeFailure = (error: unknown): string =>
 export const makeReconciler = <A extends KubeObject, R>(
   dependencies: Dependencies<A, R>,
 ): ((request: ReconcileRequest) => Effect.Effect<ReconcileResult, never, R>) => {
-  const { settings, lifecycle, onError, informer, source, hooks, writer, dispatcher, metrics } = dependencies
+  const { settings, lifecycle, heldKeys, onError, informer, source, hooks, writer, dispatcher, metrics } = dependencies
   const { name: controller, timeout } = settings
 
   const withTimeout = (key: string, work: Effect.Effect<unknown, unknown>): Effect.Effect<unknown, unknown> => {
@@ -112,7 +114,7 @@ export const makeReconciler = <A extends KubeObject, R>(
       return { after: Duration.toMillis(exit.value.after) }
     })
 
-  return (request) =>
+  const reconcile = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, R> =>
     informer.get(request.key).pipe(
       Effect.flatMap((found): Effect.Effect<ReconcileResult, never, R> => {
         const work = lifecycle.workFor(request.key, Option.getOrUndefined(found))
@@ -128,4 +130,6 @@ export const makeReconciler = <A extends KubeObject, R>(
       Effect.annotateLogs({ controller, key: request.key }),
       (effect) => writer.runAs(request.key, effect),
     )
+
+  return (request) => (heldKeys.hold(request.key, request.priority) ? Effect.succeed("finished") : reconcile(request))
 }

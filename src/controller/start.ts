@@ -24,6 +24,7 @@ import {
   followPrimary,
   followWatched,
 } from "./eventHandlers.js"
+import { HeldKeys, isUnsynced } from "./heldKeys.js"
 import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
 import { controllerMetrics } from "./metrics.js"
 import {
@@ -57,7 +58,7 @@ interface Starting {
 const syncDeadline = ({ settings, sources }: Starting, cluster: Cluster): Effect.Effect<never, SyncTimeout> =>
   Effect.flatMap(sleep(settings.syncTimeout), () => {
     // It may be waiting for an informer that is still being made, or for one that a mapper reads.
-    const late = [...sources, ...cluster.informers].find((source) => source.version === undefined)
+    const late = [...sources, ...cluster.informers].find((source) => !source.synced)
     const after = Duration.millis(settings.syncTimeout)
     return new SyncTimeout({
       controller: settings.name,
@@ -86,7 +87,12 @@ const startSources = <A extends KubeObject>(
   options: AnyOptions<A>,
   { settings, client, dispatcher, writer, sources }: Starting,
 ): Effect.Effect<
-  { readonly informer: Informer<A>; readonly source: Source<A>; readonly lifecycle: Lifecycle<A, unknown> },
+  {
+    readonly informer: Informer<A>
+    readonly source: Source<A>
+    readonly lifecycle: Lifecycle<A, unknown>
+    readonly heldKeys: HeldKeys
+  },
   unknown,
   unknown
 > =>
@@ -113,10 +119,19 @@ const startSources = <A extends KubeObject>(
     const all = [primary, ...owned, ...watched]
     sources.push(...all.map(({ subscription }) => subscription.source))
 
+    const heldKeys = new HeldKeys(
+      subscription.source,
+      owned.map(({ subscription }) => subscription.source),
+      sources,
+      (key, priority) => dispatcher.add(key, priority),
+    )
+    yield* heldKeys.listen
+
     const runFork = Runtime.runFork(yield* Effect.runtime<never>())
     const controller: ControllerHandle = {
       primary: subscription.source,
       writer,
+      isUnsynced: (namespace) => sources.some((source) => isUnsynced(source, namespace)),
       enqueue: (key, priority) => dispatcher.add(key, priority),
       warn: (message, cause) => runFork(Effect.logWarning(message, cause)),
       fail: (cause) => dispatcher.fail(cause),
@@ -136,7 +151,7 @@ const startSources = <A extends KubeObject>(
 
     // Mappers finish the initial lists first, or each key would run once for its own and again for theirs.
     yield* Effect.all([...all.map(({ informer }) => informer.synced), Effect.yieldNow(), ...mapped])
-    return { informer, source: subscription.source, lifecycle }
+    return { informer, source: subscription.source, lifecycle, heldKeys }
   })
 
 /** Puts a controller's parts together and runs it, in a scope of its own. */

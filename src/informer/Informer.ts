@@ -11,7 +11,7 @@ import type { InformerStopped, SubscriberOverflow } from "../model/informerError
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
-import type { Source } from "../model/source.js"
+import type { Namespaces, Source } from "../model/source.js"
 import type { Indexer, InformerStore, StoreOptions } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
 import type { WatchStream } from "../watch/WatchStream.js"
@@ -22,6 +22,7 @@ import { start } from "./start.js"
 import { SourceKey, subscriptionsOf } from "./subscription.js"
 
 export type { Health } from "../model/health.js"
+export type { Namespaces } from "../model/source.js"
 export { listen } from "./listen.js"
 
 /** The services that an informer is built from. `Kube.layer` provides them. */
@@ -31,6 +32,12 @@ export type Requirements = WatchStream | InformerStore | ResyncScheduler
 export interface Options<A> extends Omit<WatchOptions, "decode">, StoreOptions<A> {
   /** Names the informer in health reports and metrics. Defaults to its tag's id, or else the resource's name. */
   readonly name?: string | undefined
+  /**
+   * Runs one watch in each of these namespaces, behind one cache, so Roles there are enough. An empty list selects
+   * nothing. A Stream gives the whole list each time; its last list stays when it ends, and the informer stops if it
+   * fails. `{ labels }` needs the right to list and watch Namespaces. It cannot be combined with `namespace`.
+   */
+  readonly namespaces?: Namespaces | undefined
   /** The resync period of subscribers that set none. Zero, the default, means never. */
   readonly resync?: Duration.DurationInput | undefined
 }
@@ -68,7 +75,10 @@ export interface Subscription<A> {
 export interface Informer<A extends KubeObject = KubeObject> {
   /** Every object, in no particular order. */
   readonly list: Effect.Effect<ReadonlyArray<Live<A>>, InformerStopped>
-  /** One object, by key or name. The namespace defaults to the informer's, or else the connection's. */
+  /**
+   * One object, by key or name. The namespace defaults to the informer's `namespace`, or else the connection's.
+   * In one of its `namespaces` that has not synced, this waits until that one syncs or leaves.
+   */
   get(ref: string | ObjectRef): Effect.Effect<Option.Option<Live<A>>, InformerStopped>
   /** The objects that an index maps to `value`. The index `namespace` is built in. */
   byIndex(name: string, value: string): Effect.Effect<ReadonlyArray<Live<A>>, InformerStopped | InvalidInput>
@@ -78,7 +88,7 @@ export interface Informer<A extends KubeObject = KubeObject> {
   subscribe(options?: SubscribeOptions<A>): Stream.Stream<Change<A>, InformerStopped | SubscriberOverflow>
   /** Subscribes now, for a stream that is consumed later or whose sync is awaited. */
   subscription(options?: SubscribeOptions<A>): Effect.Effect<Subscription<A>, never, Scope.Scope>
-  /** Waits until the first snapshot is stored. */
+  /** Waits until the first snapshot is stored. With `namespaces`, until each has stored one or been refused (403). */
   readonly synced: Effect.Effect<void, InformerStopped>
   readonly health: Effect.Effect<Health>
   /** @internal */
@@ -89,10 +99,10 @@ const run = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
   options: Options<A>,
 ): Effect.Effect<Informer<A>, InvalidInput, Requirements | Scope.Scope> =>
-  Effect.map(start(resource, options), ({ source, store }) => ({
-    ...readsOf({ source, store }),
+  Effect.map(start(resource, options), (source) => ({
+    ...readsOf(source),
     ...subscriptionsOf(source, options.resync ?? 0),
-    addIndex: (name, indexer) => Effect.suspend(() => store.addIndex(name, indexer)),
+    addIndex: (name, indexer) => Effect.suspend(() => source.addIndex(name, indexer)),
     synced: source.ready,
     health: Effect.sync(() => source.health()),
     [SourceKey]: source,

@@ -4,9 +4,9 @@ import * as FiberRef from "effect/FiberRef"
 import * as Option from "effect/Option"
 import { currentWriter } from "../client/writes.js"
 import type { InformerStopped } from "../model/informerErrors.js"
-import { isObject, type KubeObject, keyOf, type Live } from "../model/object.js"
+import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
 import type { Informer } from "./Informer.js"
-import type { Started } from "./start.js"
+import type { InformerSource } from "./source.js"
 
 /** Its objects have been through the same decoding as the stored ones. */
 type Overlay = ReadonlyMap<string, Live> | undefined
@@ -24,27 +24,50 @@ const laidOver = <A>(
       ]
 
 /** An informer's reads. They wait for the first sync, and inside a reconcile they see that controller's own writes. */
-export const readsOf = <A extends KubeObject>({
-  source,
-  store,
-}: Started<A>): Pick<Informer<A>, "get" | "list" | "byIndex"> => {
-  const overlay: Effect.Effect<Overlay, InformerStopped> = Effect.zipRight(
-    source.ready,
-    Effect.map(FiberRef.get(currentWriter), (writer) => writer?.overlayOf(source)),
-  )
+export const readsOf = <A extends KubeObject>(
+  source: InformerSource<A>,
+): Pick<Informer<A>, "get" | "list" | "byIndex"> => {
+  // It has every index, even while there is no namespace.
+  const { store } = source.main.parts
+  const overlayOnce = (ready: Effect.Effect<void, InformerStopped>): Effect.Effect<Overlay, InformerStopped> =>
+    Effect.zipRight(
+      ready,
+      Effect.map(FiberRef.get(currentWriter), (writer) => writer?.overlayOf(source)),
+    )
+  const overlay = overlayOnce(source.ready)
+  /** Until its namespace has been listed, it is not known that an object is absent. */
+  const isKnown = (key: string): boolean => {
+    const { namespace } = splitKey(key)
+    return source.synced && !(source.watches(namespace) && source.versionIn(namespace) === undefined)
+  }
 
   return {
     get: (ref) =>
-      Effect.map(overlay, (written) => {
-        const key = source.keyFor(ref)
-        const object = written?.get(key)
-        return Option.fromNullable(isObject<A>(object) ? object : store.get(key))
-      }),
-    list: Effect.map(overlay, (written) => laidOver(store.list(), written, () => true)),
+      Effect.map(
+        source.namespaces ? overlayOnce(source.until(() => isKnown(source.keyFor(ref)))) : overlay,
+        (written) => {
+          const key = source.keyFor(ref)
+          const object = written?.get(key)
+          return Option.fromNullable(isObject<A>(object) ? object : source.get(key))
+        },
+      ),
+    list: Effect.map(overlay, (written) =>
+      laidOver(
+        source.collect(({ store }) => store.list()),
+        written,
+        () => true,
+      ),
+    ),
     byIndex: (name, value) =>
       Effect.flatMap(overlay, (written) =>
         Either.map(store.byIndex(name, value), (stored) =>
-          laidOver(stored, written, (object) => store.indexValues(name, object).includes(value)),
+          laidOver(
+            source.namespaces
+              ? source.collect(({ store }) => Either.getOrElse(store.byIndex(name, value), () => []))
+              : stored,
+            written,
+            (object) => store.indexValues(name, object).includes(value),
+          ),
         ),
       ),
   }

@@ -1,129 +1,94 @@
-import * as Effect from "effect/Effect"
-import type * as Exit from "effect/Exit"
 import type { Change } from "../model/change.js"
-import type { InformerStopped } from "../model/informerErrors.js"
-import type { PluginError } from "../model/KubeError.js"
-import type { KubeObject } from "../model/object.js"
-import type { Id } from "../model/Resource.js"
-import { resourceName } from "../model/resources.js"
+import type { KubeObject, Live } from "../model/object.js"
 import type { Listener } from "../model/source.js"
 import { compare } from "../model/Version.js"
-import type { Composed } from "../plugin/hooks.js"
 import type { ListCause } from "../plugin/Plugin.js"
 import type { Report } from "../plugin/reporter.js"
-import { copyableChange, replacesUnparsable } from "../store/changes.js"
 import type { Store } from "../store/InformerStore.js"
 import { type Apply, applyOf } from "../store/spreadable.js"
 import type { WatchEvent } from "../watch/events.js"
-import type { DropCounter } from "./drops.js"
-import { UndecodableObjects } from "./undecodable.js"
+import type { InformerSource } from "./source.js"
+import type { UndecodableObjects } from "./undecodable.js"
 import type { WatchHealth } from "./watchHealth.js"
 
-export interface ReflectorOptions<A> {
-  readonly resource: Id
+/** The parts that each watch of an informer has for itself. */
+export interface ReflectorParts<A> {
+  /** Set if the informer has `namespaces`, and so a reflector for each. */
+  readonly namespace: string | undefined
   /** With the decoding stage before it. */
   readonly store: Store<A>
-  readonly pluginFilter: Composed["filter"]
-  readonly report: Report
+  readonly undecodable: UndecodableObjects
   readonly health: WatchHealth
-  readonly drops: DropCounter
+  readonly report: Report
+  toServerJson(object: Live<A>): Live | undefined
 }
 
-/** Applies watch events to the store, then notifies listeners. Nothing else writes to the store. */
+/** Applies the events of one watch to its store, then notifies the informer's listeners. Nothing else writes to the store. */
 export class Reflector<A extends KubeObject> {
-  readonly undecodable = new UndecodableObjects()
-  /** The version that the store has reached, once it is synced. */
+  readonly parts: ReflectorParts<A>
+  /** The version that the store has reached, once it has a snapshot. */
   version: string | undefined = undefined
-  exit: Exit.Exit<never, InformerStopped> | undefined = undefined
+  /** The store has a snapshot, or the watch is of one namespace among several and has been refused. */
+  settled = false
 
-  readonly #options: ReflectorOptions<A>
-  readonly #resourceName: string
+  readonly #source: InformerSource<A>
   readonly #applyToStore: Apply<A>
-  readonly #syncedOrStopped = Effect.unsafeMakeLatch()
-  /** Replaced and never changed, so that a listener can add or remove listeners. */
-  #listeners: ReadonlyArray<Listener<A>> = []
   /** The listeners as of the event being applied. One that is added meanwhile has its changes in the initial replay. */
   #recipients: ReadonlyArray<Listener<A>> = []
   #listCause: ListCause = "start"
   #emitted = 0
-  #objectCount = 0
+  /** `{ ...store }` fixes a store's own `size` at 0, so the objects are counted here. */
+  size = 0
   #sawRollback = false
-  #applying = false
 
-  constructor(options: ReflectorOptions<A>) {
-    this.#options = options
-    this.#applyToStore = applyOf(options.store)
-    this.#resourceName = resourceName(options.resource)
-  }
-
-  /** Succeeds once the first snapshot is stored, and for as long as the informer runs. */
-  readonly ready: Effect.Effect<void, InformerStopped> = Effect.suspend(
-    () => this.exit ?? (this.version === undefined ? this.#syncedOrStopped.whenOpen(this.ready) : Effect.void),
-  )
-
-  /** How many objects are stored. `{ ...store }` fixes a store's own `size` at 0, so they are also counted here. */
-  get size(): number {
-    return this.#options.store.size || this.#objectCount
-  }
-
-  /** Gives the function that removes the listener. */
-  addListener(listener: Listener<A>): () => void {
-    this.#listeners = [...this.#listeners, listener]
-    return () => {
-      this.#listeners = this.#listeners.filter((other) => other !== listener)
-    }
-  }
-
-  /** Gives one listener what is stored already: as initial additions, or as a resync. */
-  replay(listener: Listener<A>, as: "initial" | "resync"): void {
-    const { store, drops } = this.#options
-    for (const added of store.replay()) {
-      const change = as === "initial" ? added : this.#resyncOf(added.key)
-      if (change !== undefined) listener.onChange(change, this.#passesPluginFilters(change))
-    }
-    listener.onBatchEnd?.()
-    drops.publish()
-  }
-
-  /** Counts a change that a listener did not pass on. */
-  countDrop(reason: "filtered" | "own-write"): void {
-    const { drops } = this.#options
-    drops.add(reason)
-    if (!this.#applying) drops.publish()
+  constructor(source: InformerSource<A>, parts: ReflectorParts<A>) {
+    this.parts = parts
+    this.#source = source
+    this.#applyToStore = applyOf(parts.store)
   }
 
   /** The hot path: takes the events that arrived together. */
   apply(events: ReadonlyArray<WatchEvent>): void {
-    const { health, drops } = this.#options
     let received = false
-    this.#applying = true
+    this.#source.applying = true
     for (const event of events) {
       this.#applyOne(event)
       received ||= event._tag !== "Failed"
     }
-    if (received) health.received()
-    for (const listener of this.#listeners) listener.onBatchEnd?.()
-    this.#applying = false
-    drops.publish()
+    if (received) this.parts.health.received()
+    this.#source.endBatch()
   }
 
-  stop(exit: Exit.Exit<never, InformerStopped>): void {
-    if (this.exit !== undefined) return
-    this.exit = exit
-    for (const listener of this.#listeners) listener.onStop?.(exit)
-    this.#syncedOrStopped.unsafeOpen()
+  /** Stores an empty snapshot. Every object is announced as deleted, with its final state unknown. */
+  clear(): void {
+    this.#recipients = this.#source.listeners
+    this.#applyToStore({ _tag: "SnapshotStart", cause: "start", suspect: false }, this.#emit)
+    this.#applyToStore({ _tag: "SnapshotEnd", version: "", rollback: false }, this.#emit)
+  }
+
+  #resize(by: number): void {
+    this.size += by
+    this.#source.size += by
   }
 
   #applyOne(event: WatchEvent): void {
-    const { health, drops } = this.#options
+    const source = this.#source
+    const { drops } = source
+    const { health, undecodable, namespace } = this.parts
     const emitted = this.#emitted
     const previous = this.version
-    // Set first, so that a listener can read the informer from its initial additions on.
-    if (event._tag === "SnapshotEnd") this.version = event.version
-    this.#recipients = this.#listeners
+    if (event._tag === "SnapshotEnd") {
+      // Set first, so that a listener can read the informer from its initial additions on.
+      this.version = event.version
+      this.settled = true
+      source.checkSynced()
+    } else if (event._tag === "SnapshotStart" && previous === undefined && source.synced) {
+      // A store flags the objects of its first snapshot as initial, and those of a namespace that comes later are not.
+      this.clear()
+    }
+    this.#recipients = source.listeners
     this.#applyToStore(event, this.#emit)
-    for (const key of this.undecodable.after(event))
-      for (const listener of this.#listeners) listener.onUndecodable?.(key)
+    for (const key of undecodable.after(event)) for (const listener of source.listeners) listener.onUndecodable?.(key)
     switch (event._tag) {
       case "Added":
       case "Modified":
@@ -153,53 +118,41 @@ export class Reflector<A extends KubeObject> {
         break
       case "Failed":
         health.failed(event.error)
-        for (const listener of this.#listeners) listener.onWatchError?.()
+        for (const listener of source.listeners) listener.onWatchError?.(namespace)
+        if (namespace === undefined || event.error._tag !== "Forbidden") break
+        this.settled = true
+        source.checkSynced()
+        source.wake()
     }
   }
 
   readonly #emit = (change: Change<A>): void => {
     this.#emitted++
-    if (change._tag === "Added") this.#objectCount++
-    else if (change._tag === "Deleted") this.#objectCount--
+    if (change._tag === "Added") this.#resize(1)
+    else if (change._tag === "Deleted") this.#resize(-1)
     if (change._tag === "Updated" && change.rollback && change.fromSnapshot) this.#sawRollback = true
-    const passedPluginFilters = this.#passesPluginFilters(change)
+    const passedPluginFilters = this.#source.passesPluginFilters(change)
     for (const listener of this.#recipients) listener.onChange(change, passedPluginFilters)
-  }
-
-  #passesPluginFilters(change: Change<A>): boolean {
-    const { pluginFilter, resource, report, drops } = this.#options
-    if (pluginFilter === undefined) return true
-    const { key } = change
-    const onFailure = (error: PluginError): void =>
-      report({ _tag: "FilterFailed", resource: this.#resourceName, key, error })
-    if (pluginFilter(copyableChange(change), resource, onFailure) || replacesUnparsable(change)) return true
-    drops.add("filtered")
-    return false
-  }
-
-  #resyncOf(key: string): Change<A> | undefined {
-    const object = this.#options.store.get(key)
-    return object && { _tag: "Resync", key, object, old: object, fromSnapshot: false }
   }
 
   /** Whether the store holds this state of a key, or a later one. */
   #isAtOrPast(key: string, version: string, deleted: boolean): boolean {
-    const stored = this.#options.store.versionOf(key)
+    const stored = this.parts.store.versionOf(key)
     if (stored === undefined) return deleted
     return stored === version ? !deleted : compare(stored, version) === "newer"
   }
 
   #snapshotApplied(from: string | undefined, version: string, rollback: boolean): void {
-    const { report, store } = this.#options
-    const resource = this.#resourceName
+    const { report, store, namespace } = this.parts
+    const resource = this.#source.resourceName
     this.#sawRollback = false
-    this.#objectCount = store.size || store.replay().length
+    this.#resize((store.size || store.replay().length) - this.size)
     if (from === undefined) report({ _tag: "Synced", resource, version, objects: this.size })
     else {
       if (rollback) report({ _tag: "RolledBack", resource, from, to: version })
       report({ _tag: "Relisted", resource, version, cause: this.#listCause })
     }
-    for (const listener of this.#listeners) listener.onSnapshot?.(rollback)
-    this.#syncedOrStopped.unsafeOpen()
+    for (const listener of this.#source.listeners) listener.onSnapshot?.(rollback, namespace)
+    this.#source.wake()
   }
 }

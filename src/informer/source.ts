@@ -8,65 +8,136 @@ import type * as Scope from "effect/Scope"
 import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
 import { cloneJson } from "../internal/json.js"
+import type { Change } from "../model/change.js"
 import type { Cluster } from "../model/cluster.js"
 import type { Health } from "../model/health.js"
 import type { InformerStopped } from "../model/informerErrors.js"
+import type { InvalidInput, PluginError } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live, nameOf, type ObjectRef, splitKey } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { resourceName } from "../model/resources.js"
+import { adopt, resourceName } from "../model/resources.js"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../model/selectors.js"
-import type { Listener, Source, Undecodable } from "../model/source.js"
-import type { Store } from "../store/InformerStore.js"
+import type { Listener, Namespaces, Source, Undecodable } from "../model/source.js"
+import type { Composed } from "../plugin/hooks.js"
+import type { Report } from "../plugin/reporter.js"
+import { copyableChange, replacesUnparsable } from "../store/changes.js"
+import type { Indexer } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
+import type { DropCounter } from "./drops.js"
 import type { ResyncSchedulerService } from "./ResyncScheduler.js"
-import type { Reflector } from "./reflector.js"
-import type { WatchHealth } from "./watchHealth.js"
+import { Reflector, type ReflectorParts } from "./reflector.js"
 
-/** The parts of one running informer. */
-export interface SourceParts<A extends KubeObject> {
+/** The parts of one running informer, which all of its watches share. */
+export interface SourceParts {
   readonly name: string
   readonly resource: Id
   readonly watch: WatchOptions
-  readonly store: Store<A>
-  readonly reflector: Reflector<A>
-  readonly health: WatchHealth
+  readonly namespaces: Namespaces | undefined
   readonly scheduler: ResyncSchedulerService
-  readonly hasPluginFilter: boolean
-  toServerJson(object: Live<A>): Live | undefined
+  readonly pluginFilter: Composed["filter"]
+  readonly report: Report
+  readonly drops: DropCounter
 }
 
-const selectorOf = (resource: Id, { namespace, labels, fields }: WatchOptions): ((json: Live) => boolean) => {
-  const selectors = Either.getOrUndefined(Either.all([parseLabels(labels), parseFields(fields)]))
-  return (json) =>
-    selectors !== undefined &&
-    (!resource.namespaced || namespace === undefined || namespace === json.metadata.namespace) &&
-    matchesLabels(selectors[0], json.metadata.labels) &&
-    matchesFields(selectors[1], json)
-}
-
-/** A running informer behind the narrow `Source` interface, whose members it documents. */
+/** A running informer behind the narrow `Source` interface, which documents most members. It joins its reflectors into one cache. */
 export class InformerSource<A extends KubeObject> implements Source<A> {
   readonly resource: Id
   readonly resourceName: string
+  readonly namespaces: Namespaces | undefined
   readonly hasPluginFilter: boolean
   readonly hasSelectors: boolean
   readonly selects: (json: Live) => boolean
-  readonly ready: Effect.Effect<void, InformerStopped>
+  readonly drops: DropCounter
+  /** The only reflector, unless there are `namespaces`. Then its store stays empty, and its health is that of the watch of Namespaces. */
+  readonly main: Reflector<A>
+  /** The reflector of each of the `namespaces`. */
+  readonly members = new Map<string | undefined, Reflector<A>>()
+  /** The indexes that were added after the start, which the store of a joining namespace needs too. */
+  readonly addedIndexes = new Map<string, Indexer<A>>()
+  /** Replaced and never changed, so that a listener can add or remove listeners. */
+  listeners: ReadonlyArray<Listener<A>> = []
   cluster: Cluster | undefined = undefined
-  readonly #parts: SourceParts<A>
+  exit: Exit.Exit<never, InformerStopped> | undefined = undefined
+  synced = false
+  size = 0
+  /** A reflector is in the middle of a batch. */
+  applying = false
+  readonly #parts: SourceParts
   /** The connection in whose health reports the informer shows, and whose namespace is its default. */
   #connection: ConnectionService | undefined
+  #progress = Effect.unsafeMakeLatch()
 
-  constructor(parts: SourceParts<A>) {
+  constructor(parts: SourceParts, main: ReflectorParts<A>) {
+    const { labels, fields } = parts.watch
+    const selectors = Either.getOrUndefined(Either.all([parseLabels(labels), parseFields(fields)]))
     this.#parts = parts
     this.resource = parts.resource
     this.resourceName = resourceName(parts.resource)
-    this.hasPluginFilter = parts.hasPluginFilter
-    this.hasSelectors = [parts.watch.labels, parts.watch.fields].some(
-      (selector) => Object.keys(selector ?? {}).length > 0,
-    )
-    this.selects = selectorOf(parts.resource, parts.watch)
-    this.ready = parts.reflector.ready
+    this.namespaces = parts.namespaces
+    this.drops = parts.drops
+    this.hasPluginFilter = parts.pluginFilter !== undefined
+    this.hasSelectors = [labels, fields].some((selector) => Object.keys(selector ?? {}).length > 0)
+    this.selects = (json) =>
+      selectors !== undefined &&
+      this.watches(json.metadata.namespace) &&
+      matchesLabels(selectors[0], json.metadata.labels) &&
+      matchesFields(selectors[1], json)
+    this.main = new Reflector(this, main)
+  }
+
+  watches(namespace: string | undefined): boolean {
+    if (this.namespaces) return this.members.has(namespace)
+    return !this.resource.namespaced || (this.#parts.watch.namespace ?? namespace) === namespace
+  }
+
+  #partsFor(key: string): ReflectorParts<A> {
+    return ((this.namespaces && this.members.get(splitKey(key).namespace)) ?? this.main).parts
+  }
+
+  /** Joins what each reflector has. */
+  collect<B>(read: (parts: ReflectorParts<A>) => Array<B>): Array<B> {
+    return this.namespaces
+      ? [this.main, ...this.members.values()].flatMap(({ parts }) => read(parts))
+      : read(this.main.parts)
+  }
+
+  /** Waits until a condition on the sync or the namespaces holds. Fails once the informer has stopped. */
+  until(holds: () => boolean): Effect.Effect<void, InformerStopped> {
+    return Effect.suspend(() => this.exit ?? (holds() ? Effect.void : this.#progress.whenOpen(this.until(holds))))
+  }
+
+  readonly ready: Effect.Effect<void, InformerStopped> = this.until(() => this.synced)
+
+  /** Call this when a reflector has settled, or the namespaces have changed. */
+  checkSynced(): void {
+    this.synced ||= this.main.settled && [...this.members.values()].every(({ settled }) => settled)
+  }
+
+  /** Has those who wait in `until` look again. */
+  wake(): void {
+    const progress = this.#progress
+    this.#progress = Effect.unsafeMakeLatch()
+    progress.unsafeOpen()
+  }
+
+  /** Drops one of the `namespaces`, and announces its objects as deleted. */
+  leave(namespace: string): void {
+    const reflector = this.members.get(namespace)
+    this.members.delete(namespace)
+    reflector?.clear()
+    for (const listener of this.listeners) listener.onNamespaceLeft?.(namespace)
+  }
+
+  endBatch(): void {
+    for (const listener of this.listeners) listener.onBatchEnd?.()
+    this.applying = false
+    this.drops.publish()
+  }
+
+  stop(exit: Exit.Exit<never, InformerStopped>): void {
+    this.exit = exit
+    for (const listener of this.listeners) listener.onStop?.(exit)
+    this.wake()
   }
 
   /** Moves the informer to the health reports of a connection, or of none. */
@@ -84,30 +155,57 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   }
 
   addListener(listener: Listener<A>): () => void {
-    return this.#parts.reflector.addListener(listener)
+    this.listeners = [...this.listeners, listener]
+    return () => {
+      this.listeners = this.listeners.filter((other) => other !== listener)
+    }
   }
 
-  replay(listener: Listener<A>): void {
-    this.#parts.reflector.replay(listener, "initial")
+  replay(listener: Listener<A>, asResync?: boolean): void {
+    for (const added of this.collect(({ store }) => store.replay())) {
+      const change = asResync ? this.#resyncOf(added.key) : added
+      if (change !== undefined) listener.onChange(change, this.passesPluginFilters(change))
+    }
+    listener.onBatchEnd?.()
+    this.drops.publish()
+  }
+
+  #resyncOf(key: string): Change<A> | undefined {
+    const object = this.get(key)
+    return object && { _tag: "Resync", key, object, old: object, fromSnapshot: false }
   }
 
   resync(listener: Listener<A>, periodMillis: number): Effect.Effect<void, never, Scope.Scope> {
     if (periodMillis === 0) return Effect.void
-    const { reflector, scheduler } = this.#parts
-    const replay = Effect.ignore(Effect.map(this.ready, () => reflector.replay(listener, "resync")))
-    return Effect.asVoid(Effect.forkScoped(Effect.interruptible(scheduler.run(Duration.millis(periodMillis), replay))))
+    const replay = Effect.ignore(Effect.map(this.ready, () => this.replay(listener, true)))
+    const run = this.#parts.scheduler.run(Duration.millis(periodMillis), replay)
+    return Effect.asVoid(Effect.forkScoped(Effect.interruptible(run)))
+  }
+
+  passesPluginFilters(change: Change<A>): boolean {
+    const { pluginFilter, report } = this.#parts
+    if (pluginFilter === undefined) return true
+    const { key } = change
+    const onFailure = (error: PluginError): void =>
+      report({ _tag: "FilterFailed", resource: this.resourceName, key, error })
+    if (pluginFilter(copyableChange(change), this.resource, onFailure) || replacesUnparsable(change)) return true
+    this.drops.add("filtered")
+    return false
   }
 
   countDrop(reason: "filtered" | "own-write"): void {
-    this.#parts.reflector.countDrop(reason)
+    this.drops.add(reason)
+    if (!this.applying) this.drops.publish()
   }
 
-  get size(): number {
-    return this.#parts.reflector.size
+  addIndex(name: string, indexer: Indexer<A>): Either.Either<void, InvalidInput> {
+    return Either.map(Either.all(this.collect(({ store }) => [store.addIndex(name, indexer)])), () => {
+      this.addedIndexes.set(name, indexer)
+    })
   }
 
   keys(): Array<string> {
-    return this.#parts.store.replay().map(({ key }) => key)
+    return this.collect(({ store }) => store.replay()).map(({ key }) => key)
   }
 
   keyFor(ref: string | ObjectRef): string {
@@ -120,53 +218,66 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   }
 
   get(key: string): Live<A> | undefined {
-    return this.#parts.store.get(key)
+    return this.#partsFor(key).store.get(key)
   }
 
   versionOf(key: string): string | undefined {
-    return this.#parts.store.versionOf(key)
+    return this.#partsFor(key).store.versionOf(key)
   }
 
   get undecodable(): ReadonlyMap<string, Undecodable> {
-    return this.#parts.reflector.undecodable.current
+    return this.namespaces
+      ? new Map(this.collect(({ undecodable }) => [...undecodable.current]))
+      : this.main.parts.undecodable.current
   }
 
   toServerJson(object: Live<A>): Live | undefined {
-    return this.#parts.toServerJson(object)
+    return this.#partsFor(keyOf(object)).toServerJson(object)
   }
 
   fromServerJson(json: Live): Live<A> | undefined {
-    const { resource, watch, store } = this.#parts
+    const { resource, watch } = this.#parts
     if (!resource.metadataOnly && (json.apiVersion !== resource.apiVersion || json.kind !== resource.kind))
       return undefined
     // The caller of the write gets the response too, and may change it.
-    const { metadata, ...content } = cloneJson(json)
-    if (watch.managedFields === "drop") delete metadata.managedFields
-    const partial = { apiVersion: "meta.k8s.io/v1", kind: "PartialObjectMetadata" }
-    return Either.getOrUndefined(store.prepare({ ...(resource.metadataOnly ? partial : content), metadata }))
+    const copy = adopt<KubeObject>(resource, cloneJson(json))
+    if (watch.managedFields === "drop") delete copy?.metadata.managedFields
+    return copy && Either.getOrUndefined(this.#partsFor(keyOf(json)).store.prepare(copy))
   }
 
-  get version(): string | undefined {
-    return this.#parts.reflector.version
-  }
-
-  get exit(): Exit.Exit<never, InformerStopped> | undefined {
-    return this.#parts.reflector.exit
+  versionIn(namespace: string | undefined): string | undefined {
+    return (this.members.get(namespace) ?? this.main).version
   }
 
   health(): Health {
-    const { name, health } = this.#parts
-    const { exit, version } = this
+    const { exit, main } = this
     const stopped = exit && Exit.isFailure(exit) ? Option.getOrUndefined(Cause.failureOption(exit.cause)) : undefined
+    const healthOf = (
+      { parts, version }: Reflector<A>,
+      all: Array<Reflector<A>>,
+      synced: boolean,
+      objects: number,
+    ): Health => {
+      const watches = all.map(({ parts }) => parts.health)
+      const error = watches.find(({ error }) => error)?.error
+      const silentMillis = Math.min(...watches.map(({ silentMillis }) => silentMillis))
+      return {
+        name: parts.namespace ?? this.#parts.name,
+        resource: this.resourceName,
+        state: exit ? "stopped" : error ? "failing" : synced ? "watching" : "starting",
+        synced,
+        error: exit ? stopped?.cause : error,
+        silentFor: Number.isFinite(silentMillis) ? Duration.millis(silentMillis) : undefined,
+        version,
+        objects,
+      }
+    }
+    const members = [...this.members.values()]
     return {
-      name,
-      resource: this.resourceName,
-      state: exit ? "stopped" : health.error ? "failing" : version === undefined ? "starting" : "watching",
-      synced: version !== undefined,
-      error: exit ? stopped?.cause : health.error,
-      silentFor: health.silentFor,
-      version,
-      objects: this.size,
+      ...healthOf(main, [main, ...members], this.synced, this.size),
+      ...(this.namespaces && {
+        namespaces: members.map((member) => healthOf(member, [member], member.version !== undefined, member.size)),
+      }),
     }
   }
 }

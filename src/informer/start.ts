@@ -2,6 +2,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { Client } from "../client/Client.js"
@@ -9,59 +10,53 @@ import { currentWatchObserver } from "../client/cluster.js"
 import { pushSourceOf } from "../internal/push.js"
 import { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
-import type { KubeObject, Live } from "../model/object.js"
+import type { KubeObject } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
-import type { Source } from "../model/source.js"
 import { type Composed, Hooks } from "../plugin/hooks.js"
 import { inheritedLabels } from "../plugin/metrics.js"
-import { makeReporter } from "../plugin/reporter.js"
+import { makeReporter, type Report } from "../plugin/reporter.js"
 import { asDecoded, makeDecoder, PluginTransformKey } from "../store/decoder.js"
 import { withDecoding } from "../store/decoding.js"
-import { InformerStore, type InformerStoreService, type Store } from "../store/InformerStore.js"
+import { InformerStore, type InformerStoreService } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
-import { watchSettingsOf } from "../watch/settings.js"
+import { type LimitedWatchOptions, ListPermitsKey, watchSettingsOf } from "../watch/settings.js"
 import { WatchStream } from "../watch/WatchStream.js"
 import { DropCounter } from "./drops.js"
 import type { Options, Requirements } from "./Informer.js"
+import { resolveNamespaces } from "./namespaces.js"
 import { ResyncScheduler } from "./ResyncScheduler.js"
-import { Reflector } from "./reflector.js"
+import { Reflector, type ReflectorParts } from "./reflector.js"
 import { InformerSource } from "./source.js"
+import { UndecodableObjects } from "./undecodable.js"
 import { WatchHealth } from "./watchHealth.js"
 
-/** An informer that is running. Its store is for the informer's own reads, and everybody else gets the source. */
-export interface Started<A extends KubeObject> {
-  readonly source: Source<A>
-  readonly store: Store<A>
-}
-
 const STARTING_TURNS = 8
+/** How many of an informer's namespaces may be listing at once. */
+const CONCURRENT_LISTS = 8
 
-/** Ends an informer because its watch has ended with this cause, which is empty if the scope was closed. */
-const stop = <A extends KubeObject>(
-  reflector: Reflector<A>,
-  resource: string,
-  cause: Cause.Cause<ClientError>,
-): Effect.Effect<void> =>
+/** Ends an informer because a watch has ended with this cause, which is empty if the scope was closed. */
+const stop = <A extends KubeObject>(source: InformerSource<A>, cause: Cause.Cause<ClientError>): Effect.Effect<void> =>
   Effect.suspend(() => {
-    if (reflector.exit !== undefined) return Effect.void
+    const resource = source.resourceName
+    if (source.exit !== undefined) return Effect.void
     if (Cause.isInterruptedOnly(cause))
-      return Effect.sync(() => reflector.stop(Exit.fail(new InformerStopped({ resource }))))
+      return Effect.sync(() => source.stop(Exit.fail(new InformerStopped({ resource }))))
     const failure = Cause.map(cause, (error) => new InformerStopped({ resource, cause: error }))
-    reflector.stop(Exit.failCause(failure))
+    source.stop(Exit.failCause(failure))
     // Before the first sync, whoever waits for it gets the failure.
-    return reflector.version === undefined
-      ? Effect.void
-      : Effect.logError(`The informer for ${resource} has stopped`, failure)
+    return source.synced ? Effect.logError(`The informer for ${resource} has stopped`, failure) : Effect.void
   })
 
 /** Joins the stages of an informer (watch, decoding, store, listeners), and runs them for as long as the scope lasts. */
 export const start = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
-  options: Options<A>,
-): Effect.Effect<Started<A>, InvalidInput, Requirements | Scope.Scope> =>
+  { namespaces, ...options }: Options<A>,
+): Effect.Effect<InformerSource<A>, InvalidInput, Requirements | Scope.Scope> =>
   Effect.gen(function* () {
     yield* watchSettingsOf(resource, options)
+    const followNamespaces =
+      namespaces === undefined ? undefined : yield* resolveNamespaces(resource, namespaces, options)
     const stores: InformerStoreService & { readonly [PluginTransformKey]?: Composed["transform"] } =
       yield* InformerStore
     const [watches, scheduler, hooks, clock, labels, report] = yield* Effect.all([
@@ -80,59 +75,98 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     const decoder = makeDecoder(resource, stores[PluginTransformKey] ?? hooks.transform, options.transform)
     const lazy = options.decode === "lazy" && decoder.isIdentity
     const storeOptions = { ...options, transform: undefined, decode: lazy ? "lazy" : "eager", onUndecodable } as const
-    const bareStore = yield* stores.make(asDecoded<A>(resource), storeOptions)
-    const store: Store<A> = withDecoding(bareStore, decoder, (error, json) => {
-      reflector.undecodable.note({ json, error })
-      onUndecodable(error)
-    })
-    const toServerJson = (object: Live<A>): Live | undefined =>
-      !resource.metadataOnly && Either.getOrUndefined(bareStore.prepare(object)) === object
-        ? decoder.originalOf(object)
-        : undefined
+
+    const makeReflectorParts = (namespace?: string): Effect.Effect<ReflectorParts<A>, InvalidInput> =>
+      Effect.map(stores.make(asDecoded<A>(resource), storeOptions), (bareStore) => {
+        const undecodable = new UndecodableObjects()
+        const reportHere: Report = namespace ? (event) => report(Object.assign(event, { namespace })) : report
+        return {
+          namespace,
+          undecodable,
+          report: reportHere,
+          health: new WatchHealth(name, plural, reportHere, () => clock.unsafeCurrentTimeMillis(), labels),
+          store: withDecoding(bareStore, decoder, (error, json) => {
+            undecodable.note({ json, error })
+            onUndecodable(error)
+          }),
+          toServerJson: (object) =>
+            !resource.metadataOnly && Either.getOrUndefined(bareStore.prepare(object)) === object
+              ? decoder.originalOf(object)
+              : undefined,
+        }
+      })
 
     const watch: WatchOptions = { ...options, decode: lazy ? "lazy" : "deferred" }
-    const health = new WatchHealth(name, plural, report, () => clock.unsafeCurrentTimeMillis(), labels)
     const drops = new DropCounter(plural, labels, hooks.observesLifecycle ? report : undefined)
-    const reflector: Reflector<A> = new Reflector({
-      resource,
-      store,
-      pluginFilter: hooks.filter,
-      report,
-      health,
-      drops,
-    })
-    const hasPluginFilter = hooks.filter !== undefined
-    const source = new InformerSource({
-      name,
-      resource,
-      watch,
-      store,
-      reflector,
-      health,
-      scheduler,
-      hasPluginFilter,
-      toServerJson,
-    })
+    const source = new InformerSource(
+      { name, resource, watch, namespaces, scheduler, pluginFilter: hooks.filter, report, drops },
+      yield* makeReflectorParts(),
+    )
+    const { main, members } = source
+    const stopWith = (exit: Exit.Exit<unknown, ClientError>): Effect.Effect<void> =>
+      stop(source, Exit.isFailure(exit) ? exit.cause : Cause.empty)
+
+    const runWatch = (reflector: Reflector<A>, options: LimitedWatchOptions): Effect.Effect<unknown> => {
+      const isWanted = (): boolean => reflector === main || members.get(options.namespace) === reflector
+      return pushSourceOf(watches.watch(resource, options))
+        .run((events) => {
+          if (isWanted()) reflector.apply(events)
+          return true
+        })
+        .pipe(
+          Effect.onExit((exit) => (isWanted() ? stopWith(exit) : Effect.void)),
+          Effect.exit,
+        )
+    }
+
+    const fibers = new Map<string, Fiber.Fiber<unknown>>()
+    const listPermits = Effect.unsafeMakeSemaphore(CONCURRENT_LISTS)
+    const updateNamespaces = (wanted: ReadonlySet<string>): Effect.Effect<boolean, InvalidInput> =>
+      Effect.gen(function* () {
+        for (const namespace of wanted) {
+          if (members.has(namespace)) continue
+          const reflector = new Reflector(source, yield* makeReflectorParts(namespace))
+          for (const [name, indexer] of source.addedIndexes) reflector.parts.store.addIndex(name, indexer)
+          members.set(namespace, reflector)
+          fibers.set(
+            namespace,
+            yield* Effect.fork(runWatch(reflector, { ...watch, namespace, [ListPermitsKey]: listPermits })),
+          )
+        }
+        for (const [namespace, fiber] of fibers) {
+          if (wanted.has(namespace)) continue
+          fibers.delete(namespace)
+          source.leave(namespace)
+          yield* Fiber.interrupt(fiber)
+        }
+        main.settled = true
+        source.checkSynced()
+        source.endBatch()
+        source.wake()
+        return true
+      })
 
     // A watch that goes through no client names no cluster, and the informer must still show in some health report.
     const nearest = Option.getOrUndefined(yield* Effect.serviceOption(Client))?.connection
     yield* Effect.acquireRelease(
       Effect.sync(() => source.reportTo(nearest)),
-      () => Effect.map(stop(reflector, plural, Cause.empty), () => source.reportTo(undefined)),
+      () => Effect.map(stop(source, Cause.empty), () => source.reportTo(undefined)),
     )
-    yield* pushSourceOf(watches.watch(resource, watch))
-      .run((events) => {
-        reflector.apply(events)
-        return true
-      })
-      .pipe(
-        Effect.locally(currentWatchObserver, (watched, connection) => source.onWatch(watched, connection)),
-        Effect.onExit((exit) => stop(reflector, plural, Exit.isFailure(exit) ? exit.cause : Cause.empty)),
-        Effect.exit,
-        Effect.interruptible,
-        Effect.forkScoped,
-      )
+    // The watches of the namespaces are children of the fiber that follows them, and so end when the informer stops.
+    const run = followNamespaces
+      ? Effect.suspend(() => followNamespaces(updateNamespaces, watches, main.parts.health)).pipe(
+          Effect.zipRight(Effect.never),
+          Effect.onExit(stopWith),
+          Effect.raceFirst(source.until(() => false)),
+          Effect.exit,
+        )
+      : runWatch(main, watch)
+    yield* run.pipe(
+      Effect.locally(currentWatchObserver, (watched, connection) => source.onWatch(watched, connection)),
+      Effect.interruptible,
+      Effect.forkScoped,
+    )
     // The watch names its cluster as it starts, which takes a turn for each fiber that it forks.
     for (let turn = 0; turn < STARTING_TURNS && source.cluster === undefined; turn++) yield* Effect.yieldNow()
-    return { source, store }
+    return source
   })

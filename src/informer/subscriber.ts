@@ -45,7 +45,7 @@ export class Subscriber<A extends KubeObject> implements Receiver<A> {
 
   onBatchEnd(): void {
     this.peak = Math.max(this.peak, this.source.size)
-    if (this.initial === "coming" && this.source.version !== undefined) {
+    if (this.initial === "coming" && this.source.synced) {
       this.initial = this.waiting.length === 0 ? "handled" : "waiting"
       if (this.initial === "handled") this.settled.unsafeOpen()
     }

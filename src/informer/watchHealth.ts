@@ -1,4 +1,3 @@
-import * as Duration from "effect/Duration"
 import type * as Metric from "effect/Metric"
 import type { ClientError } from "../model/KubeError.js"
 import { gauge, type InheritedLabels } from "../plugin/metrics.js"
@@ -13,7 +12,7 @@ export class WatchHealth {
   /** The latest failure since the watch last worked. */
   error: ClientError | undefined = undefined
   /** In milliseconds since the epoch. */
-  private lastReceived: number | undefined = undefined
+  private lastReceived = Number.NEGATIVE_INFINITY
   private readonly reported = new Set<string>()
   /** A failure other than an expired version has been reported, so the recovery must be reported too. */
   private warned = false
@@ -35,8 +34,9 @@ export class WatchHealth {
     this.epochMillis = epochMillis
   }
 
-  get silentFor(): Duration.Duration | undefined {
-    return this.lastReceived === undefined ? undefined : Duration.millis(this.epochMillis() - this.lastReceived)
+  /** Infinite if the server has never been heard from. */
+  get silentMillis(): number {
+    return this.epochMillis() - this.lastReceived
   }
 
   received(): void {

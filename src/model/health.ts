@@ -8,14 +8,17 @@ export interface Health {
   readonly resource: string
   /** A `failing` watch keeps trying, and the cache may be stale meanwhile. */
   readonly state: "starting" | "watching" | "failing" | "stopped"
-  /** The first snapshot has been stored. It stays true through relists. */
+  /** The first snapshot has been stored, or with `namespaces`, each has stored one or been refused. It stays true through relists. */
   readonly synced: boolean
   /** Why it is failing, or what stopped it. */
   readonly error: ClientError | undefined
   /** The time since the server was last heard from. A quiet resource can be healthy and silent for ten minutes. */
   readonly silentFor: Duration.Duration | undefined
+  /** The `resourceVersion` that the cache has reached. With `namespaces`, only each of those has one. */
   readonly version: string | undefined
   readonly objects: number
+  /** With the `namespaces` option: how the watch of each is doing. An entry's `name` is the namespace. */
+  readonly namespaces?: ReadonlyArray<Health> | undefined
 }
 
 /** How a controller is doing. A standby that waits to lead has none. */

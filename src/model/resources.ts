@@ -13,12 +13,18 @@ export const asJson = <J extends KubeObject>(resource: Id): Resource<J> => ({
   codec: { identity: true, decode: Either.right, encode: Either.right },
 })
 
-/** Takes parsed JSON as an object of the resource, filling in the kind that lists of built-in kinds leave out. */
+/**
+ * Takes parsed JSON as an object of the resource, filling in the kind that lists of built-in kinds leave out.
+ * A server may ignore the request for metadata alone, so the rest is cut off here.
+ */
 export const adopt = <I>(resource: Id, json: unknown): Live<I> | undefined => {
   if (!isRecord(json)) return undefined
-  json.kind ??= resource.metadataOnly ? "PartialObjectMetadata" : resource.kind
-  json.apiVersion ??= resource.metadataOnly ? "meta.k8s.io/v1" : resource.apiVersion
-  return isObject<I>(json) ? json : undefined
+  const object = resource.metadataOnly
+    ? { kind: "PartialObjectMetadata", apiVersion: "meta.k8s.io/v1", metadata: json.metadata }
+    : json
+  object.kind ??= resource.kind
+  object.apiVersion ??= resource.apiVersion
+  return isObject<I>(object) ? object : undefined
 }
 
 /** Marks a codec whose Schema only checks, so that encoding gives back the very JSON that was decoded. */

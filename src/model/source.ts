@@ -1,6 +1,7 @@
 import type * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
+import type * as Stream from "effect/Stream"
 import type { Change } from "./change.js"
 import type { Cluster } from "./cluster.js"
 import type { Health } from "./health.js"
@@ -8,6 +9,11 @@ import type { InformerStopped } from "./informerErrors.js"
 import type { DecodeError } from "./KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "./object.js"
 import type { Id } from "./Resource.js"
+import type { Labels } from "./selectors.js"
+
+/** The namespaces of one informer: a fixed list, a Stream of whole lists, or the Namespaces that have some labels. */
+export type Namespaces =
+  ReadonlyArray<string> | Stream.Stream<ReadonlyArray<string>, unknown> | { readonly labels: Labels }
 
 /** The latest state of an object that its Schema or a transform has refused. */
 export interface Undecodable {
@@ -15,16 +21,21 @@ export interface Undecodable {
   readonly error: DecodeError
 }
 
-/** Called synchronously and in order, just after the store has changed. No method may throw. */
+/**
+ * Called synchronously and in order, just after the store has changed. No method may throw.
+ * An informer with `namespaces` has a watch for each, and `namespace` says which one a call is about.
+ */
 export interface Listener<A> {
   /** Called for every change, even one that a plugin's filter has rejected. Its objects may still be unparsed text. */
   onChange(change: Change<A>, passedPluginFilters: boolean): void
   /** A snapshot has been stored, and `onChange` has been called for all that it changed. */
-  onSnapshot?(rollback: boolean): void
+  onSnapshot?(rollback: boolean, namespace: string | undefined): void
+  /** A namespace has left, and `onChange` has been called for the deletion of its objects. */
+  onNamespaceLeft?(namespace: string): void
   /** An object has a new state that cannot be decoded, for which there is no change. */
   onUndecodable?(key: string): void
   /** A list or watch has failed. The informer recovers by itself. */
-  onWatchError?(): void
+  onWatchError?(namespace: string | undefined): void
   /** The events that arrived together have all been applied. */
   onBatchEnd?(): void
   onStop?(exit: Exit.Exit<never, InformerStopped>): void
@@ -38,7 +49,11 @@ export interface Source<A extends KubeObject = KubeObject> {
   readonly resourceName: string
   /** Where its objects come from. Unknown if its `WatchStream` goes through no `Client`. */
   readonly cluster: Cluster | undefined
-  /** Whether its namespace and selectors take in an object. */
+  /** Its `namespaces` option. */
+  readonly namespaces: Namespaces | undefined
+  /** Whether it watches a namespace at the moment, synced or not. */
+  watches(namespace: string | undefined): boolean
+  /** Whether its namespaces and selectors take in an object. */
   selects(json: Live): boolean
   /** Whether it has label or field selectors, which an object can leave without being deleted. */
   readonly hasSelectors: boolean
@@ -70,9 +85,11 @@ export interface Source<A extends KubeObject = KubeObject> {
   fromServerJson(json: Live): Live<A> | undefined
 
   // Its progress.
-  /** The `resourceVersion` that the store has reached, once it is synced. */
-  readonly version: string | undefined
-  /** Succeeds once the first snapshot is stored, and for as long as the informer runs. */
+  /** The `resourceVersion` that the watch of a namespace has reached, once it has stored a snapshot. */
+  versionIn(namespace: string | undefined): string | undefined
+  /** The first snapshot is stored. With `namespaces`, each of the first ones has either that or a refusal. */
+  readonly synced: boolean
+  /** Succeeds once it is `synced`, and for as long as the informer runs. */
   readonly ready: Effect.Effect<void, InformerStopped>
   /** Why it has stopped, if it has. */
   readonly exit: Exit.Exit<never, InformerStopped> | undefined

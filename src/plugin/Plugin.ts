@@ -24,21 +24,43 @@ export type ListCause =
  */
 export type DropReason = "old" | "repeated" | "filtered" | "own-write"
 
-/** Something that happened to an informer or an election. `resource` is a name such as `deployments.apps`. */
+/**
+ * Something that happened to an informer or an election. `resource` is a name such as `deployments.apps`.
+ * An informer with `namespaces` reports on the watch of each, and names it in `namespace`.
+ */
 export type LifecycleEvent =
-  | { readonly _tag: "Synced"; readonly resource: string; readonly version: string; readonly objects: number }
-  | { readonly _tag: "Relisted"; readonly resource: string; readonly version: string; readonly cause: ListCause }
-  | { readonly _tag: "RolledBack"; readonly resource: string; readonly from: string; readonly to: string }
+  | {
+      readonly _tag: "Synced"
+      readonly resource: string
+      readonly namespace?: string | undefined
+      readonly version: string
+      readonly objects: number
+    }
+  | {
+      readonly _tag: "Relisted"
+      readonly resource: string
+      readonly namespace?: string | undefined
+      readonly version: string
+      readonly cause: ListCause
+    }
+  | {
+      readonly _tag: "RolledBack"
+      readonly resource: string
+      readonly namespace?: string | undefined
+      readonly from: string
+      readonly to: string
+    }
   | { readonly _tag: "Dropped"; readonly resource: string; readonly reason: DropReason; readonly count: number }
   | { readonly _tag: "Undecodable"; readonly resource: string; readonly key: string; readonly error: DecodeError }
   | {
       readonly _tag: "WatchFailed"
       readonly resource: string
+      readonly namespace?: string | undefined
       readonly error: ClientError
       /** The watch has failed in this same way since it last worked. */
       readonly repeated: boolean
     }
-  | { readonly _tag: "WatchRecovered"; readonly resource: string }
+  | { readonly _tag: "WatchRecovered"; readonly resource: string; readonly namespace?: string | undefined }
   | { readonly _tag: "FilterFailed"; readonly resource: string; readonly key: string; readonly error: PluginError }
   | {
       readonly _tag: "Leadership"

@@ -59,7 +59,7 @@ const log = (event: LifecycleEvent): Effect.Effect<void> => {
         ? Effect.logDebug(event.error.message)
         : Effect.logWarning(`${event.error.message}. The cache of ${event.resource} may be stale until this clears.`)
     case "WatchRecovered":
-      return Effect.logInfo(`Watching ${event.resource} again`)
+      return Effect.logInfo(`Watching ${event.resource}${event.namespace ? ` in ${event.namespace}` : ""} again`)
     case "Leadership":
       return event.state === "observed"
         ? Effect.logInfo(`Lease ${event.lease} is held by ${event.holder}`)

@@ -16,12 +16,12 @@ import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { Backoff } from "./backoff.js"
 import { readBody } from "./body.js"
-import type { WatchEvent, WatchOptions } from "./events.js"
+import type { WatchEvent } from "./events.js"
 import type { ItemOptions } from "./items.js"
 import { readPage } from "./pages.js"
 import { EventReader } from "./reader.js"
 import { type FailurePhase, FULL_WATCH, Recovery, type Step } from "./recovery.js"
-import { watchSettingsOf } from "./settings.js"
+import { type LimitedWatchOptions, ListPermitsKey, watchSettingsOf } from "./settings.js"
 import type { EventSink } from "./sink.js"
 
 const SILENCE_MARGIN = 5000
@@ -32,7 +32,7 @@ const NO_RETRY = { retry: false }
 export const listAndWatch = <I>(
   client: ClientService,
   resource: Id,
-  options: WatchOptions,
+  options: LimitedWatchOptions,
   sink: EventSink<WatchEvent<I>>,
 ): Effect.Effect<never, ClientError> =>
   Effect.gen(function* () {
@@ -84,6 +84,8 @@ export const listAndWatch = <I>(
           const last = yield* pager.accept(page, body.length)
           if (start === undefined) {
             if (page.version === "") {
+              // Resources that cannot be watched have such lists, and the answer to a watch says so.
+              yield* Effect.scoped(client.request({ ...listing.request, verb: "watch" }, NO_RETRY))
               return yield* new DecodeError({
                 resource: resourceName(resource),
                 detail: "the list has no resourceVersion",
@@ -125,6 +127,7 @@ export const listAndWatch = <I>(
     const watch = (
       step: Extract<Step, { _tag: "watch" | "stream" }>,
       timeoutSeconds: number,
+      listed?: Effect.Latch,
     ): Effect.Effect<void, ClientError> => {
       const from =
         step._tag === "watch"
@@ -157,6 +160,7 @@ export const listAndWatch = <I>(
       }
 
       const onDelivered = (): void => {
+        if (!reader.inSnapshot) listed?.unsafeOpen()
         relistIfDropsRemain()
         if (parseError !== undefined) relistWanted.unsafeOpen()
       }
@@ -221,10 +225,20 @@ export const listAndWatch = <I>(
       for (let wait = recovery.wait(now()); wait > 0; wait = recovery.wait(now())) yield* sleep(Math.ceil(wait))
       if (parseError === undefined) relistWanted.unsafeClose()
       const { step } = recovery
+      const permits = options[ListPermitsKey]
       if (step._tag === "watch" || step._tag === "stream") {
-        return yield* watch(step, yield* Random.nextIntBetween(FULL_WATCH / 1000, (2 * FULL_WATCH) / 1000))
+        const timeoutSeconds = yield* Random.nextIntBetween(FULL_WATCH / 1000, (2 * FULL_WATCH) / 1000)
+        if (step._tag === "watch" || permits === undefined) return yield* watch(step, timeoutSeconds)
+        // A streaming list gives its permit back when its snapshot ends, and goes on as a watch.
+        const listed = Effect.unsafeMakeLatch()
+        const streaming = Effect.ensuring(
+          Effect.suspend(() => watch(step, timeoutSeconds, listed)),
+          listed.open,
+        )
+        return yield* yield* permits.withPermits(1)(Effect.tap(Effect.fork(streaming), listed.await))
       }
-      yield* Effect.catchAll(step._tag === "list" ? list(step) : probe, (error) =>
+      const request = step._tag === "list" ? list(step) : probe
+      yield* Effect.catchAll(permits?.withPermits(1)(request) ?? request, (error) =>
         recoverOrFail(step._tag, error, "request"),
       )
       yield* sink.flush

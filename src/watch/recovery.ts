@@ -30,6 +30,9 @@ const byVersion = (version: string, other: string): number | undefined => {
   return comparison === "incomparable" ? undefined : comparison === "older" ? -1 : 1
 }
 
+/** The resource has no such verb. A bare 405 may be a proxy's, and may pass. */
+const isUnsupported = (error: ClientError): boolean => error._tag === "Rejected" && error.reason === "MethodNotAllowed"
+
 const isTooLarge = (error: ClientError): boolean =>
   error._tag === "ServerError" &&
   (error.causes.some((cause) => cause.reason === "ResourceVersionTooLarge") ||
@@ -188,7 +191,7 @@ export class Recovery {
     } else if (phase === "event") {
       this.relist ??= "bad-event"
       this.backOff(now)
-    } else if (error._tag === "Invalid" || (error._tag === "LimitExceeded" && !this.synced)) {
+    } else if (error._tag === "Invalid" || isUnsupported(error) || (error._tag === "LimitExceeded" && !this.synced)) {
       return false
     } else {
       if (error._tag === "TransportError" || error._tag === "ServerError") this.wantProbe()

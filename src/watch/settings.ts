@@ -1,9 +1,17 @@
+import type * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { type Listing, listingOf } from "../client/pager.js"
 import { checkDuration } from "../model/duration.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import type { WatchOptions } from "./events.js"
+
+/** Watches that share a semaphore under this key hold a permit while they list. `{ ...options }` copies it. */
+export const ListPermitsKey: unique symbol = Symbol.for("effect-kube/WatchStream/listPermits")
+
+export interface LimitedWatchOptions extends WatchOptions {
+  readonly [ListPermitsKey]?: Effect.Semaphore
+}
 
 /** The options of a watch that can be wrong, checked. Times are in milliseconds. */
 export interface WatchSettings {

@@ -1,5 +1,5 @@
 import type { Change } from "../../model/change.js"
-import { type KubeObject, keyOf, type Live } from "../../model/object.js"
+import { type KubeObject, keyOf, type Live, splitKey } from "../../model/object.js"
 import { isOrderable } from "../../model/Version.js"
 import { oldVersionOf, versionOf } from "../../store/changes.js"
 import { type Cache, type DuringWrite, isAtOrPast, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
@@ -26,12 +26,13 @@ export interface PendingWrite extends DuringWrite {
   readonly id: number
   /** Unknown for a create with `generateName`. */
   readonly key: string | undefined
+  readonly namespace: string | undefined
   readonly deletedUids: Set<string>
   snapshotApplied: boolean
   /** The watch has failed since. The server may have been restored and may use this write's version again: no claim. */
   watchFailed: boolean
-  /** The server is known to have gone back in time since, so the response counts for nothing. */
-  rolledBack: boolean
+  /** The server has gone back in time since, or the namespace has left, so the response counts for nothing. */
+  voided: boolean
 }
 
 /** Says that one version of an object is our own write, so that the event with that version is an echo. */
@@ -61,6 +62,12 @@ interface Held<A> {
   readonly before: number
 }
 
+/** Tests for the keys of one of an informer's `namespaces`, or without one for all of its keys. */
+const isIn =
+  (namespace: string | undefined) =>
+  (key: string): boolean =>
+    namespace === undefined || key.startsWith(`${namespace}/`)
+
 /** One controller's writes to the objects of one informer: which events are their echo, and what reads should see. */
 export class Ledger<A extends KubeObject> {
   readonly #cache: Cache<A>
@@ -76,13 +83,13 @@ export class Ledger<A extends KubeObject> {
   #nextId = 0
 
   /** The version up to which changes have been passed to `deliverOrHold`. A claim at or before it can have no echo left. */
-  readonly #deliveredVersion: () => string | undefined
+  readonly #deliveredVersion: (namespace: string | undefined) => string | undefined
 
   constructor(
     cache: Cache<A>,
     versions: "ordered" | "opaque",
     onRelease: OnRelease<A>,
-    deliveredVersion = () => cache.version,
+    deliveredVersion = (namespace: string | undefined) => cache.versionIn(namespace),
   ) {
     this.#cache = cache
     this.#deliveredVersion = deliveredVersion
@@ -112,17 +119,18 @@ export class Ledger<A extends KubeObject> {
   }
 
   /** Call this before a write is sent, since its echo can beat its response. */
-  begin(key: string | undefined, baseVersion: string | undefined): PendingWrite {
+  begin(key: string | undefined, baseVersion: string | undefined, namespace?: string): PendingWrite {
     const id = this.#nextId++
     const write = {
       id,
       key,
+      namespace,
       baseVersion,
-      storeVersionAtSend: this.#cache.version,
+      storeVersionAtSend: this.#cache.versionIn(namespace),
       deletedUids: new Set<string>(),
       snapshotApplied: false,
       watchFailed: false,
-      rolledBack: false,
+      voided: false,
     }
     this.#open.set(key, [...(this.#open.get(key) ?? []), write])
     return write
@@ -131,7 +139,7 @@ export class Ledger<A extends KubeObject> {
   /** Call this however the write ended: `"refused"` if it surely changed nothing, `"unknown"` if we cannot see what. */
   end(write: PendingWrite, outcome: Outcome<A> | "refused" | "unknown"): void {
     const { key } = write
-    if (typeof outcome === "object" && !write.rolledBack) this.#record(write, outcome)
+    if (typeof outcome === "object" && !write.voided) this.#record(write, outcome)
     else if (outcome !== "refused" && key !== undefined && this.cached(key) !== undefined) this.#outdated.add(key)
     const others = this.#open.get(key)?.filter((other) => other !== write) ?? []
     if (others.length > 0) this.#open.set(key, others)
@@ -216,7 +224,8 @@ export class Ledger<A extends KubeObject> {
   #expireClaims(key: string): void {
     const claims = this.#claims.get(key)
     if (claims === undefined || !this.#ordered || this.#open.has(key)) return
-    for (const version of claims.keys()) if (isAtOrPast(this.#deliveredVersion(), version)) claims.delete(version)
+    const delivered = this.#deliveredVersion(splitKey(key).namespace)
+    for (const version of claims.keys()) if (isAtOrPast(delivered, version)) claims.delete(version)
     if (claims.size === 0) this.#claims.delete(key)
   }
 
@@ -237,24 +246,44 @@ export class Ledger<A extends KubeObject> {
 
   /** The store has taken a batch of events. */
   onBatchEnd(): void {
-    this.#overlay.prune(false)
+    this.#overlay.prune()
     for (const key of this.#claims.keys()) this.#expireClaims(key)
   }
 
-  /** The store has taken a snapshot. */
-  onSnapshot(rollback: boolean): void {
-    for (const write of [...this.#open.values()].flat()) {
+  /** The store has taken a snapshot, of one of its `namespaces` or of everything. A rollback is of the whole server. */
+  onSnapshot(rollback: boolean, snapshotNamespace?: string): void {
+    const namespace = rollback ? undefined : snapshotNamespace
+    for (const write of this.#writesIn(namespace)) {
       write.snapshotApplied = true
-      write.rolledBack ||= rollback
+      write.voided ||= rollback
     }
-    if (rollback) this.#overlay.clear()
-    if (rollback || !this.#ordered) this.#claims.clear()
-    this.#overlay.prune(true)
+    if (rollback) for (const key of this.overlay.keys()) this.#overlay.remove(key)
+    if (rollback || !this.#ordered) this.#forgetClaims(namespace)
+    this.#overlay.prune(isIn(namespace))
   }
 
   /** The watch has failed. A restored server would give our versions to other writes, and that need not show. */
-  invalidateClaims(): void {
-    for (const write of [...this.#open.values()].flat()) write.watchFailed = true
-    this.#claims.clear()
+  invalidateClaims(namespace?: string): void {
+    for (const write of this.#writesIn(namespace)) write.watchFailed = true
+    this.#forgetClaims(namespace)
+  }
+
+  /** No event will come for the writes there. What they wrote, such as a finalizer, is an object's last known state. */
+  onNamespaceLeft(namespace: string): void {
+    for (const write of this.#writesIn(namespace)) write.voided = true
+    this.#forgetClaims(namespace)
+    for (const [key, written] of [...this.overlay]) {
+      if (!isIn(namespace)(key)) continue
+      this.#overlay.remove(key)
+      this.#deliverMissedWrite(key, written)
+    }
+  }
+
+  #writesIn(namespace: string | undefined): Array<PendingWrite> {
+    return [...this.#open.values()].flat().filter((write) => namespace === undefined || write.namespace === namespace)
+  }
+
+  #forgetClaims(namespace: string | undefined): void {
+    for (const key of [...this.#claims.keys()].filter(isIn(namespace))) this.#claims.delete(key)
   }
 }

@@ -1,5 +1,5 @@
 import type { Change } from "../../model/change.js"
-import type { KubeObject, Live } from "../../model/object.js"
+import { type KubeObject, type Live, splitKey } from "../../model/object.js"
 import type { Listener, Source } from "../../model/source.js"
 import { versionOf } from "../../store/changes.js"
 import { Ledger } from "./ledger.js"
@@ -29,8 +29,8 @@ export class Link implements Listener<KubeObject> {
   /** Empty if the controller only reads this informer. */
   readonly handlers: Array<ChangeHandler> = []
   readonly close: () => void
-  /** The version of the last live change that came through the Stream. */
-  #delivered: string | undefined
+  /** The version of the last live change that came through the Stream, for each of the informer's watches. */
+  readonly #delivered = new Map<string | undefined, string>()
 
   constructor(source: Source, { versions, throughStream, onClose }: LinkOptions) {
     this.source = source
@@ -38,7 +38,9 @@ export class Link implements Listener<KubeObject> {
     const release = (change: Change, writtenByKey: string | undefined): void => {
       for (const handler of this.handlers) handler.onChange(change, writtenByKey)
     }
-    this.ledger = new Ledger(source, versions, release, () => (throughStream ? this.#delivered : source.version))
+    this.ledger = new Ledger(source, versions, release, (namespace) =>
+      throughStream ? this.#delivered.get(source.namespaces && namespace) : source.versionIn(namespace),
+    )
     const remove = source.addListener(this)
     this.close = () => {
       remove()
@@ -54,11 +56,17 @@ export class Link implements Listener<KubeObject> {
   /** Takes a change from the wrapped Stream. */
   deliver(change: Change): void {
     this.ledger.deliverOrHold(change, true)
-    if (change._tag === "Updated" && !change.fromSnapshot) this.#delivered = versionOf(change)
+    if (change._tag === "Updated" && !change.fromSnapshot)
+      this.#delivered.set(this.source.namespaces && splitKey(change.key).namespace, versionOf(change))
   }
 
-  onSnapshot(rollback: boolean): void {
-    this.ledger.onSnapshot(rollback)
+  onNamespaceLeft(namespace: string): void {
+    this.#delivered.delete(namespace)
+    this.ledger.onNamespaceLeft(namespace)
+  }
+
+  onSnapshot(rollback: boolean, namespace: string | undefined): void {
+    this.ledger.onSnapshot(rollback, namespace)
     if (rollback) for (const handler of this.handlers) handler.onRollback()
   }
 
@@ -66,8 +74,8 @@ export class Link implements Listener<KubeObject> {
     for (const handler of this.handlers) handler.onUndecodable?.(key)
   }
 
-  onWatchError(): void {
-    this.ledger.invalidateClaims()
+  onWatchError(namespace: string | undefined): void {
+    this.ledger.invalidateClaims(namespace)
   }
 
   onBatchEnd(): void {

@@ -5,7 +5,7 @@ import { compare, isOrderable } from "../../model/Version.js"
 import { versionOf } from "../../store/changes.js"
 
 /** An informer, as far as the ledger needs it. */
-export type Cache<A extends KubeObject> = Pick<Source<A>, "version" | "versionOf" | "get">
+export type Cache<A extends KubeObject> = Pick<Source<A>, "versionIn" | "versionOf" | "get">
 
 /** What happened to the cache while one write was under way. */
 export interface DuringWrite {
@@ -26,9 +26,9 @@ export interface Overlay<A> {
   offer(key: string, object: Live<A>, during: DuringWrite): boolean
   /** The store has made this change. */
   onStoreChange(change: Change<A>): void
-  /** Removes the entries that the store has caught up with. Called after each batch of events, and each snapshot. */
-  prune(afterSnapshot: boolean): void
-  clear(): void
+  /** Removes the entries that the store has caught up with. Called after each batch of events, and each snapshot, with the keys that it covers. */
+  prune(inSnapshot?: (key: string) => boolean): void
+  remove(key: string): void
 }
 
 /** Called for a written object that the store has gone past without showing it or its deletion. */
@@ -52,7 +52,7 @@ export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
 
   offer(key: string, object: Live<A>, during: DuringWrite): boolean {
     const { resourceVersion, uid } = object.metadata
-    const reached = this.#cache.version
+    const reached = this.#cache.versionIn(object.metadata.namespace)
     if (!isOrderable(resourceVersion) || isAtOrPast(this.entries.get(key)?.metadata.resourceVersion, resourceVersion)) {
       return false
     }
@@ -75,15 +75,15 @@ export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
 
   prune(): void {
     for (const [key, object] of this.entries) {
-      if (!isAtOrPast(this.#cache.version, object.metadata.resourceVersion)) continue
+      if (!isAtOrPast(this.#cache.versionIn(object.metadata.namespace), object.metadata.resourceVersion)) continue
       this.entries.delete(key)
       if (!this.#deleted.delete(key)) this.#reportIfMissed(key, object)
     }
   }
 
-  clear(): void {
-    this.entries.clear()
-    this.#deleted.clear()
+  remove(key: string): void {
+    this.entries.delete(key)
+    this.#deleted.delete(key)
   }
 
   #reportIfMissed(key: string, object: Live<A>): void {
@@ -126,20 +126,19 @@ export class OpaqueOverlay<A extends KubeObject> implements Overlay<A> {
     const { key } = change
     if (!this.entries.has(key) || change._tag === "Resync") return
     if (change._tag !== "Deleted" && !change.fromSnapshot && this.#lineage.get(key)?.includes(versionOf(change))) return
-    this.entries.delete(key)
-    this.#lineage.delete(key)
+    this.remove(key)
   }
 
-  prune(afterSnapshot: boolean): void {
-    if (!afterSnapshot) return
-    const entries = [...this.entries]
-    this.clear()
+  prune(inSnapshot?: (key: string) => boolean): void {
+    if (inSnapshot === undefined) return
+    const entries = [...this.entries].filter(([key]) => inSnapshot(key))
+    for (const [key] of entries) this.remove(key)
     for (const [key, object] of entries) this.#reportIfMissed(key, object)
   }
 
-  clear(): void {
-    this.entries.clear()
-    this.#lineage.clear()
+  remove(key: string): void {
+    this.entries.delete(key)
+    this.#lineage.delete(key)
   }
 
   /** A snapshot that lacks the object may be from before the write, or after a deletion. In doubt, wake the writer. */

@@ -221,7 +221,12 @@ export class OwnWriter implements Writer {
 
   #send(attempt: Attempt, links: ReadonlyArray<Link>, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.acquireUseRelease(
-      Effect.sync(() => links.map((link) => ({ link, pending: link.ledger.begin(attempt.key, attempt.base) }))),
+      Effect.sync(() =>
+        links.map((link) => ({
+          link,
+          pending: link.ledger.begin(attempt.key, attempt.base, attempt.write.request.namespace),
+        })),
+      ),
       () => send(attempt.write.request),
       (open, exit) =>
         Effect.sync(() => {

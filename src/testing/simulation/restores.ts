@@ -68,7 +68,9 @@ export class Restores {
       // A controller none of whose informers has seen past the backup could have lost writes and never know.
       const blind = lives
         .flatMap(({ controllers }) => controllers)
-        .some(({ sources }) => sources.every((source) => storage.parse(source.version) <= version))
+        .some(({ sources }) => sources.every((source) => storage.parse(source.versionIn(undefined)) <= version))
+      // Only one version is followed for each informer, and one with `namespaces` has several.
+      if (lives.some(({ witnesses }) => witnesses.some(({ source }) => source.namespaces))) return false
       if (blind || storage.version <= version || this.#undone !== undone) return false
       journal.struck("rollback", "server", `restored from @${storage.version} to @${version}`)
       this.#undone = Math.max(undone + 1, storage.version)

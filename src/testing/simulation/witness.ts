@@ -50,7 +50,7 @@ export class Witness {
 
   /** The server's version that the informer has reached, or 0. */
   get cursor(): number {
-    return this.#storage.parse(this.source.version)
+    return this.#storage.parse(this.source.versionIn(undefined))
   }
 
   /** Subscribes now, and gives the Effect that listens until the informer stops. */
@@ -137,7 +137,7 @@ export class Witness {
   difference(): string | undefined {
     const { source } = this
     const subject = `${source.resourceName} in ${this.#actor}`
-    if (source.version === undefined) return `the cache of ${subject} has not synced`
+    if (!source.synced) return `the cache of ${subject} has not synced`
     const wanted = new Map<string, Live>()
     /** The uids of the objects that do not decode, by key. */
     const unusable = new Map<string, string>()

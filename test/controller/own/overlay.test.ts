@@ -203,7 +203,7 @@ it.effect(
 )
 
 const bare = () => {
-  const cache = { version: "10", versionOf: () => "10", get: () => object("a", 10) }
+  const cache = { version: "10", versionIn: () => cache.version, versionOf: () => "10", get: () => object("a", 10) }
   const heard = []
   const ledger = new Ledger(cache, "ordered", (change, writtenByKey) =>
     heard.push([change.object.metadata.resourceVersion, writtenByKey]),

@@ -1,0 +1,86 @@
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { isRecord, sameJson } from "../internal/json.js"
+import { splitKey } from "../model/object.js"
+import type { Source } from "../model/source.js"
+
+/** Whether one of an informer's `namespaces` has not been listed yet, so that nothing is known to be absent there. */
+export const isUnsynced = (source: Source, namespace: string | undefined): boolean =>
+  source.namespaces !== undefined && source.watches(namespace) && source.versionIn(namespace) === undefined
+
+const canChange = ({ namespaces }: Source): boolean => namespaces !== undefined && !Array.isArray(namespaces)
+
+const labelsOf = ({ namespaces }: Source): unknown => (isRecord(namespaces) ? namespaces.labels : undefined)
+
+const haveSameNamespaces = (one: Source, other: Source): boolean =>
+  one.namespaces === other.namespaces || (labelsOf(one) !== undefined && sameJson(labelsOf(one), labelsOf(other)))
+
+/**
+ * Keeps the keys of a namespace from the workers until each of the controller's informers has synced there.
+ * A reconcile would otherwise take a child that has not been listed for one that is missing.
+ */
+export class HeldKeys {
+  /** The priority of each key, by namespace. */
+  readonly #held = new Map<string | undefined, Map<string, number>>()
+  readonly #primary: Source
+  /** The informers that have `namespaces`. */
+  readonly #sources: ReadonlyArray<Source>
+  /** Those that are expected to gain and lose namespaces with the primary, though not at the same instant. */
+  readonly #followers: ReadonlyArray<Source>
+  readonly #enqueue: (key: string, priority: number) => void
+
+  constructor(
+    primary: Source,
+    owned: ReadonlyArray<Source>,
+    all: ReadonlyArray<Source>,
+    enqueue: (key: string, priority: number) => void,
+  ) {
+    this.#primary = primary
+    this.#sources = all.filter(({ namespaces }) => namespaces !== undefined)
+    this.#followers = all.filter(
+      (source) =>
+        canChange(primary) && canChange(source) && (owned.includes(source) || haveSameNamespaces(source, primary)),
+    )
+    this.#enqueue = enqueue
+  }
+
+  /** Says whether a key has to wait. If so, it is enqueued again when its namespace is ready. */
+  hold(key: string, priority: number): boolean {
+    if (this.#sources.length === 0) return false
+    const { namespace } = splitKey(key)
+    if (!this.#mustWait(namespace)) return false
+    const keys = this.#held.get(namespace) ?? new Map<string, number>()
+    this.#held.set(namespace, keys.set(key, Math.max(priority, keys.get(key) ?? priority)))
+    return true
+  }
+
+  /** Releases keys for as long as the scope lasts. */
+  readonly listen: Effect.Effect<void, never, Scope.Scope> = Effect.asVoid(
+    Effect.acquireRelease(
+      Effect.sync(() =>
+        this.#sources.map((source) =>
+          source.addListener({
+            onChange: () => {},
+            onSnapshot: (_, namespace) => this.#release(namespace),
+            onNamespaceLeft: (namespace) => this.#release(namespace),
+          }),
+        ),
+      ),
+      (removers) => Effect.forEach(removers, (remove) => Effect.sync(remove)),
+    ),
+  )
+
+  #mustWait(namespace: string | undefined): boolean {
+    return (
+      this.#sources.some((source) => isUnsynced(source, namespace)) ||
+      (this.#primary.watches(namespace) && this.#followers.some((source) => !source.watches(namespace)))
+    )
+  }
+
+  #release(namespace: string | undefined): void {
+    const keys = this.#held.get(namespace)
+    if (keys === undefined || this.#mustWait(namespace)) return
+    this.#held.delete(namespace)
+    for (const [key, priority] of keys) this.#enqueue(key, priority)
+  }
+}
