@@ -14,99 +14,99 @@ type Failure = InformerStopped | SubscriberOverflow
 
 /** One subscriber's backlog. The informer adds to it without ever waiting, so no subscriber can stall another. */
 export class Subscriber<A extends KubeObject> implements Receiver<A> {
-  private waiting: Array<Change<A>> = []
+  #waiting: Array<Change<A>> = []
   /** How much was waiting when the last batch ended. One batch is never merged, however large. */
-  private overdue = 0
-  private mergeAt: number
+  #overdue = 0
+  #mergeAt: number
   /** The most objects that the store has held since the subscription began. */
-  private peak = 0
-  private initial: "coming" | "waiting" | "taken" | "handled" = "coming"
+  #peak = 0
+  #initial: "coming" | "waiting" | "taken" | "handled" = "coming"
   /** How the stream ends, once what is waiting has been taken. */
-  private end: Exit.Exit<void, Failure> | undefined = undefined
+  #end: Exit.Exit<void, Failure> | undefined = undefined
   /** Resumes each fiber that waits for changes. Resuming one that has since been interrupted does nothing. */
-  private readonly consumers: Array<(next: Take<Change<A>, Failure>) => void> = []
-  private readonly settled = Effect.unsafeMakeLatch()
-  private readonly source: Source<A>
-  private readonly buffer: number
+  readonly #consumers: Array<(next: Take<Change<A>, Failure>) => void> = []
+  readonly #settled = Effect.unsafeMakeLatch()
+  readonly #source: Source<A>
+  readonly #buffer: number
 
   constructor(source: Source<A>, buffer: number) {
-    this.source = source
-    this.buffer = Math.max(buffer || 1, 1)
-    this.mergeAt = this.buffer
+    this.#source = source
+    this.#buffer = Math.max(buffer || 1, 1)
+    this.#mergeAt = this.#buffer
   }
 
   onChange(change: Change<A>): void {
-    if (this.end === undefined) this.waiting.push(change)
+    if (this.#end === undefined) this.#waiting.push(change)
   }
 
   onFilterError(defect: unknown): void {
-    this.finish(Exit.die(defect))
+    this.#finish(Exit.die(defect))
   }
 
   onBatchEnd(): void {
-    this.peak = Math.max(this.peak, this.source.size)
-    if (this.initial === "coming" && this.source.synced) {
-      this.initial = this.waiting.length === 0 ? "handled" : "waiting"
-      if (this.initial === "handled") this.settled.unsafeOpen()
+    this.#peak = Math.max(this.#peak, this.#source.size)
+    if (this.#initial === "coming" && this.#source.synced) {
+      this.#initial = this.#waiting.length === 0 ? "handled" : "waiting"
+      if (this.#initial === "handled") this.#settled.unsafeOpen()
     }
-    if (this.overdue > 0 && this.waiting.length > this.mergeAt) this.merge()
-    this.overdue = this.waiting.length
-    if (this.waiting.length > 0) this.wakeConsumers()
+    if (this.#overdue > 0 && this.#waiting.length > this.#mergeAt) this.#merge()
+    this.#overdue = this.#waiting.length
+    if (this.#waiting.length > 0) this.#wakeConsumers()
   }
 
-  private merge(): void {
-    this.waiting = mergeByKey(this.waiting)
-    const waiting = this.waiting.length
-    this.mergeAt = Math.max(this.buffer, waiting * 2)
+  #merge(): void {
+    this.#waiting = mergeByKey(this.#waiting)
+    const waiting = this.#waiting.length
+    this.#mergeAt = Math.max(this.#buffer, waiting * 2)
     // Every stored object may have been replaced, which is two changes each. Only endless deletions go past that.
-    if (waiting <= this.buffer + 2 * this.peak) return
-    this.waiting = []
-    this.finish(Exit.fail(new SubscriberOverflow({ resource: this.source.resourceName, waiting })))
+    if (waiting <= this.#buffer + 2 * this.#peak) return
+    this.#waiting = []
+    this.#finish(Exit.fail(new SubscriberOverflow({ resource: this.#source.resourceName, waiting })))
   }
 
   onStop(exit: Exit.Exit<void, InformerStopped>): void {
     const failure = Exit.isFailure(exit) ? Option.getOrUndefined(Cause.failureOption(exit.cause)) : undefined
-    this.finish(failure !== undefined && failure.cause === undefined ? Exit.void : exit)
+    this.#finish(failure !== undefined && failure.cause === undefined ? Exit.void : exit)
   }
 
-  private finish(end: Exit.Exit<void, Failure>): void {
-    this.end ??= end
-    this.wakeConsumers()
-    this.settled.unsafeOpen()
+  #finish(end: Exit.Exit<void, Failure>): void {
+    this.#end ??= end
+    this.#wakeConsumers()
+    this.#settled.unsafeOpen()
   }
 
   readonly take: Take<Change<A>, Failure> = Effect.async((resume) => {
-    if (this.initial === "taken") {
-      this.initial = "handled"
-      this.settled.unsafeOpen()
+    if (this.#initial === "taken") {
+      this.#initial = "handled"
+      this.#settled.unsafeOpen()
     }
     // The batch is taken once the consumer runs again, so that all that comes until then goes with it.
-    if (this.waiting.length > 0 || this.end !== undefined) resume(this.takeWaiting)
-    else this.consumers.push(resume)
+    if (this.#waiting.length > 0 || this.#end !== undefined) resume(this.#takeWaiting)
+    else this.#consumers.push(resume)
   })
 
-  private readonly takeWaiting: Take<Change<A>, Failure> = Effect.suspend(() => {
-    const batch = this.waiting
-    if (batch.length === 0) return this.end === undefined ? this.take : Effect.as(this.end, undefined)
-    if (this.initial === "waiting") this.initial = "taken"
-    this.waiting = []
-    this.overdue = 0
-    this.mergeAt = this.buffer
+  readonly #takeWaiting: Take<Change<A>, Failure> = Effect.suspend(() => {
+    const batch = this.#waiting
+    if (batch.length === 0) return this.#end === undefined ? this.take : Effect.as(this.#end, undefined)
+    if (this.#initial === "waiting") this.#initial = "taken"
+    this.#waiting = []
+    this.#overdue = 0
+    this.#mergeAt = this.#buffer
     return Effect.succeed(batch)
   })
 
-  private wakeConsumers(): void {
-    for (let resume = this.consumers.pop(); resume !== undefined; resume = this.consumers.pop())
-      resume(this.takeWaiting)
+  #wakeConsumers(): void {
+    for (let resume = this.#consumers.pop(); resume !== undefined; resume = this.#consumers.pop())
+      resume(this.#takeWaiting)
   }
 
-  readonly synced: Effect.Effect<void, Failure> = this.settled.whenOpen(
+  readonly synced: Effect.Effect<void, Failure> = this.#settled.whenOpen(
     Effect.suspend(() =>
-      this.initial === "handled"
+      this.#initial === "handled"
         ? Effect.void
         : Effect.zipRight(
-            this.end ?? Effect.void,
-            Effect.fail(new InformerStopped({ resource: this.source.resourceName })),
+            this.#end ?? Effect.void,
+            Effect.fail(new InformerStopped({ resource: this.#source.resourceName })),
           ),
     ),
   )

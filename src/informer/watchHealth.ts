@@ -12,71 +12,71 @@ export class WatchHealth {
   /** The latest failure since the watch last worked. */
   error: ClientError | undefined = undefined
   /** In milliseconds since the epoch. */
-  private lastReceived = Number.NEGATIVE_INFINITY
-  private readonly reported = new Set<string>()
+  #lastReceived = Number.NEGATIVE_INFINITY
+  readonly #reported = new Set<string>()
   /** A failure other than an expired version has been reported, so the recovery must be reported too. */
-  private warned = false
+  #warned = false
   /** It failed again soon after recovering. To keep the log quiet, the next recovery is reported only once it is stable. */
-  private flapping = false
-  private recoveredAt = Number.NEGATIVE_INFINITY
-  private connectedAt = Number.POSITIVE_INFINITY
-  private published = Number.NEGATIVE_INFINITY
-  private readonly gauge: Metric.Metric.Gauge<number>
-  private readonly resource: string
-  private readonly report: Report
-  private readonly epochMillis: () => number
+  #flapping = false
+  #recoveredAt = Number.NEGATIVE_INFINITY
+  #connectedAt = Number.POSITIVE_INFINITY
+  #published = Number.NEGATIVE_INFINITY
+  readonly #gauge: Metric.Metric.Gauge<number>
+  readonly #resource: string
+  readonly #report: Report
+  readonly #epochMillis: () => number
 
   constructor(informer: string, resource: string, report: Report, epochMillis: () => number, labels: InheritedLabels) {
     const description = "When the server was last heard from, in seconds since the epoch"
-    this.gauge = gauge("effect_kube_last_heard_timestamp_seconds", description, { informer, resource }, labels)
-    this.resource = resource
-    this.report = report
-    this.epochMillis = epochMillis
+    this.#gauge = gauge("effect_kube_last_heard_timestamp_seconds", description, { informer, resource }, labels)
+    this.#resource = resource
+    this.#report = report
+    this.#epochMillis = epochMillis
   }
 
   /** Infinite if the server has never been heard from. */
   get silentMillis(): number {
-    return this.epochMillis() - this.lastReceived
+    return this.#epochMillis() - this.#lastReceived
   }
 
   received(): void {
-    const now = this.epochMillis()
-    this.lastReceived = now
-    this.recoverIfStable(now)
-    if (Math.abs(now - this.published) < 1000) return
-    this.published = now
-    this.gauge.unsafeUpdate(now / 1000, [])
+    const now = this.#epochMillis()
+    this.#lastReceived = now
+    this.#recoverIfStable(now)
+    if (Math.abs(now - this.#published) < 1000) return
+    this.#published = now
+    this.#gauge.unsafeUpdate(now / 1000, [])
   }
 
   failed(error: ClientError): void {
     const kind = failureKindOf(error)
-    const now = this.epochMillis()
-    this.recoverIfStable(now)
-    this.flapping ||= now - this.recoveredAt < STABLE_AFTER
-    this.warned ||= error._tag !== "Expired"
-    this.connectedAt = Number.POSITIVE_INFINITY
+    const now = this.#epochMillis()
+    this.#recoverIfStable(now)
+    this.#flapping ||= now - this.#recoveredAt < STABLE_AFTER
+    this.#warned ||= error._tag !== "Expired"
+    this.#connectedAt = Number.POSITIVE_INFINITY
     this.error = error
-    this.report({ _tag: "WatchFailed", resource: this.resource, error, repeated: this.reported.has(kind) })
-    this.reported.add(kind)
+    this.#report({ _tag: "WatchFailed", resource: this.#resource, error, repeated: this.#reported.has(kind) })
+    this.#reported.add(kind)
   }
 
   connected(): void {
     if (this.error === undefined) return
     this.error = undefined
-    this.connectedAt = this.epochMillis()
-    if (!this.flapping) this.recover(this.connectedAt)
+    this.#connectedAt = this.#epochMillis()
+    if (!this.#flapping) this.#recover(this.#connectedAt)
   }
 
-  private recoverIfStable(now: number): void {
-    if (this.flapping && now - this.connectedAt >= STABLE_AFTER) this.recover(this.connectedAt)
+  #recoverIfStable(now: number): void {
+    if (this.#flapping && now - this.#connectedAt >= STABLE_AFTER) this.#recover(this.#connectedAt)
   }
 
-  private recover(since: number): void {
-    if (this.warned) {
-      this.report({ _tag: "WatchRecovered", resource: this.resource })
-      this.recoveredAt = since
+  #recover(since: number): void {
+    if (this.#warned) {
+      this.#report({ _tag: "WatchRecovered", resource: this.#resource })
+      this.#recoveredAt = since
     }
-    this.warned = this.flapping = false
-    this.reported.clear()
+    this.#warned = this.#flapping = false
+    this.#reported.clear()
   }
 }

@@ -13,18 +13,18 @@ export const decodeUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes)
  * Splits bytes into lines. A chunk may end anywhere, even inside a character, so only whole lines are decoded.
  */
 export class LineFramer {
-  private partial = new Uint8Array(0)
-  private length = 0
-  private readonly detached: boolean
+  #partial = new Uint8Array(0)
+  #length = 0
+  readonly #detached: boolean
 
   /** The lines of one chunk are slices of one string, and each keeps all of it alive, unless they are `detached`. */
   constructor(detached = false) {
-    this.detached = detached
+    this.#detached = detached
   }
 
   /** Whether the bytes so far end in the middle of a line. */
   get midLine(): boolean {
-    return this.length > 0
+    return this.#length > 0
   }
 
   /** Adds the lines that `bytes` completes to `lines`. Gives false once a line is too long, whole or not. */
@@ -34,33 +34,33 @@ export class LineFramer {
     }
     const last = bytes[bytes.length - 1] === NEWLINE ? bytes.length - 1 : bytes.lastIndexOf(NEWLINE)
     let start = 0
-    if (last >= 0 && this.length > 0) {
+    if (last >= 0 && this.#length > 0) {
       start = bytes.indexOf(NEWLINE) + 1
-      if (!this.hold(bytes.subarray(0, start - 1))) return false
-      lines.push(decodeUtf8(this.partial.subarray(0, this.length)))
-      this.length = 0
-      if (this.partial.length > SMALL_BUFFER) this.partial = new Uint8Array(0)
+      if (!this.#hold(bytes.subarray(0, start - 1))) return false
+      lines.push(decodeUtf8(this.#partial.subarray(0, this.#length)))
+      this.#length = 0
+      if (this.#partial.length > SMALL_BUFFER) this.#partial = new Uint8Array(0)
     }
-    if (last >= start) this.split(decodeUtf8(bytes.subarray(start, last)), lines)
-    return last + 1 === bytes.length || this.hold(bytes.subarray(last + 1))
+    if (last >= start) this.#split(decodeUtf8(bytes.subarray(start, last)), lines)
+    return last + 1 === bytes.length || this.#hold(bytes.subarray(last + 1))
   }
 
-  private split(text: string, lines: Array<string>): void {
+  #split(text: string, lines: Array<string>): void {
     // The API server sends each event as a chunk of its own, and then there is nothing to copy.
     if (!text.includes("\n")) lines.push(text)
-    else for (const line of text.split("\n")) lines.push(this.detached ? detach(line) : line)
+    else for (const line of text.split("\n")) lines.push(this.#detached ? detach(line) : line)
   }
 
-  private hold(bytes: Uint8Array): boolean {
-    const length = this.length + bytes.length
+  #hold(bytes: Uint8Array): boolean {
+    const length = this.#length + bytes.length
     if (length > MAX_LINE_BYTES) return false
-    if (length > this.partial.length) {
+    if (length > this.#partial.length) {
       const larger = new Uint8Array(Math.min(length * 2, MAX_LINE_BYTES))
-      larger.set(this.partial.subarray(0, this.length))
-      this.partial = larger
+      larger.set(this.#partial.subarray(0, this.#length))
+      this.#partial = larger
     }
-    this.partial.set(bytes, this.length)
-    this.length = length
+    this.#partial.set(bytes, this.#length)
+    this.#length = length
     return true
   }
 }

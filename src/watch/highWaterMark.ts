@@ -3,28 +3,28 @@
  * An order gives `undefined` for a value that has no place in it; such a value passes, and leaves the mark alone.
  */
 export class HighWaterMark<A> {
-  private highest: { value: A } | undefined = undefined
-  private readonly order: (value: A, other: A) => number | undefined
+  #highest: { value: A } | undefined = undefined
+  readonly #order: (value: A, other: A) => number | undefined
 
   constructor(order: (value: A, other: A) => number | undefined) {
-    this.order = order
+    this.#order = order
   }
 
   isOld(value: A): boolean {
-    return this.highest !== undefined && (this.order(value, this.highest.value) ?? 0) < 0
+    return this.#highest !== undefined && (this.#order(value, this.#highest.value) ?? 0) < 0
   }
 
   /** Says whether a value may pass, and raises the mark to it. */
   accept(value: A): boolean {
-    const ordering = this.order(value, this.highest === undefined ? value : this.highest.value)
+    const ordering = this.#order(value, this.#highest === undefined ? value : this.#highest.value)
     if (ordering === undefined) return true
-    if (this.highest === undefined) this.highest = { value }
-    else if (ordering > 0) this.highest.value = value
+    if (this.#highest === undefined) this.#highest = { value }
+    else if (ordering > 0) this.#highest.value = value
     return ordering >= 0
   }
 
   reset(value: A): void {
-    this.highest = undefined
+    this.#highest = undefined
     this.accept(value)
   }
 }

@@ -49,20 +49,20 @@ export class EventReader<I> {
   /** Why no more can be read: an error, or a snapshot that is discarded for being older than the cache. */
   stopReason: ClientError | "discard" | undefined = undefined
 
-  private readonly framer: LineFramer
-  private objects = 0
-  private bytes = 0
-  private readonly isOld = (version: string): boolean => this.context.recovery.isOld(version)
-  private readonly isAtOrPast = (version: string): boolean => this.context.recovery.isAtOrPast(version)
+  readonly #framer: LineFramer
+  #objects = 0
+  #bytes = 0
+  readonly #isOld = (version: string): boolean => this.#context.recovery.isOld(version)
+  readonly #isAtOrPast = (version: string): boolean => this.#context.recovery.isAtOrPast(version)
   /** The last event was old or a repeat. Those come in runs, so the next is checked before its bytes are decoded. */
-  private replaying = false
+  #replaying = false
   /**
    * An event that is dropped for being old may be one that was reordered, and that the cache never got. So each drop
    * leads to a relist, unless the consumer dismisses it because it holds that state or a later one. This counts those
    * not dismissed. It is replaced once a relist is asked for, so that a late dismissal cannot cancel a later drop.
    */
-  private drops = { undismissed: 0 }
-  private readonly context: {
+  #drops = { undismissed: 0 }
+  readonly #context: {
     readonly itemOptions: ItemOptions
     readonly recovery: Recovery
     readonly operation: Operation
@@ -71,47 +71,47 @@ export class EventReader<I> {
   }
 
   constructor(context: EventReader<I>["context"], streaming: boolean) {
-    this.context = context
-    this.framer = new LineFramer(context.itemOptions.decode === "lazy")
+    this.#context = context
+    this.#framer = new LineFramer(context.itemOptions.decode === "lazy")
     this.inSnapshot = streaming
   }
 
   get midLine(): boolean {
-    return this.framer.midLine
+    return this.#framer.midLine
   }
 
   push(bytes: Uint8Array, events: Array<WatchEvent<I>>): void {
     let start = 0
-    while (this.replaying && this.stopReason === undefined) {
+    while (this.#replaying && this.stopReason === undefined) {
       const end = bytes.indexOf(NEWLINE, start)
       if (end < 0) break
       const line = this.midLine
         ? undefined
-        : readReplayed<I>(this.context.itemOptions, bytes.subarray(start, end), this.isAtOrPast)
-      if (line === undefined) this.pushText(bytes.subarray(start, end + 1), events)
-      else this.accept(line, 0, events)
+        : readReplayed<I>(this.#context.itemOptions, bytes.subarray(start, end), this.#isAtOrPast)
+      if (line === undefined) this.#pushText(bytes.subarray(start, end + 1), events)
+      else this.#accept(line, 0, events)
       start = end + 1
     }
-    if (start < bytes.length) this.pushText(start === 0 ? bytes : bytes.subarray(start), events)
+    if (start < bytes.length) this.#pushText(start === 0 ? bytes : bytes.subarray(start), events)
   }
 
-  private pushText(bytes: Uint8Array, events: Array<WatchEvent<I>>): void {
+  #pushText(bytes: Uint8Array, events: Array<WatchEvent<I>>): void {
     const lines: Array<string> = []
-    const fits = this.stopReason !== undefined || this.framer.push(bytes, lines)
-    for (const line of lines) if (this.stopReason === undefined) this.read(line, events)
-    if (!fits) this.stopReason ??= this.exceeded(`a line is longer than ${MAX_LINE_BYTES} bytes`)
+    const fits = this.stopReason !== undefined || this.#framer.push(bytes, lines)
+    for (const line of lines) if (this.stopReason === undefined) this.#read(line, events)
+    if (!fits) this.stopReason ??= this.#exceeded(`a line is longer than ${MAX_LINE_BYTES} bytes`)
   }
 
   /** Whether an event was dropped since the last call, and not dismissed. The caller must then relist. */
   takeUndismissedDrops(): boolean {
-    if (this.drops.undismissed === 0) return false
-    this.drops = { undismissed: 0 }
+    if (this.#drops.undismissed === 0) return false
+    this.#drops = { undismissed: 0 }
     return true
   }
 
   /** Counts a drop, and gives the `dismiss` function that takes it off the count again. */
-  private countDrop(): () => void {
-    const { drops } = this
+  #countDrop(): () => void {
+    const drops = this.#drops
     let counted = true
     drops.undismissed++
     return () => {
@@ -120,22 +120,26 @@ export class EventReader<I> {
     }
   }
 
-  private exceeded(detail: string): LimitExceeded {
-    return new LimitExceeded({ operation: this.context.operation, detail })
+  #exceeded(detail: string): LimitExceeded {
+    return new LimitExceeded({ operation: this.#context.operation, detail })
   }
 
-  private read(text: string, events: Array<WatchEvent<I>>): void {
+  #read(text: string, events: Array<WatchEvent<I>>): void {
     if (nestsTooDeeply(text)) {
-      this.stopReason = this.exceeded(`a line is nested more than ${MAX_DEPTH} levels deep`)
+      this.stopReason = this.#exceeded(`a line is nested more than ${MAX_DEPTH} levels deep`)
       return
     }
     // A snapshot's items come in no version order, so the guard must not see them.
-    this.accept(readLine<I>(this.context.itemOptions, text, this.inSnapshot ? never : this.isOld), text.length, events)
+    this.#accept(
+      readLine<I>(this.#context.itemOptions, text, this.inSnapshot ? never : this.#isOld),
+      text.length,
+      events,
+    )
   }
 
   /** Passes a line through the time-travel guard. Its `length` counts against the size of a streaming list. */
-  private accept(line: Line<I>, length: number, events: Array<WatchEvent<I>>): void {
-    const { recovery, operation, bounds } = this.context
+  #accept(line: Line<I>, length: number, events: Array<WatchEvent<I>>): void {
+    const { recovery, operation, bounds } = this.#context
     switch (line._tag) {
       case "Blank":
         return
@@ -149,22 +153,22 @@ export class EventReader<I> {
       }
       case "Bookmark":
         if (this.inSnapshot) {
-          if (line.endsSnapshot) this.endSnapshot(line.version, events)
+          if (line.endsSnapshot) this.#endSnapshot(line.version, events)
         } else if (recovery.accept(line.version)) events.push({ _tag: "Bookmark", version: line.version })
         // An old bookmark is no sign of progress: the server may be behind us.
         else return
         break
       default: {
         const { _tag, item } = line
-        this.replaying = !this.inSnapshot && recovery.isAtOrPast(item.version)
+        this.#replaying = !this.inSnapshot && recovery.isAtOrPast(item.version)
         if (this.inSnapshot) {
-          this.bytes += length
-          const detail = excess(bounds, ++this.objects, this.bytes)
-          if (detail !== undefined) this.stopReason = this.exceeded(detail)
+          this.#bytes += length
+          const detail = excess(bounds, ++this.#objects, this.#bytes)
+          if (detail !== undefined) this.stopReason = this.#exceeded(detail)
           else events.push({ _tag, item, inSnapshot: true })
         } else if (recovery.accept(item.version)) events.push(new LiveEvent(_tag, item))
         else {
-          const dismiss = recovery.isCovered(item.version) ? ignore : this.countDrop()
+          const dismiss = recovery.isCovered(item.version) ? ignore : this.#countDrop()
           events.push(new DroppedEvent(item, _tag === "Deleted", dismiss))
         }
       }
@@ -172,8 +176,8 @@ export class EventReader<I> {
     this.delivered = true
   }
 
-  private endSnapshot(version: string, events: Array<WatchEvent<I>>): void {
-    const { recovery, now } = this.context
+  #endSnapshot(version: string, events: Array<WatchEvent<I>>): void {
+    const { recovery, now } = this.#context
     const verdict = recovery.checkSnapshotVersion(version, now())
     if (verdict === "discard") {
       this.stopReason = verdict

@@ -45,87 +45,88 @@ const isTooLarge = (error: ClientError): boolean =>
  * Times are milliseconds on any monotonic clock.
  */
 export class Recovery {
-  private readonly highWaterMark = new HighWaterMark(byVersion)
-  private cursor: string | undefined = undefined
-  private snapshotVersion = ""
-  private relist: ListCause | undefined = "start"
-  private probe = false
+  readonly #highWaterMark = new HighWaterMark(byVersion)
+  #cursor: string | undefined = undefined
+  #snapshotVersion = ""
+  #relist: ListCause | undefined = "start"
+  #probe = false
   /** The server was seen at a version before ours, so it may have been restored from a backup. */
-  private rollbackSuspected = false
+  #rollbackSuspected = false
   /** A snapshot has been discarded as too old since the last one that was accepted. */
-  private discardedSnapshot = false
+  #discardedSnapshot = false
   /** Streaming failed for the snapshot at hand, so it is taken in pages. */
-  private fellBack = false
-  private notBefore = Number.NEGATIVE_INFINITY
-  private lastWatch = Number.NEGATIVE_INFINITY
+  #fellBack = false
+  #notBefore = Number.NEGATIVE_INFINITY
+  #lastWatch = Number.NEGATIVE_INFINITY
   /** How long watches have been open without delivering anything. */
-  private quiet = 0
-  private streaming: boolean
-  private staleFirstList: boolean
-  private readonly backoff: Backoff
-  private readonly random: () => number
+  #quiet = 0
+  #streaming: boolean
+  #staleFirstList: boolean
+  readonly #backoff: Backoff
+  readonly #random: () => number
 
   constructor(options: { streaming: boolean; staleFirstList: boolean; backoff: Backoff; random: () => number }) {
-    this.streaming = options.streaming
-    this.staleFirstList = options.staleFirstList
-    this.backoff = options.backoff
-    this.random = options.random
+    this.#streaming = options.streaming
+    this.#staleFirstList = options.staleFirstList
+    this.#backoff = options.backoff
+    this.#random = options.random
   }
 
   get synced(): boolean {
-    return this.cursor !== undefined
+    return this.#cursor !== undefined
   }
 
   get step(): Step {
-    const { cursor, rollbackSuspected } = this
-    if (this.relist === undefined && cursor !== undefined)
-      return this.probe ? { _tag: "probe" } : { _tag: "watch", cursor }
-    const cause = this.relist ?? "start"
-    if (this.streaming && !this.fellBack) return { _tag: "stream", cause, rollbackSuspected }
-    return { _tag: "list", cause, rollbackSuspected, version: this.staleFirstList ? "0" : undefined }
+    const cursor = this.#cursor
+    const rollbackSuspected = this.#rollbackSuspected
+    if (this.#relist === undefined && cursor !== undefined)
+      return this.#probe ? { _tag: "probe" } : { _tag: "watch", cursor }
+    const cause = this.#relist ?? "start"
+    if (this.#streaming && !this.#fellBack) return { _tag: "stream", cause, rollbackSuspected }
+    return { _tag: "list", cause, rollbackSuspected, version: this.#staleFirstList ? "0" : undefined }
   }
 
   /** How long to wait before `step`. */
   wait(now: number): number {
     const { _tag } = this.step
-    const spaced = _tag === "watch" || _tag === "stream" ? this.lastWatch + WATCH_SPACING : now
-    return Math.max(0, this.notBefore - now, spaced - now)
+    const spaced = _tag === "watch" || _tag === "stream" ? this.#lastWatch + WATCH_SPACING : now
+    return Math.max(0, this.#notBefore - now, spaced - now)
   }
 
   opening(now: number): void {
-    this.lastWatch = now
+    this.#lastWatch = now
   }
 
   connected(now: number): void {
-    this.backoff.working(now)
+    this.#backoff.working(now)
   }
 
   isOld(version: string): boolean {
-    return this.highWaterMark.isOld(version)
+    return this.#highWaterMark.isOld(version)
   }
 
   /** Whether the watch is at or past this version, so that an event with it would be old or a repeat. */
   isAtOrPast(version: string): boolean {
-    return version === this.cursor || this.highWaterMark.isOld(version)
+    return version === this.#cursor || this.#highWaterMark.isOld(version)
   }
 
   /** Says whether a live event or bookmark may pass, and moves the cursor to it if so. */
   accept(version: string): boolean {
-    if (!this.highWaterMark.accept(version)) return false
-    this.cursor = version
+    if (!this.#highWaterMark.accept(version)) return false
+    this.#cursor = version
     return true
   }
 
   /** Whether the last snapshot already held whatever happened at this version. */
   isCovered(version: string): boolean {
-    return (byVersion(version, this.snapshotVersion) ?? 1) <= 0
+    return (byVersion(version, this.#snapshotVersion) ?? 1) <= 0
   }
 
   /** Asks for a relist after a backoff. However often it is asked for, there is one. */
   requestRelist(cause: ListCause, now: number): void {
-    if (this.relist !== undefined) return
-    this.relist = cause
-    this.backOff(now)
+    if (this.#relist !== undefined) return
+    this.#relist = cause
+    this.#backOff(now)
   }
 
   /**
@@ -133,80 +134,80 @@ export class Recovery {
    * If the next is older too, the server has really gone back, and that one is accepted as a rollback.
    */
   checkSnapshotVersion(version: string, now: number): "accept" | "rollback" | "discard" {
-    if (!this.highWaterMark.isOld(version)) return "accept"
-    if (this.discardedSnapshot) return "rollback"
-    this.discardedSnapshot = true
-    this.rollbackSuspected = true
-    this.relist = "stale-snapshot"
-    this.backOff(now)
+    if (!this.#highWaterMark.isOld(version)) return "accept"
+    if (this.#discardedSnapshot) return "rollback"
+    this.#discardedSnapshot = true
+    this.#rollbackSuspected = true
+    this.#relist = "stale-snapshot"
+    this.#backOff(now)
     return "discard"
   }
 
   /** A snapshot is complete. */
   listed(version: string): void {
-    this.highWaterMark.reset(version)
-    this.cursor = version
-    this.snapshotVersion = version
-    this.relist = undefined
-    this.probe = this.rollbackSuspected = this.discardedSnapshot = this.fellBack = this.staleFirstList = false
-    this.quiet = 0
+    this.#highWaterMark.reset(version)
+    this.#cursor = version
+    this.#snapshotVersion = version
+    this.#relist = undefined
+    this.#probe = this.#rollbackSuspected = this.#discardedSnapshot = this.#fellBack = this.#staleFirstList = false
+    this.#quiet = 0
   }
 
   /** The server says which version it has reached. */
   probed(version: string): void {
-    this.probe = false
-    this.quiet = 0
-    if (compare(version, this.cursor ?? "") !== "older") return
-    this.relist ??= "server-behind"
-    this.rollbackSuspected = true
+    this.#probe = false
+    this.#quiet = 0
+    if (compare(version, this.#cursor ?? "") !== "older") return
+    this.#relist ??= "server-behind"
+    this.#rollbackSuspected = true
   }
 
   /** The server ended a watch normally. */
   ended(delivered: boolean, now: number): void {
-    const lasted = now - this.lastWatch
+    const lasted = now - this.#lastWatch
     if (!delivered && lasted < SHORT_WATCH) this.requestRelist("short-watch", now)
     // Quiet time adds up, or a proxy that closes idle watches early would hide a restored server for ever.
-    this.quiet = delivered ? 0 : this.quiet + lasted
-    if (this.quiet >= FULL_WATCH - SHORT_WATCH) this.wantProbe()
+    this.#quiet = delivered ? 0 : this.#quiet + lasted
+    if (this.#quiet >= FULL_WATCH - SHORT_WATCH) this.#wantProbe()
   }
 
   /** A step failed. Gives false if the watch cannot go on. */
   failed(step: Step["_tag"], error: ClientError, phase: FailurePhase, now: number): boolean {
     if (error._tag === "InvalidInput") return false
-    this.staleFirstList = false
+    this.#staleFirstList = false
     if (error._tag === "Throttled") {
-      this.backOff(now, (error.retryAfterSeconds ?? 0) * 1000)
+      this.#backOff(now, (error.retryAfterSeconds ?? 0) * 1000)
     } else if (error._tag === "Expired") {
-      this.relist ??= "expired"
-      this.backOff(now)
+      this.#relist ??= "expired"
+      this.#backOff(now)
     } else if (isTooLarge(error)) {
-      this.relist ??= "version-too-large"
-      this.rollbackSuspected = this.synced
+      this.#relist ??= "version-too-large"
+      this.#rollbackSuspected = this.synced
       // No wait the first time, but it counts as a failure, so that a server which keeps saying this is not hammered.
-      if (this.backoff.count(now) > 0) this.backOff(now)
-      else this.backoff.next(now, 0)
+      if (this.#backoff.count(now) > 0) this.#backOff(now)
+      else this.#backoff.next(now, 0)
     } else if (step === "stream" && !(error._tag === "TransportError" && phase === "request")) {
-      this.fellBack = true
-      if (error._tag === "Invalid") this.streaming = false
+      this.#fellBack = true
+      if (error._tag === "Invalid") this.#streaming = false
     } else if (phase === "event") {
-      this.relist ??= "bad-event"
-      this.backOff(now)
+      this.#relist ??= "bad-event"
+      this.#backOff(now)
     } else if (error._tag === "Invalid" || isUnsupported(error) || (error._tag === "LimitExceeded" && !this.synced)) {
       return false
     } else {
-      if (error._tag === "TransportError" || error._tag === "ServerError") this.wantProbe()
-      this.backOff(now)
+      if (error._tag === "TransportError" || error._tag === "ServerError") this.#wantProbe()
+      this.#backOff(now)
     }
     return true
   }
 
   /** A watch from a version that the server has not reached gets a 200 and silence, so we have to ask. */
-  private wantProbe(): void {
-    this.probe = isOrderable(this.cursor ?? "")
+  #wantProbe(): void {
+    this.#probe = isOrderable(this.#cursor ?? "")
   }
 
-  private backOff(now: number, atLeast = 0): void {
+  #backOff(now: number, atLeast = 0): void {
     // A second failure never shortens the wait that the server asked for.
-    this.notBefore = Math.max(this.notBefore, now + Math.max(atLeast, this.backoff.next(now, this.random())))
+    this.#notBefore = Math.max(this.#notBefore, now + Math.max(atLeast, this.#backoff.next(now, this.#random())))
   }
 }

@@ -36,21 +36,21 @@ export class CallbackSink<A> implements EventSink<A> {
 export class StreamSink<A, E> implements EventSink<A> {
   pending: Array<A> = []
   readonly flushSync = undefined
-  private exit: Exit.Exit<void, E> | undefined = undefined
-  private readonly filled = Effect.unsafeMakeLatch()
-  private readonly handled = Effect.unsafeMakeLatch()
+  #exit: Exit.Exit<void, E> | undefined = undefined
+  readonly #filled = Effect.unsafeMakeLatch()
+  readonly #handled = Effect.unsafeMakeLatch()
 
   /** Wakes the consumer, and waits until it has handled everything and asks for more. */
   readonly flush: Effect.Effect<void> = Effect.suspend(() => {
     if (this.pending.length === 0) return Effect.void
-    this.handled.unsafeClose()
-    this.filled.unsafeOpen()
-    return this.handled.await
+    this.#handled.unsafeClose()
+    this.#filled.unsafeOpen()
+    return this.#handled.await
   })
 
   end(exit: Exit.Exit<void, E>): void {
-    this.exit = exit
-    this.filled.unsafeOpen()
+    this.#exit = exit
+    this.#filled.unsafeOpen()
   }
 
   readonly take: Take<A, E> = Effect.suspend(() => {
@@ -59,9 +59,9 @@ export class StreamSink<A, E> implements EventSink<A> {
       this.pending = []
       return Effect.succeed(batch)
     }
-    if (this.exit !== undefined) return Effect.as(this.exit, undefined)
-    this.filled.unsafeClose()
-    this.handled.unsafeOpen()
-    return Effect.zipRight(this.filled.await, this.take)
+    if (this.#exit !== undefined) return Effect.as(this.#exit, undefined)
+    this.#filled.unsafeClose()
+    this.#handled.unsafeOpen()
+    return Effect.zipRight(this.#filled.await, this.take)
   })
 }
