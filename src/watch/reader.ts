@@ -40,6 +40,15 @@ class DroppedEvent<I> {
   }
 }
 
+/** What a reader needs to know of its watch. */
+interface ReaderContext {
+  readonly itemOptions: ItemOptions
+  readonly recovery: Recovery
+  readonly operation: Operation
+  readonly bounds: Bounds
+  readonly now: () => number
+}
+
 /** Turns the bytes of one watch request into events. This is the hot path: plain loops, and no Effect. */
 export class EventReader<I> {
   /** The snapshot of a streaming list is still coming. */
@@ -62,15 +71,9 @@ export class EventReader<I> {
    * not dismissed. It is replaced once a relist is asked for, so that a late dismissal cannot cancel a later drop.
    */
   #drops = { undismissed: 0 }
-  readonly #context: {
-    readonly itemOptions: ItemOptions
-    readonly recovery: Recovery
-    readonly operation: Operation
-    readonly bounds: Bounds
-    readonly now: () => number
-  }
+  readonly #context: ReaderContext
 
-  constructor(context: EventReader<I>["context"], streaming: boolean) {
+  constructor(context: ReaderContext, streaming: boolean) {
     this.#context = context
     this.#framer = new LineFramer(context.itemOptions.decode === "lazy")
     this.inSnapshot = streaming
