@@ -146,6 +146,7 @@ export class Reflector<A extends KubeObject> {
     const { report, store, namespace } = this.parts
     const resource = this.#source.resourceName
     this.#sawRollback = false
+    if (rollback) this.#source.highestLeft = undefined
     this.#resize((store.size || store.replay().length) - this.size)
     if (from === undefined) report({ _tag: "Synced", resource, version, objects: this.size })
     else {

@@ -18,6 +18,7 @@ import type { Id } from "../model/Resource.js"
 import { adopt, resourceName } from "../model/resources.js"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../model/selectors.js"
 import type { Listener, Namespaces, Source, Undecodable } from "../model/source.js"
+import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { Report } from "../plugin/reporter.js"
 import { copyableChange, replacesUnparsable } from "../store/changes.js"
@@ -58,6 +59,8 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   listeners: ReadonlyArray<Listener<A>> = []
   cluster: Cluster | undefined = undefined
   exit: Exit.Exit<never, InformerStopped> | undefined = undefined
+  /** The highest version at which a namespace has left. One that returns must not show an earlier state. */
+  highestLeft: string | undefined = undefined
   synced = false
   size = 0
   /** A reflector is in the middle of a batch. */
@@ -123,6 +126,8 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   /** Drops one of the `namespaces`, and announces its objects as deleted. */
   leave(namespace: string): void {
     const reflector = this.members.get(namespace)
+    const version = reflector?.version
+    if (version && compare(version, this.highestLeft ?? version) !== "older") this.highestLeft = version
     this.members.delete(namespace)
     reflector?.clear()
     for (const listener of this.listeners) listener.onNamespaceLeft?.(namespace)

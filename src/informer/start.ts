@@ -20,7 +20,7 @@ import { asDecoded, makeDecoder, PluginTransformKey } from "../store/decoder.js"
 import { withDecoding } from "../store/decoding.js"
 import { InformerStore, type InformerStoreService } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
-import { type LimitedWatchOptions, ListPermitsKey, watchSettingsOf } from "../watch/settings.js"
+import { type GroupedWatchOptions, GroupKey, watchSettingsOf } from "../watch/settings.js"
 import { WatchStream } from "../watch/WatchStream.js"
 import { DropCounter } from "./drops.js"
 import type { Options, Requirements } from "./Informer.js"
@@ -106,7 +106,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     const stopWith = (exit: Exit.Exit<unknown, ClientError>): Effect.Effect<void> =>
       stop(source, Exit.isFailure(exit) ? exit.cause : Cause.empty)
 
-    const runWatch = (reflector: Reflector<A>, options: LimitedWatchOptions): Effect.Effect<unknown> => {
+    const runWatch = (reflector: Reflector<A>, options: GroupedWatchOptions): Effect.Effect<unknown> => {
       const isWanted = (): boolean => reflector === main || members.get(options.namespace) === reflector
       return pushSourceOf(watches.watch(resource, options))
         .run((events) => {
@@ -120,7 +120,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     }
 
     const fibers = new Map<string, Fiber.Fiber<unknown>>()
-    const listPermits = Effect.unsafeMakeSemaphore(CONCURRENT_LISTS)
+    const permits = Effect.unsafeMakeSemaphore(CONCURRENT_LISTS)
     const updateNamespaces = (wanted: ReadonlySet<string>): Effect.Effect<boolean, InvalidInput> =>
       Effect.gen(function* () {
         for (const namespace of wanted) {
@@ -130,7 +130,9 @@ export const start = <A extends KubeObject, I extends KubeObject>(
           members.set(namespace, reflector)
           fibers.set(
             namespace,
-            yield* Effect.fork(runWatch(reflector, { ...watch, namespace, [ListPermitsKey]: listPermits })),
+            yield* Effect.fork(
+              runWatch(reflector, { ...watch, namespace, [GroupKey]: { permits, notOlderThan: source.highestLeft } }),
+            ),
           )
         }
         for (const [namespace, fiber] of fibers) {

@@ -21,7 +21,7 @@ import type { ItemOptions } from "./items.js"
 import { readPage } from "./pages.js"
 import { EventReader } from "./reader.js"
 import { type FailurePhase, FULL_WATCH, Recovery, type Step } from "./recovery.js"
-import { type LimitedWatchOptions, ListPermitsKey, watchSettingsOf } from "./settings.js"
+import { type GroupedWatchOptions, GroupKey, watchSettingsOf } from "./settings.js"
 import type { EventSink } from "./sink.js"
 
 const SILENCE_MARGIN = 5000
@@ -32,17 +32,19 @@ const NO_RETRY = { retry: false }
 export const listAndWatch = <I>(
   client: ClientService,
   resource: Id,
-  options: LimitedWatchOptions,
+  options: GroupedWatchOptions,
   sink: EventSink<WatchEvent<I>>,
 ): Effect.Effect<never, ClientError> =>
   Effect.gen(function* () {
     yield* announceWatch(resource, client.connection)
     const { listing, backoff, batchWindow } = yield* watchSettingsOf(resource, options)
     const now = yield* stopwatch
+    const { permits, notOlderThan } = options[GroupKey] ?? {}
     let jitter = 0
     const recovery = new Recovery({
       streaming: options.streamingList ?? false,
-      staleFirstList: options.staleFirstList ?? false,
+      staleFirstList: !notOlderThan && (options.staleFirstList ?? false),
+      notOlderThan,
       backoff: new Backoff(backoff.initial, backoff.max),
       random: () => jitter,
     })
@@ -225,7 +227,6 @@ export const listAndWatch = <I>(
       for (let wait = recovery.wait(now()); wait > 0; wait = recovery.wait(now())) yield* sleep(Math.ceil(wait))
       if (parseError === undefined) relistWanted.unsafeClose()
       const { step } = recovery
-      const permits = options[ListPermitsKey]
       if (step._tag === "watch" || step._tag === "stream") {
         const timeoutSeconds = yield* Random.nextIntBetween(FULL_WATCH / 1000, (2 * FULL_WATCH) / 1000)
         if (step._tag === "watch" || permits === undefined) return yield* watch(step, timeoutSeconds)

@@ -65,11 +65,18 @@ export class Recovery {
   readonly #backoff: Backoff
   readonly #random: () => number
 
-  constructor(options: { streaming: boolean; staleFirstList: boolean; backoff: Backoff; random: () => number }) {
+  constructor(options: {
+    streaming: boolean
+    staleFirstList: boolean
+    notOlderThan?: string | undefined
+    backoff: Backoff
+    random: () => number
+  }) {
     this.#streaming = options.streaming
     this.#staleFirstList = options.staleFirstList
     this.#backoff = options.backoff
     this.#random = options.random
+    if (options.notOlderThan) this.#highWaterMark.reset(options.notOlderThan)
   }
 
   get synced(): boolean {

@@ -6,11 +6,16 @@ import type { InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import type { WatchOptions } from "./events.js"
 
-/** Watches that share a semaphore under this key hold a permit while they list. `{ ...options }` copies it. */
-export const ListPermitsKey: unique symbol = Symbol.for("effect-kube/WatchStream/listPermits")
+/** Under this key, which `{ ...options }` copies, an informer ties the watches of its namespaces together. */
+export const GroupKey: unique symbol = Symbol.for("effect-kube/WatchStream/group")
 
-export interface LimitedWatchOptions extends WatchOptions {
-  readonly [ListPermitsKey]?: Effect.Semaphore
+export interface GroupedWatchOptions extends WatchOptions {
+  readonly [GroupKey]?: {
+    /** A watch holds one while it lists. */
+    readonly permits: Effect.Semaphore
+    /** A version that an earlier watch has shown. The first snapshot is checked against it, as a relist would be. */
+    readonly notOlderThan: string | undefined
+  }
 }
 
 /** The options of a watch that can be wrong, checked. Times are in milliseconds. */

@@ -1,4 +1,4 @@
-import { describe, expect } from "@effect/vitest"
+import { describe, expect, it as once } from "@effect/vitest"
 import { Effect, Fiber, Option, Queue, Stream } from "effect"
 import { Client, Controller, Health, Informer, InformerStore, Kinds, keyOf, Resource } from "effect-kube"
 import { Fault } from "effect-kube/testing"
@@ -118,6 +118,21 @@ describe("an informer of several namespaces", () => {
     expect([keys(yield* maps.byIndex("name", "x")), (yield* maps.health).objects]).toEqual([["a/x", "b/x"], 3])
   })
 
+  test("does not go back in time for a namespace that returns", function* ({ cluster }) {
+    const { metadata } = yield* put("a/x", { data: { state: "old" } })
+    yield* put("a/x", { data: { state: "new" } })
+    const [namespaces, set] = yield* changing(["a"])
+    const maps = yield* Informer.make(ConfigMap, { namespaces })
+    const seen = yield* record(maps.subscribe())
+    yield* cluster.inject(Fault.staleList(metadata.resourceVersion))
+    yield* Effect.all([set([]), set(["a"]), advance("5 seconds")])
+    expect(seen.map(({ _tag, object }) => `${_tag} ${object.data.state}`)).toEqual([
+      "Added new",
+      "Deleted new",
+      "Added new",
+    ])
+  })
+
   test("relists one namespace without touching another, in stores of the user's", function* ({ cluster }) {
     yield* Effect.all([put("a/x"), put("b/x")])
     const stores = yield* InformerStore
@@ -198,6 +213,7 @@ describe("an informer of several namespaces", () => {
 })
 
 describe("a controller of several namespaces", () => {
+  const test = (name, body, options) => once.effect(name, onCluster(body, options))
   const OURS = ["effect-kube/tester"]
   const touch = (map) => Effect.flatMap(Client, (client) => client.update(ConfigMap, { ...map, data: { seen: "yes" } }))
 
