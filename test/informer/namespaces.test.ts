@@ -295,7 +295,7 @@ describe("a controller of several namespaces", () => {
   ]) {
     test(`cleans up in a namespace that leaves when the finalizer ${when}`, function* ({ cluster }) {
       yield* put("a/x")
-      if (fault) yield* cluster.inject(fault, { verb })
+      if (fault) yield* Effect.all([cluster.inject(Fault.holdEvents()), cluster.inject(fault, { verb })])
       const [namespaces, set] = yield* changing(["a"])
       const maps = yield* Informer.make(ConfigMap, { namespaces })
       const cached = []
