@@ -40,7 +40,8 @@ const SABOTAGE = [
     apply: () => {
       const { apply } = MemoryStore.prototype
       vi.spyOn(MemoryStore.prototype, "apply").mockImplementation(function (event, emit) {
-        if (event._tag === "SnapshotStart") for (const { key } of this.replay()) this.remove(key)
+        if (event._tag === "SnapshotStart")
+          for (const { key } of this.replay()) apply.call(this, { _tag: "Deleted", item: { key } }, () => {})
         apply.call(this, event, emit)
       })
     },
