@@ -1,9 +1,22 @@
+import type * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { type Listing, listingOf } from "../client/pager.js"
 import { checkDuration } from "../model/duration.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import type { WatchOptions } from "./events.js"
+
+/** Under this key, which `{ ...options }` copies, an informer ties the watches of its namespaces together. */
+export const GroupKey: unique symbol = Symbol.for("effect-kube/WatchStream/group")
+
+export interface GroupedWatchOptions extends WatchOptions {
+  readonly [GroupKey]?: {
+    /** A watch holds one while it lists. */
+    readonly permits: Effect.Semaphore
+    /** A version that an earlier watch has shown. The first snapshot is checked against it, as a relist would be. */
+    readonly notOlderThan: string | undefined
+  }
+}
 
 /** The options of a watch that can be wrong, checked. Times are in milliseconds. */
 export interface WatchSettings {
