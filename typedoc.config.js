@@ -21,6 +21,6 @@ export default {
   disableSources: true,
   // `npm run typecheck` does that.
   skipErrorChecking: true,
-  intentionallyNotExported: ["ContextOf", "ErrorOf", "KINDS"],
+  intentionallyNotExported: ["ApplyOutcome", "ContextOf", "DeleteOutcome", "ErrorOf", "KINDS", "ResolveError"],
   treatWarningsAsErrors: true,
 }

@@ -2,14 +2,16 @@ import ts from "typescript"
 
 const HIDDEN = "Mentioned above, but not exported"
 
+const statementsOf = (text) => ts.createSourceFile("entry.d.ts", text, ts.ScriptTarget.Latest, true).statements
+
 /** The entries of an API report: the exports by entry point and name, and the types that are only mentioned. */
 const parse = (report) => {
   const exported = new Map()
   const hidden = []
   for (const [, section, body] of report.matchAll(/^==== (.*) ====$((?:\n(?!====).*)*)/gm)) {
     for (const [, name, note, text] of body.matchAll(/^\/\/ ([^\s,]+)(.*)((?:\n.+)*)/gm)) {
-      const { statements } = ts.createSourceFile("entry.d.ts", text, ts.ScriptTarget.Latest, true)
-      const entry = { name: name.split(".").at(-1), typeOnly: note.includes("(type only)"), statements }
+      const typeOnly = note.includes("(type only)")
+      const entry = { name: name.split(".").at(-1), typeOnly, statements: statementsOf(text) }
       if (section === HIDDEN) hidden.push(entry)
       else exported.set(`${name} in ${section}`, entry)
     }
@@ -31,9 +33,16 @@ const partsOf = (node) =>
 const quote = (node) => `\`${node.getText().replace(/\s+/g, " ")}\``
 const changed = (old, now) => [`${quote(old)} became ${quote(now)}`]
 
+/** The services of a layer that a method returns. A layer that provides more stands wherever it stood before. */
+const isProvidedByLayer = ({ parent, pos }) =>
+  parent.typeName?.getText() === "Layer.Layer" &&
+  parent.typeArguments[0].pos === pos &&
+  isStatic(parent.parent) &&
+  parent.parent.type === parent
+
 /**
- * How a later API report breaks a released one. It may add exports, static members and optional members, and nothing
- * else. The comparison is of syntax, so it also refuses another spelling of the same type.
+ * How a later API report breaks a released one. It may add exports, static members, optional members, and last type
+ * parameters that default to `never`. The comparison is of syntax, so it also refuses another spelling of the same type.
  */
 export const breaksOf = (releasedReport, laterReport) => {
   const released = parse(releasedReport)
@@ -79,7 +88,7 @@ export const breaksOf = (releasedReport, laterReport) => {
     if (ts.isToken(old)) return old.getText() === now.getText() ? [] : changed(old, now)
     if (ts.isUnionTypeNode(old)) {
       const kept = old.types.every((type) => now.types.some((other) => compare(type, other).length === 0))
-      return kept && old.types.length === now.types.length ? [] : changed(old, now)
+      return kept && (old.types.length === now.types.length || isProvidedByLayer(old)) ? [] : changed(old, now)
     }
     const [olds, nows] = [partsOf(old), partsOf(now)]
     const renamed = ts.isTypeParameterDeclaration(old) && old.name.text !== now.name.text
@@ -87,12 +96,34 @@ export const breaksOf = (releasedReport, laterReport) => {
     return [...compareLists(olds, nows), ...compareMembers(old.members ?? [], now.members ?? [])]
   }
 
+  const isAllOptional = (name) => {
+    const statements = [...later.hidden, ...later.exported.values()].flatMap((entry) =>
+      entry.name === name ? entry.statements : [],
+    )
+    const isOptional = (node) => !node.heritageClauses && node.members?.every((member) => member.questionToken)
+    return statements.length > 0 && statements.every(isOptional)
+  }
+
+  /** A declaration as a released program sees it: without new type parameters, and new bases that require nothing. */
+  const asReleased = (old, now) => {
+    const basesOf = (node) => node?.heritageClauses?.[0].types.map((base) => base.getText()) ?? []
+    const parameters = (now.typeParameters ?? []).slice(old?.typeParameters?.length ?? 0)
+    const added = [
+      ...parameters.filter((parameter) => parameter.default?.getText() === "never").map(({ name }) => name.text),
+      ...basesOf(now).slice(basesOf(old).length).filter(isAllOptional),
+    ]
+    const without = (text, name) => text.replace(new RegExp(`(,| \\|) ${name}\\b( = never)?`, "g"), "")
+    return statementsOf(added.reduce(without, now.getText()))[0]
+  }
+
   const compareExports = (old, now) => {
     if (now === undefined) return ["it is gone"]
     if (now.typeOnly && !old.typeOnly) return ["it is now only a type"]
     // A type may gain a value of the same name, and a value a type.
     const kinds = new Set(old.statements.map(({ kind }) => kind))
-    const statements = now.statements.filter(({ kind }) => kinds.has(kind))
+    const statements = now.statements
+      .filter(({ kind }) => kinds.has(kind))
+      .map((statement, index) => asReleased(old.statements[index], statement))
     return compareLists(old.statements, statements, "its declaration")
   }
 
