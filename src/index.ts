@@ -1,3 +1,4 @@
+// What `Kube.layer` provides, and what is built on it.
 export { Client, type ClientService } from "./client/Client.js"
 export { Connection, type ConnectionOptions, type ConnectionService } from "./client/Connection.js"
 export type {

@@ -61,8 +61,12 @@ export const readText = (
   })
 
 /** The parser's own message is left out, because it quotes the text, which may be a Secret's. */
-export const parseJson = (text: string, resource: string): Either.Either<unknown, DecodeError> =>
+export const parseJson = (
+  text: string,
+  resource: string,
+  parse: (text: string) => unknown = JSON.parse,
+): Either.Either<unknown, DecodeError> =>
   Either.try({
-    try: (): unknown => JSON.parse(text),
+    try: () => parse(text),
     catch: () => new DecodeError({ resource, detail: `the server sent ${text.length} characters that are not JSON` }),
   })

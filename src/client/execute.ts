@@ -47,7 +47,11 @@ const bodyOf = (operation: Operation, { stream }: HttpClientResponse, onEnd: () 
   const { run, stop, readControl } = pushSourceOf(stream)
   let whole = true
   return withPushSource(
-    Stream.suspend(() => Stream.catchAll(stream, (error) => Stream.execute(recover(error)))),
+    Stream.suspend(() =>
+      Stream.catchAll(stream, (error) =>
+        error.reason === "EmptyBody" ? Stream.empty : Stream.fail(broken(operation, error)),
+      ),
+    ),
     {
       readControl,
       stop:

@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
-import { ExactInteger, findAll, isRounded, type Path, parseExact } from "../internal/exactJson.js"
-import { cloneJson } from "../internal/json.js"
+import * as Either from "effect/Either"
+import { ExactInteger, findAll, isRounded, LARGE_NUMBER, type Path, parseExact } from "../internal/exactJson.js"
 import type { ApiRequest } from "../model/api.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import { encodeBody } from "./encode.js"
 import { type Reader, readIfAllowed } from "./read.js"
 
 const format = (path: Path): string =>
@@ -23,7 +24,10 @@ const setAt = (root: unknown, path: Path, value: unknown): void => {
  * A write without such a number, which is nearly every one, goes as it is.
  */
 export const withExactIntegers = (client: Reader, request: ApiRequest): Effect.Effect<ApiRequest, ClientError> => {
-  const rounded = request.verb === "update" || request.verb === "patch" ? findAll(request.body, isRounded) : []
+  const rewrites = request.verb === "update" || request.verb === "patch"
+  // A body that is not JSON is left for the transport to refuse.
+  const text = rewrites ? Either.getOrElse(encodeBody(request.body, ""), () => "") : ""
+  const rounded = LARGE_NUMBER.test(text) ? findAll(request.body, isRounded) : []
   const [first] = rounded
   if (first === undefined) return Effect.succeed(request)
   const refuse = (path: Path, why: string): InvalidInput =>
@@ -38,9 +42,7 @@ export const withExactIntegers = (client: Reader, request: ApiRequest): Effect.E
     for (const { value } of stored)
       byNumber.set(value.toJSON(), (byNumber.get(value.toJSON()) ?? new Set<string>()).add(value.digits))
 
-    const body = cloneJson(request.body)
-    // The copy has made plain objects of the exact integers that a manifest may hold.
-    for (const { path, value } of findAll(request.body, isExact)) setAt(body, path, value)
+    const body = parseExact(text)
     for (const { path, value } of rounded) {
       const [digits, rival] = byNumber.get(value) ?? []
       if (digits === undefined) continue

@@ -9,7 +9,7 @@ import {
   isDeletingInForeground,
   isOwnerDeleting,
   ownerDeleting,
-  readChild,
+  readMetadata,
   replaceableControllerOrFail,
   staysOrphan,
 } from "./ownership.js"
@@ -57,7 +57,7 @@ export const makeOwnedWriter = (client: Reader): ((write: OwnedWrite) => Effect.
         return yield* Effect.mapError(existing, (error) => (error._tag === "Conflict" ? ownerDeleting(owner) : error))
       }
       const recheckController = Effect.gen(function* () {
-        const live = yield* readChild(client, target)
+        const live = yield* readMetadata(client, target)
         child = live === "forbidden" ? undefined : live
         deadController = child && (yield* replaceableControllerOrFail(client, caches, target, child, owner))
       })
@@ -70,8 +70,9 @@ export const makeOwnedWriter = (client: Reader): ((write: OwnedWrite) => Effect.
       })
       const sendAsChild = Effect.catchIf(send(manifest, recheck), (error) => isOwnerDeleting(error), sendAsOrphan)
       // An apply removes only a reference that its own manager has applied, and two controllers are refused.
-      return yield* Effect.catchTag(sendAsChild, "Invalid", (error) => {
-        if (!child || !deadController || !patch || !error.detail.includes("ownerReferences")) return error
+      return yield* Effect.catchAll(sendAsChild, (error) => {
+        const overReferences = error._tag === "Invalid" && error.detail.includes("ownerReferences")
+        if (!overReferences || !child || !deadController || !patch) return Effect.fail(error)
         const { resourceVersion, ownerReferences = [] } = child.metadata
         const others = ownerReferences.filter((other) => other !== deadController)
         return Effect.zipRight(patch({ metadata: { resourceVersion, ownerReferences: others } }), sendAsChild)

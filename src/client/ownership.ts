@@ -82,12 +82,15 @@ export const staysOrphan = (
   // The child's watch may be ahead of the owner's, so the server is asked before an adoption, as a ReplicaSet's controller does.
   const { name, namespace, uid } = owner.metadata
   return Effect.map(
-    readIfAllowed(client, { resource: { ...kind, metadataOnly: true }, name, namespace }),
+    readMetadata(client, { resource: kind, name, namespace }),
     (live) => live !== "forbidden" && (live?.metadata.uid !== uid || live.metadata.deletionTimestamp !== undefined),
   )
 }
 
-export const readChild = (client: Reader, target: Target): Effect.Effect<Live | undefined | "forbidden", ClientError> =>
+export const readMetadata = (
+  client: Reader,
+  target: Target,
+): Effect.Effect<Live | undefined | "forbidden", ClientError> =>
   readIfAllowed(client, { ...target, resource: { ...target.resource, metadataOnly: true } })
 
 /** The child as it is now, or `undefined` if there is none. The server is asked only where no cache can say. */
@@ -108,7 +111,7 @@ export const findChild = (
     } else if (controllerOf(cached) !== undefined || source.toServerJson(cached) !== undefined)
       return Effect.succeed(cached)
   }
-  return readChild(client, target)
+  return readMetadata(client, target)
 }
 
 /**
@@ -138,7 +141,7 @@ export const replaceableControllerOrFail = (
   const isCached = (source: Source): boolean => caches.get(source, keyOf(place))?.metadata.uid === rival.uid
   if ((!namesake && caches.sources.some(isCached)) || (kind.namespaced && place.namespace === undefined))
     return unproven
-  return Effect.flatMap(readIfAllowed(client, { ...place, resource: { ...kind, metadataOnly: true } }), (live) =>
+  return Effect.flatMap(readMetadata(client, { ...place, resource: kind }), (live) =>
     live === "forbidden" ? unproven : live?.metadata.uid === rival.uid ? refusal : Effect.succeed(rival),
   )
 }

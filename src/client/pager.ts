@@ -80,45 +80,45 @@ export const parsePage = (text: string, resource: string): Either.Either<Page<un
 
 /** Walks one list from page to page. It does no I/O: its driver sends `request` and tells it what came back. */
 export class Pager {
-  private token = ""
-  private paged = true
-  private pages = 0
-  private emptyPages = 0
-  private objects = 0
-  private bytes = 0
-  private readonly listing: Listing
-  private version: string | undefined
+  #token = ""
+  #paged = true
+  #pages = 0
+  #emptyPages = 0
+  #objects = 0
+  #bytes = 0
+  readonly #listing: Listing
+  #version: string | undefined
 
   /** Without a `version` the list is a consistent read. */
   constructor(listing: Listing, version?: string) {
-    this.listing = listing
-    this.version = version
+    this.#listing = listing
+    this.#version = version
   }
 
   get request(): ApiRequest {
-    const { request, pageSize } = this.listing
-    const limit = this.paged ? String(pageSize) : undefined
+    const { request, pageSize } = this.#listing
+    const limit = this.#paged ? String(pageSize) : undefined
     return {
       ...request,
-      query: { ...request.query, limit, continue: this.token || undefined, resourceVersion: this.version },
+      query: { ...request.query, limit, continue: this.#token || undefined, resourceVersion: this.#version },
     }
   }
 
   /** Takes a page and the length of its text, and says whether it was the last. */
   accept(page: Page<unknown>, length: number): Either.Either<boolean, LimitExceeded> {
     const refuse = (detail: string): Either.Either<never, LimitExceeded> =>
-      Either.left(new LimitExceeded({ operation: operationOf(this.listing.request), detail }))
-    this.objects += page.items.length
-    this.bytes += length
-    const detail = excess(this.listing, this.objects, this.bytes)
+      Either.left(new LimitExceeded({ operation: operationOf(this.#listing.request), detail }))
+    this.#objects += page.items.length
+    this.#bytes += length
+    const detail = excess(this.#listing, this.#objects, this.#bytes)
     if (detail !== undefined) return refuse(detail)
     if (page.token === "") return Either.right(true)
-    if (page.token === this.token) return refuse("the server keeps sending the same page")
-    if (++this.pages >= MAX_PAGES) return refuse(`the list has more than ${MAX_PAGES} pages`)
-    this.emptyPages = page.items.length === 0 ? this.emptyPages + 1 : 0
-    if (this.emptyPages >= MAX_EMPTY_PAGES) return refuse(`the server sent ${MAX_EMPTY_PAGES} empty pages in a row`)
-    this.token = page.token
-    this.version = undefined
+    if (page.token === this.#token) return refuse("the server keeps sending the same page")
+    if (++this.#pages >= MAX_PAGES) return refuse(`the list has more than ${MAX_PAGES} pages`)
+    this.#emptyPages = page.items.length === 0 ? this.#emptyPages + 1 : 0
+    if (this.#emptyPages >= MAX_EMPTY_PAGES) return refuse(`the server sent ${MAX_EMPTY_PAGES} empty pages in a row`)
+    this.#token = page.token
+    this.#version = undefined
     return Either.right(false)
   }
 
@@ -127,10 +127,10 @@ export class Pager {
    * The fresh token that comes with the 410 is never used: it would stitch two moments together.
    */
   expire(): boolean {
-    if (this.token === "" || !this.paged) return false
-    this.token = ""
-    this.paged = false
-    this.objects = this.bytes = 0
+    if (this.#token === "" || !this.#paged) return false
+    this.#token = ""
+    this.#paged = false
+    this.#objects = this.#bytes = 0
     return true
   }
 }

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import * as FiberRef from "effect/FiberRef"
 import { at } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
-import { type ClientError, DecodeError } from "../model/KubeError.js"
+import type { ClientError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { adopt, resourceName } from "../model/resources.js"
 import { formatFields } from "../model/selectors.js"
-import { readText } from "./body.js"
+import { orAbsent } from "./absent.js"
+import { parseJson, readText } from "./body.js"
 import type { ClientService } from "./Client.js"
 import { clusterOf } from "./cluster.js"
 import { operationOf } from "./paths.js"
@@ -39,25 +39,20 @@ export const fetchText = (
 export const readIfAllowed = (
   client: Reader,
   { resource, namespace, name = "" }: Target,
-  parse: (text: string) => unknown = JSON.parse,
+  parse?: (text: string) => unknown,
 ): Effect.Effect<Live | undefined | "forbidden", ClientError> => {
   const read = (request: ApiRequest): Effect.Effect<unknown, ClientError> =>
-    Effect.flatMap(fetchText(client, request), (text) =>
-      // The parser's own message is left out, because it quotes the text, which may be a Secret's.
-      Either.try({
-        try: () => parse(text),
-        catch: () => new DecodeError({ resource: resourceName(resource), detail: "the response is not JSON" }),
-      }),
-    )
+    Effect.flatMap(fetchText(client, request), (text) => parseJson(text, resourceName(resource), parse))
   const fieldSelector = formatFields([{ path: "metadata.name", equal: true, value: name }])
   const firstItem = (list: unknown): unknown => [at(list, "items")].flat()[0]
+  const isForbidden = ({ _tag }: ClientError): boolean => _tag === "Forbidden"
   return read({ verb: "get", resource, namespace, name }).pipe(
-    Effect.catchTag("Forbidden", () =>
+    Effect.catchIf(isForbidden, () =>
       Effect.map(read({ verb: "list", resource, namespace, query: { fieldSelector } }), firstItem),
     ),
+    orAbsent,
     Effect.map((json) => adopt<Live>(resource, json)),
-    Effect.catchTag("NotFound", () => Effect.succeed(undefined)),
-    Effect.catchTag("Forbidden", () => Effect.succeed("forbidden" as const)),
+    Effect.catchIf(isForbidden, () => Effect.succeed("forbidden" as const)),
   )
 }
 

@@ -1,3 +1,4 @@
+import * as HttpBody from "@effect/platform/HttpBody"
 import type * as HttpClient from "@effect/platform/HttpClient"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
 import * as HttpTraceContext from "@effect/platform/HttpTraceContext"
@@ -95,14 +96,16 @@ export const makeTransport = (
       const type = request.headers?.["content-type"] ?? "application/json"
       const text = request.body === undefined ? undefined : encodeBody(request.body, type)
       if (text !== undefined && Either.isLeft(text)) return Effect.fail(text.left)
-      const bare = HttpClientRequest.make(METHODS[request.verb])(connection.server + path.right)
-      const outgoing = HttpClientRequest.setHeaders(text ? HttpClientRequest.bodyText(bare, text.right, type) : bare, {
+      const headers = {
         accept: accept(request),
         ...Redacted.value(connection.headers),
         ...(connection.propagateTrace && HttpTraceContext.toHeaders(span)),
         ...request.headers,
         ...(token !== undefined && { authorization: `Bearer ${token}` }),
-      })
+      }
+      const url = connection.server + path.right
+      const bare = HttpClientRequest.make(METHODS[request.verb])(url, text && { body: HttpBody.text(text.right, type) })
+      const outgoing = HttpClientRequest.setHeaders(bare, headers)
       const operation = operationOf(request)
       return Effect.flatMap(execute(outgoing, operation, open), (response) => {
         span.attribute("http.response.status_code", response.status)

@@ -8,14 +8,14 @@ import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.
 import * as Owner from "../model/Owner.js"
 import { isObject, type KubeObject, keyOf, type Live, nameOf, type ObjectRef } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
-import { adopt, resourceName, respellsValues } from "../model/resources.js"
+import { adopt, resourceName, spellingOf } from "../model/resources.js"
 import { parseJson } from "./body.js"
 import type { ClientService } from "./Client.js"
 import type { ConnectionService } from "./Connection.js"
 import { clusterOf } from "./cluster.js"
+import { encoderFor } from "./encoder.js"
 import { withExactIntegers } from "./integers.js"
 import type { ApplyOptions, CreateOptions, DeleteOptions, ListOptions, ListResult } from "./options.js"
-import { encoderFor, rememberOriginal } from "./originals.js"
 import { makeOwnedWriter } from "./ownedWrite.js"
 import { listingOf, Pager, parsePage } from "./pager.js"
 import { segment } from "./paths.js"
@@ -39,7 +39,7 @@ const decode = <A extends KubeObject, I extends KubeObject>(
     new DecodeError({ resource: resourceName(resource), key: object && keyOf(object), detail })
   if (object === undefined) return Either.left(fail("the response is not an object"))
   const decoded = resource.codec.decode(object)
-  if (Either.isRight(decoded) && respellsValues(resource.codec)) rememberOriginal(decoded.right, object)
+  if (Either.isRight(decoded)) spellingOf(resource.codec)?.remember(decoded.right, object)
   return Either.mapLeft(decoded, fail)
 }
 
@@ -89,13 +89,13 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
 
   /** Fills in what a manifest may leave out, and finds where it goes. */
   const complete = (resource: Id, manifest: unknown, options: CreateOptions | undefined) =>
-    Either.gen(function* () {
+    Effect.gen(function* () {
       if (resource.metadataOnly) {
         const detail = "a metadata-only resource cannot write whole objects, since all but their metadata would be lost"
-        return yield* Either.left(new InvalidInput({ field: "resource", detail }))
+        return yield* new InvalidInput({ field: "resource", detail })
       }
       if (!isRecord(manifest) || !isObject<KubeObject>(manifest)) {
-        return yield* Either.left(new InvalidInput({ field: "metadata", detail: "the object has none" }))
+        return yield* new InvalidInput({ field: "metadata", detail: "the object has none" })
       }
       const { namespace: given, ...metadata } = manifest.metadata
       if (metadata.name !== undefined) yield* segment("name", metadata.name)
@@ -118,7 +118,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
     manifest: unknown,
     options: ApplyOptions | undefined,
   ): Effect.Effect<Live<A>, ClientError> =>
-    Effect.suspend(() => complete(resource, manifest, options)).pipe(
+    complete(resource, manifest, options).pipe(
       Effect.flatMap(({ body, target }) => {
         const writeManifest = (manifest: KubeObject, recheck?: Write["recheck"]) =>
           write(kind, target, manifest, options, recheck)
@@ -146,11 +146,7 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
         const body = yield* text
         const page = yield* parsePage(body, resourceName(resource))
         const last = yield* pager.accept(page, body.length)
-        for (const json of page.items) {
-          const object = decode(resource, json)
-          if (Either.isLeft(object)) return yield* object.left
-          items.push(object.right)
-        }
+        for (const json of page.items) items.push(yield* decode(resource, json))
         if (last) return { items, resourceVersion: page.version }
       }
     })

@@ -4,8 +4,9 @@ import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
+import { orAbsent } from "../client/absent.js"
 import { Client, type ClientService } from "../client/Client.js"
-import { encoderFor } from "../client/originals.js"
+import { encoderFor } from "../client/encoder.js"
 import { at, type JsonRecord } from "../internal/json.js"
 import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
@@ -120,7 +121,7 @@ const make = (client: ClientService): ConditionMergeService => {
       )
       const old = yield* encode(before)
       const wanted = yield* encode(after)
-      const conditions = yield* Either.mapLeft(Either.zipWith(conditionsIn(old), conditionsIn(wanted), diff), refuse)
+      const conditions = diff(...(yield* Either.mapLeft(Either.all([conditionsIn(old), conditionsIn(wanted)]), refuse)))
       const main = mainPatch(old, wanted)
       const status = statusPatch(old, wanted)
 
@@ -149,10 +150,7 @@ const make = (client: ClientService): ConditionMergeService => {
       }
       if (status !== undefined) {
         const written = patchLatest(client, { ...target(), subresource: "status" }, () => Effect.succeed(status))
-        yield* attempt(
-          "status",
-          released ? Effect.catchTag(written, "NotFound", () => Effect.succeed(undefined)) : written,
-        )
+        yield* attempt("status", released ? orAbsent(written) : written)
       }
       if (failures.length > 0) return yield* saveError(failures)
     })

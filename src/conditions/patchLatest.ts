@@ -75,10 +75,12 @@ export const patchLatest = <E>(
       return new NotFound({ operation, code: 404, reason, detail, causes: [] })
     }
 
-    const read = Effect.filterOrFail(
+    const read = Effect.flatMap(
       Effect.suspend(() => client.get(json, object)),
-      (latest) => latest.metadata.uid === uid,
-      () => notFound("Replaced", "it was deleted, and another object now has its name"),
+      (latest): Effect.Effect<Live, NotFound> =>
+        latest.metadata.uid === uid
+          ? Effect.succeed(latest)
+          : notFound("Replaced", "it was deleted, and another object now has its name"),
     )
     const send = ({ metadata: { resourceVersion } }: Live, patch: JsonRecord): Effect.Effect<Live, ClientError> => {
       const body = { ...patch, metadata: { ...(isRecord(patch.metadata) && patch.metadata), uid, resourceVersion } }

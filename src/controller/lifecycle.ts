@@ -4,7 +4,7 @@ import type { ClientService } from "../client/Client.js"
 import { readIfAllowed } from "../client/read.js"
 import type { Change } from "../model/change.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
-import type { Source, Undecodable } from "../model/source.js"
+import { fromServerJson, type Source, type Undecodable } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import { keepsField } from "../store/changes.js"
 import { EventRecorder } from "./events/EventRecorder.js"
@@ -105,7 +105,7 @@ export class Lifecycle<A extends KubeObject, R> {
     if (object.metadata.deletionTimestamp) return undefined
     // The echo of this write is hidden, so the work goes on in the same run, with the object as it is by now.
     return Effect.flatMap(finalizer.add(object), (json) => {
-      const stored = json && this.#source.fromServerJson(json)
+      const stored = json && fromServerJson(this.#source, json)
       // Its namespace has left during the write, so the cache will never show the finalizer.
       if (stored && !this.#source.watches(stored.metadata.namespace)) {
         this.onDeleted(key, stored)
@@ -178,7 +178,7 @@ export class Lifecycle<A extends KubeObject, R> {
       // One that is selected again comes back by an event.
       if (live?.metadata.uid !== uid || !finalizer.isOn(live) || source.selects(live)) return Effect.void
       if (this.#settings.unselected === "keep") return warn
-      return this.#cleanUp(finalizer, source.fromServerJson(live) ?? { ...last, metadata: live.metadata })
+      return this.#cleanUp(finalizer, fromServerJson(source, live) ?? { ...last, metadata: live.metadata })
     })
   }
 

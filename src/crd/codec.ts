@@ -3,9 +3,10 @@ import { isRecord, type JsonRecord } from "../internal/json.js"
 import { describeThrown } from "../internal/thrown.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
-import { KeepsValuesKey } from "../model/resources.js"
+import { SpellingKey } from "../model/resources.js"
 import type { Issue, Library, Parser } from "./ast.js"
 import { child } from "./paths.js"
+import { spelling } from "./spelling.js"
 
 const LONGEST_MESSAGE = 300
 
@@ -88,7 +89,8 @@ export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
   status: N | undefined,
 ): Codec<A, I> => ({
   identity: false,
-  ...([spec, status].every((ast) => ast === undefined || library.typeSide(ast) === ast) && { [KeepsValuesKey]: true }),
+  // A Schema that only checks encodes to the very JSON that it decoded.
+  ...([spec, status].some((ast) => ast !== undefined && library.typeSide(ast) !== ast) && { [SpellingKey]: spelling }),
   decode: converter<A>(library.decoder(spec), status === undefined ? undefined : library.decoder(status)),
   encode: converter<I>(library.encoder(spec), status === undefined ? undefined : library.encoder(status)),
 })

@@ -2,6 +2,7 @@ import * as Clock from "effect/Clock"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
+import { orAbsent } from "../client/absent.js"
 import type { ClientService } from "../client/Client.js"
 import { retryOnConflict } from "../client/retry.js"
 import { own } from "../internal/json.js"
@@ -29,9 +30,6 @@ export class NoLiveMembers extends Data.TaggedError("NoLiveMembers")<{
 export type PassError = ClientError | NoLiveMembers
 
 const SKIP_MIRROR = "endpointslice.kubernetes.io/skip-mirror"
-
-const orAbsent = <A>(effect: Effect.Effect<A, ClientError>): Effect.Effect<A | undefined, ClientError> =>
-  Effect.catchTag(effect, "NotFound", () => Effect.succeed(undefined))
 
 const lostRace = (error: PassError): boolean =>
   error._tag === "Conflict" ||
@@ -86,7 +84,13 @@ const ensureSlice = (
     const { uid, resourceVersion, managedFields, ...kept } = metadata
     const create = client.create(EndpointSlice, { ...wanted, metadata: kept })
     // Whoever came first mirrored the same Endpoints. With no Endpoints, their slice lacks us, so we go again.
-    return yield* member.sliceOnly ? create : Effect.catchTag(create, "AlreadyExists", () => Effect.void)
+    return yield* member.sliceOnly
+      ? create
+      : Effect.catchIf(
+          create,
+          ({ _tag }) => _tag === "AlreadyExists",
+          () => Effect.void,
+        )
   })
 
 /**

@@ -69,7 +69,10 @@ export const listen = <A extends KubeObject>(
         for (const change of batch) deliver(change)
         return Effect.succeed(true)
       }).pipe(
-        Effect.catchTag("InformerStopped", () => Effect.void),
+        Effect.catchIf(
+          ({ _tag }) => _tag === "InformerStopped",
+          () => Effect.void,
+        ),
         Effect.catchAllCause((cause) => Effect.logError(`A listener of ${resource} has stopped`, cause)),
       )
       yield* Effect.forkScoped(Effect.interruptible(run))

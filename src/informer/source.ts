@@ -7,15 +7,14 @@ import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
-import { cloneJson } from "../internal/json.js"
 import type { Change } from "../model/change.js"
 import type { Cluster } from "../model/cluster.js"
 import type { Health } from "../model/health.js"
 import type { InformerStopped } from "../model/informerErrors.js"
-import type { InvalidInput, PluginError } from "../model/KubeError.js"
+import type { DecodeError, InvalidInput, PluginError } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live, nameOf, type ObjectRef, splitKey } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { adopt, resourceName } from "../model/resources.js"
+import { resourceName } from "../model/resources.js"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../model/selectors.js"
 import type { Listener, Namespaces, Source, Undecodable } from "../model/source.js"
 import { compare } from "../model/Version.js"
@@ -240,14 +239,9 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     return this.#partsFor(keyOf(object)).toServerJson(object)
   }
 
-  fromServerJson(json: Live): Live<A> | undefined {
-    const { resource, watch } = this.#parts
-    if (!resource.metadataOnly && (json.apiVersion !== resource.apiVersion || json.kind !== resource.kind))
-      return undefined
-    // The caller of the write gets the response too, and may change it.
-    const copy = adopt<KubeObject>(resource, cloneJson(json))
-    if (watch.managedFields === "drop") delete copy?.metadata.managedFields
-    return copy && Either.getOrUndefined(this.#partsFor(keyOf(json)).store.prepare(copy))
+  prepare(json: Live): Either.Either<Live<A>, DecodeError> {
+    if (this.#parts.watch.managedFields === "drop") delete json.metadata.managedFields
+    return this.#partsFor(keyOf(json)).store.prepare(json)
   }
 
   versionIn(namespace: string | undefined): string | undefined {

@@ -36,7 +36,7 @@ export const parseExact = (text: string): unknown => {
 }
 
 /** How `JSON.stringify` writes a number past 2^53. Text in a string can match too, which only costs time. */
-const LARGE_NUMBER = /[:,[]-?(?:\d{16}|[\d.]+e\+)/
+export const LARGE_NUMBER = /[:,[]-?(?:\d{16}|[\d.]+e\+)/
 
 /** `JSON.stringify`, with all the digits of each `ExactInteger`. */
 export const stringifyExact = (value: unknown): string => {
@@ -52,35 +52,14 @@ export const stringifyExact = (value: unknown): string => {
 
 export type Path = ReadonlyArray<string | number>
 
-/** Every value that passes the test, with its path. A cycle is left for `JSON.stringify` to refuse. */
+/** Every value that passes the test, with its path. `value` must be something that `JSON.stringify` can write. */
 export const findAll = <A>(
-  root: unknown,
+  value: unknown,
   test: (value: unknown) => value is A,
-): Array<{ readonly path: Path; readonly value: A }> => {
-  type Place = { readonly value: object; readonly key: string | number; readonly parent: Place | undefined }
-  const pathOf = (place: Place, last: string | number): Path => {
-    const path = [last]
-    for (let at = place; at.parent !== undefined; at = at.parent) path.push(at.key)
-    return path.reverse()
-  }
-  const found: Array<{ readonly path: Path; readonly value: A }> = []
-  const pending: Array<Place> =
-    typeof root === "object" && root !== null ? [{ value: root, key: "", parent: undefined }] : []
-  const seen = new Set<object>()
-  const isAncestor = (value: object, place: Place | undefined): boolean => {
-    for (let at = place; at !== undefined; at = at.parent) if (at.value === value) return true
-    return false
-  }
-  for (let place = pending.pop(); place !== undefined; place = pending.pop()) {
-    const inList = Array.isArray(place.value)
-    seen.add(place.value)
-    for (const [name, value] of Object.entries(place.value)) {
-      const key = inList ? Number(name) : name
-      if (test(value)) found.push({ path: pathOf(place, key), value })
-      else if (typeof value === "object" && value !== null && !(seen.has(value) && isAncestor(value, place))) {
-        pending.push({ value, key, parent: place })
-      }
-    }
-  }
-  return found
-}
+  path: Path = [],
+): Array<{ readonly path: Path; readonly value: A }> =>
+  test(value)
+    ? [{ path, value }]
+    : Object.entries((typeof value === "object" && value) || {}).flatMap(([key, child]) =>
+        findAll(child, test, [...path, Array.isArray(value) ? Number(key) : key]),
+      )

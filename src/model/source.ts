@@ -1,7 +1,9 @@
 import type * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import type * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
+import { cloneJson } from "../internal/json.js"
 import type { Change } from "./change.js"
 import type { Cluster } from "./cluster.js"
 import type { Health } from "./health.js"
@@ -9,6 +11,7 @@ import type { InformerStopped } from "./informerErrors.js"
 import type { DecodeError } from "./KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "./object.js"
 import type { Id } from "./Resource.js"
+import { adopt } from "./resources.js"
 import type { Labels } from "./selectors.js"
 
 /** The namespaces of one informer: a fixed list, a Stream of whole lists, or the Namespaces that have some labels. */
@@ -81,8 +84,8 @@ export interface Source<A extends KubeObject = KubeObject> {
   readonly undecodable: ReadonlyMap<string, Undecodable>
   /** The server's JSON for a cached object, unless a transform or the store may have altered it. */
   toServerJson(object: Live<A>): Live | undefined
-  /** What would be stored for a response, unless that is of another API version, or partial, or undecodable. */
-  fromServerJson(json: Live): Live<A> | undefined
+  /** Decodes and transforms JSON as the watch's would be, without storing it. It may keep and change `json`. */
+  prepare(json: Live): Either.Either<Live<A>, DecodeError>
 
   // Its progress.
   /** The `resourceVersion` that the watch of a namespace has reached, once it has stored a snapshot. */
@@ -94,4 +97,14 @@ export interface Source<A extends KubeObject = KubeObject> {
   /** Why it has stopped, if it has. */
   readonly exit: Exit.Exit<never, InformerStopped> | undefined
   health(): Health
+}
+
+/** What an informer would store for a response, unless that is of another API version, or partial, or undecodable. */
+export const fromServerJson = <A extends KubeObject>(source: Source<A>, json: Live): Live<A> | undefined => {
+  const { resource } = source
+  if (!resource.metadataOnly && (json.apiVersion !== resource.apiVersion || json.kind !== resource.kind))
+    return undefined
+  // The caller of the write gets the response too, and may change it.
+  const copy = adopt<KubeObject>(resource, cloneJson(json))
+  return copy && Either.getOrUndefined(source.prepare(copy))
 }

@@ -3,13 +3,12 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import type { Client } from "../client/Client.js"
-import { rememberOriginal } from "../client/originals.js"
 import { stringAt } from "../internal/json.js"
 import type { Unstructured } from "../model/discovery.js"
 import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live, nameOf, type ObjectName, type ObjectRef } from "../model/object.js"
 import { type Id, metadataOnly, type Resource } from "../model/Resource.js"
-import { resourceName, respellsValues } from "../model/resources.js"
+import { resourceName, spellingOf } from "../model/resources.js"
 import type { WatchStream } from "../watch/WatchStream.js"
 import * as Discovery from "./Discovery.js"
 import { oncePerKind, type ResolveError, unlessRemoved } from "./objectKinds.js"
@@ -40,7 +39,7 @@ const decode = <A extends KubeObject, I extends KubeObject>(
   json: Live<I>,
 ): Either.Either<Live<A>, DecodeError> => {
   const decoded = resource.codec.decode(json)
-  if (Either.isRight(decoded) && respellsValues(resource.codec)) rememberOriginal(decoded.right, json)
+  if (Either.isRight(decoded)) spellingOf(resource.codec)?.remember(decoded.right, json)
   return Either.mapLeft(
     decoded,
     (detail) => new DecodeError({ resource: resourceName(resource), key: keyOf(json), detail }),

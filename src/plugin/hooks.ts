@@ -28,6 +28,10 @@ export interface Composed {
 const blame = (plugin: Plugin, hook: PluginError["hook"], cause: unknown): PluginError =>
   new PluginError({ plugin: plugin.name, hook, detail: describeThrown(cause), cause })
 
+/** The first failure in a cause, or else its first defect, without the wrapper that a span puts around it. */
+const thrownIn = (cause: Cause.Cause<unknown>): unknown =>
+  Cause.originalError([...Cause.failures(cause), ...Cause.defects(cause), "it was interrupted"][0])
+
 /** Runs a wrapping hook. What fails inside `next` comes out as it is; any other failure is the plugin's. */
 const attributed = <A, E>(
   plugin: Plugin,
@@ -42,8 +46,8 @@ const attributed = <A, E>(
       Effect.suspend(() => run(mark)),
       (cause): Effect.Effect<never, E | PluginError> => {
         if (Cause.isInterruptedOnly(cause)) return Effect.interrupt
-        const thrown = Cause.originalError(Cause.squash(cause))
-        const passed = inner.find((seen) => Cause.originalError(Cause.squash(seen)) === thrown)
+        const thrown = thrownIn(cause)
+        const passed = inner.find((seen) => thrownIn(seen) === thrown)
         return passed ? Effect.failCause(passed) : Effect.fail(blame(plugin, hook, thrown))
       },
     )
@@ -108,7 +112,7 @@ const notify = (
         Effect.suspend(() => call(plugin) ?? Effect.void),
         (cause) =>
           Effect.logError(
-            `Plugin ${JSON.stringify(plugin.name)} failed in ${hook}: ${describeThrown(Cause.squash(cause))}`,
+            `Plugin ${JSON.stringify(plugin.name)} failed in ${hook}: ${describeThrown(thrownIn(cause))}`,
           ),
       ),
     { discard: true },

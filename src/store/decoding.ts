@@ -1,9 +1,9 @@
 import * as Either from "effect/Either"
 import type { Change } from "../model/change.js"
 import type { DecodeError } from "../model/KubeError.js"
-import { type KubeObject, keyOf, type Live } from "../model/object.js"
-import type { WatchEvent, WatchItem } from "../watch/events.js"
-import { copyableEvent, objectOf } from "../watch/items.js"
+import type { KubeObject, Live } from "../model/object.js"
+import type { WatchEvent } from "../watch/events.js"
+import { copyableEvent, objectOf, ParsedItem } from "../watch/items.js"
 import { copyableChange } from "./changes.js"
 import type { Decoder } from "./decoder.js"
 import type { Store } from "./InformerStore.js"
@@ -11,13 +11,6 @@ import { type Apply, spreadableStore } from "./spreadable.js"
 
 type Emit<A> = (change: Change<A>) => void
 type ObjectEvent = Extract<WatchEvent, { readonly inSnapshot: boolean }>
-
-const itemOf = (object: Live): WatchItem => ({
-  key: keyOf(object),
-  uid: object.metadata.uid ?? "",
-  version: object.metadata.resourceVersion ?? "",
-  object,
-})
 
 const asRollback = <A>(change: Change<A>): Change<A> =>
   change._tag === "Updated" ? { ...copyableChange(change), rollback: true } : change
@@ -59,14 +52,17 @@ export const withDecoding = <A extends KubeObject>(
     const object = deletesNothingKnown ? undefined : decode(event, lastGood)
     if (object !== undefined) {
       const flag = !inSnapshot && object !== lastGood && outlasted.size > 0 && outlasted.delete(item.key)
-      store.apply({ _tag, item: itemOf(object), inSnapshot }, flag ? (change) => emit(asRollback(change)) : emit)
+      store.apply(
+        { _tag, item: new ParsedItem(object), inSnapshot },
+        flag ? (change) => emit(asRollback(change)) : emit,
+      )
     } else if (inSnapshot) {
       if (lastGood === undefined) return
       kept.add(item.key)
-      store.apply({ _tag, item: itemOf(lastGood), inSnapshot }, emit)
+      store.apply({ _tag, item: new ParsedItem(lastGood), inSnapshot }, emit)
     } else if (stored !== undefined && (_tag === "Deleted" || lastGood === undefined)) {
       // The stored object was deleted or replaced, and its final state is not to be had.
-      store.apply({ _tag: "Deleted", item: itemOf(stored), inSnapshot }, (change) =>
+      store.apply({ _tag: "Deleted", item: new ParsedItem(stored), inSnapshot }, (change) =>
         emit(change._tag === "Deleted" ? { ...change, finalStateUnknown: true } : change),
       )
     }

@@ -23,27 +23,27 @@ export class Entry<A> {
   unparsable = false
   /** Nothing was stored under this uid before. */
   first = false
-  private state: Live<A> | Unparsed<A>
-  private plainGeneration = UNREAD
+  #state: Live<A> | Unparsed<A>
+  #plainGeneration = UNREAD
 
   constructor(uid: string, version: string, state: Live<A> | Unparsed<A>) {
     this.uid = uid
     this.version = version
-    this.state = state
+    this.#state = state
   }
 
   get parsed(): boolean {
-    return !(this.state instanceof Unparsed)
+    return !(this.#state instanceof Unparsed)
   }
 
   /** The object, or a placeholder with only its identity if the entry is `unparsable`. */
   get object(): Live<A> {
-    if (!(this.state instanceof Unparsed)) return this.state
-    const { reader, item } = this.state
+    if (!(this.#state instanceof Unparsed)) return this.#state
+    const { reader, item } = this.#state
     const object = reader.read(item)
     this.unparsable = object === undefined
-    this.state = object ?? reader.placeholder(item)
-    return this.state
+    this.#state = object ?? reader.placeholder(item)
+    return this.#state
   }
 
   /** The object as readers see it. */
@@ -54,7 +54,7 @@ export class Entry<A> {
 
   /** One metadata field, from the text alone where that is certain. */
   field(field: HeadField): unknown {
-    const text = this.fieldText(field)
+    const text = this.#fieldText(field)
     if (text === "") return undefined
     if (text !== undefined) {
       try {
@@ -71,30 +71,30 @@ export class Entry<A> {
    * the next update need not go back to this text, which has long left the processor's cache by then.
    */
   get liveGeneration(): number {
-    if (this.plainGeneration === UNREAD) {
-      const text = this.fieldText("deletionTimestamp") === "" ? this.fieldText("generation") : undefined
-      this.plainGeneration = text !== undefined && SMALL_NUMBER.test(text) ? Number(text) : 0
+    if (this.#plainGeneration === UNREAD) {
+      const text = this.#fieldText("deletionTimestamp") === "" ? this.#fieldText("generation") : undefined
+      this.#plainGeneration = text !== undefined && SMALL_NUMBER.test(text) ? Number(text) : 0
     }
-    return this.plainGeneration
+    return this.#plainGeneration
   }
 
   /** Whether the texts alone show an item to have this entry's content. If not, it may still. */
   hasTextOf(item: WatchItem<unknown>): boolean {
-    const own = this.state instanceof Unparsed ? this.state.item : undefined
+    const own = this.#state instanceof Unparsed ? this.#state.item : undefined
     return own instanceof TextItem && item instanceof TextItem && own.hasSameText(item)
   }
 
   sameField(other: Entry<A>, field: HeadField): boolean {
-    const text = this.fieldText(field)
+    const text = this.#fieldText(field)
     return (
-      (text !== undefined && text === other.fieldText(field)) ||
+      (text !== undefined && text === other.#fieldText(field)) ||
       sameJson(this.field(field) ?? {}, other.field(field) ?? {})
     )
   }
 
-  private fieldText(field: HeadField): string | undefined {
-    return this.state instanceof Unparsed && this.state.item instanceof TextItem
-      ? this.state.item.field(field)
+  #fieldText(field: HeadField): string | undefined {
+    return this.#state instanceof Unparsed && this.#state.item instanceof TextItem
+      ? this.#state.item.field(field)
       : undefined
   }
 }

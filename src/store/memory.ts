@@ -45,13 +45,11 @@ export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepar
       const object = objectOf(item)
       return isObject<A>(object) ? object : undefined
     },
-    placeholder: ({ key, uid, version }) =>
-      Either.getOrThrow(
-        Either.fromNullable(
-          adopt<A>(this.#resource, { metadata: { ...splitKey(key), uid, resourceVersion: version } }),
-          () => key,
-        ),
-      ),
+    placeholder: ({ key, uid, version }) => {
+      const object = adopt<A>(this.#resource, { metadata: { ...splitKey(key), uid, resourceVersion: version } })
+      if (object === undefined) throw new Error(key)
+      return object
+    },
   }
 
   constructor(resource: Id, lazy: boolean, report: (error: DecodeError) => void) {

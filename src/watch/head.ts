@@ -1,5 +1,5 @@
 import { CLOSE_BRACE, COMMA, OPEN_BRACE, UNSURE } from "../internal/jsonText.js"
-import { detach, isKey, skipFlatArray, skipKey, skipOut, skipPlainString, skipValue } from "./scan.js"
+import { detach, findMember, isKey, skipFlatArray, skipKey, skipOut, skipPlainString, skipValue } from "./scan.js"
 
 /** The metadata that filters can read without parsing the object. */
 export type HeadField = "generation" | "deletionTimestamp" | "labels" | "annotations"
@@ -10,19 +10,6 @@ const USUAL_START =
 
 const plain = (text: string, start: number): string => text.slice(start + 1, text.indexOf('"', start + 1))
 
-/** Where the first member of `metadata` is, in the object that opens at `start`. */
-const findMetadata = (text: string, start: number): number => {
-  if (text.charCodeAt(start) !== OPEN_BRACE) return UNSURE
-  for (let member = start + 1; ; ) {
-    const value = skipKey(text, member)
-    if (value === UNSURE) return UNSURE
-    if (isKey(text, member, value, "metadata")) return text.charCodeAt(value) === OPEN_BRACE ? value + 1 : UNSURE
-    const end = skipValue(text, value)
-    if (end === UNSURE || text.charCodeAt(end) !== COMMA) return UNSURE
-    member = end + 1
-  }
-}
-
 /**
  * An object's identity, and where the other parts of its `metadata` lie in its text. It shares no memory with that
  * text, and fits any copy of it. It reads as far as the identity at first, and the rest only when asked.
@@ -32,53 +19,56 @@ export class Head {
   key = ""
   version = ""
   // Each is the position of a value, or 0 if there is none so far.
-  private uid = 0
+  #uid = 0
   private generation = 0
   private deletionTimestamp = 0
   private labels = 0
   private annotations = 0
-  private managedKey = 0
-  private managedEnd = 0
+  #managedKey = 0
+  #managedEnd = 0
   /** The next member to read, or the position after the metadata once `done`. */
-  private next: number
-  private done = false
+  #next: number
+  #done = false
 
   private constructor(next: number) {
-    this.next = next
+    this.#next = next
   }
 
   /** Reads the identity of the object that opens at `start`, or gives `undefined` if its shape is not certain. */
   static peek(text: string, start: number): Head | undefined {
     USUAL_START.lastIndex = start
     const usual = USUAL_START.exec(text)
-    if (usual === null) return new Head(findMetadata(text, start)).search(text)
+    if (usual === null) {
+      const metadata = findMember(text, start, "metadata", OPEN_BRACE)
+      return metadata === UNSURE ? undefined : new Head(metadata + 1).#search(text)
+    }
     const head = new Head(USUAL_START.lastIndex)
-    head.uid = start + (usual[1]?.length ?? 0)
-    return head.identify(usual[2] ?? "", usual[3] ?? "", usual[4] ?? "")
+    head.#uid = start + (usual[1]?.length ?? 0)
+    return head.#identify(usual[2] ?? "", usual[3] ?? "", usual[4] ?? "")
   }
 
   /** Finds the identity among members in any order. */
-  private search(text: string): this | undefined {
+  #search(text: string): this | undefined {
     let name = ""
     let namespace = ""
     let version = ""
-    while (!this.done && (name === "" || namespace === "" || version === "" || this.uid === 0)) {
-      const member = this.next
-      const value = member === UNSURE ? UNSURE : skipKey(text, member)
+    while (!this.#done && (name === "" || namespace === "" || version === "" || this.#uid === 0)) {
+      const member = this.#next
+      const value = skipKey(text, member)
       if (value === UNSURE) return undefined
       let identifies = true
       if (isKey(text, member, value, "name")) name = plain(text, value)
       else if (isKey(text, member, value, "namespace")) namespace = plain(text, value)
       else if (isKey(text, member, value, "resourceVersion")) version = plain(text, value)
-      else if (isKey(text, member, value, "uid")) this.uid = value
+      else if (isKey(text, member, value, "uid")) this.#uid = value
       else identifies = false
-      const end = identifies ? skipPlainString(text, value) : this.note(text, member, value)
-      if ((identifies && end === value + 2) || !this.pass(text, end)) return undefined
+      const end = identifies ? skipPlainString(text, value) : this.#note(text, member, value)
+      if ((identifies && end === value + 2) || !this.#pass(text, end)) return undefined
     }
-    return name === "" || version === "" || this.uid === 0 ? undefined : this.identify(name, namespace, version)
+    return name === "" || version === "" || this.#uid === 0 ? undefined : this.#identify(name, namespace, version)
   }
 
-  private identify(name: string, namespace: string, version: string): this {
+  #identify(name: string, namespace: string, version: string): this {
     // Joining makes a string of its own, where `+` would point at its parts.
     this.key = namespace === "" ? detach(name) : [namespace, name].join("/")
     this.version = detach(version)
@@ -87,19 +77,19 @@ export class Head {
 
   /** Reads the rest of the metadata, and says whether all of it was certain. */
   finish(text: string): boolean {
-    while (!this.done) {
-      const value = skipKey(text, this.next)
-      if (value === UNSURE || !this.pass(text, this.note(text, this.next, value))) return false
+    while (!this.#done) {
+      const value = skipKey(text, this.#next)
+      if (value === UNSURE || !this.#pass(text, this.#note(text, this.#next, value))) return false
     }
     return true
   }
 
   /** Remembers a member if it is one of ours, and gives its end. */
-  private note(text: string, member: number, value: number): number {
+  #note(text: string, member: number, value: number): number {
     if (isKey(text, member, value, "managedFields")) {
-      this.managedKey = member
-      this.managedEnd = skipFlatArray(text, value)
-      return this.managedEnd
+      this.#managedKey = member
+      this.#managedEnd = skipFlatArray(text, value)
+      return this.#managedEnd
     }
     if (isKey(text, member, value, "generation")) this.generation = value
     else if (isKey(text, member, value, "labels")) this.labels = value
@@ -109,16 +99,16 @@ export class Head {
   }
 
   /** Moves on from a member that ends at `end`, if that is certain. */
-  private pass(text: string, end: number): boolean {
+  #pass(text: string, end: number): boolean {
     const after = end === UNSURE ? UNSURE : text.charCodeAt(end)
     if (after !== COMMA && after !== CLOSE_BRACE) return false
-    this.done = after === CLOSE_BRACE
-    this.next = end + 1
+    this.#done = after === CLOSE_BRACE
+    this.#next = end + 1
     return true
   }
 
   uidIn(text: string): string {
-    return plain(text, this.uid)
+    return plain(text, this.#uid)
   }
 
   /** A field's JSON, or the empty string if it is absent. Needs `finish`. */
@@ -129,15 +119,15 @@ export class Head {
 
   /** The position after the whole object. Needs `finish`. */
   endIn(text: string): number {
-    return skipOut(text, this.next, 1)
+    return skipOut(text, this.#next, 1)
   }
 
   /** The text without the `managedFields` member. Needs `finish`. */
   withoutManagedFields(text: string): string {
-    if (this.managedKey === 0) return text
+    if (this.#managedKey === 0) return text
     // The identity is there too, so a comma stands on at least one side.
-    return text.charCodeAt(this.managedEnd) === COMMA
-      ? text.slice(0, this.managedKey) + text.slice(this.managedEnd + 1)
-      : text.slice(0, this.managedKey - 1) + text.slice(this.managedEnd)
+    return text.charCodeAt(this.#managedEnd) === COMMA
+      ? text.slice(0, this.#managedKey) + text.slice(this.#managedEnd + 1)
+      : text.slice(0, this.#managedKey - 1) + text.slice(this.#managedEnd)
   }
 }

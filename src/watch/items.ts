@@ -18,7 +18,7 @@ export interface ItemOptions {
 }
 
 /** A class for the same reason as the reader's events are: a literal would keep dead objects from being freed young. */
-class ParsedItem<I> implements WatchItem<I> {
+export class ParsedItem<I> implements WatchItem<I> {
   readonly key: string
   readonly uid: string
   readonly version: string

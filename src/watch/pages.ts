@@ -1,30 +1,17 @@
 import * as Either from "effect/Either"
 import { type Page, parsePage } from "../client/pager.js"
-import { CLOSE_BRACKET, COMMA, OPEN_BRACE, OPEN_BRACKET, UNSURE } from "../internal/jsonText.js"
+import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, UNSURE } from "../internal/jsonText.js"
 import { DecodeError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
 import { type ItemOptions, parsedItem, TextItem } from "./items.js"
 import { trimmed } from "./lines.js"
-import { detach, isKey, skipKey, skipValue } from "./scan.js"
-
-/** Where the array of items opens. */
-const findItems = (text: string): number => {
-  if (text.charCodeAt(0) !== OPEN_BRACE) return UNSURE
-  for (let member = 1; ; ) {
-    const value = skipKey(text, member)
-    if (value === UNSURE) return UNSURE
-    if (isKey(text, member, value, "items")) return text.charCodeAt(value) === OPEN_BRACKET ? value : UNSURE
-    const end = skipValue(text, value)
-    if (end === UNSURE || text.charCodeAt(end) !== COMMA) return UNSURE
-    member = end + 1
-  }
-}
+import { detach, findMember } from "./scan.js"
 
 /** Cuts a page into its items' texts, unless anything about its shape is not certain. */
 const splitPage = <I>(options: ItemOptions, text: string): Page<WatchItem<I>> | undefined => {
-  const open = findItems(text)
+  const open = findMember(text, 0, "items", OPEN_BRACKET)
   if (open === UNSURE) return undefined
   const items: Array<WatchItem<I>> = []
   let end = open

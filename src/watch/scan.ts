@@ -90,3 +90,16 @@ export const skipFlatArray = (text: string, start: number): number => {
 
 /** A copy that shares no memory with its source. A slice would keep the whole string that it was cut from alive. */
 export const detach = (text: string): string => (text.length < 13 ? text : ` ${text}`.slice(1))
+
+/** Where the value of a member is, in the object that opens at `start`, provided that the value opens with `bracket`. */
+export const findMember = (text: string, start: number, name: string, bracket: number): number => {
+  if (text.charCodeAt(start) !== OPEN_BRACE) return UNSURE
+  for (let member = start + 1; ; ) {
+    const value = skipKey(text, member)
+    if (value === UNSURE) return UNSURE
+    if (isKey(text, member, value, name)) return text.charCodeAt(value) === bracket ? value : UNSURE
+    const end = skipValue(text, value)
+    if (end === UNSURE || text.charCodeAt(end) !== COMMA) return UNSURE
+    member = end + 1
+  }
+}

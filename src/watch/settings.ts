@@ -25,17 +25,17 @@ export interface WatchSettings {
   readonly batchWindow: number
 }
 
-export const watchSettingsOf = (resource: Id, options: WatchOptions): Either.Either<WatchSettings, InvalidInput> =>
-  Either.gen(function* () {
-    const { backoff, batchWindow = 0 } = options
-    const initial = yield* checkDuration("backoff", backoff?.initial ?? 800, { positive: true, finite: true })
-    const max = yield* checkDuration("backoff", backoff?.max ?? Math.max(initial, 30_000), {
-      min: initial,
-      finite: true,
-    })
-    return {
-      listing: yield* listingOf(resource, options),
-      backoff: { initial, max },
-      batchWindow: yield* checkDuration("batchWindow", batchWindow, { finite: true }),
-    }
-  })
+export const watchSettingsOf = (resource: Id, options: WatchOptions): Either.Either<WatchSettings, InvalidInput> => {
+  const { backoff, batchWindow = 0 } = options
+  const finite = true
+  return Either.flatMap(checkDuration("backoff", backoff?.initial ?? 800, { positive: true, finite }), (initial) =>
+    Either.all({
+      backoff: Either.map(
+        checkDuration("backoff", backoff?.max ?? Math.max(initial, 30_000), { min: initial, finite }),
+        (max) => ({ initial, max }),
+      ),
+      listing: listingOf(resource, options),
+      batchWindow: checkDuration("batchWindow", batchWindow, { finite }),
+    }),
+  )
+}

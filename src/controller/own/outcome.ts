@@ -3,7 +3,7 @@ import type { Answer, Write } from "../../client/writes.js"
 import { at, stringAt } from "../../internal/json.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
-import type { Source } from "../../model/source.js"
+import { fromServerJson, type Source } from "../../model/source.js"
 import { isOnlyWhatWasSent } from "./echo.js"
 import type { Claim, Outcome } from "./ledger.js"
 import { stampOf } from "./stamp.js"
@@ -57,7 +57,7 @@ export const outcomeOf = (attempt: Attempt, answer: Answer, source: Source): Out
   if (source.cluster === undefined && source.get(key)?.metadata.uid !== json.metadata.uid) return "unknown"
   // An echo that has beaten the response is decoded already.
   const echoed = source.versionOf(key) === resourceVersion ? source.get(key) : undefined
-  const object = source.selects(json) ? (echoed ?? source.fromServerJson(json)) : undefined
+  const object = source.selects(json) ? (echoed ?? fromServerJson(source, json)) : undefined
   if (object === undefined) return "unknown"
   const claim = claimOf(attempt, json, answer.created)
   const isAllOurs = (old: Live, now: Live): boolean => {

@@ -5,7 +5,7 @@ import { sameJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
 import type { InformerStopped, SubscriberOverflow } from "../../model/informerErrors.js"
 import { isObject, type KubeObject, type Live } from "../../model/object.js"
-import type { Listener, Source } from "../../model/source.js"
+import { fromServerJson, type Listener, type Source } from "../../model/source.js"
 import { toPlainChange } from "../../store/changes.js"
 import type { ApiServer } from "../server/apiServer.js"
 import type { Storage } from "../server/storage.js"
@@ -147,7 +147,7 @@ export class Witness {
       const view = { served: { ...served, apiVersion: source.resource.apiVersion }, metadataOnly: false }
       const json: unknown = JSON.parse(toText(present(view, object)))
       if (!isObject<KubeObject>(json) || !source.selects(json)) continue
-      const stored = source.fromServerJson(json)
+      const stored = fromServerJson(source, json)
       if (stored === undefined) unusable.set(key, uid)
       else wanted.set(key, stored)
     }
