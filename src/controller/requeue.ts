@@ -5,11 +5,12 @@ const RequeueKey: unique symbol = Symbol.for("effect-kube/Requeue")
 /** A handler's request to run again. Make one with `Controller.requeueAfter`. */
 export class Requeue {
   /** @internal */
-  readonly [RequeueKey] = true
+  declare readonly [RequeueKey]: true
   readonly after: Duration.Duration
 
   /** @internal */
   constructor(after: Duration.Duration) {
+    this[RequeueKey] = true
     this.after = after
   }
 }

@@ -4,6 +4,8 @@ import { line, object, page } from "../support/wire.js"
 import { itemOptionsOf, readerOf } from "../watch/wiring.js"
 
 const heap = () => {
+  // A buffer leaves `external` only in the collection after the one that found it dead.
+  globalThis.gc()
   globalThis.gc()
   const { heapUsed, external } = process.memoryUsage()
   return heapUsed + external

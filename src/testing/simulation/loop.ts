@@ -26,7 +26,7 @@ const LONGEST_TURN = 2048
  * Tasks run in order of arrival, as they do in Effect's own scheduler, and the dice say where a fiber is preempted.
  */
 export class Loop implements Clock.Clock, Scheduler.Scheduler {
-  readonly [Clock.ClockTypeId]: Clock.ClockTypeId = Clock.ClockTypeId
+  declare readonly [Clock.ClockTypeId]: Clock.ClockTypeId
   /** Whole milliseconds since the run began. */
   elapsed = 0
   /** When a timer last fired. Requests arrive by timers, so no socket has been served since. */
@@ -40,6 +40,7 @@ export class Loop implements Clock.Clock, Scheduler.Scheduler {
   #turn = LONGEST_TURN
 
   constructor(dice: Dice) {
+    this[Clock.ClockTypeId] = Clock.ClockTypeId
     this.#dice = dice
   }
 
