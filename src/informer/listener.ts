@@ -22,7 +22,7 @@ export interface Receiver<A> {
 const BUILT_IN: ReadonlyArray<unknown> = [generationChanged, labelsChanged, annotationsChanged]
 
 /** Filters an informer's changes for one receiver, and parses only those that pass. */
-class FilteringListener<A extends KubeObject> implements Listener<A> {
+export class FilteringListener<A extends KubeObject> implements Listener<A> {
   stopped = false
   readonly #source: Source<A>
   readonly #filter: Filter<A> | undefined

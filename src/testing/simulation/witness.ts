@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { FilteringListener } from "../../informer/listener.js"
 import { Subscriber } from "../../informer/subscriber.js"
 import type { Take } from "../../internal/batches.js"
 import { sameJson } from "../../internal/json.js"
@@ -6,7 +7,6 @@ import type { Change } from "../../model/change.js"
 import type { InformerStopped, SubscriberOverflow } from "../../model/informerErrors.js"
 import { isObject, type KubeObject, type Live } from "../../model/object.js"
 import { fromServerJson, type Listener, type Source } from "../../model/source.js"
-import { toPlainChange } from "../../store/changes.js"
 import type { ApiServer } from "../server/apiServer.js"
 import type { Storage } from "../server/storage.js"
 import { present, toText } from "../server/wire.js"
@@ -56,12 +56,12 @@ export class Witness {
   /** Subscribes now, and gives the Effect that listens until the informer stops. */
   subscribe(): Effect.Effect<void> {
     const subscriber = new Subscriber(this.source, BUFFER)
+    const delivery = new FilteringListener(this.source, undefined, subscriber)
     const listener: Listener<KubeObject> = {
       // It takes even what plugins filter out, or its copy would have gaps.
       onChange: (change) => {
         this.#emitted++
-        const plain = toPlainChange(change)
-        if (plain !== undefined) subscriber.onChange(plain)
+        delivery.onChange(change, true)
       },
       onBatchEnd: () => subscriber.onBatchEnd(),
       onStop: (exit) => subscriber.onStop(exit),

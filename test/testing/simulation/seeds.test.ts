@@ -47,6 +47,10 @@ it.live("a seed replays exactly, even beside other runs, and another seed differ
   }),
 )
 
+it.live.each([2760, 4932])("seed %i, where an object whose addition came broken is deleted, is clean", (seed) =>
+  Effect.map(traceOf(seed), (trace) => expect(trace).toMatch(/Cannot decode configmaps .* is broken/)),
+)
+
 it("the command refuses a count that is no number", async () => {
   await expect(simulate("--seeds", "all")).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining("usage") })
 })
