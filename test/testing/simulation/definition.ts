@@ -39,10 +39,11 @@ const definitionWith = (defaults) => {
 
 /** It is older than the Schema: it has no default for `finish`, and it keeps fields that the Schema does not name. */
 const FIRST = definitionWith({})
-const UPGRADED = definitionWith({
+export const NEW_DEFAULTS = {
   finish: { type: "string", default: "matt" },
   warranty: { type: "integer", default: 2 },
-})
+}
+const UPGRADED = definitionWith(NEW_DEFAULTS)
 
 export const install = Effect.flatMap(Client, (client) => client.create(Kinds.CustomResourceDefinition, FIRST))
 

@@ -1,6 +1,7 @@
 import { Effect } from "effect"
 import { asRead } from "../../../src/testing/server/defaults.js"
 import { CurrentWorld } from "../../../src/testing/simulation/world.js"
+import { NEW_DEFAULTS } from "./definition.js"
 import { WEBHOOK_SIZES } from "./webhook.js"
 
 /**
@@ -86,9 +87,21 @@ const excess = (fields, writer, before, after) => {
   }
 }
 
+const hasNewDefaults = ({ served, object }) =>
+  served.kind === "CustomResourceDefinition" &&
+  "warranty" in object.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties
+
+/** The upgrade's defaults that a write stores, though the server no longer fills them in. */
+const undoneDefaults = (before, after) =>
+  Object.entries(NEW_DEFAULTS)
+    .filter(([name, schema]) => before.spec?.[name] === undefined && after.spec?.[name] === schema.default)
+    .map(([name]) => `spec.${name}`)
+
 export const guardFields = Effect.map(CurrentWorld, ({ wire, journal }) => {
   const judged = new WeakSet()
-  wire.listeners.push(({ key, before, after }, request) => {
+  let upgradedAt = 0
+  wire.listeners.push(({ key, before, after, version }, request) => {
+    if (after && hasNewDefaults(after)) upgradedAt = version
     // Any further commit of one request is the garbage collector's.
     if (judged.has(request)) return
     judged.add(request)
@@ -96,7 +109,11 @@ export const guardFields = Effect.map(CurrentWorld, ({ wire, journal }) => {
     if (!before || !after || !["Widget", "ConfigMap"].includes(after.served.kind)) return
     if (!client.startsWith("replica") && !(client in MEANT)) return
     const fields = (MEANT[client] ?? MEANT[query.fieldManager])?.[after.served.kind] ?? []
-    const what = excess(fields, query.fieldManager, asRead(after.served, before.object), after.object)
+    const read = asRead(after.served, before.object)
+    // The server has served this very version with those defaults, before a restore undid the upgrade.
+    const wasServed = wire.server.storage.parse(read.metadata.resourceVersion) < upgradedAt
+    const sentBack = wasServed ? undoneDefaults(read, after.object) : []
+    const what = excess([...fields, ...sentBack], query.fieldManager, read, after.object)
     const subject = `${client}, as ${query.fieldManager}, ${what} in ${after.served.kind} ${key}`
     if (what) journal.violate("only what was meant changes", subject)
   })

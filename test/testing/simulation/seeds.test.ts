@@ -51,6 +51,10 @@ it.live.each([2760, 4932])("seed %i, where an object whose addition came broken 
   Effect.map(traceOf(seed), (trace) => expect(trace).toMatch(/Cannot decode configmaps .* is broken/)),
 )
 
+it.live("seed 9998, where a restore undoes a default between a read and an update, is clean", () =>
+  Effect.map(traceOf(9998), (trace) => expect(trace).toMatch(/upgrader +patch .* -> 200[\s\S]*FAULT rollback/)),
+)
+
 it("the command refuses a count that is no number", async () => {
   await expect(simulate("--seeds", "all")).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining("usage") })
 })
