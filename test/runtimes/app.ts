@@ -1,9 +1,10 @@
-import { execFile } from "node:child_process"
+import { execFile, spawn } from "node:child_process"
+import { once } from "node:events"
 import { cpSync, mkdtempSync } from "node:fs"
 import { join } from "node:path"
 import { promisify } from "node:util"
 import { build } from "esbuild"
-import { inject } from "vitest"
+import { inject, onTestFinished } from "vitest"
 import { root } from "../docs/pages.js"
 
 /** An application that has the built package among its dependencies. */
@@ -26,12 +27,26 @@ export const node = [process.execPath]
 export const bun = [join(root, "node_modules/.bin/bun"), "--no-install"]
 export const deno = (...permissions) => [join(root, "node_modules/deno/deno"), "run", "--no-prompt", ...permissions]
 
-/** Runs a program with nothing of this machine's environment, and gives its output. It must exit by itself. */
+/** Programs get nothing of this machine's environment. */
+const BARE = { HOME: app, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1" }
+
+/** Runs a program, and gives its output. It must exit by itself. */
 export const execute = async ([command, ...flags], args, env = {}) => {
   const { stdout } = await promisify(execFile)(command, [...flags, ...args], {
     cwd: app,
-    env: { HOME: app, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1", ...env },
+    env: { ...BARE, ...env },
     timeout: 100_000,
   })
   return stdout
+}
+
+/** Starts a program that ends with the test at the latest. `closed` gives its exit code and signal. */
+export const start = ([command, ...flags], args, env) => {
+  const child = spawn(command, [...flags, ...args], {
+    cwd: app,
+    env: { ...BARE, ...env },
+    stdio: ["ignore", "pipe", "inherit"],
+  })
+  onTestFinished(() => child.kill("SIGKILL"))
+  return { child, closed: once(child, "close") }
 }

@@ -1,12 +1,10 @@
-import { spawn } from "node:child_process"
-import { once } from "node:events"
 import { join } from "node:path"
 import { createInterface } from "node:readline"
 import { HttpClient } from "@effect/platform"
 import { Effect } from "effect"
 import { Kinds } from "effect-kube"
-import { expect, it, onTestFinished } from "vitest"
-import { adopt, app, bun, deno, execute } from "./app.js"
+import { expect, it } from "vitest"
+import { adopt, bun, deno, execute, start } from "./app.js"
 import { startPlane } from "./plane.js"
 import { startWorker } from "./workerd.js"
 
@@ -29,13 +27,8 @@ it.each([
 ])("the Bun script follows a Pod until it has %s, and exits with %i", async (phase, code) => {
   const name = phase.toLowerCase()
   const pod = await addPod({ name })
-  const [command, ...flags] = bun
-  const child = spawn(command, [...flags, join(adopt("docs/examples/bun"), "main.ts"), name], {
-    env: { HOME: app, KUBECONFIG: kubeconfig, DO_NOT_TRACK: "1" },
-    stdio: ["ignore", "pipe", "inherit"],
-  })
-  onTestFinished(() => child.kill())
-  const closed = once(child, "close")
+  const script = join(adopt("docs/examples/bun"), "main.ts")
+  const { child, closed } = start(bun, [script, name], { KUBECONFIG: kubeconfig })
   const lines = []
   for await (const line of createInterface(child.stdout)) {
     if (lines.push(line) > 1) continue

@@ -1,14 +1,12 @@
-import { spawn } from "node:child_process"
-import { once } from "node:events"
 import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { Effect } from "effect"
 import { Crd, Kinds } from "effect-kube"
-import { describe, expect, it, onTestFinished } from "vitest"
+import { describe, expect, it } from "vitest"
 import { Website } from "../../docs/examples/website/Website.js"
 import { DEMO } from "../examples/processes.js"
 import { until } from "../support/until.js"
-import { app, bun, bundle, deno, execute } from "./app.js"
+import { app, bun, bundle, deno, execute, start } from "./app.js"
 import { startPlane } from "./plane.js"
 
 const { kubeconfig, run, client } = await startPlane()
@@ -35,14 +33,8 @@ describe.each(runtimes)("on %s", (name, runtime) => {
   })
 
   it("the Website operator follows a Website from its creation to its deletion, and stops on SIGTERM", async () => {
-    const [command, ...flags] = runtime
-    const child = spawn(command, [...flags, operator], {
-      cwd: app,
-      env: { HOME: app, KUBECONFIG: kubeconfig, DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1" },
-      stdio: ["ignore", "ignore", "inherit"],
-    })
-    onTestFinished(() => child.kill("SIGKILL"))
-    const closed = once(child, "close")
+    const { child, closed } = start(runtime, [operator], { KUBECONFIG: kubeconfig })
+    child.stdout.resume()
     const ref = { name }
     const untilReplicas = (count) =>
       until(
