@@ -6,11 +6,14 @@ import type { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { ReconcileTimeout, SyncTimeout } from "./errors.js"
-import type { Child, Handlers, Settings, Sources, Trigger, Watch } from "./options.js"
+import { type Budget, type PassResult, runOnce } from "./once.js"
+import type { Child, Handlers, Remembering, Settings, Sources, Trigger, Watch } from "./options.js"
 import { type AnyOptions, start } from "./start.js"
 
+export { type Checkpoint, type CheckpointOptions, checkpoint } from "./checkpoint/options.js"
 export { ReconcileTimeout, SyncTimeout } from "./errors.js"
-export type { Child, Handlers, Settings, Sources, Trigger, Watch } from "./options.js"
+export type { Budget, PassResult } from "./once.js"
+export type { Child, Handlers, Remembering, Settings, Sources, Trigger, Watch } from "./options.js"
 export { type Requeue, requeueAfter } from "./requeue.js"
 export { type Owned, owned, type SourceOptions, type Watched, watch } from "./sources.js"
 
@@ -40,16 +43,61 @@ export function run<
   Triggers extends ReadonlyArray<Trigger> = [],
   E4 = never,
   R4 = never,
+  E5 = never,
+  R5 = never,
 >(
-  options: Sources<A, E, R, Children, Watches, Triggers> & Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> & Settings,
+  options: Sources<A, E, R, Children, Watches, Triggers> &
+    Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
+    Settings &
+    Remembering<E5, R5>,
 ): Effect.Effect<
   never,
-  Failure | E | E1 | E2 | E3 | E4 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
+  Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
   | Client
-  | Exclude<R | R1 | R2 | R3 | R4 | ContextOf<Children[number] | Watches[number] | Triggers[number]>, Scope.Scope>
+  | Exclude<R | R1 | R2 | R3 | R4 | R5 | ContextOf<Children[number] | Watches[number] | Triggers[number]>, Scope.Scope>
 >
 export function run<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<never, unknown, unknown> {
   return start(options)
+}
+
+/**
+ * Runs one pass of a controller: syncs its informers, runs the keys that are due until none is or the `budget` is spent,
+ * saves the `checkpoint`, and says what happened. It takes the options of {@link run}, and ignores `debounce`.
+ *
+ * It does not wait for a retry or a requeue that is not due yet. With a checkpoint, the next pass runs those and
+ * whatever has changed. Without one, every pass reconciles every object. A handler's failure is in the result, and
+ * fails the pass only if `onError` calls it fatal.
+ */
+export function once<
+  A extends KubeObject,
+  E,
+  R,
+  E1,
+  R1,
+  E2 = never,
+  R2 = never,
+  E3 = never,
+  R3 = never,
+  Children extends ReadonlyArray<Child> = [],
+  Watches extends ReadonlyArray<Watch> = [],
+  Triggers extends ReadonlyArray<Trigger> = [],
+  E4 = never,
+  R4 = never,
+  E5 = never,
+  R5 = never,
+>(
+  options: Sources<A, E, R, Children, Watches, Triggers> &
+    Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
+    Settings &
+    Remembering<E5, R5> & { readonly budget?: Budget | undefined },
+): Effect.Effect<
+  PassResult,
+  Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
+  | Client
+  | Exclude<R | R1 | R2 | R3 | R4 | R5 | ContextOf<Children[number] | Watches[number] | Triggers[number]>, Scope.Scope>
+>
+export function once<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<PassResult, unknown, unknown> {
+  return runOnce(options)
 }
 
 // Every Effect is also a Stream.

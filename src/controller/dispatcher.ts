@@ -22,10 +22,13 @@ export class Dispatcher {
   /** The running reconciles, oldest first, with when each began. */
   readonly running = new Map<Fiber.Fiber<unknown>, number>()
   readonly now: () => number
+  /** Called each time the dispatcher has started all that it can, which follows every add and every run. */
+  readonly onWait = new Set<() => void>()
   readonly #settings: ResolvedOptions
   readonly #metrics: ControllerMetrics
   readonly #wake = Effect.unsafeMakeLatch()
   #failure: Cause.Cause<unknown> | undefined
+  #ending: Cause.Cause<unknown> | undefined
   #adds = 0
 
   constructor(settings: ResolvedOptions, metrics: ControllerMetrics, now: () => number) {
@@ -49,6 +52,17 @@ export class Dispatcher {
   /** Stops the controller with this cause. The first one counts. */
   fail(cause: Cause.Cause<unknown>): void {
     this.#failure ??= cause
+    this.#wake.unsafeOpen()
+  }
+
+  /** Why it stops, once `fail` has been called. */
+  get failure(): Cause.Cause<unknown> | undefined {
+    return this.#failure
+  }
+
+  /** Ends `run` with this cause. A `failure` during the grace period is still noted. */
+  end(cause: Cause.Cause<unknown>): void {
+    this.#ending = cause
     this.#wake.unsafeOpen()
   }
 
@@ -84,7 +98,8 @@ export class Dispatcher {
     })
 
     const step = Effect.uninterruptibleMask((restore) => {
-      if (this.#failure !== undefined) return Effect.failCause(this.#failure)
+      const stop = this.#failure ?? this.#ending
+      if (stop !== undefined) return Effect.failCause(stop)
       const now = this.now()
       if (!wasIdle) spent += now - lastStep
       lastStep = now
@@ -101,6 +116,7 @@ export class Dispatcher {
       wasIdle = running.size === 0
       this.#publish()
       this.#wake.unsafeClose()
+      for (const listener of this.onWait) listener()
       const pause = Math.ceil(queue.nextDue - now)
       return restore(Number.isFinite(pause) ? Effect.raceFirst(this.#wake.await, sleep(pause)) : this.#wake.await)
     })

@@ -12,7 +12,7 @@ import { copyableChange, replacesUnparsable } from "../store/changes.js"
 import type { ChangeHandler } from "./own/link.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
-import type { Input, Watched } from "./sources.js"
+import type { Input } from "./sources.js"
 import type { ControllerSubscription } from "./subscribe.js"
 
 /** The controller, as seen by the event handlers that fill its queue. */
@@ -32,6 +32,33 @@ export interface ControllerHandle {
 /** One of a controller's informers, subscribed to. */
 export interface Followed extends Input {
   readonly subscription: ControllerSubscription
+  /** Present if the controller has a checkpoint. */
+  readonly resumption?: Resumption | undefined
+}
+
+/** Takes the place of an informer's initial replay and resync timer, to carry on where a checkpoint left off. */
+export interface Resumption {
+  /** Calls `onChanged` for each object that is new or has changed. Absent if the checkpoint was of no use. */
+  catchUp?(onChanged: (change: Change) => void): void
+  resync(listener: Listener<Live>): Effect.Effect<void, never, Scope.Scope>
+}
+
+/** A change whose keys are not in the queue yet. */
+export interface InFlight {
+  /** The states of the object that are to be mapped, or `undefined` if every key is to be enqueued. */
+  readonly objects: ReadonlyArray<Live> | undefined
+  readonly writtenByKey: string | undefined
+}
+
+/** One of a controller's informers, once its changes fill the queue. */
+export interface Follower {
+  readonly source: Source
+  /** The keys that one state of an object concerns. An Effect gives `undefined` if a mapper fails or would wait. */
+  keysOf(object: Live): ReadonlyArray<string> | Effect.Effect<ReadonlyArray<string> | undefined>
+  /** The changes in the store, and those in the overlay, that pass the filters and have yet to enqueue their keys. */
+  inFlight(): Array<InFlight>
+  /** Waits until the mapper has caught up, if there is one. */
+  readonly drained: Effect.Effect<void>
 }
 
 /** Maps an informer's changes to the keys to reconcile. */
@@ -42,9 +69,6 @@ interface EventHandler {
   keyAlwaysEnqueued(object: Live): string | undefined
   onUndecodable?(key: string): void
 }
-
-/** How many objects may wait for a slow mapper. Past that, every key is enqueued instead. */
-const MAPPER_BACKLOG = 4096
 
 export const enqueueAll = (controller: ControllerHandle, priority: number): void => {
   for (const key of controller.primary.keys()) controller.enqueue(key, priority)
@@ -61,17 +85,17 @@ export const ownerKey = (owner: Id, child: Live): string | undefined => {
   return keyOf({ name: reference.name, namespace: owner.namespaced ? namespace : undefined })
 }
 
-const statesOf = (change: Change): ReadonlyArray<Live> =>
+export const statesOf = (change: Change): ReadonlyArray<Live> =>
   change._tag === "Updated" ? [change.old, change.object] : [change.object]
 
 /** Passes an informer's changes through the controller's filter and own-write ledger to an event handler. */
-const follow = (
+export const follow = (
   controller: ControllerHandle,
   followed: Followed,
   handler: EventHandler,
-): Effect.Effect<void, never, Scope.Scope> =>
+): Effect.Effect<Omit<Follower, "keysOf">, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const { subscription, priority } = followed
+    const { subscription, priority, resumption } = followed
     const { source, wrapped } = subscription
     const filters = [subscription.filter, followed.filter].filter((filter) => filter !== undefined)
     const passes = (change: Change): boolean => {
@@ -103,6 +127,13 @@ const follow = (
       onRollback: () => enqueueAll(controller, priority),
       alwaysEnqueues: (object: Live, key: string) => unfiltered && handler.keyAlwaysEnqueued(object) === key,
     }
+    const inFlight = (): Array<InFlight> =>
+      controller.writer
+        .ledgerOf(source)
+        .undelivered()
+        .filter(({ change }) => passes(change))
+        .map(({ change, writtenByKey }) => ({ objects: statesOf(change), writtenByKey }))
+    const follower = { source, inFlight, drained: Effect.void }
 
     if (wrapped !== undefined) {
       const deliver = controller.writer.watchThroughStream(source, changeHandler)
@@ -110,17 +141,20 @@ const follow = (
         Effect.catchTag("SubscriberOverflow", () => Effect.zipRight(Effect.sync(changeHandler.onRollback), run)),
         Effect.catchAllCause((cause) => Effect.sync(() => controller.fail(cause))),
       )
-      return void (yield* Effect.forkScoped(Effect.interruptible(run)))
+      return yield* Effect.as(Effect.forkScoped(Effect.interruptible(run)), follower)
     }
     // Replays are never an echo, so they need not pass the ledger.
     const replays: Listener<Live> = {
       onChange: (change, passedPluginFilters) => (passedPluginFilters ? onChange(change) : undefined),
     }
     yield* Effect.sync(() => {
-      source.replay(replays)
+      // A checkpoint holds no old object for a filter to judge by, so what has changed since is delivered.
+      if (resumption?.catchUp) resumption.catchUp((change) => handler.enqueue(change, LOW_PRIORITY, undefined))
+      else source.replay(replays)
       controller.writer.watch(source, changeHandler)
     })
-    yield* source.resync(replays, subscription.resyncMillis)
+    yield* resumption?.resync(replays) ?? source.resync(replays, subscription.resyncMillis)
+    return follower
   })
 
 /** `onDeleted` gets the last state of an object before its key is enqueued. */
@@ -128,7 +162,7 @@ export const followPrimary = (
   controller: ControllerHandle,
   followed: Followed,
   onDeleted: (key: string, object: Live) => void,
-): Effect.Effect<void, never, Scope.Scope> => {
+): Effect.Effect<Follower, never, Scope.Scope> => {
   const following = follow(controller, followed, {
     keyAlwaysEnqueued: keyOf,
     onUndecodable: (key) => controller.enqueue(key, followed.priority),
@@ -138,16 +172,18 @@ export const followPrimary = (
     },
   })
   // The initial replay has only what is in the store.
-  return Effect.map(following, () => {
-    for (const key of controller.primary.undecodable.keys()) controller.enqueue(key, LOW_PRIORITY)
+  return Effect.map(following, (follower) => {
+    if (!followed.resumption?.catchUp)
+      for (const key of controller.primary.undecodable.keys()) controller.enqueue(key, LOW_PRIORITY)
+    return { ...follower, keysOf: (object) => [keyOf(object)] }
   })
 }
 
 export const followOwned = (
   controller: ControllerHandle,
   followed: Followed,
-): Effect.Effect<void, never, Scope.Scope> =>
-  follow(controller, followed, {
+): Effect.Effect<Follower, never, Scope.Scope> => {
+  const following = follow(controller, followed, {
     keyAlwaysEnqueued: (child) => ownerKey(controller.primary.resource, child),
     enqueue: (change, priority, writtenByKey) => {
       for (const child of statesOf(change)) {
@@ -156,72 +192,9 @@ export const followOwned = (
       }
     },
   })
-
-/** Gives an Effect that waits until the mapper has caught up. */
-export const followWatched = (
-  controller: ControllerHandle,
-  followed: Followed,
-  map: Watched["map"],
-): Effect.Effect<Effect.Effect<void>, never, Scope.Scope> =>
-  Effect.gen(function* () {
-    let backlog: Array<Effect.Effect<unknown>> = []
-    const filled = Effect.unsafeMakeLatch()
-    const drained = Effect.unsafeMakeLatch(true)
-
-    const mapAndEnqueue = (
-      objects: ReadonlyArray<Live>,
-      priority: number,
-      writtenByKey: string | undefined,
-    ): Effect.Effect<void> =>
-      Effect.forEach(objects, (object) => map(object)).pipe(
-        Effect.map(
-          (lists) => new Set(lists.flatMap((refs) => Array.from(refs, (ref) => controller.primary.keyFor(ref)))),
-        ),
-        Effect.matchCause({
-          onSuccess: (keys) => {
-            for (const key of keys) if (key !== writtenByKey) controller.enqueue(key, priority)
-          },
-          onFailure: (cause) => {
-            controller.warn(
-              `The mapper of ${followed.subscription.source.resourceName} failed, so every object is reconciled`,
-              cause,
-            )
-            enqueueAll(controller, priority)
-          },
-        }),
-      )
-
-    let detached = 0
-    /** A mapper may wait in a namespace that has not synced. It does so aside, or it would hold up all the others. */
-    const mapChange = (
-      objects: ReadonlyArray<Live>,
-      priority: number,
-      writtenByKey: string | undefined,
-    ): Effect.Effect<unknown> =>
-      Effect.suspend((): Effect.Effect<unknown> => {
-        const mapping = mapAndEnqueue(objects, priority, writtenByKey)
-        if (!controller.isUnsynced(objects[0]?.metadata.namespace)) return mapping
-        if (detached >= MAPPER_BACKLOG) return Effect.sync(() => enqueueAll(controller, priority))
-        detached++
-        return Effect.zipRight(Effect.fork(Effect.map(mapping, () => detached--)), Effect.yieldNow())
-      })
-
-    const drain = Effect.suspend(() => {
-      const steps = backlog
-      backlog = []
-      if (steps.length > 0) return Effect.all(steps, { discard: true })
-      filled.unsafeClose()
-      return drained.open
-    })
-    yield* Effect.forkScoped(
-      Effect.interruptible(controller.writer.runAs(undefined, Effect.forever(filled.whenOpen(drain)))),
-    )
-    const enqueue: EventHandler["enqueue"] = (change, priority, writtenByKey) => {
-      if (backlog.length < MAPPER_BACKLOG) backlog.push(mapChange(statesOf(change), priority, writtenByKey))
-      else backlog = [Effect.sync(() => enqueueAll(controller, priority))]
-      drained.unsafeClose()
-      filled.unsafeOpen()
-    }
-    yield* follow(controller, followed, { enqueue, keyAlwaysEnqueued: () => undefined })
-    return drained.await
-  })
+  const keysOf = (child: Live): ReadonlyArray<string> => {
+    const key = ownerKey(controller.primary.resource, child)
+    return key === undefined ? [] : [key]
+  }
+  return Effect.map(following, (follower) => ({ ...follower, keysOf }))
+}

@@ -54,6 +54,10 @@ export class HeldKeys {
     return true
   }
 
+  get keys(): Array<string> {
+    return [...this.#held.values()].flatMap((keys) => [...keys.keys()])
+  }
+
   /** Releases keys for as long as the scope lasts. */
   readonly listen: Effect.Effect<void, never, Scope.Scope> = Effect.asVoid(
     Effect.acquireRelease(

@@ -26,6 +26,8 @@ export class Lifecycle<A extends KubeObject, R> {
   readonly #finalizer: Finalizer | undefined
   /** The last state of each object that has left the cache, until its key has run. */
   readonly #departed = new Map<string, Live<A>>()
+  /** The same for managed objects that left while the controller was down, of which a checkpoint has only the key. */
+  readonly #departedUnseen = new Set<string>()
   /** The keys of cached objects that are not managed, and have been named in a warning for their finalizer. */
   readonly #warned = new Set<string>()
 
@@ -51,6 +53,26 @@ export class Lifecycle<A extends KubeObject, R> {
     if (isObject<A>(object)) this.#departed.set(key, object)
   }
 
+  /** Call this before the key of a managed object is enqueued that left while the controller was down. */
+  onDeletedUnseen(key: string): void {
+    this.#departedUnseen.add(key)
+  }
+
+  /** Whether `manages` accepts an object. One on which it throws is not known to be managed. */
+  isManaged(object: Live): boolean {
+    try {
+      return isObject<A>(object) && (this.#handlers.manages?.(object) ?? true)
+    } catch {
+      return false
+    }
+  }
+
+  /** Whether a managed object has left the cache, and its key has yet to deal with that. */
+  hasDeparted(key: string): boolean {
+    const last = this.#departed.get(key)
+    return last === undefined ? this.#departedUnseen.has(key) : this.isManaged(last)
+  }
+
   /** What to run for a key, given what the cache holds, or `undefined` if there is nothing to do. */
   workFor(key: string, cached: Live<A> | undefined): Work<R> | undefined {
     const undecodable = this.#source.undecodable.get(key)
@@ -63,6 +85,7 @@ export class Lifecycle<A extends KubeObject, R> {
       compare(cached.metadata.resourceVersion, undecodable.json.metadata.resourceVersion) === "newer"
     if (cached === undefined && undecodable === undefined) return this.#whenAbsent(key)
     this.#departed.delete(key)
+    this.#departedUnseen.delete(key)
     if (undecodable !== undefined && !mended) return this.#whenUndecodable(undecodable, cached)
     return (
       cached &&
@@ -139,12 +162,15 @@ export class Lifecycle<A extends KubeObject, R> {
     )
   }
 
+  /** Whether an object can leave the cache without being deleted. */
+  #canLeave(namespace: string | undefined): boolean {
+    const { labels, fields } = this.#source.selection
+    const hasSelectors = [labels, fields].some((selector) => Object.keys(selector ?? {}).length > 0)
+    return hasSelectors || !this.#source.watches(namespace)
+  }
+
   #mayHaveLeftSelectors(lastState: Live): boolean {
-    const { hasSelectors } = this.#source
-    return (
-      (hasSelectors || !this.#source.watches(lastState.metadata.namespace)) &&
-      (this.#finalizer?.isOn(lastState) ?? false)
-    )
+    return (this.#finalizer?.isOn(lastState) ?? false) && this.#canLeave(lastState.metadata.namespace)
   }
 
   #whenAbsent(key: string): Work<R> | undefined {
@@ -152,40 +178,56 @@ export class Lifecycle<A extends KubeObject, R> {
     const last = this.#departed.get(key)
     this.#warned.delete(key)
     const runOnGone = (): Work<R> | undefined => onGone && Effect.suspend(() => onGone(splitKey(key)))
-    // Without a last state, nothing shows that the object was one that `manages` accepts.
-    if (last === undefined) return manages === undefined ? runOnGone() : undefined
-    const gone = this.#ifManaged(last, runOnGone, () => undefined)
-    const check =
-      this.#finalizer && this.#mayHaveLeftSelectors(last) ? this.#checkDeparture(this.#finalizer, last) : undefined
+    // Without a last state or a checkpoint, nothing shows that the object was one that `manages` accepts.
+    if (last === undefined && !this.#departedUnseen.has(key)) return manages === undefined ? runOnGone() : undefined
+    const gone = last ? this.#ifManaged(last, runOnGone, () => undefined) : runOnGone()
+    const mayHaveLeft = last ? this.#mayHaveLeftSelectors(last) : this.#canLeave(splitKey(key).namespace)
+    const check = this.#finalizer && mayHaveLeft ? this.#checkDeparture(this.#finalizer, key, last) : undefined
     const work = check
       ? Effect.flatMap(check, (result) => (isRequeue(result) ? Effect.succeed(result) : (gone ?? Effect.void)))
       : gone
-    const forget = (): void => void (this.#departed.get(key) === last && this.#departed.delete(key))
+    const forget = (): void => {
+      this.#departedUnseen.delete(key)
+      if (this.#departed.get(key) === last) this.#departed.delete(key)
+    }
     if (work === undefined) forget()
     // A key that fails or is requeued needs its last state again.
     return work && Effect.tap(work, (result) => (isRequeue(result) ? undefined : forget()))
   }
 
   /** A watch shows an object that has left the selectors or the namespaces as deleted, so only the server can tell the two apart. */
-  #checkDeparture(finalizer: Finalizer, last: Live<A>): Work<R> {
+  #checkDeparture(finalizer: Finalizer, key: string, last: Live<A> | undefined): Work<R> {
     const source = this.#source
-    const { name, namespace, uid } = last.metadata
+    const { name, namespace } = splitKey(key)
     const target = { resource: { ...source.resource, metadataOnly: false }, name, namespace }
     return Effect.flatMap(readIfAllowed(this.#client, target), (live): Work<R> => {
       const left = source.watches(namespace) ? "selectors" : "namespaces"
-      const warn = this.#warnOfFinalizer(last, `has left the informer's ${left}`)
-      if (live === "forbidden") return last.metadata.deletionTimestamp ? Effect.void : warn
+      const warn = (object: Live): Work<R> => this.#warnOfFinalizer(object, `has left the informer's ${left}`)
+      if (live === "forbidden") return last === undefined || last.metadata.deletionTimestamp ? Effect.void : warn(last)
+      if (live === undefined || (last && live.metadata.uid !== last.metadata.uid)) return Effect.void
       // One that is selected again comes back by an event.
-      if (live?.metadata.uid !== uid || !finalizer.isOn(live) || source.selects(live)) return Effect.void
-      if (this.#settings.unselected === "keep") return warn
-      return this.#cleanUp(finalizer, fromServerJson(source, live) ?? { ...last, metadata: live.metadata })
+      if (!finalizer.isOn(live) || source.selects(live)) return Effect.void
+      if (this.#settings.unselected === "keep") return warn(live)
+      const object = fromServerJson(source, live) ?? (last && { ...last, metadata: live.metadata })
+      return object ? this.#cleanUp(finalizer, object) : (this.#cleanUpUndecodable(finalizer, live) ?? warn(live))
     })
+  }
+
+  #cleanUpUndecodable(finalizer: Finalizer, json: Live): Work<R> | undefined {
+    const { cleanupUndecodable } = this.#handlers
+    return (
+      cleanupUndecodable &&
+      finalizer.removeAfter(
+        json,
+        Effect.suspend(() => cleanupUndecodable(json)),
+      )
+    )
   }
 
   /** Reconciling the last good copy would undo what the object's author meant, so only its deletion is carried out. */
   #whenUndecodable({ json, error }: Undecodable, lastGood: Live<A> | undefined): Work<R> | undefined {
     const finalizer = this.#finalizer
-    const { manages, cleanupUndecodable } = this.#handlers
+    const { manages } = this.#handlers
     const report = (note: string): Effect.Effect<void> =>
       Effect.flatMap(Effect.serviceOption(EventRecorder), (recorder) =>
         Option.isSome(recorder)
@@ -196,11 +238,8 @@ export class Lifecycle<A extends KubeObject, R> {
       if (!json.metadata.deletionTimestamp || !finalizer?.isOn(json))
         return report(`It is not reconciled. ${error.message}`)
       if (lastGood !== undefined) return this.#cleanUp(finalizer, { ...lastGood, metadata: json.metadata })
-      if (cleanupUndecodable)
-        return finalizer.removeAfter(
-          json,
-          Effect.suspend(() => cleanupUndecodable(json)),
-        )
+      const cleanup = this.#cleanUpUndecodable(finalizer, json)
+      if (cleanup) return cleanup
       const note = `Its deletion waits until it is mended, or the controller has a cleanupUndecodable handler. ${error.message}`
       return Effect.zipRight(Effect.logWarning(`${this.#source.resourceName} ${keyOf(json)}: ${note}`), report(note))
     }

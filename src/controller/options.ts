@@ -11,6 +11,7 @@ import { type ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectName, ObjectRef } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { isQualifiedName } from "../model/selectors.js"
+import type { Checkpoint } from "./checkpoint/options.js"
 import type { ReconcileTimeout } from "./errors.js"
 import type { QueueSettings } from "./queue.js"
 import type { Owned, Watched } from "./sources.js"
@@ -100,6 +101,12 @@ export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers
   readonly watches?: Watches | undefined
   /** Streams from outside the cluster. One that fails stops the controller, and one that ends does not. */
   readonly triggers?: Triggers | undefined
+}
+
+/** What a controller remembers from one start to the next. */
+export interface Remembering<E, R> {
+  /** The result of `Controller.checkpoint`. Without it, every start reconciles every object. */
+  readonly checkpoint?: Effect.Effect<Checkpoint, E, R> | undefined
 }
 
 /** Settings, checked and in milliseconds. */

@@ -25,6 +25,13 @@ export interface ReconcileRequest {
 /** How a run ended: with nothing more to do, with a failure to retry, or asking to run again after so long. */
 export type ReconcileResult = "finished" | "failed" | { readonly after: number }
 
+/** A key that is waiting, running or timed. */
+export interface QueuedKey {
+  readonly key: string
+  readonly due: number
+  readonly failures: number
+}
+
 interface Item extends Placed {
   readonly key: string
   running: boolean
@@ -55,6 +62,12 @@ export class WorkQueue {
   readonly #settings: QueueSettings
   #arrivals = 0
   #closed = false
+  /** The keys whose adds were refused after `close`, which a checkpoint must not forget. */
+  readonly #refused = new Set<string>()
+  /** Rises with every add and with the end of every run. */
+  changes = 0
+  /** Says whether another key may start. A single pass puts its budget here. */
+  mayTake: () => boolean = () => true
 
   constructor(settings: QueueSettings) {
     this.#settings = settings
@@ -77,7 +90,11 @@ export class WorkQueue {
 
   /** Asks for a run, and says whether that is news. Any number of adds during a run cause exactly one more. */
   add(key: string, now: number, priority = 0): boolean {
-    if (this.#closed) return false
+    this.changes++
+    if (this.#closed) {
+      this.#refused.add(key)
+      return false
+    }
     this.advance(now)
     const item = this.#items.get(key) ?? this.#create(key)
     if (this.#ready.has(item)) {
@@ -109,7 +126,7 @@ export class WorkQueue {
   take(now: number): ReconcileRequest | undefined {
     this.advance(now)
     const item = this.#ready.first
-    if (item === undefined || this.#closed) return undefined
+    if (item === undefined || this.#closed || !this.mayTake()) return undefined
     this.#ready.remove(item)
     const request = { key: item.key, priority: item.priority, failures: item.failures, waited: now - item.due }
     item.running = true
@@ -123,6 +140,7 @@ export class WorkQueue {
     const item = this.#items.get(request.key)
     if (item === undefined) return NEVER
     this.advance(now)
+    this.changes++
     item.running = false
     item.failures = result === "failed" ? item.failures + 1 : 0
     if (result !== "finished") {
@@ -133,6 +151,30 @@ export class WorkQueue {
     if (item.due === NEVER) this.#items.delete(item.key)
     else this.#place(item, now)
     return item.due - now
+  }
+
+  /** Every key that has a run ahead of it or under way, the longest due first. One that is running is due now. */
+  snapshot(now: number): Array<QueuedKey> {
+    const items = [...this.#items.values()].sort((a, b) => a.arrival - b.arrival)
+    const keys = items.map(({ key, due, failures, running }) => ({
+      key,
+      due: running || this.#refused.has(key) ? Math.min(due, now) : due,
+      failures,
+    }))
+    for (const key of this.#refused) if (!this.#items.has(key)) keys.push({ key, due: now, failures: 0 })
+    return keys.sort((a, b) => a.due - b.due)
+  }
+
+  /** Puts back a key of a `snapshot`, before any has been taken. */
+  restore({ key, due, failures }: QueuedKey, now: number, priority: number): void {
+    const item = this.#items.get(key) ?? this.#create(key)
+    this.#ready.remove(item)
+    this.#waiting.remove(item)
+    item.failures = failures
+    item.priority = Math.max(item.priority, priority)
+    item.timer = due
+    item.due = Math.min(item.due, due)
+    this.#place(item, now)
   }
 
   /** Refuses adds, and starts nothing new. */

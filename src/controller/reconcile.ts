@@ -36,6 +36,14 @@ export interface Dependencies<A extends KubeObject, R> {
   readonly writer: OwnWriter
   readonly dispatcher: Dispatcher
   readonly metrics: ControllerMetrics
+  readonly observer?: RunObserver | undefined
+}
+
+/** Hears of each run of a handler. A key for which there is nothing to do has none. */
+export interface RunObserver {
+  onStart(key: string): void
+  /** Not called for a run that is interrupted. */
+  onEnd(key: string, exit: Exit.Exit<unknown, unknown>): void
 }
 
 /** A tagged error often has fields and no message. */
@@ -81,7 +89,8 @@ export const makeReconciler = <A extends KubeObject, R>(
         yield* Effect.logWarning(`${subject} failed, and ${next}: ${describeFailure(failure.value)}`)
       }
       if (verdict === "terminal") metrics.terminal(1)
-      if (verdict !== "retry") return "finished"
+      // A fatal failure leaves its key in the queue, where a checkpoint finds it.
+      if (verdict !== "retry") return verdict === "fatal" ? "failed" : "finished"
       metrics.retries(1)
       return "failed"
     })
@@ -91,6 +100,7 @@ export const makeReconciler = <A extends KubeObject, R>(
       const context = yield* Effect.context<R>()
       const started = dispatcher.now()
       metrics.waited(waited / 1000)
+      dependencies.observer?.onStart(key)
       const info = { controller, resource: source.resource, key, failures }
       // The handler gets a scope that ends with the run, and inherits whatever a plugin provides around it.
       const scoped = Effect.mapInputContext(Effect.scoped(work), (inner: Context.Context<never>) =>
@@ -105,6 +115,7 @@ export const makeReconciler = <A extends KubeObject, R>(
         Effect.exit,
       )
       metrics.time((dispatcher.now() - started) / 1000)
+      dependencies.observer?.onEnd(key, exit)
       if (Exit.isFailure(exit)) return yield* handleFailure(key, exit.cause)
       if (!isRequeue(exit.value)) {
         metrics.success(1)
@@ -124,7 +135,7 @@ export const makeReconciler = <A extends KubeObject, R>(
       Effect.catchAllCause((cause) =>
         Effect.sync((): ReconcileResult => {
           dispatcher.fail(cause)
-          return "finished"
+          return "failed"
         }),
       ),
       Effect.annotateLogs({ controller, key: request.key }),

@@ -14,21 +14,25 @@ import type { KubeObject } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import { Hooks } from "../plugin/hooks.js"
 import { inheritedLabels } from "../plugin/metrics.js"
+import type { Synced } from "./checkpoint/capture.js"
+import { type Checkpointer, openCheckpoint, type Roles, refuseWrapped } from "./checkpoint/checkpointer.js"
 import { Dispatcher } from "./dispatcher.js"
 import { SyncTimeout } from "./errors.js"
 import {
   type ControllerHandle,
   enqueueAll,
   type Followed,
+  type Follower,
   followOwned,
   followPrimary,
-  followWatched,
 } from "./eventHandlers.js"
 import { HeldKeys, isUnsynced } from "./heldKeys.js"
 import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
+import { followWatched } from "./mappers.js"
 import { controllerMetrics } from "./metrics.js"
 import {
   type Child,
+  type Remembering,
   type ResolvedOptions,
   resolveOptions,
   type Settings,
@@ -37,12 +41,14 @@ import {
   type Watch,
 } from "./options.js"
 import { OwnWriter } from "./own/writer.js"
-import { makeReconciler } from "./reconcile.js"
+import { LOW_PRIORITY } from "./queue.js"
+import { makeReconciler, type RunObserver } from "./reconcile.js"
 import { type Input, inputOf } from "./sources.js"
 import { subscribeTo } from "./subscribe.js"
 
 export type AnyOptions<A extends KubeObject> = Settings &
   AnyHandlers<A, unknown> &
+  Remembering<unknown, unknown> &
   Sources<A, unknown, unknown, ReadonlyArray<Child>, ReadonlyArray<Watch>, ReadonlyArray<Trigger>>
 
 /** A controller's parts that exist before its informers do. */
@@ -53,6 +59,14 @@ interface Starting {
   readonly writer: OwnWriter
   /** Its informers, added as they are acquired. */
   readonly sources: Array<Source>
+  readonly checkpointer: Checkpointer | undefined
+  readonly pass: Pass | undefined
+}
+
+/** What `Controller.once` adds to a controller. */
+export interface Pass extends RunObserver {
+  /** Runs the workers until the pass is over. */
+  run(controller: Synced, workers: Effect.Effect<never, unknown, unknown>): Effect.Effect<never, unknown, unknown>
 }
 
 const syncDeadline = ({ settings, sources }: Starting, cluster: Cluster): Effect.Effect<never, SyncTimeout> =>
@@ -85,13 +99,14 @@ const failWith = (source: Source, dispatcher: Dispatcher): Effect.Effect<unknown
 /** Has every informer and trigger fill the queue for as long as the scope lasts, and waits until they have synced. */
 const startSources = <A extends KubeObject>(
   options: AnyOptions<A>,
-  { settings, client, dispatcher, writer, sources }: Starting,
+  { settings, client, dispatcher, writer, sources, checkpointer, pass }: Starting,
 ): Effect.Effect<
   {
     readonly informer: Informer<A>
     readonly source: Source<A>
     readonly lifecycle: Lifecycle<A, unknown>
     readonly heldKeys: HeldKeys
+    readonly followers: ReadonlyArray<Follower>
   },
   unknown,
   unknown
@@ -116,8 +131,10 @@ const startSources = <A extends KubeObject>(
         Effect.map(subscribe("watches", input), (followed) => ({ ...followed, map })),
       ),
     )
-    const all = [primary, ...owned, ...watched]
+    const all: ReadonlyArray<Followed> = [primary, ...owned, ...watched]
     sources.push(...all.map(({ subscription }) => subscription.source))
+    const roles: Roles = all.map((one, at) => [at === 0 ? "for" : at <= owned.length ? "owns" : "watches", one])
+    if (checkpointer || pass) yield* refuseWrapped(roles)
 
     const heldKeys = new HeldKeys(
       subscription.source,
@@ -145,17 +162,27 @@ const startSources = <A extends KubeObject>(
         Effect.forkScoped,
       )
     }
-    yield* followPrimary(controller, primary, (key, object) => lifecycle.onDeleted(key, object))
-    for (const followed of owned) yield* followOwned(controller, followed)
-    const mapped = yield* Effect.forEach(watched, (followed) => followWatched(controller, followed, followed.map))
+    // What a pass has left goes first in the next, and in a controller that keeps running, live changes do.
+    const duePriority = pass ? Number.MAX_SAFE_INTEGER : LOW_PRIORITY
+    const resumptions = checkpointer ? yield* checkpointer.resume(roles, client, lifecycle, duePriority) : []
+    const resumed = (followed: Followed): Followed => ({ ...followed, resumption: resumptions[all.indexOf(followed)] })
+    const followers = yield* Effect.all([
+      followPrimary(controller, resumed(primary), (key, object) => lifecycle.onDeleted(key, object)),
+      ...owned.map((followed) => followOwned(controller, resumed(followed))),
+      ...watched.map((followed) => followWatched(controller, resumed(followed), followed.map)),
+    ])
 
     // Mappers finish the initial lists first, or each key would run once for its own and again for theirs.
+    const mapped = followers.map(({ drained }) => drained)
     yield* Effect.all([...all.map(({ informer }) => informer.synced), Effect.yieldNow(), ...mapped])
-    return { informer, source: subscription.source, lifecycle, heldKeys }
+    return { informer, source: subscription.source, lifecycle, heldKeys, followers }
   })
 
 /** Puts a controller's parts together and runs it, in a scope of its own. */
-export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<never, unknown, unknown> =>
+export const start = <A extends KubeObject>(
+  options: AnyOptions<A>,
+  pass?: Pass,
+): Effect.Effect<never, unknown, unknown> =>
   Effect.gen(function* () {
     const settings = yield* resolveOptions(options.name, options)
     const { name, ownWrites: mode, unstamped } = settings
@@ -164,7 +191,8 @@ export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effe
     const metrics = controllerMetrics(name, yield* inheritedLabels)
     const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
-    const starting: Starting = { settings, client, dispatcher, writer, sources: [] }
+    const checkpointer = yield* openCheckpoint(name, options.checkpoint, dispatcher)
+    const starting: Starting = { settings, client, dispatcher, writer, sources: [], checkpointer, pass }
     let state: "starting" | "running" = "starting"
     const running: RunningController = {
       sources: starting.sources,
@@ -185,7 +213,10 @@ export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effe
     const primary = yield* Effect.interruptible(Effect.raceFirst(startSources(options, starting), givenUp))
     state = "running"
     const hooks = yield* Hooks
-    return yield* dispatcher.run(
-      makeReconciler({ ...primary, settings, onError: options.onError, hooks, writer, dispatcher, metrics }),
+    const synced = { ...primary, writer, dispatcher }
+    const workers = dispatcher.run(
+      makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass }),
     )
+    const run = pass?.run(synced, workers) ?? workers
+    return yield* checkpointer?.around(synced, run) ?? run
   }).pipe(Effect.scoped)

@@ -45,7 +45,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   readonly resourceName: string
   readonly namespaces: Namespaces | undefined
   readonly hasPluginFilter: boolean
-  readonly hasSelectors: boolean
+  readonly selection: WatchOptions
   readonly selects: (json: Live) => boolean
   readonly drops: DropCounter
   /** The only reflector, unless there are `namespaces`. Then its store stays empty, and its health is that of the watch of Namespaces. */
@@ -78,7 +78,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     this.namespaces = parts.namespaces
     this.drops = parts.drops
     this.hasPluginFilter = parts.pluginFilter !== undefined
-    this.hasSelectors = [labels, fields].some((selector) => Object.keys(selector ?? {}).length > 0)
+    this.selection = parts.watch
     this.selects = (json) =>
       selectors !== undefined &&
       this.watches(json.metadata.namespace) &&

@@ -6,6 +6,9 @@ const hashText = (seed: number, text: string): number => {
   return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b)
 }
 
+/** A 32-bit hash of a text, in at most seven characters. Checkpoints store these, so it must not change. */
+export const digest = (text: string): string => (hashText(0x811c9dc5, text) >>> 0).toString(36)
+
 /**
  * A 32-bit hash of a JSON value, to tell later whether it has changed without keeping it. Key order does not count, nor
  * do members named `ignored`. It keeps its own stack, so no depth of nesting can overflow the engine's.

@@ -12,7 +12,7 @@ import type { DecodeError } from "./KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "./object.js"
 import type { Id } from "./Resource.js"
 import { adopt } from "./resources.js"
-import type { Labels } from "./selectors.js"
+import type { Fields, Labels } from "./selectors.js"
 
 /** The namespaces of one informer: a fixed list, a Stream of whole lists, or the Namespaces that have some labels. */
 export type Namespaces =
@@ -58,16 +58,20 @@ export interface Source<A extends KubeObject = KubeObject> {
   watches(namespace: string | undefined): boolean
   /** Whether its namespaces and selectors take in an object. */
   selects(json: Live): boolean
-  /** Whether it has label or field selectors, which an object can leave without being deleted. */
-  readonly hasSelectors: boolean
+  /** Its options of those names. */
+  readonly selection: {
+    readonly namespace?: string | undefined
+    readonly labels?: Labels | undefined
+    readonly fields?: Fields | undefined
+  }
   /** Whether a plugin's filter may keep changes from listeners. */
   readonly hasPluginFilter: boolean
 
   // Listening.
   /** Gives the function that removes the listener. */
   addListener(listener: Listener<A>): () => void
-  /** Gives one listener an initial `Added` for everything that is stored. */
-  replay(listener: Listener<A>): void
+  /** Gives one listener an initial `Added` for everything that is stored, or else a `Resync`. */
+  replay(listener: Listener<A>, asResync?: boolean): void
   /** Gives one listener a `Resync` for everything that is stored, once a period for as long as the scope lasts. */
   resync(listener: Listener<A>, periodMillis: number): Effect.Effect<void, never, Scope.Scope>
   /** Counts a change that a listener did not pass on. */

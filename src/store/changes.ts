@@ -111,6 +111,9 @@ export const versionOf = <A>(change: Change<A>): string =>
     ? change.entry.version
     : change.object.metadata.resourceVersion
 
+export const uidOf = <A>(change: Change<A>): string =>
+  change instanceof LazyAdded || change instanceof LazyUpdated ? change.entry.uid : change.object.metadata.uid
+
 export const oldVersionOf = <A>(change: Updated<A>): string =>
   change instanceof LazyUpdated ? change.previous.version : change.old.metadata.resourceVersion
 

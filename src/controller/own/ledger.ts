@@ -1,7 +1,8 @@
 import type { Change } from "../../model/change.js"
 import { type KubeObject, keyOf, type Live, splitKey } from "../../model/object.js"
 import { isOrderable } from "../../model/Version.js"
-import { oldVersionOf, versionOf } from "../../store/changes.js"
+import { versionOf } from "../../store/changes.js"
+import { type Claim, type ClaimedState, expectedChanges, isEcho, type Undelivered } from "./claims.js"
 import { type Cache, type DuringWrite, isAtOrPast, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
 
 // A controller's own write comes back twice: as the response, and as a watch event. Either can come first.
@@ -33,16 +34,6 @@ export interface PendingWrite extends DuringWrite {
   watchFailed: boolean
   /** The server has gone back in time since, or the namespace has left, so the response counts for nothing. */
   voided: boolean
-}
-
-/** Says that one version of an object is our own write, so that the event with that version is an echo. */
-export interface Claim {
-  /** The version that ours directly follows. If the event follows another, it also stands for a foreign write. */
-  readonly follows: { readonly version: string } | "nothing" | "anything"
-  /** The key whose reconcile wrote. */
-  readonly writtenByKey: string
-  /** Whether an update holds nothing but what the write asked for. If not, a webhook has changed the object too. */
-  isAllOurs?(old: Live, object: Live): boolean
 }
 
 /** A successful write of an object that the informer selects. */
@@ -77,7 +68,7 @@ export class Ledger<A extends KubeObject> {
   /** The writes under way by key, oldest first. */
   readonly #open = new Map<string | undefined, Array<PendingWrite>>()
   readonly #held = new Map<string, Array<Held<A>>>()
-  readonly #claims = new Map<string, Map<string, Claim>>()
+  readonly #claims = new Map<string, Map<string, ClaimedState<A>>>()
   /** Cached objects that a write of ours may have changed or deleted unseen, until a later one is answered. */
   readonly #outdated = new Set<string>()
   #nextId = 0
@@ -118,6 +109,17 @@ export class Ledger<A extends KubeObject> {
     return !this.#outdated.has(key) && !this.#open.has(key)
   }
 
+  /** The changes that are held back, and those that lead from the store to the overlay. Nothing is used up. */
+  undelivered(): Array<Undelivered<A>> {
+    const held = [...this.#held.values()].flat().filter(({ passedPluginFilters }) => passedPluginFilters)
+    return [
+      ...held.map(({ change }) => ({ change, writtenByKey: undefined })),
+      ...[...this.overlay].flatMap(([key, written]) =>
+        expectedChanges(key, this.#cache.get(key), [...(this.#claims.get(key)?.values() ?? [])], written),
+      ),
+    ]
+  }
+
   /** Call this before a write is sent, since its echo can beat its response. */
   begin(key: string | undefined, baseVersion: string | undefined, namespace?: string): PendingWrite {
     const id = this.#nextId++
@@ -156,8 +158,8 @@ export class Ledger<A extends KubeObject> {
     // A claim that nothing would ever end is not made.
     if (this.#ordered ? !isOrderable(version) : write.snapshotApplied) return
     if (write.key === undefined && !overlaid) return
-    const claims = this.#claims.get(key) ?? new Map<string, Claim>()
-    this.#claims.set(key, claims.set(version, claim))
+    const claims = this.#claims.get(key) ?? new Map<string, ClaimedState<A>>()
+    this.#claims.set(key, claims.set(version, { ...claim, object }))
     const [oldest] = claims.keys()
     if (claims.size > MOST_CLAIMS && oldest !== undefined) claims.delete(oldest)
   }
@@ -213,11 +215,7 @@ export class Ledger<A extends KubeObject> {
     const claim = claims.get(version)
     claims.delete(version)
     if (claims.size === 0) this.#claims.delete(change.key)
-    if (claim === undefined || change.fromSnapshot) return undefined
-    const { follows, writtenByKey } = claim
-    if (change._tag === "Added") return follows === "anything" || follows === "nothing" ? writtenByKey : undefined
-    if (follows === "nothing" || (follows !== "anything" && oldVersionOf(change) !== follows.version)) return undefined
-    return (claim.isAllOurs?.(change.old, change.object) ?? true) ? writtenByKey : undefined
+    return claim !== undefined && !change.fromSnapshot && isEcho(change, claim) ? claim.writtenByKey : undefined
   }
 
   /** Forgets the claims at versions that the watch has gone past, since their echo can no longer come. */

@@ -4,8 +4,9 @@ import { at, stringAt } from "../../internal/json.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
 import { fromServerJson, type Source } from "../../model/source.js"
+import type { Claim } from "./claims.js"
 import { isOnlyWhatWasSent } from "./echo.js"
-import type { Claim, Outcome } from "./ledger.js"
+import type { Outcome } from "./ledger.js"
 import { stampOf } from "./stamp.js"
 
 // Turns the end of a write into what the ledger records: the object for the overlay, and the claim on its echo.

@@ -84,6 +84,11 @@ export class OwnWriter implements Writer {
     return (change) => link.deliver(change)
   }
 
+  /** The ledger through which `watch` passes an informer's changes. */
+  ledgerOf(source: Source): Link["ledger"] {
+    return this.#linkTo(source).ledger
+  }
+
   sources(): ReadonlyArray<Source> {
     return Array.from(this.#links, (link) => link.source)
   }

@@ -1,0 +1,140 @@
+import * as Effect from "effect/Effect"
+import { digest } from "../../internal/fingerprint.js"
+import type { Live } from "../../model/object.js"
+import type { Dispatcher } from "../dispatcher.js"
+import type { Follower } from "../eventHandlers.js"
+import type { OwnWriter } from "../own/writer.js"
+import type { QueuedKey } from "../queue.js"
+import { reachedBy, undecodableUid } from "./compare.js"
+import type { PendingKey, SeenObject, SourceState } from "./state.js"
+
+/** A controller whose informers have synced. */
+export interface Synced {
+  readonly dispatcher: Dispatcher
+  readonly writer: OwnWriter
+  /** The informer of the objects that it reconciles comes first. */
+  readonly followers: ReadonlyArray<Follower>
+  readonly heldKeys: { readonly keys: ReadonlyArray<string> }
+  readonly lifecycle: { isManaged(object: Live): boolean; hasDeparted(key: string): boolean }
+}
+
+/** How long mappers get in all. An object that has not been mapped by then is taken to concern every key. */
+const MAPPING_TIMEOUT = 5000
+
+type Keys = ReadonlyArray<string> | undefined
+
+/** Collects the calls of mappers during a synchronous step, and makes them afterwards. */
+class Mappings {
+  readonly #calls: Array<Effect.Effect<void>> = []
+
+  /** Gives a holder whose `keys` are filled in now or by `run`. */
+  of(follower: Follower, object: Live): { keys: Keys } {
+    const keys = follower.keysOf(object)
+    if (!Effect.isEffect(keys)) return { keys }
+    const holder: { keys: Keys } = { keys: undefined }
+    this.#calls.push(
+      Effect.map(keys, (mapped) => {
+        holder.keys = mapped && [...new Set(mapped)]
+      }),
+    )
+    return holder
+  }
+
+  run(writer: OwnWriter): Effect.Effect<unknown> {
+    if (this.#calls.length === 0) return Effect.void
+    const all = writer.runAs(undefined, Effect.all(this.#calls, { discard: true }))
+    return Effect.timeoutOption(Effect.interruptible(all), MAPPING_TIMEOUT)
+  }
+}
+
+/** Notes the changes in flight now, and gives the way to their keys once the mappings have run. */
+const noteInFlight = ({ followers }: Synced, mappings: Mappings): (() => Set<string>) => {
+  const noted = followers.flatMap((follower) =>
+    follower.inFlight().flatMap(({ objects, writtenByKey }) =>
+      (objects?.map((object) => mappings.of(follower, object)) ?? [{ keys: undefined }]).map((mapped) => ({
+        mapped,
+        writtenByKey,
+      })),
+    ),
+  )
+  return () => {
+    const keys = noted.flatMap(({ mapped, writtenByKey }) => mapped.keys?.filter((key) => key !== writtenByKey) ?? [])
+    const everything = noted.some(({ mapped }) => mapped.keys === undefined)
+    return new Set(everything ? [...keys, ...(followers[0]?.source.keys() ?? [])] : keys)
+  }
+}
+
+/** The keys that changes are about to enqueue: those that wait for a mapper, and own writes whose event will wake a key. */
+export const keysInFlight = (controller: Synced): Effect.Effect<Set<string>> =>
+  Effect.suspend(() => {
+    const mappings = new Mappings()
+    const keys = noteInFlight(controller, mappings)
+    return Effect.map(mappings.run(controller.writer), keys)
+  })
+
+/** What reads in a reconcile would give: the store, under the controller's own writes. */
+const noteObjects = (
+  { writer, lifecycle, followers }: Synced,
+  follower: Follower,
+  mappings: Mappings,
+): Map<string, SeenObject> => {
+  const { source } = follower
+  const isPrimary = follower === followers[0]
+  const objects = new Map<string, SeenObject>()
+  const note = (key: string, object: Live): void => {
+    const mapped = isPrimary ? { keys: lifecycle.isManaged(object) ? [key] : [] } : mappings.of(follower, object)
+    const { uid = "", resourceVersion: version = "" } = object.metadata
+    objects.set(key, Object.assign(mapped, { uid: digest(uid), version }))
+  }
+  for (const key of source.keys()) {
+    const object = source.get(key)
+    if (object !== undefined) note(key, object)
+    // Its text does not parse. With no version, it will count as changed.
+    else objects.set(key, { uid: "", version: "", keys: [] })
+  }
+  // The state of any other informer's object that does not decode wakes no key.
+  for (const [key, { json }] of isPrimary ? source.undecodable : []) {
+    const keys = objects.get(key)?.keys ?? []
+    objects.set(key, { uid: undecodableUid(json), version: json.metadata.resourceVersion ?? "", keys })
+  }
+  for (const [key, written] of writer.ledgerOf(source).overlay) note(key, written)
+  return objects
+}
+
+export interface Captured {
+  readonly sources: ReadonlyArray<Omit<SourceState, "nextResync">>
+  /** Their times are on the dispatcher's clock. */
+  readonly pending: ReadonlyArray<PendingKey>
+}
+
+/**
+ * Takes the caches, the queue and all that is on its way between them in one synchronous step.
+ *
+ * Mappers run after that step, on the objects that it took. What they said when an object last changed would not do:
+ * one that looks in an index may name more keys by now, and could not be asked again once the object is gone.
+ */
+export const capture = (controller: Synced): Effect.Effect<Captured> =>
+  Effect.suspend(() => {
+    const { dispatcher, followers, heldKeys, lifecycle } = controller
+    const mappings = new Mappings()
+    const now = dispatcher.now()
+    const inFlight = noteInFlight(controller, mappings)
+    const sources = followers.map((follower) => ({
+      reached: reachedBy(follower.source),
+      objects: noteObjects(controller, follower, mappings),
+    }))
+    const withDeparture = (queued: QueuedKey): PendingKey => ({
+      ...queued,
+      departed: lifecycle.hasDeparted(queued.key),
+    })
+    const pending = new Map(dispatcher.queue.snapshot(now).map((queued) => [queued.key, withDeparture(queued)]))
+    const makeDue = (key: string): void => {
+      const queued = pending.get(key) ?? withDeparture({ key, due: now, failures: 0 })
+      pending.set(key, { ...queued, due: Math.min(queued.due, now) })
+    }
+    for (const key of heldKeys.keys) makeDue(key)
+    return Effect.map(mappings.run(controller.writer), () => {
+      for (const key of inFlight()) makeDue(key)
+      return { sources, pending: [...pending.values()].sort((a, b) => a.due - b.due) }
+    })
+  })

@@ -1,0 +1,222 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as FiberRef from "effect/FiberRef"
+import * as Option from "effect/Option"
+import type * as Scope from "effect/Scope"
+import type { ClientService } from "../../client/Client.js"
+import { clusterOf } from "../../client/cluster.js"
+import { InvalidInput } from "../../model/KubeError.js"
+import type { Dispatcher } from "../dispatcher.js"
+import type { Followed } from "../eventHandlers.js"
+import { LOW_PRIORITY } from "../queue.js"
+import { currentShards } from "../shards.js"
+import { currentForcedStop, runShutdownStep } from "../stopping.js"
+import { capture, type Synced } from "./capture.js"
+import { identityOf } from "./compare.js"
+import { encode } from "./format.js"
+import { describeCause, isUnusable, load, STORE_TIMEOUT, type Unusable, verify } from "./load.js"
+import type { Checkpoint } from "./options.js"
+import { type Resuming, SourceResumption } from "./resume.js"
+import type { Identity, State } from "./state.js"
+import { type Location, write } from "./storage.js"
+
+const SAVE_PERIOD = 10_000
+
+/** A controller's informers, with the name of the option that each came from. */
+export type Roles = ReadonlyArray<readonly [role: string, followed: Followed]>
+
+/** Loads one controller's checkpoint as it starts, and saves it while it runs. */
+export class Checkpointer {
+  readonly #name: string
+  readonly #revision: string
+  readonly #location: Location
+  readonly #dispatcher: Dispatcher
+  #loaded: State | Unusable = { reason: "is missing", expected: true }
+  #identity: Identity | undefined
+  #resumptions: ReadonlyArray<SourceResumption> = []
+  /** Open while the stored checkpoint is out of date. */
+  readonly #changed = Effect.unsafeMakeLatch()
+  #isChanged = false
+  /** The last save failed, and that has been logged. */
+  #failing = false
+
+  constructor(name: string, { store, key, revision, maxValueBytes }: Checkpoint, dispatcher: Dispatcher) {
+    this.#name = name
+    this.#revision = revision
+    this.#location = { store, key: key ?? `effect-kube.checkpoint.${name}`, maxValueBytes }
+    this.#dispatcher = dispatcher
+  }
+
+  /** Reads the store. Do it before the informers list, so that they are not behind what another process has just saved. */
+  load(): Effect.Effect<void> {
+    return Effect.map(load(this.#location), (loaded) => {
+      this.#loaded = loaded
+    })
+  }
+
+  /**
+   * Waits for the informers, puts the remembered keys back into the queue, and gives the way to resume each informer.
+   * Keys that are due get `duePriority`.
+   */
+  resume(
+    roles: Roles,
+    client: ClientService,
+    lifecycle: { onDeletedUnseen(key: string): void },
+    duePriority: number,
+  ): Effect.Effect<ReadonlyArray<SourceResumption>, unknown, Scope.Scope> {
+    return Effect.gen(this, function* () {
+      const dispatcher = this.#dispatcher
+      const subscriptions = roles.map(([, { subscription }]) => subscription)
+      const sources = subscriptions.map(({ source }) => source)
+      for (const [, { informer }] of roles) yield* informer.synced
+      const own = { name: this.#name, revision: this.#revision }
+      this.#identity = identityOf(
+        own,
+        sources,
+        roles.map(([role]) => role),
+        clusterOf(client.connection),
+      )
+      const loaded = isUnusable(this.#loaded)
+        ? this.#loaded
+        : yield* verify(this.#loaded, this.#identity, sources, client)
+      this.#loaded = { reason: "has been used", expected: true }
+      if (isUnusable(loaded)) {
+        const line = `The checkpoint of controller ${this.#name} ${loaded.reason}, so every object is reconciled`
+        yield* loaded.expected ? Effect.logInfo(line) : Effect.logWarning(line)
+        this.#markChanged()
+      }
+      const state = isUnusable(loaded) ? undefined : loaded
+      const [wall, now] = [yield* Clock.currentTimeMillis, dispatcher.now()]
+      // If this clock is behind the one that saved, waits still last no longer than they had left.
+      const offset = now - Math.max(wall, state?.takenAt ?? wall)
+      for (const { departed, ...queued } of state?.pending ?? []) {
+        if (departed) lifecycle.onDeletedUnseen(queued.key)
+        const due = queued.due + offset
+        dispatcher.queue.restore({ ...queued, due }, now, due <= now ? duePriority : 0)
+      }
+      const controller: Resuming = {
+        enqueue: (key) => dispatcher.add(key, LOW_PRIORITY),
+        enqueueAll: () => {
+          for (const key of sources[0]?.keys() ?? []) dispatcher.add(key, LOW_PRIORITY)
+        },
+        onDeleted: (key) => lifecycle.onDeletedUnseen(key),
+        onChanged: this.#markChanged,
+      }
+      // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.
+      for (const source of sources) {
+        const listener = {
+          onChange: this.#markChanged,
+          onUndecodable: this.#markChanged,
+          onSnapshot: (rollback: boolean) => rollback && this.#markChanged(),
+        }
+        yield* Effect.acquireRelease(
+          Effect.sync(() => source.addListener(listener)),
+          (remove) => Effect.sync(remove),
+        )
+      }
+      this.#resumptions = subscriptions.map(
+        (subscription, index) => new SourceResumption(subscription, controller, index === 0, state?.sources[index]),
+      )
+      return this.#resumptions
+    })
+  }
+
+  /** Saves while `workers` runs, at most once a period, and again when it has ended. */
+  around<A, E, R>(controller: Synced, workers: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
+    const { queue, onWait } = this.#dispatcher
+    let saved = 0
+    const noteQueue = (): void => {
+      if (queue.changes !== saved) this.#markChanged()
+    }
+    onWait.add(noteQueue)
+    const save = Effect.suspend(() => {
+      noteQueue()
+      // An informer that has stopped has let go of the controller's own writes.
+      if (!this.#isChanged || controller.followers.some(({ source }) => source.exit !== undefined)) return Effect.void
+      saved = queue.changes
+      return this.#save(controller)
+    })
+    const periodically = Effect.forever(this.#changed.whenOpen(Effect.zipRight(Effect.sleep(SAVE_PERIOD), save)))
+    return Effect.uninterruptibleMask((restore) =>
+      Effect.flatMap(Effect.forkDaemon(Effect.interruptible(periodically)), (saver) =>
+        Effect.ensuring(restore(workers), Effect.zipRight(Fiber.interrupt(saver), save)),
+      ),
+    )
+  }
+
+  readonly #markChanged = (): void => {
+    this.#isChanged = true
+    this.#changed.unsafeOpen()
+  }
+
+  /** A stop waits for a save that is under way, unless the controller has lost its right to run. */
+  #save(controller: Synced): Effect.Effect<void> {
+    const store = Effect.gen(this, function* () {
+      const identity = this.#identity
+      if (identity === undefined) return
+      const resyncs = this.#resumptions.map(({ nextResync }) => nextResync)
+      const takenAt = yield* Clock.currentTimeMillis
+      const offset = takenAt - this.#dispatcher.now()
+      const { sources, pending } = yield* capture(controller)
+      const text = encode({
+        identity,
+        takenAt: Math.round(takenAt),
+        sources: sources.map((source, index) => ({ ...source, nextResync: resyncs[index] })),
+        pending: pending.map((key) => ({ ...key, due: Math.round(key.due + offset) })),
+      })
+      yield* write(this.#location, text)
+    })
+    return Effect.flatMap(FiberRef.get(currentForcedStop), (forcedStop) => {
+      this.#isChanged = false
+      this.#changed.unsafeClose()
+      return Effect.matchCauseEffect(runShutdownStep(Effect.raceFirst(forcedStop, store), STORE_TIMEOUT), {
+        onFailure: (cause) => this.#onFailure(describeCause(cause)),
+        onSuccess: (done) =>
+          Option.isNone(done)
+            ? this.#onFailure("the store did not answer in time")
+            : Effect.sync(() => {
+                this.#failing = false
+              }),
+      })
+    }).pipe(Effect.uninterruptible)
+  }
+
+  #onFailure(why: string): Effect.Effect<void> {
+    const line = `The checkpoint of controller ${this.#name} could not be saved, so the next start repeats some work: ${why}`
+    const repeated = this.#failing
+    this.#failing = true
+    this.#markChanged()
+    return repeated ? Effect.logDebug(line) : Effect.logWarning(line)
+  }
+}
+
+/** Checks the `checkpoint` option, and reads the store. */
+export const openCheckpoint = (
+  name: string,
+  option: Effect.Effect<Checkpoint, unknown, unknown> | undefined,
+  dispatcher: Dispatcher,
+): Effect.Effect<Checkpointer | undefined, unknown, unknown> =>
+  Effect.gen(function* () {
+    if (option === undefined) return undefined
+    const refuse = (detail: string): InvalidInput => new InvalidInput({ field: "checkpoint", detail })
+    if ((yield* FiberRef.get(currentShards)) !== undefined) {
+      return yield* refuse(
+        "it cannot be used under Sharding.run, where a replica sees every change and reconciles only those of its shards",
+      )
+    }
+    const checkpoint = Effect.isEffect(option) ? yield* option : undefined
+    if (checkpoint?._tag !== "Checkpoint") return yield* refuse("expected the result of Controller.checkpoint")
+    const checkpointer = new Checkpointer(name, checkpoint, dispatcher)
+    yield* checkpointer.load()
+    return checkpointer
+  })
+
+/** Both a checkpoint and the end of a pass rest on knowing which changes have yet to reach the queue. */
+export const refuseWrapped = (roles: Roles): Effect.Effect<void, InvalidInput> => {
+  const [field] = roles.find(([, { subscription }]) => subscription.wrapped !== undefined) ?? []
+  const detail =
+    "a checkpoint and Controller.once cannot tell which changes are still inside a Stream that wraps the informer's " +
+    "subscribe. Use a filter, or wrap WatchStream"
+  return field === undefined ? Effect.void : Effect.fail(new InvalidInput({ field, detail }))
+}

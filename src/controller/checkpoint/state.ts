@@ -1,0 +1,45 @@
+import type { QueuedKey } from "../queue.js"
+
+// What a checkpoint holds. One rule makes it safe: every change up to the remembered version of an object has either
+// been reconciled, or has its keys among the pending ones. All times are milliseconds since the epoch.
+
+/** What is remembered of one object. */
+export interface SeenObject {
+  /** The digest of its uid. */
+  readonly uid: string
+  readonly version: string
+  /**
+   * The keys that it mapped to, or `undefined` if its mapper gave no answer. An object of the controller's own resource
+   * has its key if it was managed, and else none.
+   */
+  readonly keys: ReadonlyArray<string> | undefined
+}
+
+/** What is remembered of one informer. */
+export interface SourceState {
+  /** The version that each of its watches had reached: by namespace if it has `namespaces`, and else under `""`. */
+  readonly reached: ReadonlyMap<string, string>
+  readonly nextResync: number | undefined
+  readonly objects: ReadonlyMap<string, SeenObject>
+}
+
+export interface PendingKey extends QueuedKey {
+  /** A managed object of this key has left the cache. */
+  readonly departed: boolean
+}
+
+/** Digests of what a checkpoint is valid for. */
+export interface Identity {
+  readonly revision: string
+  readonly cluster: string
+  readonly sources: string
+}
+
+export interface State {
+  readonly identity: Identity
+  readonly takenAt: number
+  /** In the order of the controller's informers: `for`, `owns`, `watches`. */
+  readonly sources: ReadonlyArray<SourceState>
+  /** The longest due first. */
+  readonly pending: ReadonlyArray<PendingKey>
+}
