@@ -5,7 +5,7 @@ import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
 import type { ControllerHealth, Health as InformerHealth } from "../model/health.js"
 
-export type { ControllerHealth } from "../model/health.js"
+export type { ControllerHealth, ShardingHealth } from "../model/health.js"
 
 /** How all that runs on one cluster connection is doing. */
 export interface Report {

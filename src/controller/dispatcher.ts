@@ -16,12 +16,23 @@ const TIME_SLICE = 10
 /** The same as a count, for edge workers, whose clock stands still while code runs. */
 const STARTS_PER_SLICE = 64
 
+/** Says which keys may run in this process. */
+export interface Gate {
+  admits(key: string): boolean
+  /** A key was due, or was going to be, and is not admitted. */
+  onRefused(key: string): void
+}
+
 /** Gives due keys to workers. */
 export class Dispatcher {
   readonly queue: WorkQueue
   /** The running reconciles, oldest first, with when each began. */
   readonly running = new Map<Fiber.Fiber<unknown>, number>()
   readonly now: () => number
+  /** Absent if every key may run. */
+  gate: Gate | undefined
+  /** The worker of each key that is running. */
+  readonly #workers = new Map<string, Fiber.Fiber<unknown>>()
   readonly #settings: ResolvedOptions
   readonly #metrics: ControllerMetrics
   readonly #wake = Effect.unsafeMakeLatch()
@@ -42,8 +53,33 @@ export class Dispatcher {
   }
 
   add(key: string, priority: number): void {
+    if (this.#refuses(key)) return
     if (this.queue.add(key, this.now(), priority)) this.#adds++
     this.#wake.unsafeOpen()
+  }
+
+  /**
+   * Takes keys that the gate has stopped admitting out of the queue, and ends once none of them is running.
+   * Those that are get the grace period, or until `forcedStop` completes.
+   */
+  drain(matches: (key: string) => boolean, forcedStop: Effect.Effect<void>): Effect.Effect<void> {
+    return Effect.suspend(() => {
+      const keys = this.queue.keys().filter(matches)
+      for (const key of keys) if (!this.#workers.has(key)) this.#refuses(key)
+      this.#wake.unsafeOpen()
+      return this.#awaitOrInterrupt(
+        keys.flatMap((key) => this.#workers.get(key) ?? []),
+        forcedStop,
+      )
+    })
+  }
+
+  /** Asks the gate, and takes a key that it does not admit out of the queue. */
+  #refuses(key: string): boolean {
+    if (this.gate === undefined || this.gate.admits(key)) return false
+    this.queue.remove(key)
+    this.gate.onRefused(key)
+    return true
   }
 
   /** Stops the controller with this cause. The first one counts. */
@@ -64,13 +100,22 @@ export class Dispatcher {
     work: (request: ReconcileRequest) => Effect.Effect<ReconcileResult, never, R>,
   ): Effect.Effect<never, unknown, R> {
     const { queue, running } = this
+    // Asking the gate and joining the workers are one step, so a drain either finds a worker or keeps it from starting.
+    const workIfAdmitted = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, R> =>
+      Effect.withFiberRuntime((fiber) => {
+        if (this.gate?.admits(request.key) === false) return Effect.succeed("finished")
+        this.#workers.set(request.key, fiber)
+        return work(request)
+      })
     // A worker is no child of this fiber, or it would be interrupted along with it and get no grace.
     const start = (request: ReconcileRequest): Effect.Effect<void, never, R> =>
-      Effect.map(Effect.forkDaemon(Effect.interruptible(Effect.suspend(() => work(request)))), (fiber) => {
+      Effect.map(Effect.forkDaemon(Effect.interruptible(workIfAdmitted(request))), (fiber) => {
         running.set(fiber, this.now())
         fiber.addObserver((exit) => {
           running.delete(fiber)
+          this.#workers.delete(request.key)
           queue.done(request, this.now(), Exit.isSuccess(exit) ? exit.value : "failed")
+          this.#refuses(request.key)
           this.#wake.unsafeOpen()
         })
       })
@@ -111,16 +156,19 @@ export class Dispatcher {
   #stop(): Effect.Effect<void> {
     return Effect.gen(this, function* () {
       this.queue.close()
-      const fibers = [...this.running.keys()]
-      if (fibers.length > 0) {
-        const forcedStop = yield* FiberRef.get(currentForcedStop)
-        const ended = Effect.forEach(fibers, Fiber.await, { discard: true })
-        yield* runShutdownStep(Effect.raceFirst(ended, forcedStop), this.#settings.gracePeriod)
-        yield* Fiber.interruptAll(fibers)
-      }
+      yield* this.#awaitOrInterrupt([...this.running.keys()], yield* FiberRef.get(currentForcedStop))
       this.#publish()
       this.#metrics.depth(0)
     })
+  }
+
+  #awaitOrInterrupt(fibers: ReadonlyArray<Fiber.Fiber<unknown>>, forcedStop: Effect.Effect<void>): Effect.Effect<void> {
+    if (fibers.length === 0) return Effect.void
+    const ended = Effect.forEach(fibers, Fiber.await, { discard: true })
+    return Effect.zipRight(
+      runShutdownStep(Effect.raceFirst(ended, forcedStop), this.#settings.gracePeriod),
+      Fiber.interruptAll(fibers),
+    )
   }
 
   #publish(): void {

@@ -51,6 +51,12 @@ export class Lifecycle<A extends KubeObject, R> {
     if (isObject<A>(object)) this.#departed.set(key, object)
   }
 
+  /** Drops what is remembered of a key that will not run here, because it is another replica's. */
+  forget(key: string): void {
+    this.#departed.delete(key)
+    this.#warned.delete(key)
+  }
+
   /** What to run for a key, given what the cache holds, or `undefined` if there is nothing to do. */
   workFor(key: string, cached: Live<A> | undefined): Work<R> | undefined {
     const undecodable = this.#source.undecodable.get(key)

@@ -135,6 +135,20 @@ export class WorkQueue {
     return item.due - now
   }
 
+  /** Every key that it knows of. */
+  keys(): Array<string> {
+    return [...this.#items.keys()]
+  }
+
+  /** Forgets a key with its timer and its failures, unless it is running. */
+  remove(key: string): void {
+    const item = this.#items.get(key)
+    if (item === undefined || item.running) return
+    this.#ready.remove(item)
+    this.#waiting.remove(item)
+    this.#items.delete(key)
+  }
+
   /** Refuses adds, and starts nothing new. */
   close(): void {
     this.#closed = true

@@ -38,6 +38,7 @@ import {
 } from "./options.js"
 import { OwnWriter } from "./own/writer.js"
 import { makeReconciler } from "./reconcile.js"
+import { gateByShard } from "./shardGate.js"
 import { type Input, inputOf } from "./sources.js"
 import { subscribeTo } from "./subscribe.js"
 
@@ -165,10 +166,11 @@ export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effe
     const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
     const starting: Starting = { settings, client, dispatcher, writer, sources: [] }
+    const gate = yield* gateByShard(starting)
     let state: "starting" | "running" = "starting"
     const running: RunningController = {
       sources: starting.sources,
-      health: () => ({ name, state, ...dispatcher.load }),
+      health: () => ({ name, state, ...dispatcher.load, ...(gate && { sharding: gate.health() }) }),
       queueSize: () => dispatcher.queue.size,
       enqueue: (key) => dispatcher.add(key, 0),
       overlayOf: (source) => writer.overlayOf(source),
@@ -184,6 +186,7 @@ export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effe
     const givenUp = Effect.raceFirst(syncDeadline(starting, cluster), dispatcher.failed)
     const primary = yield* Effect.interruptible(Effect.raceFirst(startSources(options, starting), givenUp))
     state = "running"
+    if (gate) yield* gate.start((key) => primary.lifecycle.forget(key))
     const hooks = yield* Hooks
     return yield* dispatcher.run(
       makeReconciler({ ...primary, settings, onError: options.onError, hooks, writer, dispatcher, metrics }),

@@ -44,6 +44,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   readonly resource: Id
   readonly resourceName: string
   readonly namespaces: Namespaces | undefined
+  declare readonly watch: WatchOptions
   readonly hasPluginFilter: boolean
   readonly hasSelectors: boolean
   readonly selects: (json: Live) => boolean
@@ -70,7 +71,8 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   #progress = Effect.unsafeMakeLatch()
 
   constructor(parts: SourceParts, main: ReflectorParts<A>) {
-    const { labels, fields } = parts.watch
+    this.watch = parts.watch
+    const { labels, fields } = this.watch
     const selectors = Either.getOrUndefined(Either.all([parseLabels(labels), parseFields(fields)]))
     this.#parts = parts
     this.resource = parts.resource
@@ -89,7 +91,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
 
   watches(namespace: string | undefined): boolean {
     if (this.namespaces) return this.members.has(namespace)
-    return !this.resource.namespaced || (this.#parts.watch.namespace ?? namespace) === namespace
+    return !this.resource.namespaced || (this.watch.namespace ?? namespace) === namespace
   }
 
   #partsFor(key: string): ReflectorParts<A> {
@@ -217,7 +219,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     if (!this.resource.namespaced) return name
     return keyOf({
       name,
-      namespace: namespace ?? this.#parts.watch.namespace ?? this.#connection?.namespace ?? "default",
+      namespace: namespace ?? this.watch.namespace ?? this.#connection?.namespace ?? "default",
     })
   }
 
@@ -240,7 +242,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   }
 
   prepare(json: Live): Either.Either<Live<A>, DecodeError> {
-    if (this.#parts.watch.managedFields === "drop") delete json.metadata.managedFields
+    if (this.watch.managedFields === "drop") delete json.metadata.managedFields
     return this.#partsFor(keyOf(json)).store.prepare(json)
   }
 

@@ -9,6 +9,7 @@ import * as FiberRef from "effect/FiberRef"
 import { dual } from "effect/Function"
 import * as Scope from "effect/Scope"
 import { Client } from "../client/Client.js"
+import { currentShards } from "../controller/shards.js"
 import { currentForcedStop } from "../controller/stopping.js"
 import { stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
@@ -115,7 +116,9 @@ const elect = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
 
     const guard = (ending: Effect.Effect<Loss>) =>
       Effect.flatMap(ending, (loss) => new LeadershipLost({ lease, ...loss }))
-    return yield* guarded(Effect.scoped(work), [guard(elector.deadline), guard(elector.renew)], (cause) => {
+    // No other replica runs this work, so a controller in it needs every key, whatever sharding is around the election.
+    const term = Effect.locally(Effect.scoped(work), currentShards, undefined)
+    return yield* guarded(term, [guard(elector.deadline), guard(elector.renew)], (cause) => {
       state = "deposed"
       announce("lost", settings.identity)
       for (const { holder } of Cause.failures(cause)) if (holder !== undefined) announce("observed", holder)

@@ -3,16 +3,13 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Random from "effect/Random"
 import type { ClientService } from "../client/Client.js"
-import { operationOf } from "../client/paths.js"
 import { retryOnConflict } from "../client/retry.js"
-import { currentWriter } from "../client/writes.js"
 import { runShutdownStep } from "../controller/stopping.js"
 import { sleep } from "../internal/time.js"
-import * as Kinds from "../kinds/Kinds.js"
-import type { Lease } from "../kinds/types/CoordinationV1.js"
-import { type ClientError, TransportError } from "../model/KubeError.js"
+import type { ClientError } from "../model/KubeError.js"
 import { keyOf } from "../model/object.js"
 import { type Claim, LeaseMachine } from "./machine.js"
+import { leaseRequests, TroubleLog } from "./requests.js"
 import { JITTER, type Settings } from "./settings.js"
 
 export type Announce = (state: "acquired" | "lost" | "released" | "observed", holder: string) => void
@@ -25,6 +22,10 @@ export interface Loss {
 
 /** The requests and timers of one election. */
 export interface Elector {
+  /** For a candidate that reads the Lease in its own way, and calls `send` in place of `campaign`. */
+  readonly machine: LeaseMachine
+  /** Sends one claim. The term has begun if the machine then has time `remaining`. */
+  readonly send: (claim: Claim) => Effect.Effect<void, ClientError>
   /** Ends when the term begins. */
   readonly campaign: Effect.Effect<void>
   /** Renews, and ends only on seeing another holder or once the deadline has passed. */
@@ -43,42 +44,20 @@ export const makeElector = (
   now: () => number,
   announce: Announce,
 ): Elector => {
-  const { name, namespace, retryPeriod, requestTimeout } = settings
+  const { name, retryPeriod, requestTimeout } = settings
   const key = keyOf(settings)
   const machine = new LeaseMachine(settings)
   /** A claim whose answer never came may have been stored all the same. */
   let mayHold = false
-  /** The failure that was last logged, until a round goes well. */
-  let trouble: ClientError | undefined
+  const trouble = new TroubleLog(`Lease ${key}`, `This process cannot hold Lease ${key}`, "get, create and update")
+  const requests = leaseRequests(client, settings)
+  const read = requests.get(name)
 
-  const request = (verb: "get" | "create" | "update", send: Effect.Effect<Lease, ClientError>) =>
-    send.pipe(
-      Effect.interruptible,
-      Effect.timeoutFail({
-        duration: requestTimeout,
-        onTimeout: () =>
-          new TransportError({
-            operation: operationOf({ verb, resource: Kinds.Lease, name, namespace }),
-            detail: `no answer within ${requestTimeout / 1000} s`,
-          }),
-      }),
-      // An election inside a reconcile does not write on that controller's behalf.
-      Effect.locally(currentWriter, undefined),
-    )
-
-  const read: Effect.Effect<Lease | undefined, ClientError> = request(
-    "get",
-    client.get(Kinds.Lease, { name, namespace }),
-  ).pipe(Effect.catchTag("NotFound", () => Effect.succeed(undefined)))
-
-  const send = ({ _tag, lease }: Claim): Effect.Effect<void, ClientError> =>
+  const send = (claim: Claim): Effect.Effect<void, ClientError> =>
     Effect.gen(function* () {
       mayHold = true
       const sentAt = now()
-      const stored = yield* _tag === "Create"
-        ? request("create", client.create(Kinds.Lease, lease))
-        : request("update", client.update(Kinds.Lease, lease))
-      machine.claimed(stored, sentAt, now())
+      machine.claimed(yield* requests.write(claim), sentAt, now())
     })
 
   /** Gives the rival that has deposed us, if there is one. */
@@ -91,25 +70,10 @@ export const makeElector = (
     return undefined
   })
 
-  const complain = (error: ClientError): Effect.Effect<void> => {
-    if (error._tag === "Conflict" || error._tag === "AlreadyExists") return Effect.logDebug(error.message)
-    const repeated = error._tag === trouble?._tag
-    trouble = error
-    if (repeated) return Effect.logDebug(error.message)
-    const advice = error._tag === "Forbidden" ? " It needs get, create and update on leases.coordination.k8s.io." : ""
-    return Effect.logWarning(`${error.message}. This process cannot hold Lease ${key} until that clears.${advice}`)
-  }
-
-  const recover: Effect.Effect<void> = Effect.suspend(() => {
-    if (trouble === undefined) return Effect.void
-    trouble = undefined
-    return Effect.logInfo(`Lease ${key} can be reached again`)
-  })
-
   const round = (attempt: typeof readAndAct): Effect.Effect<string | undefined> =>
     Effect.matchEffect(attempt, {
-      onSuccess: (rival) => Effect.as(recover, rival),
-      onFailure: (error) => Effect.as(complain(error), undefined),
+      onSuccess: (rival) => Effect.as(trouble.succeeded(), rival),
+      onFailure: (error) => Effect.as(trouble.failed(error), undefined),
     })
 
   const campaign = Effect.gen(function* () {
@@ -130,7 +94,7 @@ export const makeElector = (
     while (true) {
       yield* sleep(Math.max(0, startedAt + retryPeriod - now()))
       startedAt = now()
-      if (machine.remaining(startedAt) === 0) return { cause: trouble }
+      if (machine.remaining(startedAt) === 0) return { cause: trouble.current }
       const holder = yield* round(renewOnce)
       if (holder !== undefined) return { holder }
     }
@@ -138,12 +102,12 @@ export const makeElector = (
 
   const deadline: Effect.Effect<Loss> = Effect.gen(function* () {
     while (machine.remaining(now()) > 0) yield* sleep(Math.ceil(machine.remaining(now())))
-    return { cause: trouble }
+    return { cause: trouble.current }
   })
 
   const releaseOnce = Effect.gen(function* () {
     const freed = machine.release(yield* read, yield* Clock.currentTimeMillis)
-    if (freed !== undefined) yield* request("update", client.update(Kinds.Lease, freed))
+    if (freed !== undefined) yield* requests.write({ _tag: "Update", lease: freed })
     return freed !== undefined
   })
 
@@ -166,5 +130,5 @@ export const makeElector = (
     })
   })
 
-  return { campaign, renew, deadline, release }
+  return { machine, send, campaign, renew, deadline, release }
 }

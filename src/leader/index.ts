@@ -1,1 +1,2 @@
 export * as LeaderElection from "./LeaderElection.js"
+export * as Sharding from "./Sharding.js"

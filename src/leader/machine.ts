@@ -16,7 +16,8 @@ export type Move =
   | { readonly _tag: "Wait"; readonly newHolder?: string | undefined }
   | { readonly _tag: "StepDown"; readonly holder: string }
 
-const holderOf = (lease: Lease | undefined): string => lease?.spec?.holderIdentity ?? ""
+/** Empty for a Lease that is free or does not exist. */
+export const holderOf = (lease: Lease | undefined): string => lease?.spec?.holderIdentity ?? ""
 
 /**
  * Decides who leads, for one candidate and at most one term.
@@ -38,6 +39,11 @@ export class LeaseMachine {
   /** When the last good claim was sent, or `undefined` before the term begins. */
   get renewedAt(): number | undefined {
     return this.#renewedAt
+  }
+
+  /** The last copy read or written, even if the Lease has been deleted since. */
+  get last(): Lease | undefined {
+    return this.#last
   }
 
   /** How much longer we may lead without another renewal. */
@@ -67,7 +73,7 @@ export class LeaseMachine {
 
   /** The write that makes the last copy ours, or keeps it so. Fields that we do not know stay as they are. */
   claim(wall: number): Claim {
-    const { name, namespace, identity, leaseSeconds } = this.#settings
+    const { name, namespace, identity, leaseSeconds, marks } = this.#settings
     const last = this.#last
     // A renewal that changed nothing would not restart the rivals' wait.
     const time = microTime(microTime(wall) === last?.spec?.renewTime ? wall + 1 : wall)
@@ -81,9 +87,13 @@ export class LeaseMachine {
       leaseDurationSeconds: leaseSeconds,
       renewTime: time,
     }
-    return this.#missing
-      ? { _tag: "Create", lease: { metadata: { name, namespace }, spec } }
-      : { _tag: "Update", lease: { ...last, spec } }
+    if (this.#missing) return { _tag: "Create", lease: { metadata: { name, namespace, ...marks }, spec } }
+    const metadata = marks && {
+      ...last?.metadata,
+      labels: { ...last?.metadata?.labels, ...marks.labels },
+      annotations: { ...last?.metadata?.annotations, ...marks.annotations },
+    }
+    return { _tag: "Update", lease: { ...last, ...(metadata && { metadata }), spec } }
   }
 
   /** Takes in the answer to a claim. One that comes after the deadline neither begins a term nor prolongs one. */

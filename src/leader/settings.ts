@@ -15,6 +15,8 @@ export interface Settings {
   readonly renewDeadline: number
   readonly retryPeriod: number
   readonly requestTimeout: number
+  /** Labels and annotations that every claim sets. */
+  readonly marks?: Readonly<Record<"labels" | "annotations", Readonly<Record<string, string>>>> | undefined
 }
 
 /** A candidate adds up to this many retry periods to each wait, so that replicas do not move in step. */

@@ -21,6 +21,20 @@ export interface Health {
   readonly namespaces?: ReadonlyArray<Health> | undefined
 }
 
+/** Which of a controller's shards this replica holds. */
+export interface ShardingHealth {
+  /** The name that was given to `Sharding.run`. */
+  readonly name: string
+  /** How many shards there are. They are numbered from 0. */
+  readonly shards: number
+  /** How many live replicas share them, as last seen. */
+  readonly members: number
+  /** The shards that this replica holds, apart from those that it is giving back. */
+  readonly held: ReadonlyArray<number>
+  /** Those of `held` whose keys wait until the controller's caches have caught up with the server. */
+  readonly catchingUp: ReadonlyArray<number>
+}
+
 /** How a controller is doing. A standby that waits to lead has none. */
 export interface ControllerHealth {
   readonly name: string
@@ -31,4 +45,6 @@ export interface ControllerHealth {
   readonly running: number
   /** How long the oldest running reconcile has taken so far. */
   readonly longestRunning: Duration.Duration
+  /** Present under `Sharding.run`. */
+  readonly sharding?: ShardingHealth | undefined
 }

@@ -12,7 +12,7 @@ import type { DecodeError } from "./KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "./object.js"
 import type { Id } from "./Resource.js"
 import { adopt } from "./resources.js"
-import type { Labels } from "./selectors.js"
+import type { Fields, Labels } from "./selectors.js"
 
 /** The namespaces of one informer: a fixed list, a Stream of whole lists, or the Namespaces that have some labels. */
 export type Namespaces =
@@ -54,6 +54,12 @@ export interface Source<A extends KubeObject = KubeObject> {
   readonly cluster: Cluster | undefined
   /** Its `namespaces` option. */
   readonly namespaces: Namespaces | undefined
+  /** Its `namespace`, `labels` and `fields` options. */
+  readonly watch: {
+    readonly namespace?: string | undefined
+    readonly labels?: Labels | undefined
+    readonly fields?: Fields | undefined
+  }
   /** Whether it watches a namespace at the moment, synced or not. */
   watches(namespace: string | undefined): boolean
   /** Whether its namespaces and selectors take in an object. */

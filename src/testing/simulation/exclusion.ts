@@ -1,5 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as FiberRef from "effect/FiberRef"
+import { currentShards } from "../../controller/shards.js"
 import { at } from "../../internal/json.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 import { LEASES } from "./wire.js"
@@ -17,6 +19,8 @@ interface Run {
   readonly controller: string
   readonly key: string
   readonly began: number
+  /** Under sharding, replicas rightly work at the same time, on different keys. */
+  readonly sharded: boolean
 }
 
 /** Checks that no key runs twice at once, and that no two leaders work at once. */
@@ -40,6 +44,9 @@ export class Exclusion {
       // A leader that frees its Lease hears of that only later.
       const leaders = this.#leaders.get(key)
       for (const leader of leaders ?? []) if (leader.actor === client) leaders?.delete(leader)
+      // The Lease of a shard that no longer exists is not waiting for a leader.
+      if (after === undefined && ![...(leaders ?? [])].some(({ state }) => state === "running"))
+        this.#leaders.delete(key)
     })
   }
 
@@ -81,7 +88,9 @@ export class Exclusion {
       name: "simulation/exclusion",
       aroundReconcile: ({ controller, key }, next) =>
         Effect.acquireUseRelease(
-          Effect.sync(() => this.#begin({ by: contender, controller, key, began: loop.elapsed })),
+          Effect.map(FiberRef.get(currentShards), (shards) =>
+            this.#begin({ by: contender, controller, key, began: loop.elapsed, sharded: shards !== undefined }),
+          ),
           () => next,
           (run, exit) =>
             Effect.sync(() => {
@@ -111,7 +120,7 @@ export class Exclusion {
       const rivals = other.by !== by && this.#elected.has(other.by) && this.#elected.has(by)
       if (rivals && this.#excused) continue
       const detail = `${by.actor} began ${controller} ${key} while ${other.by.actor} was running ${other.key}`
-      if (rivals) journal.violate("one-leader", detail)
+      if (rivals && !run.sharded) journal.violate("one-leader", detail)
       if (other.key === key) journal.violate("one-run-per-key", detail)
     }
     this.#runs.add(run)

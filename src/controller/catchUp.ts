@@ -1,0 +1,123 @@
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Option from "effect/Option"
+import type { ClientService } from "../client/Client.js"
+import { clusterOf } from "../client/cluster.js"
+import { listingOf, Pager, parsePage } from "../client/pager.js"
+import { fetchText } from "../client/read.js"
+import { stringAt } from "../internal/json.js"
+import { sleep } from "../internal/time.js"
+import type { ClientError } from "../model/KubeError.js"
+import { keyOf } from "../model/object.js"
+import type { Source } from "../model/source.js"
+import { CacheLag } from "./cacheLag.js"
+
+// A quiet watch may not reach the server's current version for a minute, so waiting for that version is no way to
+// tell that a cache is current. The objects' own versions are listed instead, and compared with the cache.
+
+/** How long to wait for a cache before listing again, at first. A list can name states that a relist then skips. */
+const PATIENCE = 5000
+const FIRST_RETRY = 200
+const LONGEST_RETRY = 10_000
+const CONCURRENT_LISTS = 8
+
+/** Gives `lag` a consistent list of metadata, page by page. */
+const list = (
+  client: ClientService,
+  source: Source,
+  namespace: string | undefined,
+  lag: CacheLag,
+): Effect.Effect<void, ClientError> =>
+  Effect.gen(function* () {
+    const pager = new Pager(
+      yield* listingOf({ ...source.resource, metadataOnly: true }, { ...source.watch, namespace }),
+    )
+    for (let isLast = false; !isLast && !lag.isCaughtUp(); ) {
+      const text = yield* fetchText(client, pager.request)
+      const page = yield* parsePage(text, source.resourceName)
+      isLast = yield* pager.accept(page, text.length)
+      const versions = page.items.map((item): [string, string] => {
+        const field = (name: string): string | undefined => stringAt(item, "metadata", name)
+        return [keyOf({ name: field("name") ?? "", namespace: field("namespace") }), field("resourceVersion") ?? ""]
+      })
+      lag.onPage(versions, page.version, isLast)
+    }
+  })
+
+/** Lists once, and says whether the cache has caught up with that list in time. */
+const attempt = (
+  client: ClientService,
+  source: Source,
+  namespace: string | undefined,
+  patience: number,
+): Effect.Effect<boolean, ClientError> =>
+  Effect.suspend(() => {
+    const lag = new CacheLag(source, namespace)
+    const caughtUp = Effect.unsafeMakeLatch()
+    const check = (): void => {
+      if (lag.isCaughtUp()) caughtUp.unsafeOpen()
+    }
+    return Effect.acquireUseRelease(
+      Effect.sync(() => source.addListener({ onChange: (change) => lag.onChange(change), onBatchEnd: check })),
+      () =>
+        list(client, source, namespace, lag).pipe(
+          Effect.map(check),
+          Effect.zipRight(Effect.timeoutOption(caughtUp.await, patience)),
+          Effect.map(Option.isSome),
+        ),
+      (remove) => Effect.sync(remove),
+    )
+  })
+
+/** The informers that have not caught up yet, each with the latest failure of its list. */
+export type Behind = Map<Source, ClientError | undefined>
+
+const catchUpIn = (
+  client: ClientService,
+  source: Source,
+  namespace: string | undefined,
+  behind: Behind,
+): Effect.Effect<void> =>
+  Effect.gen(function* () {
+    let [patience, retry] = [PATIENCE, FIRST_RETRY]
+    while (source.watches(namespace) || source.namespaces === undefined) {
+      const outcome = yield* Effect.either(attempt(client, source, namespace, patience))
+      if (Either.isRight(outcome)) {
+        if (outcome.right) return
+        patience *= 2
+        continue
+      }
+      const error = outcome.left
+      // The informer may run under other credentials, or have lost its right to one of its namespaces.
+      if (error._tag === "Forbidden")
+        return yield* Effect.logWarning(
+          `${error.message}. A new shard's keys may see a stale ${source.resourceName} cache.`,
+        )
+      const log = behind.get(source) === undefined ? Effect.logWarning : Effect.logDebug
+      behind.set(source, error)
+      yield* log(`${error.message}. A new shard's keys wait until that clears.`)
+      yield* sleep(retry)
+      retry = Math.min(2 * retry, LONGEST_RETRY)
+    }
+  })
+
+/**
+ * Waits until the informers show everything that the server held when this began. Those of another server than the
+ * client's cannot be asked about, and are left out.
+ */
+export const catchUp = (client: ClientService, sources: ReadonlyArray<Source>, behind: Behind): Effect.Effect<void> =>
+  Effect.suspend(() => {
+    const cluster = clusterOf(client.connection)
+    const reachable = [...new Set(sources)].filter((source) => source.cluster?.isSameServer(cluster))
+    for (const source of reachable) behind.set(source, undefined)
+    const catchUpOne = (source: Source): Effect.Effect<unknown> => {
+      // The keys of a namespace that has not synced wait for that anyway.
+      const synced = source.health().namespaces?.filter((namespace) => namespace.synced)
+      return Effect.forEach(
+        synced?.map(({ name }) => name) ?? [source.watch.namespace],
+        (namespace) => catchUpIn(client, source, namespace, behind),
+        { concurrency: CONCURRENT_LISTS, discard: true },
+      ).pipe(Effect.map(() => behind.delete(source)))
+    }
+    return Effect.forEach(reachable, catchUpOne, { concurrency: "unbounded", discard: true })
+  })
