@@ -43,6 +43,7 @@ import {
 import { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
 import { makeReconciler, type RunObserver } from "./reconcile.js"
+import { gateByShard } from "./shardGate.js"
 import { type Input, inputOf } from "./sources.js"
 import { subscribeTo } from "./subscribe.js"
 
@@ -193,10 +194,11 @@ export const start = <A extends KubeObject>(
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
     const checkpointer = yield* openCheckpoint(name, options.checkpoint, dispatcher)
     const starting: Starting = { settings, client, dispatcher, writer, sources: [], checkpointer, pass }
+    const gate = yield* gateByShard(starting)
     let state: "starting" | "running" = "starting"
     const running: RunningController = {
       sources: starting.sources,
-      health: () => ({ name, state, ...dispatcher.load }),
+      health: () => ({ name, state, ...dispatcher.load, ...(gate && { sharding: gate.health() }) }),
       queueSize: () => dispatcher.queue.size,
       enqueue: (key) => dispatcher.add(key, 0),
       overlayOf: (source) => writer.overlayOf(source),
@@ -212,6 +214,7 @@ export const start = <A extends KubeObject>(
     const givenUp = Effect.raceFirst(syncDeadline(starting, cluster), dispatcher.failed)
     const primary = yield* Effect.interruptible(Effect.raceFirst(startSources(options, starting), givenUp))
     state = "running"
+    if (gate) yield* gate.start((key) => primary.lifecycle.forget(key))
     const hooks = yield* Hooks
     const synced = { ...primary, writer, dispatcher }
     const workers = dispatcher.run(

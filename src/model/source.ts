@@ -54,6 +54,12 @@ export interface Source<A extends KubeObject = KubeObject> {
   readonly cluster: Cluster | undefined
   /** Its `namespaces` option. */
   readonly namespaces: Namespaces | undefined
+  /** Its `namespace`, `labels` and `fields` options. */
+  readonly watch: {
+    readonly namespace?: string | undefined
+    readonly labels?: Labels | undefined
+    readonly fields?: Fields | undefined
+  }
   /** Whether it watches a namespace at the moment, synced or not. */
   watches(namespace: string | undefined): boolean
   /** Whether its namespaces and selectors take in an object. */
