@@ -43,7 +43,7 @@ const WRITE_MARK = {
 
 export const MARKS = Object.keys(WRITE_MARK)
 
-export const operator = (options, { resource, elect, checkCopy }) => {
+export const operator = (options, { resource, elect, checkCopy, run = Controller.run }) => {
   const { ownWrites, style, mark, concurrency, finalizer, filtered, informers } = options
   class Widgets extends Informer.Tag()("Widgets", resource, informers) {}
   class Children extends Informer.Tag()("Children", Kinds.ConfigMap, informers) {}
@@ -73,7 +73,7 @@ export const operator = (options, { resource, elect, checkCopy }) => {
 
   const cleanup = () => Effect.flatMap(Random.nextIntBetween(0, 300), Effect.sleep)
 
-  const controller = Controller.run({
+  const controller = run({
     name: "widget",
     for: Widgets,
     filter: filtered ? Filter.or(Filter.generationChanged, Filter.labelsChanged) : undefined,

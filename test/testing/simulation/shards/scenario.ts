@@ -1,7 +1,7 @@
 import { Clock, Effect, Option, Random } from "effect"
 import { Client, Controller, Informer, Kinds, Sharding } from "effect-kube"
 import { KINDS } from "../../../../src/testing/simulation/scenario.js"
-import { currentActor, CurrentWorld } from "../../../../src/testing/simulation/world.js"
+import { CurrentWorld, currentActor } from "../../../../src/testing/simulation/world.js"
 import { oneOf, percent, weighted } from "../chance.js"
 import { everyOrderIsFilled, makeHistory, oneReplicaForEachKey, watchBalance } from "./checks.js"
 import { makeTroubles } from "./troubles.js"
