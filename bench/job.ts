@@ -37,7 +37,12 @@ export interface Job {
 /** What one run measured. */
 export interface Sample {
   /** Microseconds of CPU for each event, object or operation. */
-  readonly cpu: number
+  readonly cpu?: number
+  /** Reconciles a second, by all replicas together. */
+  readonly throughput?: number
+  /** Seconds from a replica's end until all its keys have run again. A table has their median, and the slowest. */
+  readonly handover?: number
+  readonly slowestHandover?: number
   /** Bytes held for each object, on the heap or off it. */
   readonly heap?: number
   /** The longest pause of the event loop, in milliseconds. */

@@ -17,7 +17,7 @@ const idsOf = (suites: ReadonlyArray<Suite>): string => suites.map((suite) => su
 
 const USAGE = `Usage: npm run bench -- [suite...] [options]
 
-Suites: ${idsOf(SUITES.filter((suite) => !suite.extra))}. Defaults to these, which take about twenty minutes.
+Suites: ${idsOf(SUITES.filter((suite) => !suite.extra))}. Defaults to these, which take about half an hour.
 Only when named: ${idsOf(SUITES.filter((suite) => suite.extra))}.
 The live suites need etcd, kube-apiserver and kube-controller-manager, in KUBEBUILDER_ASSETS or on the PATH.
 

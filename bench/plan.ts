@@ -1,5 +1,6 @@
 import type { Reader, Sample, Workload } from "./job.js"
 import type { ControllerJob, Watcher } from "./live/job.js"
+import { SHARD_SUITES, type ShardSuite } from "./shardPlan.js"
 
 export type Runtime = "node" | "bun" | "deno"
 export type MemoryCase = "baseline" | "defaults" | "drop" | "lazy" | "old" | "repeated" | "trickle"
@@ -18,6 +19,10 @@ export interface Row {
   readonly id: string
   readonly label: string
   readonly targets?: Partial<Record<keyof Sample, number>>
+  /** Targets for what should be high, as a multiple of the baseline. */
+  readonly atLeast?: Partial<Record<keyof Sample, number>>
+  /** Targets in seconds, which need no baseline. */
+  readonly within?: Partial<Record<keyof Sample, number>>
 }
 
 export interface HttpRow extends Row {
@@ -29,7 +34,7 @@ export interface LiveRow extends Row {
   readonly watcher: Watcher
 }
 
-interface Table {
+export interface Table {
   readonly id: string
   readonly title: string
   readonly unit: string
@@ -55,7 +60,7 @@ export interface LiveControllerSuite extends Table {
 }
 
 /** One table. A row is compared with the nearest `baseline` at or above it. */
-export type Suite = LiveSuite | LiveControllerSuite | OfflineSuite
+export type Suite = LiveSuite | LiveControllerSuite | ShardSuite | OfflineSuite
 
 type OfflineSuite = Table &
   (
@@ -283,6 +288,7 @@ export const SUITES: ReadonlyArray<Suite> = [
       { id: "merge", label: "Diff and merge of eight conditions" },
     ],
   },
+  ...SHARD_SUITES,
   inMemory("node", "Node"),
   inMemory("bun", "Bun"),
   inMemory("deno", "Deno"),

@@ -13,6 +13,9 @@ export interface Result extends Row {
 
 const COLUMNS: ReadonlyArray<{ measure: Measure; name: string; title: (unit: string) => string; scale: number }> = [
   { measure: "cpu", name: "CPU", title: (unit) => `CPU, µs/${unit}`, scale: 1 },
+  { measure: "throughput", name: "throughput", title: () => "Reconciles/s", scale: 1 },
+  { measure: "handover", name: "median", title: () => "Median, s", scale: 1 },
+  { measure: "slowestHandover", name: "slowest", title: () => "Slowest, s", scale: 1 },
   { measure: "heap", name: "memory", title: () => "Memory, KB/object", scale: 1000 },
   { measure: "stall", name: "stall", title: () => "Longest stall, ms", scale: 1 },
   { measure: "rss", name: "memory", title: () => "Resident memory, MiB", scale: 2 ** 20 },
@@ -26,26 +29,32 @@ export const summarise = (
   samples: ReadonlyMap<string, ReadonlyArray<Sample>>,
 ): Array<Result> => {
   let baseline: Result["values"] = {}
-  return rows.map(({ id, label, targets = {} }) => {
+  return rows.map(({ id, label, targets = {}, atLeast = {}, within = {} }) => {
     const values: Result["values"] = {}
     const ratios: Result["ratios"] = {}
     if (id.startsWith("baseline")) baseline = values
     for (const { measure } of COLUMNS) {
       const taken = (samples.get(id) ?? []).flatMap((sample) => sample[measure] ?? [])
       if (taken.length === 0) continue
-      values[measure] = median(taken)
+      values[measure] = measure === "slowestHandover" ? Math.max(...taken) : median(taken)
       const base = baseline[measure]
       if (base !== undefined) ratios[measure] = median(taken) / base
     }
-    return { id, label, targets, values, ratios }
+    return { id, label, targets, atLeast, within, values, ratios }
   })
 }
 
-const verdict = ({ targets, ratios }: Result): string =>
+/** `excess` is how far a figure is on the wrong side of its target, as a fraction of that. */
+const outcome = (excess: number): string => (excess <= 0 ? "met" : `MISSED by ${Math.ceil(excess * 100)}%`)
+
+const verdict = ({ targets, atLeast, within, values, ratios }: Result): string =>
   COLUMNS.flatMap(({ measure, name }) => {
     const [target, ratio] = [targets?.[measure], ratios[measure]]
+    const [least, seconds, value] = [atLeast?.[measure], within?.[measure], values[measure]]
+    if (least !== undefined && ratio !== undefined) return `${name} ≥ ${least}× ${outcome(1 - ratio / least)}`
+    if (seconds !== undefined && value !== undefined) return `${name} ≤ ${seconds} s ${outcome(value / seconds - 1)}`
     if (target === undefined || ratio === undefined) return []
-    return `${name} ≤ ${target}× ${ratio <= target ? "met" : `MISSED by ${Math.ceil((ratio / target - 1) * 100)}%`}`
+    return `${name} ≤ ${target}× ${outcome(ratio / target - 1)}`
   }).join("; ")
 
 export const tableOf = (suite: Pick<Suite, "unit">, results: ReadonlyArray<Result>): string => {

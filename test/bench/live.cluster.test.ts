@@ -42,6 +42,16 @@ it("the live-controller suite counts requests, and writes a profile for each row
   }
 })
 
+it("the suites on sharding see every key run once, before and after a replica ends", async () => {
+  const [shards, handover] = ["shards", "handover"].map((id) => SUITES.find((one) => one.id === id))
+  const rows = [shards.rows[1], { ...handover.rows[0], replicas: 2 }]
+  const sharding = { ...shards.sharding, shards: 4, retryPeriod: 500 }
+  const samples = []
+  const site = { folder, node: process.execPath, onSample: (_, sample) => samples.push(sample) }
+  await runSuite(site, { ...shards, rows, sharding, rounds: 1, size: { objects: 20 } })
+  expect([samples[0].throughput > 0, samples[1].handover > 0]).toEqual([true, true])
+})
+
 it("a cache that is stale, short or too full fails its check, as does a wrong number of updates", () => {
   const pod = (name, resourceVersion) => ({ metadata: { namespace: "ns", name, resourceVersion } })
   const check = (...cached) => verifyCache("row", versionsOf(cached), versionsOf([pod("a", "1"), pod("b", "3")]))

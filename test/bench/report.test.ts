@@ -56,3 +56,19 @@ it("the peers are left out, with the reason, on a Node that is too old for them"
   for (const old of ["20.20.2", "22.18.0"]) expect(peersRefuse(old)).toContain("need Node 22.19 or later")
   for (const recent of ["22.19.0", "24.0.0"]) expect(peersRefuse(recent)).toBeUndefined()
 })
+
+it("a target can be a least multiple, or seconds that the slowest run must keep to", () => {
+  const rows = [
+    { id: "baseline", label: "One" },
+    { id: "four", label: "Four", atLeast: { throughput: 4 } },
+    { id: "stop", label: "Stop", within: { slowestHandover: 4 } },
+  ]
+  const samples = new Map([
+    ["baseline", [{ throughput: 10 }]],
+    ["four", [{ throughput: 30 }]],
+    ["stop", [1, 2, 6].map((slowestHandover) => ({ slowestHandover }))],
+  ])
+  const table = tableOf({ unit: "reconcile" }, summarise(rows, samples))
+  expect(table).toContain("throughput ≥ 4× MISSED by 25%")
+  expect(table).toContain("slowest ≤ 4 s MISSED by 50%")
+})

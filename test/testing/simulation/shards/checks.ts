@@ -8,7 +8,8 @@ import { CurrentWorld, currentActor } from "../../../../src/testing/simulation/w
 export const ONE_REPLICA = "one replica for each key"
 export const NO_STEP_BACK = "no key goes back in time as it moves"
 
-const list = (resource) => Effect.flatMap(Client, (client) => Effect.map(client.list(resource), ({ items }) => items))
+const list = (resource, options) =>
+  Effect.flatMap(Client, (client) => Effect.map(client.list(resource, options), ({ items }) => items))
 
 /**
  * No reconcile begins while another replica runs that key, under any controller. The one excuse is that the other is
@@ -80,7 +81,7 @@ export const watchBalance = (lives) => {
   const check = Effect.gen(function* () {
     const { loop } = yield* CurrentWorld
     ok(loop.elapsed - movedAt > 7000, "a Lease has only just changed hands")
-    const leases = (yield* list(Kinds.Lease)).map(({ metadata, spec }) => ({
+    const leases = (yield* list(Kinds.Lease, { labels: "effect-kube/sharding" })).map(({ metadata, spec }) => ({
       isShard: metadata.name.includes("-shard-"),
       count: Number(metadata.annotations["effect-kube/shards"]),
       holder: spec.holderIdentity,

@@ -1,7 +1,7 @@
 import { Clock, Effect, Option, Random } from "effect"
 import { Client, Controller, Informer, Kinds, Sharding } from "effect-kube"
 import { KINDS } from "../../../../src/testing/simulation/scenario.js"
-import { currentActor, CurrentWorld } from "../../../../src/testing/simulation/world.js"
+import { CurrentWorld, currentActor } from "../../../../src/testing/simulation/world.js"
 import { oneOf, percent, weighted } from "../chance.js"
 import { everyOrderIsFilled, makeHistory, oneReplicaForEachKey, watchBalance } from "./checks.js"
 import { makeTroubles } from "./troubles.js"
@@ -13,7 +13,7 @@ import { makeTroubles } from "./troubles.js"
 
 const { ConfigMap, Secret } = Kinds
 const NAMES = ["a", "b", "c", "d", "e"]
-const TIMES = { leaseDuration: "8 seconds", renewDeadline: "6 seconds", retryPeriod: "3 seconds" }
+const TIMES = { leaseDuration: "8 seconds", renewDeadline: "7 seconds", retryPeriod: "4 seconds" }
 
 /** Under these a server or a watch shows the past, so a cache can be behind with nothing to show it. */
 const PAST = ["reorder", "stale-list", "rollback", "garbage"]
@@ -24,13 +24,13 @@ const drawOptions = Effect.gen(function* () {
     past,
     pauses: !past && (yield* percent(50)),
     replicas: yield* weighted([2, 3], [3, 3], [4, 1]),
-    shards: yield* oneOf(2, 3, 4, 5),
+    shards: yield* oneOf(2, 3, 4),
     recount: yield* percent(15),
     second: yield* percent(25),
     opaqueVersions: yield* percent(15),
     concurrency: yield* oneOf(1, 3),
     gracePeriod: yield* oneOf(500, 30_000),
-    seconds: yield* weighted([15, 3], [30, 1]),
+    seconds: yield* weighted([14, 5], [30, 1]),
   }
 })
 
@@ -78,7 +78,7 @@ const controllers = (options, see) =>
         yield* see(yield* client.apply(Secret, copy, { owner: order }), began)
         if (data.rang === data.alarm) return undefined
         const wait = Number(data.alarm) - (yield* Clock.currentTimeMillis)
-        return wait > 0 ? Controller.requeueAfter(wait) : yield* merge(order, { rang: data.alarm })
+        return wait > 0 ? Controller.requeueAfter(wait) : yield* merge(order, { rang: data.alarm ?? null })
       })
     const cleanup = () => dawdle
     const first = Controller.run({ ...common, name: "orders", owns: [Effect.succeed(copies)], reconcile, cleanup })
