@@ -51,6 +51,8 @@ export interface Sample {
   readonly rss?: number
   /** Requests other than watches, for each object. */
   readonly requests?: number
+  /** Bytes of checkpoint for each object and child. */
+  readonly checkpoint?: number
 }
 
 /** A cache that has synced. */

@@ -21,7 +21,7 @@ export interface Row {
   readonly targets?: Partial<Record<keyof Sample, number>>
   /** Targets for what should be high, as a multiple of the baseline. */
   readonly atLeast?: Partial<Record<keyof Sample, number>>
-  /** Targets in seconds, which need no baseline. */
+  /** Targets in seconds or bytes, which need no baseline. */
   readonly within?: Partial<Record<keyof Sample, number>>
 }
 
@@ -59,8 +59,15 @@ export interface LiveControllerSuite extends Table {
   readonly rows: ReadonlyArray<Row & Pick<ControllerJob, "library">>
 }
 
+/** Passes over objects that are at rest, on a real API server. The baseline only syncs the informers. */
+export interface LivePassSuite extends Table {
+  readonly worker: "live-pass"
+  readonly size: { readonly objects: number }
+  readonly rows: ReadonlyArray<Row>
+}
+
 /** One table. A row is compared with the nearest `baseline` at or above it. */
-export type Suite = LiveSuite | LiveControllerSuite | ShardSuite | OfflineSuite
+export type Suite = LiveSuite | LiveControllerSuite | LivePassSuite | ShardSuite | OfflineSuite
 
 type OfflineSuite = Table &
   (
@@ -195,6 +202,18 @@ export const SUITES: ReadonlyArray<Suite> = [
     rows: [
       { id: "baseline", label: "Baseline", library: "baseline" },
       { id: "controller", label: "Controller.run", library: "effect-kube", targets: { cpu: 1.5, requests: 1 } },
+    ],
+  },
+  {
+    id: "live-pass",
+    title: "A pass over 1,000 custom objects with two children each, when nothing has changed",
+    unit: "object",
+    rounds: 9,
+    worker: "live-pass",
+    size: { objects: 1000 },
+    rows: [
+      { id: "baseline", label: "Syncing the three informers" },
+      { id: "pass", label: "Controller.once", targets: { cpu: 1.3 }, within: { checkpoint: 100 } },
     ],
   },
   {

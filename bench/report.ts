@@ -20,6 +20,7 @@ const COLUMNS: ReadonlyArray<{ measure: Measure; name: string; title: (unit: str
   { measure: "stall", name: "stall", title: () => "Longest stall, ms", scale: 1 },
   { measure: "rss", name: "memory", title: () => "Resident memory, MiB", scale: 2 ** 20 },
   { measure: "requests", name: "requests", title: (unit) => `Requests/${unit}`, scale: 1 },
+  { measure: "checkpoint", name: "size", title: () => "Checkpoint, bytes/object or child", scale: 1 },
 ]
 
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 0.1 ? 3 : 2)}×`
@@ -50,9 +51,10 @@ const outcome = (excess: number): string => (excess <= 0 ? "met" : `MISSED by ${
 const verdict = ({ targets, atLeast, within, values, ratios }: Result): string =>
   COLUMNS.flatMap(({ measure, name }) => {
     const [target, ratio] = [targets?.[measure], ratios[measure]]
-    const [least, seconds, value] = [atLeast?.[measure], within?.[measure], values[measure]]
+    const [least, most, value] = [atLeast?.[measure], within?.[measure], values[measure]]
     if (least !== undefined && ratio !== undefined) return `${name} ≥ ${least}× ${outcome(1 - ratio / least)}`
-    if (seconds !== undefined && value !== undefined) return `${name} ≤ ${seconds} s ${outcome(value / seconds - 1)}`
+    const unit = measure === "checkpoint" ? "bytes" : "s"
+    if (most !== undefined && value !== undefined) return `${name} ≤ ${most} ${unit} ${outcome(value / most - 1)}`
     if (target === undefined || ratio === undefined) return []
     return `${name} ≤ ${target}× ${outcome(ratio / target - 1)}`
   }).join("; ")

@@ -4,6 +4,7 @@ import { join } from "node:path"
 import { createInterface } from "node:readline"
 import type { Job, Workload } from "./job.js"
 import { runControllerSuite } from "./live/controllerSuite.js"
+import { runPassSuite } from "./live/passSuite.js"
 import { runShardSuite } from "./live/shardSuite.js"
 import { runWatchSuite } from "./live/watchSuite.js"
 import type { HttpRow, InProcessJob, Runtime, Suite } from "./plan.js"
@@ -58,6 +59,7 @@ const overHttp = async (site: Site, rows: ReadonlyArray<HttpRow>, rounds: number
 export const runSuite = async (site: Site, suite: Suite): Promise<void> => {
   if (suite.worker === "live") return runWatchSuite(site, suite)
   if (suite.worker === "live-controller") return runControllerSuite(site, suite)
+  if (suite.worker === "live-pass") return runPassSuite(site, suite)
   if (suite.worker === "live-shards") return runShardSuite(site, suite)
   if (suite.worker === "http") return overHttp(site, suite.rows, suite.rounds)
   const job: InProcessJob = { ...suite.size, rounds: suite.rounds, only: suite.rows.map((row) => row.id) }

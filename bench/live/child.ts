@@ -20,7 +20,7 @@ interface ChildOptions {
   /** Names it in errors. */
   readonly name: string
   readonly runtime: Runtime
-  readonly script: "watcher" | "writer" | "controller" | "replica"
+  readonly script: "watcher" | "writer" | "controller" | "pass" | "replica"
   readonly job: Access
 }
 

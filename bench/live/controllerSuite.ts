@@ -9,7 +9,7 @@ import { CONCURRENCY, type ControllerJob, pathsOf, WIDGET, type WidgetSpec } fro
 import { verifyCache, verifyWidgets, versionsOf } from "./verify.js"
 import { Widget } from "./widget.js"
 
-const SPEC: WidgetSpec = { image: "registry.example/shop/web:2.14.1", replicas: 3 }
+export const SPEC: WidgetSpec = { image: "registry.example/shop/web:2.14.1", replicas: 3 }
 
 /** The server's own count of requests for the three resources, apart from watches. */
 const countRequests = async (api: Api): Promise<number> =>
@@ -19,7 +19,7 @@ const countRequests = async (api: Api): Promise<number> =>
     .filter((line) => !line.includes('verb="WATCH"'))
     .reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(" "))), 0)
 
-const createWidgets = async (api: Api, namespace: string, objects: number): Promise<void> => {
+export const createWidgets = async (api: Api, namespace: string, objects: number): Promise<void> => {
   await api.send("POST", "/api/v1/namespaces", { metadata: { name: namespace } })
   const widgets = Array.from({ length: objects }, (_, index) => ({
     apiVersion: `${WIDGET.group}/${WIDGET.version}`,

@@ -52,6 +52,12 @@ it("the suites on sharding see every key run once, before and after a replica en
   expect([samples[0].throughput > 0, samples[1].handover > 0]).toEqual([true, true])
 })
 
+it("the live-pass suite finds that a pass at rest runs and writes nothing, and gives the checkpoint's size", async () => {
+  const { checkpoint } = (await run("live-pass", () => true)).get("pass")
+  expect(checkpoint).toBeGreaterThan(10)
+  expect(checkpoint).toBeLessThan(100)
+})
+
 it("a cache that is stale, short or too full fails its check, as does a wrong number of updates", () => {
   const pod = (name, resourceVersion) => ({ metadata: { namespace: "ns", name, resourceVersion } })
   const check = (...cached) => verifyCache("row", versionsOf(cached), versionsOf([pod("a", "1"), pod("b", "3")]))

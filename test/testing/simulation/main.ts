@@ -2,10 +2,11 @@ import { parseArgs } from "node:util"
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads"
 import { Effect, Either, Predicate } from "effect"
 import { Simulation } from "effect-kube/testing"
+import { scenario as checkpoints } from "./checkpoints/scenario.js"
 import { scenario } from "./scenario.js"
 import { scenario as shards } from "./shards/scenario.js"
 
-const SCENARIOS = { widgets: scenario, shards }
+const SCENARIOS = { widgets: scenario, checkpoints, shards }
 const USAGE =
   "usage: npm run simulate -- [--scenario NAME] [--seeds COUNT] [--from SEED] [--jobs THREADS] [--with JSON] [--trace]"
 const MOST_FAILURES = 20
