@@ -1,5 +1,4 @@
 import type { Change } from "../model/change.js"
-import { splitKey } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import { versionOf } from "../store/changes.js"
 import { isAtOrPast } from "./own/overlay.js"
@@ -12,26 +11,28 @@ export class CacheLag {
   readonly #source: Source
   readonly #namespace: string | undefined
   /** What the cache held at the start, by key, until the list names it. What is left at the end has been deleted. */
-  readonly #unlisted = new Map<string, string | undefined>()
+  readonly #unlisted = new Map<string, string>()
   /** The listed versions that the cache has yet to show, by key. */
   readonly #awaited = new Map<string, string>()
   /** The versions that the cache has shown since the start, by key. */
-  readonly #shown = new Map<string, Array<string>>()
+  readonly #shown = new Map<string, Set<string>>()
   #listVersion: string | undefined
   #isListed = false
 
-  constructor(source: Source, namespace: string | undefined) {
+  /** `keys` are those that the cache has held in that watch. */
+  constructor(source: Source, namespace: string | undefined, keys: Iterable<string>) {
     this.#source = source
     this.#namespace = namespace
-    for (const key of source.keys())
-      if (source.namespaces === undefined || splitKey(key).namespace === namespace)
-        this.#unlisted.set(key, source.versionOf(key))
+    for (const key of keys) {
+      const version = source.versionOf(key)
+      if (version !== undefined) this.#unlisted.set(key, version)
+    }
   }
 
   onChange(change: Change): void {
     const { key } = change
     if (change._tag === "Deleted") this.#unlisted.delete(key)
-    else this.#shown.set(key, [...(this.#shown.get(key) ?? []), versionOf(change)])
+    else this.#shown.set(key, (this.#shown.get(key) ?? new Set<string>()).add(versionOf(change)))
   }
 
   /** Takes the key and version of each object on a page. */
@@ -54,7 +55,7 @@ export class CacheLag {
     for (const [key, version] of this.#awaited) {
       const isShown =
         isAtOrPast(reached, version) ||
-        this.#shown.get(key)?.includes(version) ||
+        this.#shown.get(key)?.has(version) ||
         undecodable.get(key)?.json.metadata.resourceVersion === version
       if (!isShown) return false
       this.#awaited.delete(key)

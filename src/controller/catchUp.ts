@@ -8,7 +8,7 @@ import { fetchText } from "../client/read.js"
 import { stringAt } from "../internal/json.js"
 import { sleep } from "../internal/time.js"
 import type { ClientError } from "../model/KubeError.js"
-import { keyOf } from "../model/object.js"
+import { keyOf, splitKey } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import { CacheLag } from "./cacheLag.js"
 
@@ -21,13 +21,28 @@ const FIRST_RETRY = 200
 const LONGEST_RETRY = 10_000
 const CONCURRENT_LISTS = 8
 
+/** One watch of an informer, with the keys that it had cached when the catch-up began. */
+interface Watch {
+  readonly source: Source
+  readonly namespace: string | undefined
+  readonly keys: Array<string>
+}
+
+/** The informers that have not caught up yet, each with the latest failure of its list. */
+export type Behind = Map<Source, ClientError | undefined>
+
+/** The keys of a namespace that has not synced wait for that anyway, so its watch is left out. */
+const watchesOf = (source: Source): ReadonlyArray<Watch> => {
+  const { namespaces } = source.health()
+  if (namespaces === undefined) return [{ source, namespace: source.watch.namespace, keys: source.keys() }]
+  const watches = new Map<string | undefined, Watch>()
+  for (const { name, synced } of namespaces) if (synced) watches.set(name, { source, namespace: name, keys: [] })
+  for (const key of source.keys()) watches.get(splitKey(key).namespace)?.keys.push(key)
+  return [...watches.values()]
+}
+
 /** Gives `lag` a consistent list of metadata, page by page. */
-const list = (
-  client: ClientService,
-  source: Source,
-  namespace: string | undefined,
-  lag: CacheLag,
-): Effect.Effect<void, ClientError> =>
+const list = (client: ClientService, { source, namespace }: Watch, lag: CacheLag): Effect.Effect<void, ClientError> =>
   Effect.gen(function* () {
     const pager = new Pager(
       yield* listingOf({ ...source.resource, metadataOnly: true }, { ...source.watch, namespace }),
@@ -45,43 +60,32 @@ const list = (
   })
 
 /** Lists once, and says whether the cache has caught up with that list in time. */
-const attempt = (
-  client: ClientService,
-  source: Source,
-  namespace: string | undefined,
-  patience: number,
-): Effect.Effect<boolean, ClientError> =>
-  Effect.suspend(() => {
-    const lag = new CacheLag(source, namespace)
-    const caughtUp = Effect.unsafeMakeLatch()
-    const check = (): void => {
-      if (lag.isCaughtUp()) caughtUp.unsafeOpen()
-    }
-    return Effect.acquireUseRelease(
-      Effect.sync(() => source.addListener({ onChange: (change) => lag.onChange(change), onBatchEnd: check })),
-      () =>
-        list(client, source, namespace, lag).pipe(
-          Effect.map(check),
-          Effect.zipRight(Effect.timeoutOption(caughtUp.await, patience)),
-          Effect.map(Option.isSome),
-        ),
-      (remove) => Effect.sync(remove),
-    )
-  })
+const attempt = (client: ClientService, watch: Watch, patience: number): Effect.Effect<boolean, ClientError> =>
+  Effect.acquireUseRelease(
+    Effect.sync(() => {
+      const lag = new CacheLag(watch.source, watch.namespace, watch.keys)
+      const caughtUp = Effect.unsafeMakeLatch()
+      const check = (): void => {
+        if (lag.isCaughtUp()) caughtUp.unsafeOpen()
+      }
+      const remove = watch.source.addListener({ onChange: (change) => lag.onChange(change), onBatchEnd: check })
+      return { lag, caughtUp, check, remove }
+    }),
+    ({ lag, caughtUp, check }) =>
+      list(client, watch, lag).pipe(
+        Effect.map(check),
+        Effect.zipRight(Effect.timeoutOption(caughtUp.await, patience)),
+        Effect.map(Option.isSome),
+      ),
+    ({ remove }) => Effect.sync(remove),
+  )
 
-/** The informers that have not caught up yet, each with the latest failure of its list. */
-export type Behind = Map<Source, ClientError | undefined>
-
-const catchUpIn = (
-  client: ClientService,
-  source: Source,
-  namespace: string | undefined,
-  behind: Behind,
-): Effect.Effect<void> =>
+const catchUpWatch = (client: ClientService, watch: Watch, behind: Behind): Effect.Effect<void> =>
   Effect.gen(function* () {
+    const { source } = watch
     let [patience, retry] = [PATIENCE, FIRST_RETRY]
-    while (source.watches(namespace) || source.namespaces === undefined) {
-      const outcome = yield* Effect.either(attempt(client, source, namespace, patience))
+    while (true) {
+      const outcome = yield* Effect.either(attempt(client, watch, patience))
       if (Either.isRight(outcome)) {
         if (outcome.right) return
         patience *= 2
@@ -110,14 +114,10 @@ export const catchUp = (client: ClientService, sources: ReadonlyArray<Source>, b
     const cluster = clusterOf(client.connection)
     const reachable = [...new Set(sources)].filter((source) => source.cluster?.isSameServer(cluster))
     for (const source of reachable) behind.set(source, undefined)
-    const catchUpOne = (source: Source): Effect.Effect<unknown> => {
-      // The keys of a namespace that has not synced wait for that anyway.
-      const synced = source.health().namespaces?.filter((namespace) => namespace.synced)
-      return Effect.forEach(
-        synced?.map(({ name }) => name) ?? [source.watch.namespace],
-        (namespace) => catchUpIn(client, source, namespace, behind),
-        { concurrency: CONCURRENT_LISTS, discard: true },
-      ).pipe(Effect.map(() => behind.delete(source)))
-    }
-    return Effect.forEach(reachable, catchUpOne, { concurrency: "unbounded", discard: true })
+    const catchUpSource = (source: Source): Effect.Effect<unknown> =>
+      Effect.forEach(watchesOf(source), (watch) => catchUpWatch(client, watch, behind), {
+        concurrency: CONCURRENT_LISTS,
+        discard: true,
+      }).pipe(Effect.map(() => behind.delete(source)))
+    return Effect.forEach(reachable, catchUpSource, { concurrency: "unbounded", discard: true })
   })

@@ -22,15 +22,26 @@ const reconcile = (site: Website) =>
 // The garbage collector removes the children. This is the place for what lives outside the cluster, such as DNS.
 const cleanup = (site: Website) => EventRecorder.record(site, { reason: "TakenDown", action: "Cleanup" })
 
-/** Runs the Websites of one namespace, or of all. */
-export const operator = (namespace?: string) => {
+const partsFor = (namespace?: string) => {
   class Websites extends Informer.Tag<Websites>()("website/Websites", Website, { namespace }) {}
   class Deployments extends Informer.Tag<Deployments>()("website/Deployments", Kinds.Deployment, { namespace }) {}
   class Services extends Informer.Tag<Services>()("website/Services", Kinds.Service, { namespace }) {}
   const recorder = EventRecorder.layer({ reporter: "website" })
 
-  return Controller.run({ name: "website", for: Websites, owns: [Deployments, Services], reconcile, cleanup }).pipe(
-    LeaderElection.run({ name: "website", namespace }),
-    Effect.provide(Layer.mergeAll(Websites.layer, Deployments.layer, Services.layer, recorder)),
-  )
+  return {
+    run: Controller.run({ name: "website", for: Websites, owns: [Deployments, Services], reconcile, cleanup }),
+    layers: Layer.mergeAll(Websites.layer, Deployments.layer, Services.layer, recorder),
+  }
+}
+
+/** Runs the Websites of one namespace, or of all, with no leader election. */
+export const controller = (namespace?: string) => {
+  const { run, layers } = partsFor(namespace)
+  return Effect.provide(run, layers)
+}
+
+/** The same under leader election. The informers are outside it, so a standby's caches are warm. */
+export const operator = (namespace?: string) => {
+  const { run, layers } = partsFor(namespace)
+  return run.pipe(LeaderElection.run({ name: "website", namespace }), Effect.provide(layers))
 }

@@ -1,0 +1,99 @@
+import { afterEach, expect, it, vi } from "@effect/vitest"
+import { Effect } from "effect"
+import { Simulation } from "effect-kube/testing"
+import * as catchUp from "../../../../src/controller/catchUp.js"
+import { Dispatcher } from "../../../../src/controller/dispatcher.js"
+import { LOW_PRIORITY } from "../../../../src/controller/queue.js"
+import { ShardGate } from "../../../../src/controller/shardGate.js"
+import * as format from "../../../../src/leader/sharding/format.js"
+import { Shard } from "../../../../src/leader/sharding/shard.js"
+import { NO_STEP_BACK, ONE_REPLICA } from "./checks.js"
+import { scenario } from "./scenario.js"
+
+afterEach(() => vi.restoreAllMocks())
+
+const SABOTAGE = [
+  {
+    what: "the gate",
+    invariant: "one-run-per-key",
+    apply: () => vi.spyOn(ShardGate.prototype, "admits").mockReturnValue(true),
+  },
+  {
+    what: "the gate, where replicas also pause",
+    invariant: ONE_REPLICA,
+    options: { pauses: true },
+    apply: () => vi.spyOn(ShardGate.prototype, "admits").mockReturnValue(true),
+  },
+  {
+    what: "the gate's own look at the clock after a pause",
+    invariant: ONE_REPLICA,
+    options: { pauses: true },
+    apply: () =>
+      vi.spyOn(Shard.prototype, "mayRun", "get").mockImplementation(function () {
+        return this.state === "held"
+      }),
+  },
+  {
+    what: "the wait for a shard's running keys",
+    invariant: "one-run-per-key",
+    apply: () => vi.spyOn(Dispatcher.prototype, "drain").mockReturnValue(Effect.void),
+  },
+  {
+    what: "the interruption of a lost shard's keys",
+    invariant: "one-run-per-key",
+    options: { gracePeriod: 30_000 },
+    apply: () => {
+      const { drain } = Dispatcher.prototype
+      vi.spyOn(Dispatcher.prototype, "drain").mockImplementation(function (matches) {
+        return drain.call(this, matches, Effect.never)
+      })
+    },
+  },
+  {
+    what: "the catch-up of the caches",
+    invariant: NO_STEP_BACK,
+    apply: () => vi.spyOn(catchUp, "catchUp").mockReturnValue(Effect.void),
+  },
+  {
+    what: "the queueing of a gained shard's keys",
+    invariant: "every order is filled",
+    patience: "1 minute",
+    apply: () => {
+      const { add } = Dispatcher.prototype
+      vi.spyOn(Dispatcher.prototype, "add").mockImplementation(function (key, priority) {
+        if (priority !== LOW_PRIORITY) add.call(this, key, priority)
+      })
+    },
+  },
+  {
+    what: "the comparison of counts",
+    invariant: "every order is filled",
+    options: { recount: true },
+    patience: "20 seconds",
+    apply: () => vi.spyOn(format, "otherDivisionOf").mockReturnValue(undefined),
+  },
+]
+
+const CHECKS = ["one-leader", "one-run-per-key", ONE_REPLICA, NO_STEP_BACK]
+
+const PLAIN = { past: false, pauses: false, recount: false, second: false, opaqueVersions: false, faults: ["restart"] }
+
+it.live.each(SABOTAGE)(
+  "without $what, a seed soon breaks $invariant, and the same seed is clean with it",
+  ({ invariant, options, apply, patience }) =>
+    Effect.gen(function* () {
+      const sound = scenario({ ...PLAIN, ...options })
+      // One fault breaks several checks, and which comes first is chance.
+      const unchecked = CHECKS.filter((check) => check !== invariant)
+      const sabotaged = Effect.map(sound, (cast) => ({ ...cast, patience, unchecked }))
+      apply()
+      const failure = yield* Effect.flip(
+        Effect.forEach(Array(200).keys(), (at) => Simulation.run(sabotaged, { seed: at + 1 })),
+      )
+      vi.restoreAllMocks()
+      yield* Simulation.run(sound, { seed: failure.seed })
+      console.log(failure.seed)
+      expect(failure.invariant, failure.message).toBe(invariant)
+    }),
+  300_000,
+)
