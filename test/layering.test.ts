@@ -21,6 +21,7 @@ const ORDER = [
   "endpoints",
   "controller",
   "leader",
+  "webhook",
   "the top of src",
   "effect-schema",
   "testing",
