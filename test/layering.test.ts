@@ -22,6 +22,7 @@ const ORDER = [
   "controller",
   "leader",
   "webhook",
+  "deploy",
   "the top of src",
   "effect-schema",
   "testing",

@@ -4,14 +4,18 @@ import { UsageError } from "./error.js"
 
 const USAGE = `Usage: effect-kube COMMAND [options]
 
-  types   write TypeScript types and a Resource for CustomResourceDefinitions
-  bench   measure filters and plugins on a watch
+  init       make an operator's project
+  manifests  print the objects that deploy an operator
+  types      write TypeScript types and a Resource for CustomResourceDefinitions
+  bench      measure filters and plugins on a watch
 
   -h, --help     print this, or after a command, that command's options
   -v, --version  print the package's version`
 
 /** Only the command that runs is loaded. */
 const COMMANDS = new Map<string, () => Promise<{ readonly run: Command }>>([
+  ["init", () => import("./init/command.js")],
+  ["manifests", () => import("./manifests/command.js")],
   ["types", () => import("./types/command.js")],
   ["bench", () => import("./bench/command.js")],
 ])

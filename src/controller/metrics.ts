@@ -1,4 +1,7 @@
+import * as Effect from "effect/Effect"
+import { globalValue } from "effect/GlobalValue"
 import type * as Metric from "effect/Metric"
+import type * as Scope from "effect/Scope"
 import * as Metrics from "../plugin/metrics.js"
 
 /** Records a value from plain code. */
@@ -16,6 +19,8 @@ export const controllerMetrics = (controller: string, inherited: Metrics.Inherit
     <Type, Out>(make: Metrics.Make<Metric.Metric<Type, number, Out>>) =>
     (name: string, description: string, labels: Metrics.MetricLabels): Meter => {
       const metric = make(name, description, labels, inherited)
+      // Reading registers the series at zero. One that first appears at 1 shows no increase.
+      metric.unsafeValue([])
       return (value) => metric.unsafeUpdate(value, [])
     }
   const [counter, gauge, seconds] = [meter(Metrics.counter), meter(Metrics.gauge), meter(Metrics.seconds)]
@@ -23,6 +28,8 @@ export const controllerMetrics = (controller: string, inherited: Metrics.Inherit
   const queue = { name: controller, controller }
   const ended = (result: string): Meter =>
     counter("controller_runtime_reconcile_total", "Reconciles, by result", { controller, result })
+  const reconcileTime = seconds("controller_runtime_reconcile_time_seconds", "Time per reconcile", own)
+  const workDuration = seconds("workqueue_work_duration_seconds", "Time that a worker spends on a key", queue)
   return {
     success: ended("success"),
     requeued: ended("requeue_after"),
@@ -31,7 +38,10 @@ export const controllerMetrics = (controller: string, inherited: Metrics.Inherit
     terminal: counter("controller_runtime_terminal_reconcile_errors_total", "Failures not retried", own),
     defects: counter("controller_runtime_reconcile_panics_total", "Reconciles that died", own),
     timeouts: counter("controller_runtime_reconcile_timeouts_total", "Reconciles that timed out", own),
-    time: seconds("controller_runtime_reconcile_time_seconds", "Time per reconcile", own),
+    time: (value) => {
+      reconcileTime(value)
+      workDuration(value)
+    },
     active: gauge("controller_runtime_active_workers", "Reconciles that are running", own),
     limit: gauge("controller_runtime_max_concurrent_reconciles", "Reconciles that may run at once", own),
     depth: gauge("workqueue_depth", "Keys that are due and have no worker", queue),
@@ -39,4 +49,37 @@ export const controllerMetrics = (controller: string, inherited: Metrics.Inherit
     retries: counter("workqueue_retries_total", "Retries scheduled", queue),
     waited: seconds("workqueue_queue_duration_seconds", "Time from being due to getting a worker", queue),
   }
+}
+
+/** Each brings some gauges up to date before a scrape. Like the metrics themselves, they belong to the process. */
+export const collectors: Set<() => void> = /* @__PURE__ */ globalValue("effect-kube/collectors", () => new Set())
+
+/**
+ * Measures the running reconciles at each scrape, for as long as the scope lasts. client-go does so on a timer, which
+ * would wake an idle process. `ages` gives how long each has been running, in milliseconds.
+ */
+export const measureRunning = (
+  controller: string,
+  inherited: Metrics.InheritedLabels,
+  ages: () => ReadonlyArray<number>,
+): Effect.Effect<unknown, never, Scope.Scope> => {
+  let scraped = false
+  const gauge = (name: string, description: string, millis: number): void =>
+    Metrics.gauge(name, description, { name: controller, controller }, inherited).unsafeUpdate(millis / 1000, [])
+  const publish = (running: ReadonlyArray<number>): void => {
+    const total = running.reduce((sum, age) => sum + age, 0)
+    const longest = running.reduce((max, age) => Math.max(max, age), 0)
+    gauge("workqueue_unfinished_work_seconds", "Time that the running reconciles have taken so far, added up", total)
+    gauge("workqueue_longest_running_processor_seconds", "Time that the oldest running reconcile has taken", longest)
+    scraped = true
+  }
+  const collect = (): void => publish(ages())
+  return Effect.acquireRelease(
+    Effect.sync(() => collectors.add(collect)),
+    () =>
+      Effect.sync(() => {
+        collectors.delete(collect)
+        if (scraped) publish([])
+      }),
+  )
 }

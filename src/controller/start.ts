@@ -26,7 +26,7 @@ import {
 } from "./eventHandlers.js"
 import { HeldKeys, isUnsynced } from "./heldKeys.js"
 import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
-import { controllerMetrics } from "./metrics.js"
+import { controllerMetrics, measureRunning } from "./metrics.js"
 import {
   type Child,
   type ResolvedOptions,
@@ -161,8 +161,10 @@ export const start = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effe
     const { name, ownWrites: mode, unstamped } = settings
     const client = yield* Client
     const cluster = clusterOf(client.connection)
-    const metrics = controllerMetrics(name, yield* inheritedLabels)
+    const labels = yield* inheritedLabels
+    const metrics = controllerMetrics(name, labels)
     const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
+    yield* measureRunning(name, labels, () => Array.from(dispatcher.running.values(), (at) => dispatcher.now() - at))
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
     const starting: Starting = { settings, client, dispatcher, writer, sources: [] }
     let state: "starting" | "running" = "starting"

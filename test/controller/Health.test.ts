@@ -86,5 +86,6 @@ test("metrics have controller-runtime's names", function* () {
     workqueue_adds_total: 3,
     workqueue_retries_total: 3,
     workqueue_queue_duration_seconds: 7,
+    workqueue_work_duration_seconds: 7,
   })
 })

@@ -50,6 +50,8 @@ export interface EventRecorderService {
 
 const FLUSH_MILLIS = 2000
 
+const DROP_REASONS = ["rate-limited", "overflow", "failed"] as const
+
 /** Whatever cleans up in a namespace that is being deleted meets this, and nobody can mend it. */
 const isTerminating = (error: ClientError): boolean =>
   error._tag === "Forbidden" && error.causes.some((cause) => cause.reason === "NamespaceTerminating")
@@ -73,10 +75,12 @@ const make = (options: EventRecorderOptions): Effect.Effect<EventRecorderService
     /** The kinds of trouble that have been logged since the backlog last emptied with a good write. */
     const logged = new Set<string>()
 
-    const countDrop = (reason: "rate-limited" | "overflow" | "failed"): Effect.Effect<void> =>
-      Metric.increment(
+    const countDrop = (reason: (typeof DROP_REASONS)[number], count = 1): Effect.Effect<void> =>
+      Metric.incrementBy(
         counter("effect_kube_recorder_dropped_total", "Recorded Events that were not written", { reporter, reason }),
+        count,
       )
+    for (const reason of DROP_REASONS) yield* countDrop(reason, 0)
 
     const complain = (kind: string, message: string): Effect.Effect<void> => {
       if (logged.has(kind)) return Effect.logDebug(message)

@@ -1,0 +1,20 @@
+import * as Effect from "effect/Effect"
+import * as Metric from "effect/Metric"
+import { collectors } from "../metrics.js"
+import { format } from "./format.js"
+import { seriesOf, zeroesFor } from "./series.js"
+
+/** The `Content-Type` with which to serve {@link text}. */
+export const contentType = "text/plain; version=0.0.4; charset=utf-8"
+
+/**
+ * Every Effect metric of this process, the SDK's and your own, in Prometheus's text format. Names are changed only as
+ * far as the format demands, and a counter's ends in `_total`.
+ */
+export const text: Effect.Effect<string> = /* @__PURE__ */ Effect.suspend(() => {
+  for (const collect of collectors) collect()
+  return Effect.map(Metric.snapshot, (pairs) => {
+    const series = pairs.flatMap(seriesOf)
+    return format([...series, ...series.flatMap(zeroesFor)])
+  })
+})

@@ -1,0 +1,1 @@
+export * as HealthServer from "./HealthServer.js"
