@@ -8,8 +8,17 @@ import { EXTENSIONS, type Library, type Parser } from "./ast.js"
 import { type CustomObject, type CustomResource, declare, type Options } from "./declaration.js"
 import { duplicateIn, type Extensions, keywordsOf } from "./extensions.js"
 
-export type { CustomObject, CustomResource, Definition, Options, PrinterColumn, Type } from "./declaration.js"
+export type {
+  CustomObject,
+  CustomResource,
+  Definition,
+  Options,
+  PrinterColumn,
+  ScalePaths,
+  Type,
+} from "./declaration.js"
 export type { Extensions } from "./extensions.js"
+export { type PartialJson, type Spoke, type Versioned, versions } from "./versions.js"
 
 const parser =
   (build: typeof ParseResult.decodeUnknownEither<unknown, unknown>) =>

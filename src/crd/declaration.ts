@@ -22,6 +22,16 @@ export interface PrinterColumn {
   readonly priority?: number | undefined
 }
 
+/** Where the scale subresource, which `kubectl scale` and autoscalers use, finds its fields. */
+export interface ScalePaths {
+  /** An integer, such as `.spec.replicas`. */
+  readonly specReplicasPath: string
+  /** An integer, such as `.status.replicas`. */
+  readonly statusReplicasPath: string
+  /** A string that selects the Pods, such as `.status.selector`. A HorizontalPodAutoscaler needs it. */
+  readonly labelSelectorPath?: string | undefined
+}
+
 /** What declares a custom resource. `Spec` and `Status` are the types of its two Schemas. */
 export interface Options<Spec, Status> extends Resource.Options {
   readonly spec: Spec
@@ -35,6 +45,10 @@ export interface Options<Spec, Status> extends Resource.Options {
   readonly printerColumns?: ReadonlyArray<PrinterColumn> | undefined
   /** What `kubectl explain` says of the kind. */
   readonly description?: string | undefined
+  /** Up to eight strings, integers or booleans for field selectors, such as `.spec.color`. Needs Kubernetes 1.31. */
+  readonly selectableFields?: ReadonlyArray<string> | undefined
+  /** Turns on the scale subresource. */
+  readonly scale?: ScalePaths | undefined
 }
 
 /** What `Crd.manifest` needs beyond a resource's names. */
@@ -42,6 +56,8 @@ export interface Definition {
   readonly shortNames: ReadonlyArray<string>
   readonly categories: ReadonlyArray<string>
   readonly printerColumns: ReadonlyArray<PrinterColumn>
+  readonly selectableFields?: ReadonlyArray<string> | undefined
+  readonly scale?: ScalePaths | undefined
   readonly hasStatus: boolean
   /** Whether the status declares `conditions`, so that an object is not ready without them. */
   readonly hasConditions?: (() => boolean) | undefined
@@ -111,6 +127,8 @@ export const declare = <A extends KubeObject, I extends KubeObject, N extends As
       shortNames: options.shortNames ?? [],
       categories: options.categories ?? [],
       printerColumns: options.printerColumns ?? [],
+      selectableFields: options.selectableFields,
+      scale: options.scale,
       hasStatus: status !== undefined,
       hasConditions: () => status !== undefined && hasField(status, "conditions"),
       schema: () => schemaOf(library, options.spec.ast, status, options.description),

@@ -15,9 +15,11 @@ export type {
   Definition,
   Options,
   PrinterColumn,
+  ScalePaths,
   Type,
 } from "../crd/declaration.js"
 export type { Extensions } from "../crd/extensions.js"
+export { type PartialJson, type Spoke, type Versioned, versions } from "../crd/versions.js"
 
 const parser =
   (build: typeof ParseResult.decodeUnknownEither<unknown, unknown>) =>

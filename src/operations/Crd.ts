@@ -1,24 +1,20 @@
 import * as Data from "effect/Data"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import { Client, type ClientService } from "../client/Client.js"
 import { fetchText } from "../client/read.js"
 import { retryOnConflict } from "../client/retry.js"
-import type { Definition } from "../crd/declaration.js"
 import { sleep } from "../internal/time.js"
 import * as Kinds from "../kinds/Kinds.js"
 import type { CustomResourceDefinition } from "../kinds/types/ApiextensionsV1.js"
 import { checkDuration } from "../model/duration.js"
-import type { ClientError, InvalidInput } from "../model/KubeError.js"
+import type { ClientError } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
-import { withInstalledVersions } from "./crdVersions.js"
+import { type Declared, manifest } from "./crdManifest.js"
+import { mergeWithInstalled } from "./crdVersions.js"
 
-/** What `CustomResource.make` gives, with either Schema library. */
-export interface Declared extends Id {
-  readonly definition: Definition
-}
+export { type Declared, manifest } from "./crdManifest.js"
 
 /** Options for `install`. */
 export interface InstallOptions {
@@ -43,46 +39,6 @@ export class NotServed extends Data.TaggedError("NotServed")<{
   override get message(): string {
     return `${this.resource} is not served (${this.reason}): ${this.detail}`
   }
-}
-
-/**
- * The resource's CustomResourceDefinition, as plain JSON.
- * A Schema that Kubernetes cannot express gives an `InvalidInput` whose `field` is the path, such as `spec.ports[*].name`.
- */
-export const manifest = (resource: Declared): Either.Either<CustomResourceDefinition, InvalidInput> => {
-  const { shortNames, categories, printerColumns, hasStatus, schema } = resource.definition
-  const columns = printerColumns.map(({ description, priority, ...column }) => ({
-    ...column,
-    ...(description === undefined ? {} : { description }),
-    ...(priority === undefined ? {} : { priority }),
-  }))
-  return Either.map(schema(), (openAPIV3Schema) => ({
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: resourceName(resource) },
-    spec: {
-      group: resource.group,
-      scope: resource.namespaced ? "Namespaced" : "Cluster",
-      names: {
-        kind: resource.kind,
-        listKind: `${resource.kind}List`,
-        plural: resource.plural,
-        singular: resource.kind.toLowerCase(),
-        ...(shortNames.length > 0 ? { shortNames: [...shortNames] } : {}),
-        ...(categories.length > 0 ? { categories: [...categories] } : {}),
-      },
-      versions: [
-        {
-          name: resource.version,
-          served: true,
-          storage: true,
-          schema: { openAPIV3Schema },
-          ...(hasStatus ? { subresources: { status: {} } } : {}),
-          ...(columns.length > 0 ? { additionalPrinterColumns: columns } : {}),
-        },
-      ],
-    },
-  }))
 }
 
 const POLL_MILLIS = 100
@@ -139,7 +95,7 @@ const applyDefinition = (
       "NotFound",
       () => Effect.succeed(undefined),
     )
-    const merged = installed ? yield* withInstalledVersions(wanted, installed, dropVersions) : wanted
+    const merged = yield* mergeWithInstalled(wanted, installed, dropVersions)
     const metadata = { ...merged.metadata, resourceVersion: installed?.metadata.resourceVersion }
     return yield* client.apply(Kinds.CustomResourceDefinition, { ...merged, metadata }, { fieldManager, force })
   })
@@ -151,7 +107,8 @@ const applyDefinition = (
 /**
  * Applies the resource's CustomResourceDefinition, and waits until it is established and a list succeeds.
  * Running it again changes nothing. It never deletes a definition, even one that is not served, and keeps its other
- * versions unless `dropVersions` names them.
+ * versions unless `dropVersions` names them. An installed conversion webhook stays unless the resource names another,
+ * and several versions are refused without one.
  */
 export const install = (
   resource: Declared,
