@@ -1,1 +1,1 @@
-export {}
+export * as Webhook from "./Webhook.js"

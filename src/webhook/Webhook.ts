@@ -1,0 +1,2 @@
+export { type Handler, type HandlerOptions, handler } from "./handler.js"
+export type { AdmissionHook, ConversionHook, Hook, Operation, Rules } from "./hook.js"

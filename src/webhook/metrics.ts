@@ -1,0 +1,32 @@
+import * as Metrics from "../plugin/metrics.js"
+
+/** One hook's metrics, under the names that controller-runtime gives them. */
+export interface HookMetrics {
+  readonly started: () => void
+  readonly ended: (status: number, seconds: number) => void
+  readonly died: () => void
+}
+
+/** Every series starts at zero, so that a rate can be taken of the first failure. */
+export const hookMetrics = (name: string, inherited: Metrics.InheritedLabels): HookMetrics => {
+  const own = { webhook: `/${name}` }
+  const prefix = "controller_runtime_webhook"
+  const requests = (status: number) =>
+    Metrics.counter(`${prefix}_requests_total`, "Reviews, by HTTP status", { ...own, code: `${status}` }, inherited)
+  const inFlight = Metrics.gauge(`${prefix}_requests_in_flight`, "Reviews that are being served", own, inherited)
+  const latency = Metrics.seconds(`${prefix}_latency_seconds`, "Time per review", own, inherited)
+  const panics = Metrics.counter(`${prefix}_panics_total`, "Hooks that died", {}, inherited)
+  const answered = requests(200)
+  // Reading a metric registers it.
+  for (const metric of [answered, requests(500), inFlight, latency, panics]) metric.unsafeValue([])
+  return {
+    started: () => inFlight.unsafeModify(1, []),
+    ended: (status, seconds) => {
+      inFlight.unsafeModify(-1, [])
+      latency.unsafeUpdate(seconds, [])
+      const counter = status === 200 ? answered : requests(status)
+      counter.unsafeUpdate(1, [])
+    },
+    died: () => panics.unsafeUpdate(1, []),
+  }
+}
