@@ -22,7 +22,10 @@ export interface Spoke<Json = KubeObject, HubJson = KubeObject> {
   /** What `CustomResource.make` gives for this version. */
   readonly resource: Id & {
     readonly definition: Definition
-    readonly codec: { encode(object: never): Either.Either<Json, string> }
+    readonly codec: {
+      decode(json: unknown): Either.Either<unknown, string>
+      encode(object: unknown): Either.Either<Json, string>
+    }
   }
   toHub(object: PartialJson<NoInfer<Json>>): PartialJson<HubJson>
   fromHub(object: PartialJson<HubJson>): PartialJson<NoInfer<Json>>

@@ -15,6 +15,8 @@ import { type Declared, manifest } from "./crdManifest.js"
 import { mergeWithInstalled } from "./crdVersions.js"
 
 export { type Declared, manifest } from "./crdManifest.js"
+export { type MigrateOptions, MigrationFailed, migrate } from "./crdMigration.js"
+export type { MigrationProgress, ObjectFailure } from "./crdRewrite.js"
 
 /** Options for `install`. */
 export interface InstallOptions {

@@ -10,3 +10,4 @@ export {
   type TestClusterService,
 } from "./TestCluster.js"
 export { TestLogs, type TestLogsService } from "./TestLogs.js"
+export * as TestVersions from "./versions/TestVersions.js"

@@ -45,7 +45,7 @@ layer(realServer(), onRealServer)("installing over a definition on a real server
     const refusal = (options) =>
       Effect.map(Effect.flip(Crd.install(declare("Gizmo", "v2"), options)), ({ message }) => message)
     expect(yield* refusal({ force: true })).toContain("gizmos.example.com is stored as v1")
-    expect(yield* refusal({ dropVersions: ["v1"] })).toMatch(/write every object back unchanged.*storedVersions/)
+    expect(yield* refusal({ dropVersions: ["v1"] })).toMatch(/Crd\.migrate.*storedVersions/)
     expect(yield* versionsOf(declare("Gizmo"))).toEqual(["v1 stored"])
   })
 
