@@ -8,7 +8,8 @@ import { join } from "node:path"
 import { text } from "node:stream/consumers"
 import * as Effect from "effect/Effect"
 import { stringify } from "yaml"
-import { keyPair, LOOPBACK, makeAuthority } from "./certificates.js"
+import { keyPair } from "../x509.js"
+import { LOOPBACK, makeAuthority } from "./certificates.js"
 import type { Site } from "./flags.js"
 
 /** All four are held at once, so that they differ. */

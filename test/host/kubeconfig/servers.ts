@@ -67,7 +67,7 @@ export const startServers = async (version = "HTTP/2") => {
   }
   const main = await listen(secure(handler, version))
   const named = await listen(secure(handler, version, ["cluster.test"]))
-  const byIp = await listen(secure(handler, version, [Uint8Array.of(10, 96, 0, 1)]))
+  const byIp = await listen(secure(handler, version, ["10.96.0.1"]))
   const v6 = await listen(secure(handler, version), "::1")
   const plain = await listen(http.createServer(handler))
 
