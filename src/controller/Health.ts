@@ -3,18 +3,20 @@ import * as Effect from "effect/Effect"
 import { Client } from "../client/Client.js"
 import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
-import type { ControllerHealth, Health as InformerHealth } from "../model/health.js"
+import type { ControllerHealth, Health as InformerHealth, WebhookServerHealth } from "../model/health.js"
 
-export type { ControllerHealth } from "../model/health.js"
+export type { ControllerHealth, WebhookServerHealth } from "../model/health.js"
 
 /** How all that runs on one cluster connection is doing. */
 export interface Report {
   /** No informer has stopped for good. A restart is the only cure if one has. */
   readonly live: boolean
-  /** Every informer has synced and its watch works, and every controller has started. Some of an informer's `namespaces` may be refused, but not all. */
+  /** Every informer has synced and its watch works, every controller has started, and every webhook server is listening. Some of an informer's `namespaces` may be refused, but not all. */
   readonly ready: boolean
   readonly informers: ReadonlyArray<InformerHealth>
   readonly controllers: ReadonlyArray<ControllerHealth>
+  /** Absent if there is none. */
+  readonly webhookServers?: ReadonlyArray<WebhookServerHealth> | undefined
 }
 
 // An expired version is routine, and the relist that follows mends it.
@@ -28,6 +30,8 @@ const works = (informer: InformerHealth): boolean => {
   const isExcused = ({ state, error }: InformerHealth): boolean => state === "starting" || error?._tag === "Forbidden"
   return synced && namespaces.some(watchWorks) && namespaces.every((one) => watchWorks(one) || isExcused(one))
 }
+
+const isListening = ({ state }: WebhookServerHealth): boolean => state === "listening"
 
 const toJson = ({ error, silentFor, namespaces, ...rest }: InformerHealth): object => ({
   ...rest,
@@ -43,20 +47,29 @@ const reportOn = (connection: ConnectionService): Report => {
   const sources = new Set([...cluster.informers, ...running.flatMap(({ sources }) => sources)])
   const informers = Array.from(sources, (source) => source.health())
   const controllers = running.map((controller) => controller.health())
+  const webhookServers = Array.from(cluster.webhookServers ?? [], (health) => health())
   return {
     live: informers.every(({ state }) => state !== "stopped"),
-    ready: informers.every(works) && controllers.every(({ state }) => state === "running"),
+    ready: informers.every(works) && controllers.every(({ state }) => state === "running") && webhookServers.every(isListening),
     informers,
     controllers,
+    ...(webhookServers.length > 0 && { webhookServers }),
   }
 }
 
 /** The health of every informer and controller on this client's connection, and of those controllers' informers. It makes no request. */
 export const report: Effect.Effect<Report, never, Client> = Effect.map(Client, (client) => reportOn(client.connection))
 
-const respond = (request: Request, { live, ready, informers, controllers }: Report): Response => {
-  const probe = new URL(request.url).pathname.split("/").findLast((part) => part !== "")
-  const passes = probe === "readyz" ? ready : probe === "livez" || probe === "healthz" ? live : undefined
+/** Whether the probe at a path passes, if there is one. */
+const verdict = (path: string, { live, ready, webhookServers }: Report): boolean | undefined => {
+  const [probe, parent] = path.split("/").filter((part) => part !== "").reverse()
+  if (probe === "webhook" && parent === "readyz") return webhookServers?.every(isListening) ?? false
+  return probe === "readyz" ? ready : probe === "livez" || probe === "healthz" ? live : undefined
+}
+
+const respond = (request: Request, report: Report): Response => {
+  const { live, ready, informers, controllers, webhookServers } = report
+  const passes = verdict(new URL(request.url).pathname, report)
   if (passes === undefined) return new Response("Not found. Try /livez or /readyz.\n", { status: 404 })
   const body = {
     live,
@@ -66,13 +79,14 @@ const respond = (request: Request, { live, ready, informers, controllers }: Repo
       ...rest,
       longestRunningSeconds: Duration.toSeconds(longestRunning),
     })),
+    webhookServers,
   }
   return Response.json(body, { status: passes ? 200 : 503, headers: { "cache-control": "no-store" } })
 }
 
 /**
  * A web handler for probes. A path that ends in `/livez`, `/healthz` or `/readyz` gets 200 or 503, with the report as
- * JSON. Any other gets 404.
+ * JSON. So does `/readyz/webhook`, which asks only whether the webhook server is listening. Any other gets 404.
  */
 export const handler: Effect.Effect<(request: Request) => Response, never, Client> = Effect.map(
   Client,

@@ -1,6 +1,6 @@
 import * as Redacted from "effect/Redacted"
 import type { DiscoveryCache } from "./discovery.js"
-import type { ControllerHealth } from "./health.js"
+import type { ControllerHealth, WebhookServerHealth } from "./health.js"
 import type { Live } from "./object.js"
 import type { Source } from "./source.js"
 
@@ -27,6 +27,8 @@ export class Cluster {
   readonly route: Redacted.Redacted
   readonly #informers = new Set<Source>()
   readonly #controllers = new Set<RunningController>()
+  /** Set by the first webhook server, so that it adds nothing to other programs. */
+  declare webhookServers?: Set<() => WebhookServerHealth>
   readonly #discovery: DiscoveryCache = { started: 0, outdated: 0 }
 
   constructor(server: string, route: ReadonlyArray<unknown>) {

@@ -21,6 +21,15 @@ export interface Health {
   readonly namespaces?: ReadonlyArray<Health> | undefined
 }
 
+/** How a webhook server is doing. */
+export interface WebhookServerHealth {
+  readonly name: string
+  /** A `stopping` server still answers, while its Service takes it out of the endpoints. */
+  readonly state: "starting" | "listening" | "stopping"
+  /** Why it cannot keep its certificate or `caBundle` current. It goes on serving the certificate that it has. */
+  readonly error: string | undefined
+}
+
 /** How a controller is doing. A standby that waits to lead has none. */
 export interface ControllerHealth {
   readonly name: string

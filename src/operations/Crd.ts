@@ -28,6 +28,11 @@ export interface InstallOptions {
   readonly force?: boolean | undefined
   /** Other versions of the installed definition to remove, such as `["v1alpha1"]`. All others stay as they are. */
   readonly dropVersions?: ReadonlyArray<string> | undefined
+  /**
+   * What shows that the resource is served. Defaults to `"list"`. A conversion webhook that installs its own definition
+   * needs `"discovery"`, since lists fail until the API server can reach it.
+   */
+  readonly waitFor?: "list" | "discovery" | undefined
 }
 
 /** The definition is stored, but the server does not serve the resource. */
@@ -49,7 +54,7 @@ const POLL_MILLIS = 100
 const PASSING: ReadonlyArray<string> = ["NotFound", "Throttled", "ServerError", "TransportError"]
 
 /** Looks once. Gives what is still missing, or nothing when the resource is served. */
-const obstacle = (client: ClientService, resource: Id): Effect.Effect<string | undefined, ClientError | NotServed> =>
+const obstacle = (client: ClientService, resource: Id, waitFor: InstallOptions["waitFor"]): Effect.Effect<string | undefined, ClientError | NotServed> =>
   Effect.gen(function* () {
     const name = resourceName(resource)
     const { metadata, spec, status } = yield* client.get(Kinds.CustomResourceDefinition, { name })
@@ -75,6 +80,11 @@ const obstacle = (client: ClientService, resource: Id): Effect.Effect<string | u
     if (condition("Established")?.status !== "True") return "its definition is not established"
     if (status?.acceptedNames !== undefined && waiting.length > 0)
       return `its names are not accepted: ${waiting.join(", ")}`
+    if (waitFor === "discovery") {
+      const path = ["apis", resource.group, resource.version]
+      const document = yield* fetchText(client, { verb: "get", resource, path }, { retry: false })
+      return document.includes(JSON.stringify(resource.kind)) ? undefined : "discovery does not list it"
+    }
     const namespace = resource.namespaced ? client.connection.namespace : undefined
     yield* fetchText(client, { verb: "list", resource, namespace, query: { limit: "1" } }, { retry: false })
     return undefined
@@ -123,7 +133,7 @@ export const install = (
     let missing: string | undefined = "the server has not answered"
     const poll = Effect.gen(function* () {
       while (true) {
-        missing = yield* obstacle(client, resource)
+        missing = yield* obstacle(client, resource, options?.waitFor)
         if (missing === undefined) return
         yield* sleep(POLL_MILLIS)
       }

@@ -36,7 +36,7 @@ export class ListenError extends Data.TaggedError("ListenError")<{
   }
 }
 
-const PROBES = ["/livez", "/healthz", "/readyz"]
+const PROBES = ["/livez", "/healthz", "/readyz", "/readyz/webhook"]
 const REQUEST_TIMEOUT_MILLIS = 10_000
 
 const answer = (probe: (request: Request) => Response, { method, url = "" }: IncomingMessage): Effect.Effect<Response> =>

@@ -1,1 +1,2 @@
-export {}
+export { WebhookServerError } from "./error.js"
+export * as WebhookServer from "./WebhookServer.js"

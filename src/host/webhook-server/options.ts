@@ -1,4 +1,5 @@
 import type * as Duration from "effect/Duration"
+import type * as Layer from "effect/Layer"
 import type { Hook } from "../../webhook/hook.js"
 
 /** The Service through which the API server reaches the replicas. */
@@ -43,19 +44,24 @@ export interface CertificateFiles {
  * | `get`, `create`, `patch` | `validatingwebhookconfigurations.admissionregistration.k8s.io` | `name` | Always |
  * | `get`, `create`, `patch` | `customresourcedefinitions.apiextensions.k8s.io` | Each converted definition | With a conversion hook |
  *
- * With `url`, it also lists each converted resource in the connection's namespace, as `Crd.install` does.
+ * It also reads the discovery document of each converted resource, which needs no rule.
  *
  * The Service must select the replicas and send `service.port` to `port`. A Pod with a conversion hook must have
  * `/readyz/webhook` as its readiness probe: `/readyz` waits for informers, whose lists wait for a ready converter.
  */
-export interface Options<H extends Hook<unknown> = Hook> {
+export interface Options<H extends Hook<unknown> = Hook, Provided = never, E = never, R = never> {
   /** The name of both webhook configurations, which must be unique in the cluster. A DNS name. */
   readonly name: string
   /** Admission and conversion hooks. Each answers at `/<its name>`. */
   readonly hooks: ReadonlyArray<H>
+  /**
+   * Services for the admission hooks that are built only once conversion works, such as an informer of a converted
+   * resource. Provided from outside, it would wait for a converter that waits for it. The server's layer gives them too.
+   */
+  readonly provide?: Layer.Layer<Provided, E, R> | undefined
   /** The address to listen on. Defaults to every address, or to the host of `url` if that is a loopback address. */
   readonly host?: string | undefined
-  /** The port to listen on. Defaults to 9443. With 0 the system picks one. */
+  /** The port to listen on. Defaults to 9443, or to the port of a loopback `url`. With 0 the system picks one. */
   readonly port?: number | undefined
   /** The `https://` URL at which the API server reaches this server, or a function that makes it from the port in use. */
   readonly url?: string | ((port: number) => string) | undefined

@@ -1,0 +1,126 @@
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import { Client } from "../../client/Client.js"
+import { clusterOf } from "../../client/cluster.js"
+import { describeThrown } from "../../internal/thrown.js"
+import { sleep } from "../../internal/time.js"
+import type { WebhookServerHealth } from "../../model/health.js"
+import type { ClientError } from "../../model/KubeError.js"
+import type { NotServed } from "../../operations/Crd.js"
+import { type Handler, makeHandler } from "../../webhook/handler.js"
+import type { AdmissionHook, ConversionHook, Hook, ServicesOf } from "../../webhook/hook.js"
+import { checkHooks } from "../../webhook/registration.js"
+import { fromFiles, fromSecret } from "./certificateSource.js"
+import type { WebhookServerError } from "./error.js"
+import { type Listener, listen } from "./listener.js"
+import type { Options } from "./options.js"
+import { installDefinition, readBundleHolders, registerHooks } from "./register.js"
+import { settingsOf } from "./settings.js"
+
+export type { CertificateFiles, Options, SecretCertificates, ServiceReference } from "./options.js"
+
+type StartError = ClientError | NotServed | WebhookServerError
+
+/** Repeats `refresh` for ever. A failure is logged when it first appears, and `report` is told of each outcome. */
+const keepCurrent = (
+  refresh: Effect.Effect<void, StartError>,
+  interval: number,
+  report: (error: string | undefined) => void,
+): Effect.Effect<never> => {
+  let last: string | undefined
+  return Effect.gen(function* () {
+    yield* sleep(interval)
+    const exit = yield* Effect.exit(refresh)
+    const error = Exit.isFailure(exit) ? describeThrown(Cause.squash(exit.cause)) : undefined
+    report(error)
+    if (error === last) return
+    last = error
+    yield* error === undefined
+      ? Effect.logInfo("The webhook's certificate is kept current again")
+      : Effect.logWarning(`${error}. The certificate in use is served meanwhile.`)
+  }).pipe(Effect.forever, Effect.interruptible)
+}
+
+/** Listens and converts. Gives the rest of the start, which serves and registers the admission hooks. */
+const start = <R>(
+  options: Omit<Options<Hook<R>>, "provide">,
+): Effect.Effect<Effect.Effect<void, StartError, Exclude<R, Scope.Scope> | Scope.Scope>, StartError, Client | Scope.Scope> =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    const settings = yield* settingsOf(options, client.connection.namespace)
+    const { name, certificates } = settings
+    yield* checkHooks(options.hooks)
+    const converters = options.hooks.filter((hook): hook is ConversionHook<R> => hook.type === "conversion")
+    const admission = options.hooks.filter((hook): hook is AdmissionHook<R> => hook.type !== "conversion")
+
+    let listener: Listener | undefined
+    let error: string | undefined
+    const health = (): WebhookServerHealth => ({
+      name,
+      state: listener === undefined ? "starting" : listener.isStopping() ? "stopping" : "listening",
+      error,
+    })
+    const cluster = clusterOf(client.connection)
+    cluster.webhookServers = (cluster.webhookServers ?? new Set()).add(health)
+    yield* Effect.addFinalizer(() => Effect.sync(() => cluster.webhookServers?.delete(health)))
+
+    const holdersAt = (port: number) =>
+      Effect.flatMap(settings.addressAt(port), (address) => readBundleHolders(client, name, address, converters))
+    const source = yield* "cert" in certificates
+      ? fromFiles(certificates)
+      : fromSecret(client, certificates, holdersAt(settings.port))
+
+    // A call to an admission hook waits until that hook's services have been built.
+    let startAdmitting = (_: Handler): void => {}
+    const admit = new Promise<Handler>((resolve) => {
+      startAdmitting = resolve
+    })
+    const convert = yield* makeHandler(converters)
+    const conversionPaths = new Set(converters.map((hook) => `/${hook.name}`))
+    const handle: Handler = async (request) =>
+      (conversionPaths.has(new URL(request.url).pathname) ? convert : await admit)(request)
+
+    const { port, serve, stop } = (listener = yield* listen(settings, source.identity(), handle))
+    const address = yield* settings.addressAt(port)
+    const refresh = Effect.flatMap(Effect.exit(source.refresh(holdersAt(port))), (exit) =>
+      Effect.zipRight(serve(source.identity()), exit),
+    )
+    yield* Effect.forkScoped(
+      keepCurrent(refresh, source.interval, (latest) => {
+        error = latest
+      }),
+    )
+    for (const hook of converters) yield* installDefinition(client, address, hook, source.trust())
+
+    return Effect.gen(function* () {
+      startAdmitting(yield* makeHandler(admission))
+      // The calls in progress end before the hooks' services do.
+      yield* Effect.addFinalizer(() => stop)
+      yield* registerHooks(client, settings, address, admission, source.trust())
+      yield* Effect.logInfo(`Serving the webhooks of ${name} on port ${port}`)
+    })
+  })
+
+/**
+ * Serves hooks over HTTPS, keeps its certificate current, and registers the hooks with the API server. The layer is built
+ * once the server listens, the definitions that it converts are installed, and both configurations are registered.
+ * Every replica runs it, leader or not. A stop drains the calls in progress, and leaves the registration in place.
+ *
+ * @example
+ * WebhookServer.layer({ name: "website", hooks: [defaults, rules], service: { name: "website-webhook" } })
+ */
+export function layer<H extends Hook<unknown>, Provided = never, E = never, R = never>(
+  options: Options<H, Provided, E, R>,
+): Layer.Layer<
+  Provided,
+  ClientError | NotServed | WebhookServerError | E,
+  Client | R | Exclude<ServicesOf<H>, Provided | Scope.Scope>
+>
+export function layer<R>(options: Options<Hook<R>, never, unknown, unknown>): Layer.Layer<never, unknown, unknown> {
+  return Layer.unwrapScoped(
+    Effect.map(start(options), (rest) => Layer.provideMerge(Layer.scopedDiscard(rest), options.provide ?? Layer.empty)),
+  )
+}

@@ -1,0 +1,31 @@
+import * as Effect from "effect/Effect"
+import type { ClientService } from "../../client/Client.js"
+import { retryOnConflict } from "../../client/retry.js"
+import type { ClientError } from "../../model/KubeError.js"
+import type { KubeObject, Live, ObjectName } from "../../model/object.js"
+import type { Resource } from "../../model/Resource.js"
+import { asJson } from "../../model/resources.js"
+
+export const getIfExists = <A extends KubeObject>(
+  client: ClientService,
+  resource: Resource<A>,
+  name: ObjectName,
+): Effect.Effect<Live<A> | undefined, ClientError> =>
+  Effect.catchTag(client.get(resource, name), "NotFound", () => Effect.succeed(undefined))
+
+/**
+ * Reads an object, and creates it empty if it is missing. Unlike a `create`, an apply can be allowed for one name.
+ * It sets no field, so it is harmless if another replica came first.
+ */
+export const getOrCreateEmpty = <A extends KubeObject>(
+  client: ClientService,
+  resource: Resource<A>,
+  metadata: ObjectName,
+): Effect.Effect<Live<A>, ClientError> =>
+  Effect.catchTag(client.get(resource, metadata), "NotFound", () =>
+    Effect.zipRight(client.apply(asJson<KubeObject>(resource), { metadata }), client.get(resource, metadata)),
+  )
+
+/** Repeats a read and a conditional write while other replicas come first. */
+export const retryRaces = <A, E extends { readonly _tag: string }>(attempt: Effect.Effect<A, E>): Effect.Effect<A, E> =>
+  retryOnConflict(attempt, { attempts: 10, isConflict: ({ _tag }) => _tag === "Conflict" || _tag === "AlreadyExists" })
