@@ -1,0 +1,109 @@
+import { stringify } from "yaml"
+import { stringAt } from "../../internal/json.js"
+import type { Names } from "./names.js"
+import { sourcesOf } from "./sources.js"
+
+type Fields = Readonly<Record<string, string>>
+
+export interface PackageJson {
+  readonly name: string
+  readonly private: boolean
+  readonly type: string
+  readonly scripts: Fields
+  readonly dependencies: Fields
+  readonly devDependencies: Fields
+}
+
+/** `sdk` is effect-kube's own package.json. The project gets the versions that effect-kube is tested with. */
+export const packageJsonOf = ({ name }: Names, sdk: unknown, dependency: string): PackageJson => {
+  const tested = (...packages: ReadonlyArray<string>): Fields =>
+    Object.fromEntries(packages.map((one) => [one, `^${stringAt(sdk, "devDependencies", one)}`]))
+  return {
+    name: `${name}-operator`,
+    private: true,
+    type: "module",
+    scripts: {
+      start: "tsx src/main.ts",
+      test: "tsc && vitest run",
+      build: "tsc -p tsconfig.build.json",
+      manifests: "effect-kube manifests",
+    },
+    dependencies: { ...tested("@effect/platform", "@effect/platform-node", "effect"), "effect-kube": dependency },
+    devDependencies: tested("@effect/vitest", "@types/node", "tsx", "typescript", "vitest"),
+  }
+}
+
+const TSCONFIG = {
+  compilerOptions: { target: "es2022", module: "nodenext", types: ["node"], strict: true, skipLibCheck: true, noEmit: true },
+  include: ["src", "test"],
+}
+
+const TSCONFIG_BUILD = {
+  extends: "./tsconfig.json",
+  compilerOptions: { noEmit: false, rootDir: "src", outDir: "dist" },
+  include: ["src"],
+}
+
+const DOCKERFILE = `FROM node:24-slim AS build
+WORKDIR /app
+COPY . .
+RUN npm ci && npm run build && npm prune --omit=dev
+
+FROM node:24-slim
+WORKDIR /app
+COPY --from=build /app/package.json ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/dist dist
+# A number, so that the kubelet can tell that it is not root.
+USER 1000:1000
+CMD ["node", "dist/main.js"]
+`
+
+const readme = ({ name, kind }: Names): string => `# ${name}-operator
+
+A Kubernetes operator, built with effect-kube, that keeps a Deployment for each ${kind}.
+
+\`\`\`sh
+npm install
+npm test    # checks the types, and runs the controller on an API server in memory
+\`\`\`
+
+Run it here, against the cluster that kubectl uses:
+
+\`\`\`sh
+npm run -s manifests -- --definitions | kubectl apply -f -
+npm start
+kubectl apply -f sample.yaml    # in another terminal
+\`\`\`
+
+Run it in the cluster:
+
+\`\`\`sh
+IMAGE=registry.example.com/${name}:1
+docker build -t $IMAGE . && docker push $IMAGE
+npm run -s manifests -- --image $IMAGE | kubectl apply -f -
+\`\`\`
+
+When the controller starts to do something new, add it to \`permissions\` in \`src/deploy.ts\`.
+`
+
+const sample = ({ kind, group }: Names): string =>
+  stringify(
+    { apiVersion: `${group}/v1`, kind, metadata: { name: "sample" }, spec: { image: "nginx", replicas: 1 } },
+    { compat: "yaml-1.1" },
+  )
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
+
+/** Every text file of a new project, by path. */
+export const filesOf = (names: Names, packageJson: PackageJson): Record<string, string> => ({
+  "package.json": json(packageJson),
+  "tsconfig.json": json(TSCONFIG),
+  "tsconfig.build.json": json(TSCONFIG_BUILD),
+  ...sourcesOf(names),
+  "sample.yaml": sample(names),
+  Dockerfile: DOCKERFILE,
+  ".dockerignore": ".git\ndist\nnode_modules\n",
+  ".gitignore": "dist\nnode_modules\n",
+  "README.md": readme(names),
+})

@@ -1,0 +1,124 @@
+import type { Names } from "./names.js"
+
+const resource = ({ kind, plural, group }: Names): string => `import { Schema } from "effect"
+import { CustomResource } from "effect-kube"
+
+export const ${kind} = CustomResource.make({
+  group: "${group}",
+  version: "v1",
+  kind: "${kind}",
+  plural: "${plural}",
+  spec: Schema.Struct({
+    image: Schema.NonEmptyString,
+    replicas: Schema.optionalWith(Schema.Int.pipe(Schema.between(0, 50)), { default: () => 1 }),
+  }),
+  status: Schema.Struct({ conditions: CustomResource.Conditions }),
+  printerColumns: [{ name: "Ready", type: "string", jsonPath: '.status.conditions[?(@.type=="Ready")].status' }],
+})
+export type ${kind} = CustomResource.Type<typeof ${kind}>
+`
+
+const controller = ({ name, kind, group }: Names): string => `import { Effect, Layer } from "effect"
+import { Client, Conditions, Controller, Informer, Kinds } from "effect-kube"
+import { ${kind} } from "./resource.js"
+
+const LABEL = "${group}/${kind.toLowerCase()}"
+
+class ${kind}Informer extends Informer.Tag<${kind}Informer>()("${kind}Informer", ${kind}) {}
+class OwnedDeployments extends Informer.Tag<OwnedDeployments>()("OwnedDeployments", Kinds.Deployment, {
+  labels: LABEL,
+}) {}
+
+const deploymentFor = ({ metadata: { name, uid }, spec: { image, replicas } }: ${kind}): Kinds.Deployment => {
+  const labels = { [LABEL]: uid }
+  const template = { metadata: { labels }, spec: { containers: [{ name: "main", image }] } }
+  return { metadata: { name, labels }, spec: { replicas, selector: { matchLabels: labels }, template } }
+}
+
+const reconcile = (object: ${kind}) =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    const deployment = yield* client.apply(Kinds.Deployment, deploymentFor(object), { owner: object })
+    const ready = deployment.status?.readyReplicas ?? 0
+    yield* Conditions.set(${kind}, object, {
+      type: "Ready",
+      status: ready >= object.spec.replicas ? "True" : "False",
+      reason: "ReplicasCounted",
+      message: \`\${ready} of \${object.spec.replicas} replicas are ready\`,
+    })
+  })
+
+export const informers = Layer.merge(${kind}Informer.layer, OwnedDeployments.layer)
+export const controller = Controller.run({ name: "${name}", for: ${kind}Informer, owns: [OwnedDeployments], reconcile })
+`
+
+const main = ({ name }: Names): string => `import { NodeRuntime } from "@effect/platform-node"
+import { Effect, Layer } from "effect"
+import { Kube, LeaderElection } from "effect-kube"
+import { HealthServer } from "effect-kube/health-server"
+import { Kubeconfig } from "effect-kube/kubeconfig"
+import { controller, informers } from "./controller.js"
+
+const { HEALTH_HOST, HEALTH_PORT = "8081", POD_NAME } = process.env
+
+// The informers are outside the election, so a standby's cache is warm. \`runMain\` stops gracefully on SIGTERM.
+controller.pipe(
+  LeaderElection.run({ name: "${name}", identity: POD_NAME }),
+  Effect.provide(Layer.merge(informers, HealthServer.layer({ host: HEALTH_HOST, port: Number(HEALTH_PORT) }))),
+  Effect.provide(Kube.layer().pipe(Layer.provide(Kubeconfig.layer()))),
+  NodeRuntime.runMain,
+)
+`
+
+const deploy = ({ name, kind }: Names): string => `import { type Deploy, Kinds } from "effect-kube"
+import { ${kind} } from "./resource.js"
+
+export default {
+  name: "${name}",
+  image: "${name}:dev",
+  definitions: [${kind}],
+  permissions: {
+    watches: [${kind}, Kinds.Deployment],
+    applies: [{ resource: Kinds.Deployment, owner: ${kind} }],
+    setsConditions: [${kind}],
+    leads: "${name}",
+  },
+} satisfies Deploy.Options
+`
+
+const test = ({ kind }: Names): string => `import { expect, it } from "@effect/vitest"
+import { Effect, Layer } from "effect"
+import { Client, Conditions, Kinds, Kube, Wait } from "effect-kube"
+import { TestCluster } from "effect-kube/testing"
+import { controller, informers } from "../src/controller.js"
+import { ${kind} } from "../src/resource.js"
+
+const inMemory = Kube.layer().pipe(Layer.provide(TestCluster.layer({ resources: [${kind}] })))
+
+it.scoped("makes a Deployment, and is ready once that is", () =>
+  Effect.gen(function* () {
+    yield* Effect.forkScoped(Effect.provide(controller, informers))
+    const client = yield* Client
+    const ref = { name: "sample" }
+    yield* client.create(${kind}, { metadata: ref, spec: { image: "nginx", replicas: 2 } })
+
+    const waiting = yield* Wait.until(${kind}, ref, (object) => Conditions.get(object, "Ready") !== undefined)
+    expect(Conditions.get(waiting, "Ready")?.message).toBe("0 of 2 replicas are ready")
+    const deployment = yield* client.get(Kinds.Deployment, ref)
+    expect(deployment.spec).toMatchObject({ replicas: 2, template: { spec: { containers: [{ image: "nginx" }] } } })
+
+    // No Pod runs in memory, so the test reports them as ready.
+    yield* client.apply(Kinds.Deployment, { metadata: ref, status: { readyReplicas: 2 } }, { subresource: "status" })
+    yield* Wait.until(${kind}, ref, (object) => Conditions.isTrue(object, "Ready"))
+  }).pipe(Effect.provide(inMemory)),
+)
+`
+
+/** The operator's code, by path. docs/examples/starter holds `src` as it is with the default names. */
+export const sourcesOf = (names: Names): Record<string, string> => ({
+  "src/resource.ts": resource(names),
+  "src/controller.ts": controller(names),
+  "src/main.ts": main(names),
+  "src/deploy.ts": deploy(names),
+  "test/controller.test.ts": test(names),
+})

@@ -1,0 +1,74 @@
+import { statSync } from "node:fs"
+import { createRequire } from "node:module"
+import { pathToFileURL } from "node:url"
+import * as Either from "effect/Either"
+import { stringify } from "yaml"
+import { manifests, type Options } from "../../deploy/Deploy.js"
+import { convertedBy } from "../../deploy/grants.js"
+import { isRecord } from "../../internal/json.js"
+import { describeThrown } from "../../internal/thrown.js"
+import { resourceName } from "../../model/resources.js"
+import { type Command, parseArguments } from "../command.js"
+import { UsageError } from "../error.js"
+
+const USAGE = `Usage: effect-kube manifests [FILE] [options]
+
+Prints the objects that deploy an operator, as YAML for kubectl apply -f -.
+
+FILE is a module whose default export is a Deploy.Options. It defaults to src/deploy.ts.
+TypeScript is loaded with the project's tsx, if it has one.
+
+  --image IMAGE         use this container image
+  -n, --namespace NAME  run the operator in this namespace, which must exist
+  --definitions         print only the CustomResourceDefinitions`
+
+const OPTIONS = {
+  image: { type: "string" },
+  namespace: { type: "string", short: "n" },
+  definitions: { type: "boolean" },
+  help: { type: "boolean", short: "h" },
+} as const
+
+/** kubectl reads YAML 1.1, in which more words need quotes, such as `on` and `no`. */
+const YAML_OPTIONS = { compat: "yaml-1.1", aliasDuplicateObjects: false, lineWidth: 0 } as const
+
+/** Its fields are checked by `manifests`. */
+const isOptions = (value: unknown): value is Options => isRecord(value)
+
+const load = async (path: string): Promise<Options> => {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile())
+    throw new UsageError({ message: `There is no file ${path}.\n\n${USAGE}` })
+  const url = pathToFileURL(path)
+  const isTypeScript = /\.[cm]?ts$/.test(path)
+  const tsx = isTypeScript ? Either.getOrUndefined(Either.try(() => createRequire(url).resolve("tsx"))) : undefined
+  let exported: unknown
+  try {
+    if (tsx !== undefined) await import(pathToFileURL(tsx).href)
+    exported = (await import(url.href)).default
+  } catch (thrown) {
+    const hint = isTypeScript && tsx === undefined ? "\nTo load TypeScript, run: npm install -D tsx" : ""
+    throw new UsageError({ message: `Cannot load ${path}: ${describeThrown(thrown)}${hint}` })
+  }
+  // A module that was compiled to CommonJS arrives whole.
+  const options = isRecord(exported) && "default" in exported ? exported.default : exported
+  if (!isOptions(options)) throw new UsageError({ message: `${path} must have a Deploy.Options as its default export.` })
+  return options
+}
+
+/** The `manifests` command. It prints everything or nothing, since its output is often applied at once. */
+export const run: Command = async (args, { result, note }) => {
+  const { values, positionals } = parseArguments(args, OPTIONS, USAGE)
+  if (values.help) return result(USAGE)
+  if (positionals.length > 1) throw new UsageError({ message: `Name one file, not ${positionals.length}.\n\n${USAGE}` })
+  const [path = "src/deploy.ts"] = positionals
+  const options = await load(path)
+  const { image = options.image, namespace = options.namespace } = values
+  const objects = Either.getOrThrowWith(
+    manifests({ ...options, image, namespace }),
+    (error) => new UsageError({ message: `${path}: ${error.message}` }),
+  )
+  for (const resource of convertedBy(options.webhooks))
+    note(`The definition of ${resourceName(resource)} is left out: the operator installs it once its converter listens.`)
+  const wanted = objects.filter(({ kind }) => !values.definitions || kind === "CustomResourceDefinition")
+  result(wanted.map((object) => stringify(object, YAML_OPTIONS).slice(0, -1)).join("\n---\n"))
+}

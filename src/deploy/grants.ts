@@ -1,0 +1,108 @@
+// The requests that each part of the SDK makes. A change to those requests needs a change here.
+import { stringAt } from "../internal/json.js"
+import * as Kinds from "../kinds/Kinds.js"
+import type { Id } from "../model/Resource.js"
+import { resourceName } from "../model/resources.js"
+import type { Permissions, Target, Targets, Webhooks } from "./options.js"
+
+/** The right to use one verb on one resource. */
+export interface Grant {
+  /** Absent for all namespaces, and for a cluster-scoped resource. */
+  readonly namespace: string | undefined
+  readonly group: string
+  /** Such as `deployments` or `deployments/status`. */
+  readonly resource: string
+  readonly verb: string
+  /** Absent for all objects. */
+  readonly name: string | undefined
+  /** A verb that serves as well, so that this grant is not needed where that one is given. */
+  readonly alternative?: string
+}
+
+/** `undefined` stands for all of them. */
+type Namespaces = ReadonlyArray<string> | undefined
+
+const grant = (namespaces: Namespaces, target: Target, ...verbs: ReadonlyArray<string>): Array<Grant> => {
+  const { group, plural, namespaced } = target.resource
+  const resource = target.subresource === undefined ? plural : `${plural}/${target.subresource}`
+  return ((namespaced && namespaces) || [undefined]).flatMap((namespace) =>
+    (target.names ?? [undefined]).flatMap((name) => verbs.map((verb) => ({ namespace, group, resource, verb, name }))),
+  )
+}
+
+const definitionOf = (resource: Id): Target => ({
+  resource: Kinds.CustomResourceDefinition,
+  names: [resourceName(resource)],
+})
+
+export const namespacesOf = ({ namespaces }: Permissions, own: string): Namespaces =>
+  namespaces === "own" ? [own] : namespaces
+
+/** `own` is the namespace that the operator runs in. */
+export const grantsFor = (permissions: Permissions, own: string): Array<Grant> => {
+  const namespaces = namespacesOf(permissions, own)
+  const here = (target: Target, ...verbs: ReadonlyArray<string>): Array<Grant> => grant(namespaces, target, ...verbs)
+  const each = (targets: Targets | undefined, grants: (target: Target) => Array<Grant>): Array<Grant> =>
+    (targets ?? []).flatMap((target) => grants("resource" in target ? target : { resource: target }))
+
+  // Our owner references block the owner's deletion, for which OwnerReferencesPermissionEnforcement asks this.
+  const blockOwner = ({ owner }: Target): Array<Grant> =>
+    owner === undefined ? [] : here({ resource: owner, subresource: "finalizers" }, "update")
+  const apply = (target: Target): Array<Grant> => [
+    ...here(target, ...(target.subresource === undefined ? ["create", "patch"] : ["patch"])),
+    ...blockOwner(target),
+    // An apply with an owner first looks at who controls the child.
+    ...(target.owner === undefined ? [] : here(target, "get").map((read) => ({ ...read, alternative: "list" }))),
+  ]
+  const lead = ({ name, namespace = own }: Exclude<Permissions["leads"], string | undefined>): Array<Grant> => [
+    ...grant([namespace], { resource: Kinds.Lease }, "create"),
+    ...grant([namespace], { resource: Kinds.Lease, names: [name] }, "get", "update"),
+  ]
+  const { leads } = permissions
+
+  return [
+    ...each(permissions.watches, (target) => here(target, "list", "watch")),
+    ...each(permissions.finalizes, (target) => here(target, "get", "patch")),
+    ...each(permissions.setsConditions, (target) => [
+      ...here(target, "get"),
+      ...here({ ...target, subresource: "status" }, "patch"),
+    ]),
+    ...each(permissions.applies, apply),
+    ...each(permissions.adopts, (target) => [...apply(target), ...here(target, "delete")]),
+    ...each(permissions.gets, (target) => here(target, "get")),
+    ...each(permissions.lists, (target) => here(target, "list")),
+    ...each(permissions.creates, (target) => [...here(target, "create"), ...blockOwner(target)]),
+    ...each(permissions.updates, (target) => here(target, "update")),
+    ...each(permissions.patches, (target) => here(target, "patch")),
+    ...each(permissions.deletes, (target) => here(target, "delete")),
+    ...each(permissions.recordsEvents, ({ resource }) =>
+      grant(resource.namespaced ? namespaces : ["default"], { resource: Kinds.Event }, "create", "patch"),
+    ),
+    ...(leads === undefined ? [] : lead(typeof leads === "string" ? { name: leads } : leads)),
+    ...each(permissions.installs, ({ resource }) => [
+      ...grant(undefined, definitionOf(resource), "get", "create", "patch"),
+      ...grant([own], { resource }, "list"),
+    ]),
+    ...each(permissions.migrates, ({ resource }) => [
+      ...grant(undefined, { resource }, "list", "patch"),
+      ...grant(undefined, definitionOf(resource), "get"),
+      ...grant(undefined, { ...definitionOf(resource), subresource: "status" }, "patch"),
+    ]),
+  ]
+}
+
+export const convertedBy = (webhooks: Webhooks | undefined): Array<Id> =>
+  (webhooks?.hooks ?? []).filter(({ type }) => type === "conversion").map(({ resource }) => resource)
+
+/** The webhook server reads and applies each of its objects by name. */
+export const grantsForWebhooks = (webhooks: Webhooks, own: string): Array<Grant> => {
+  const { name, certificates, namespace = own } = webhooks
+  const secret = stringAt(certificates, "secret") ?? `${name}-webhook-tls`
+  const targets: ReadonlyArray<Target> = [
+    ...(stringAt(certificates, "cert") === undefined ? [{ resource: Kinds.Secret, names: [secret] }] : []),
+    { resource: Kinds.MutatingWebhookConfiguration, names: [name] },
+    { resource: Kinds.ValidatingWebhookConfiguration, names: [name] },
+    ...convertedBy(webhooks).map(definitionOf),
+  ]
+  return targets.flatMap((target) => grant([namespace], target, "get", "create", "patch"))
+}
