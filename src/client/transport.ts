@@ -5,6 +5,7 @@ import * as HttpTraceContext from "@effect/platform/HttpTraceContext"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as FiberRef from "effect/FiberRef"
 import * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
 import type * as Tracer from "effect/Tracer"
@@ -20,6 +21,7 @@ import { abortAll, makeExecute, type OpenRequests } from "./execute.js"
 import { operationOf, pathOf } from "./paths.js"
 import { statusError } from "./status.js"
 import { makeWarningHandler } from "./warnings.js"
+import { currentRewrite } from "./writes.js"
 
 type RequestOptions = { readonly retry?: boolean | undefined } | undefined
 
@@ -142,8 +144,9 @@ export const makeTransport = (
     options: RequestOptions,
     open: OpenRequests,
   ): Effect.Effect<ApiResponse, ClientError> => {
+    const once = Effect.flatMap(FiberRef.get(currentRewrite), (rewrite) => attempt(rewrite?.(request) ?? request, open))
     const go = (retries: number, refreshed: boolean): Effect.Effect<ApiResponse, ClientError> =>
-      Effect.catchAll(attempt(request, open), (error) => {
+      Effect.catchAll(once, (error) => {
         if (error._tag === "Unauthorized" && connection.onUnauthorized !== undefined && !refreshed) {
           return Effect.zipRight(connection.onUnauthorized, go(retries, true))
         }

@@ -68,3 +68,9 @@ export interface Writer {
 export const currentWriter: FiberRef.FiberRef<Writer | undefined> = globalValue("effect-kube/currentWriter", () =>
   FiberRef.unsafeMake<Writer | undefined>(undefined),
 )
+
+/** Changes each request of the running fiber before the plugins see it. An admission hook's dry run sets it. */
+export const currentRewrite: FiberRef.FiberRef<((request: ApiRequest) => ApiRequest) | undefined> = globalValue(
+  "effect-kube/currentRewrite",
+  () => FiberRef.unsafeMake<((request: ApiRequest) => ApiRequest) | undefined>(undefined),
+)

@@ -50,7 +50,10 @@ const reportOn = (connection: ConnectionService): Report => {
   const webhookServers = Array.from(cluster.webhookServers ?? [], (health) => health())
   return {
     live: informers.every(({ state }) => state !== "stopped"),
-    ready: informers.every(works) && controllers.every(({ state }) => state === "running") && webhookServers.every(isListening),
+    ready:
+      informers.every(works) &&
+      controllers.every(({ state }) => state === "running") &&
+      webhookServers.every(isListening),
     informers,
     controllers,
     ...(webhookServers.length > 0 && { webhookServers }),
@@ -62,7 +65,10 @@ export const report: Effect.Effect<Report, never, Client> = Effect.map(Client, (
 
 /** Whether the probe at a path passes, if there is one. */
 const verdict = (path: string, { live, ready, webhookServers }: Report): boolean | undefined => {
-  const [probe, parent] = path.split("/").filter((part) => part !== "").reverse()
+  const [probe, parent] = path
+    .split("/")
+    .filter((part) => part !== "")
+    .reverse()
   if (probe === "webhook" && parent === "readyz") return webhookServers?.every(isListening) ?? false
   return probe === "readyz" ? ready : probe === "livez" || probe === "healthz" ? live : undefined
 }

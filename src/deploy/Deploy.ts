@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import type { CustomResourceDefinition } from "../kinds/types/ApiextensionsV1.js"
 import type { Namespace } from "../kinds/types/CoreV1.js"
-import type { PolicyRule, Role, RoleBinding } from "../kinds/types/RbacV1.js"
+import type { ClusterRole, ClusterRoleBinding, PolicyRule, Role, RoleBinding } from "../kinds/types/RbacV1.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import { resourceName } from "../model/resources.js"
@@ -48,7 +48,7 @@ const roleAndBinding = (
   account: { readonly name: string; readonly namespace: string },
   namespace: string | undefined,
   rules: Array<PolicyRule>,
-): [Role, RoleBinding] => {
+): [Role | ClusterRole, RoleBinding | ClusterRoleBinding] => {
   const kind = namespace === undefined ? "ClusterRole" : "Role"
   // The same operator may be installed in several namespaces.
   const name = `${account.namespace}:${account.name}`

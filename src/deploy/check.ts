@@ -65,7 +65,10 @@ const isResource = (value: unknown): boolean =>
   isRecord(value) && typeof value.group === "string" && typeof value.plural === "string"
 
 const label = (): Check =>
-  text("a lower-case DNS label of at most 63 characters", (name) => /^(?=.{1,63}$)[^.]*$/.test(name) && isSubdomain(name))
+  text(
+    "a lower-case DNS label of at most 63 characters",
+    (name) => /^(?=.{1,63}$)[^.]*$/.test(name) && isSubdomain(name),
+  )
 
 const permissions = (): Check => {
   const resource = is("a resource, such as Kinds.Pod", isResource)

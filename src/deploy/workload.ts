@@ -80,5 +80,8 @@ export const serviceOf = (operator: string, namespace: string, { service }: Webh
   apiVersion: "v1",
   kind: "Service",
   metadata: { name: service.name, namespace, labels: labelsOf(operator) },
-  spec: { selector: labelsOf(operator), ports: [{ name: "webhook", port: service.port ?? 443, targetPort: "webhook" }] },
+  spec: {
+    selector: labelsOf(operator),
+    ports: [{ name: "webhook", port: service.port ?? 443, targetPort: "webhook" }],
+  },
 })

@@ -54,7 +54,11 @@ const POLL_MILLIS = 100
 const PASSING: ReadonlyArray<string> = ["NotFound", "Throttled", "ServerError", "TransportError"]
 
 /** Looks once. Gives what is still missing, or nothing when the resource is served. */
-const obstacle = (client: ClientService, resource: Id, waitFor: InstallOptions["waitFor"]): Effect.Effect<string | undefined, ClientError | NotServed> =>
+const obstacle = (
+  client: ClientService,
+  resource: Id,
+  waitFor: InstallOptions["waitFor"],
+): Effect.Effect<string | undefined, ClientError | NotServed> =>
   Effect.gen(function* () {
     const name = resourceName(resource)
     const { metadata, spec, status } = yield* client.get(Kinds.CustomResourceDefinition, { name })
@@ -109,7 +113,16 @@ const applyDefinition = (
     )
     const merged = yield* mergeWithInstalled(wanted, installed, dropVersions)
     const metadata = { ...merged.metadata, resourceVersion: installed?.metadata.resourceVersion }
-    return yield* client.apply(Kinds.CustomResourceDefinition, { ...merged, metadata }, { fieldManager, force })
+    const applied = yield* client.apply(
+      Kinds.CustomResourceDefinition,
+      { ...merged, metadata },
+      { fieldManager, force },
+    )
+    if (merged.spec.versions.length > 1 || !merged.spec.conversion || wanted.spec.conversion) return
+    // The last spoke has gone, and its converter goes too. An apply would leave a `caBundle` that a renewal has set.
+    const spec = { conversion: { strategy: "None", webhook: null } }
+    const body = { metadata: { resourceVersion: applied.metadata.resourceVersion }, spec }
+    yield* client.patch(Kinds.CustomResourceDefinition, applied, { type: "merge", body }, { fieldManager })
   })
   // A conflict over a field's manager has causes, and one over the version has none.
   const isConflict = (error: ClientError): boolean => error._tag === "Conflict" && error.causes.length === 0

@@ -91,9 +91,8 @@ export const mergeWithInstalled = (
     const ours = wanted.spec.versions.filter((version) => stays(version.name))
     const kept = installed?.spec.versions.filter((version) => stays(version.name)) ?? []
     const versions = yield* spokes.length === 0 ? mergeOne(name, hub, kept) : mergeSeveral(name, ours, kept, stored)
-    // With one version left there is nothing to convert, and a webhook that nobody names any more goes.
     const conversion =
-      versions.length === 1
+      versions.length === 1 && installed?.spec.versions.length === 1
         ? wanted.spec.conversion
         : mergeConversion(wanted.spec.conversion, installed?.spec.conversion)
     if (ours.length > 1 && conversion === undefined) {

@@ -11,10 +11,15 @@ import { checkInjection, type FaultTarget } from "./injections.js"
 import { Network } from "./network.js"
 import { type LoggedRequest, matches, type RequestMatch } from "./requests.js"
 import { makeTestLogs, TestLogs } from "./TestLogs.js"
+import { makeTestWebhooks } from "./webhooks/serve.js"
+import { TestWebhooks } from "./webhooks/TestWebhooks.js"
 
 /** Options for `TestCluster.layer`. */
 export interface TestClusterOptions {
-  /** Custom resources to serve without a definition. Each has a status subresource and no schema. */
+  /**
+   * Custom resources to serve without a definition. Each has a status subresource and no schema. One from
+   * `CustomResource.versions` is served in all its versions, through its converters.
+   */
   readonly resources?: ReadonlyArray<Id> | undefined
   /**
    * What becomes of a streaming list. `"refuse"` answers 422, `"fail"` sends a 500 inside the stream, and `"silent"`
@@ -129,7 +134,9 @@ const make = (network: Network, options: TestClusterOptions): TestClusterService
 /** An API server in memory. It is an `HttpClient`, so the real client and decoder run on it, on any runtime. */
 export class TestCluster extends Context.Tag("effect-kube/TestCluster")<TestCluster, TestClusterService>() {
   /** A new, empty cluster and a connection to it. It keeps the time of the clock that the layer is built with. */
-  static layer(options: TestClusterOptions = {}): Layer.Layer<TestCluster | TestLogs | Connection | HttpClient> {
+  static layer(
+    options: TestClusterOptions = {},
+  ): Layer.Layer<TestCluster | TestLogs | TestWebhooks | Connection | HttpClient> {
     return Layer.unwrapEffect(
       Effect.map(Effect.clock, (clock) => {
         const network = new Network(options, clock)
@@ -138,6 +145,7 @@ export class TestCluster extends Context.Tag("effect-kube/TestCluster")<TestClus
         return Layer.mergeAll(
           Layer.succeed(TestCluster, cluster),
           Layer.succeed(TestLogs, logs),
+          Layer.succeed(TestWebhooks, makeTestWebhooks(network)),
           cluster.connect("default"),
         )
       }),

@@ -11,3 +11,5 @@ export {
 } from "./TestCluster.js"
 export { TestLogs, type TestLogsService } from "./TestLogs.js"
 export * as TestVersions from "./versions/TestVersions.js"
+export type { ReviewOptions, Verdict } from "./webhooks/review.js"
+export { TestWebhooks, type TestWebhooksService } from "./webhooks/TestWebhooks.js"

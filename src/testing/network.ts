@@ -19,12 +19,21 @@ export interface Head {
 const LOG_SIZE = 10_000
 const JSON_HEADERS = { "content-type": "application/json" }
 
+const withWarnings = (head: Head, { reviews }: Call): Head => {
+  const warning = reviews?.warnings.map((text) => `299 - "${text.replace(/["\\]/g, "\\$&")}"`).join(", ")
+  return warning ? { ...head, headers: { ...head.headers, warning } } : head
+}
+
 /** Everything between the clients and the server: open requests, the log, and faults. */
 export class Network {
   readonly server: ApiServer
   readonly open = new Set<Exchange>()
   /** Opens, and is replaced, when a request next arrives or is answered. */
   activity = Effect.unsafeMakeLatch()
+  /** Asks the admission hooks about a call, and goes on with their answers in the same step. Absent until a test serves some. */
+  review:
+    | (<A, E>(call: Call, client: string, proceed: (call: Call) => Effect.Effect<A, E>) => Effect.Effect<A, E>)
+    | undefined
   private log: Array<LoggedRequest> = []
   /** Those that may still meet a request, or be holding something, in the order of injection. */
   private readonly injections = new Set<Injection>()
@@ -97,17 +106,18 @@ export class Network {
       injection?.reach()
       return injection?.released.await ?? Effect.void
     }
-    return Effect.flatMap(held("HoldRequest"), () => {
-      const head = this.answer(exchange, call)
+    const proceed = (reviewed: Call): Effect.Effect<Head, string> => {
+      const head = this.answer(exchange, reviewed)
       request.status = head?.status
       this.announce()
       if (head === undefined) return Effect.fail("the connection was refused")
       return Effect.flatMap(held("HoldResponse"), () => {
         const lost = this.take(request, ["LoseResponse"])
         lost?.reach()
-        return lost ? Effect.fail("the connection was reset") : Effect.succeed(head)
+        return lost ? Effect.fail("the connection was reset") : Effect.succeed(withWarnings(head, reviewed))
       })
-    })
+    }
+    return Effect.flatMap(held("HoldRequest"), () => this.review?.(call, request.client, proceed) ?? proceed(call))
   }
 
   private announce(): void {

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import type * as Scope from "effect/Scope"
-import { currentDryRun } from "../client/writes.js"
+import { withDryRun } from "../client/dryRun.js"
 import { stringifyExact } from "../internal/exactJson.js"
 import { at, cloneJson, isRecord, type JsonRecord, stringAt } from "../internal/json.js"
 import type { UserInfo } from "../kinds/types/AuthenticationV1.js"
@@ -121,7 +121,7 @@ const makeHook = <A extends KubeObject, I extends KubeObject, Result, R>(
       warn: (text) => Effect.sync(() => void warnings.push(text.replace(/\p{Cc}+/gu, " "))),
     }
     const handled = Effect.scoped(Effect.suspend(() => handle(decoded.right, request)))
-    const verdict = Effect.matchCauseEffect(request.dryRun ? Effect.locally(handled, currentDryRun, true) : handled, {
+    const verdict = Effect.matchCauseEffect(request.dryRun ? withDryRun(handled) : handled, {
       onSuccess: (result) => verdictOf(result, subject, review),
       onFailure: (cause) => {
         const { denials, failedOtherwise } = denialsIn(cause)

@@ -1,8 +1,10 @@
 import type * as Duration from "effect/Duration"
 import type * as Effect from "effect/Effect"
+import type { Spoke } from "../crd/versions.js"
 import type { JsonRecord } from "../internal/json.js"
 import type { Id } from "../model/Resource.js"
 import type { Labels } from "../model/selectors.js"
+import type { Declared } from "../operations/crdManifest.js"
 
 /** An `AdmissionReview` or `ConversionReview` whose `apiVersion`, `kind` and `request.uid` have been checked. */
 export interface Review {
@@ -51,13 +53,14 @@ export interface AdmissionHook<R = never> extends Endpoint<R> {
   readonly rules: Rules
 }
 
-/** A hook that answers `apiextensions.k8s.io/v1` reviews. */
-export interface ConversionHook<R = never> extends Endpoint<R> {
+/** A hook that answers `apiextensions.k8s.io/v1` reviews. It needs no services. */
+export interface ConversionHook extends Endpoint<never> {
   readonly type: "conversion"
+  readonly resource: Declared & { readonly spokes: ReadonlyArray<Spoke> }
 }
 
 /** A hook of any type that needs the services `R`. */
-export type Hook<R = never> = AdmissionHook<R> | ConversionHook<R>
+export type Hook<R = never> = AdmissionHook<R> | ConversionHook
 
 /** The services that a hook, or any of a union of hooks, needs. */
 export type ServicesOf<H> = H extends { readonly answer: (review: Review) => Effect.Effect<unknown, unknown, infer R> }

@@ -6,7 +6,7 @@ import { respell } from "../internal/respell.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
-import { respellsValues } from "../model/resources.js"
+import { spellingOf } from "../model/resources.js"
 import { diff } from "./diff.js"
 
 /** `original` with an empty object in place of each default that the change reaches into. */
@@ -83,7 +83,8 @@ export const patchOf = <A extends KubeObject, I extends KubeObject>(
 
   // A default that belongs to a whole object is lost once that object exists, and must then be written out.
   const defaultsSurvive =
-    respellsValues(codec) && sameJson(roundTrip(respell(withParents(json, before, after), before, after)), after)
+    spellingOf(codec) !== undefined &&
+    sameJson(roundTrip(respell(withParents(json, before, after), before, after)), after)
   const change = (original: unknown, to: unknown): unknown =>
     respell(defaultsSurvive ? withParents(original, before, to) : original, before, to)
 

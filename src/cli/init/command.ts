@@ -62,7 +62,8 @@ const commandToComplete = (path: string, wanted: PackageJson): Array<string> => 
 export const run: Command = async (args, { result, note }) => {
   const { values, positionals } = parseArguments(args, OPTIONS, USAGE)
   if (values.help) return result(USAGE)
-  if (positionals.length > 1) throw new UsageError({ message: `Name one folder, not ${positionals.length}.\n\n${USAGE}` })
+  if (positionals.length > 1)
+    throw new UsageError({ message: `Name one folder, not ${positionals.length}.\n\n${USAGE}` })
   const [folder = "."] = positionals
   const names = namesOf(values)
 

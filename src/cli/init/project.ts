@@ -34,7 +34,14 @@ export const packageJsonOf = ({ name }: Names, sdk: unknown, dependency: string)
 }
 
 const TSCONFIG = {
-  compilerOptions: { target: "es2022", module: "nodenext", types: ["node"], strict: true, skipLibCheck: true, noEmit: true },
+  compilerOptions: {
+    target: "es2022",
+    module: "nodenext",
+    types: ["node"],
+    strict: true,
+    skipLibCheck: true,
+    noEmit: true,
+  },
   include: ["src", "test"],
 }
 

@@ -51,7 +51,8 @@ const load = async (path: string): Promise<Options> => {
   }
   // A module that was compiled to CommonJS arrives whole.
   const options = isRecord(exported) && "default" in exported ? exported.default : exported
-  if (!isOptions(options)) throw new UsageError({ message: `${path} must have a Deploy.Options as its default export.` })
+  if (!isOptions(options))
+    throw new UsageError({ message: `${path} must have a Deploy.Options as its default export.` })
   return options
 }
 
@@ -68,7 +69,9 @@ export const run: Command = async (args, { result, note }) => {
     (error) => new UsageError({ message: `${path}: ${error.message}` }),
   )
   for (const resource of convertedBy(options.webhooks))
-    note(`The definition of ${resourceName(resource)} is left out: the operator installs it once its converter listens.`)
+    note(
+      `The definition of ${resourceName(resource)} is left out: the operator installs it once its converter listens.`,
+    )
   const wanted = objects.filter(({ kind }) => !values.definitions || kind === "CustomResourceDefinition")
   result(wanted.map((object) => stringify(object, YAML_OPTIONS).slice(0, -1)).join("\n---\n"))
 }

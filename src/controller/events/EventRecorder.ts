@@ -8,6 +8,7 @@ import * as Metric from "effect/Metric"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { Client } from "../../client/Client.js"
+import { isDryRun } from "../../client/dryRun.js"
 import { currentWriter } from "../../client/writes.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { stopwatch } from "../../internal/time.js"
@@ -139,6 +140,8 @@ const make = (options: EventRecorderOptions): Effect.Effect<EventRecorderService
             return Effect.zipRight(countDrop(outcome), log)
           }),
           Effect.catchAllDefect((defect) => giveUp(Cause.die(defect))),
+          Effect.unlessEffect(isDryRun),
+          Effect.asVoid,
         ),
     }
   })

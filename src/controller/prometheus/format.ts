@@ -36,7 +36,10 @@ const validName = (name: string): string => name.replace(/\W/g, "_").replace(/^(
 
 const escapeHelp = (text: string): string => text.replaceAll("\\", "\\\\").replaceAll("\n", "\\n")
 
-const formatNumber = (value: number): string => String(value).replace(/^Infinity/, "+Inf").replace("Infinity", "Inf")
+const formatNumber = (value: number): string =>
+  String(value)
+    .replace(/^Infinity/, "+Inf")
+    .replace("Infinity", "Inf")
 
 /** A label whose name is taken or reserved gets the prefix that Prometheus itself gives on a clash. */
 const formatLabels = ({ labels, type }: Series): string => {

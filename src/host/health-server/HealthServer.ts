@@ -39,7 +39,10 @@ export class ListenError extends Data.TaggedError("ListenError")<{
 const PROBES = ["/livez", "/healthz", "/readyz", "/readyz/webhook"]
 const REQUEST_TIMEOUT_MILLIS = 10_000
 
-const answer = (probe: (request: Request) => Response, { method, url = "" }: IncomingMessage): Effect.Effect<Response> =>
+const answer = (
+  probe: (request: Request) => Response,
+  { method, url = "" }: IncomingMessage,
+): Effect.Effect<Response> =>
   Effect.suspend(() => {
     const path = url.replace(/\/?(?:\?.*)?$/s, "")
     if (path !== "/metrics" && !PROBES.includes(path))
@@ -48,7 +51,10 @@ const answer = (probe: (request: Request) => Response, { method, url = "" }: Inc
       return Effect.succeed(new Response(null, { status: 405, headers: { allow: "GET, HEAD" } }))
     if (path !== "/metrics") return Effect.succeed(probe(new Request(`http://localhost${path}`)))
     measureProcess()
-    return Effect.map(Prometheus.text, (text) => new Response(text, { headers: { "content-type": Prometheus.contentType } }))
+    return Effect.map(
+      Prometheus.text,
+      (text) => new Response(text, { headers: { "content-type": Prometheus.contentType } }),
+    )
   })
 
 const send = (response: Response, outgoing: ServerResponse): Effect.Effect<void> =>
@@ -81,7 +87,10 @@ export const layer = ({ port = 8081, host }: Options = {}): Layer.Layer<Address,
     Address,
     Effect.gen(function* () {
       if (!Number.isInteger(port) || port < 0 || port > 65535)
-        return yield* new InvalidInput({ field: "port", detail: `expected a whole number from 0 to 65535, not ${port}` })
+        return yield* new InvalidInput({
+          field: "port",
+          detail: `expected a whole number from 0 to 65535, not ${port}`,
+        })
       const probe = yield* Health.handler
       const fork = Runtime.runFork(yield* Effect.runtime())
       const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MILLIS }, (incoming, outgoing) =>

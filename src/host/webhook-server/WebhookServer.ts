@@ -47,13 +47,17 @@ const keepCurrent = (
 /** Listens and converts. Gives the rest of the start, which serves and registers the admission hooks. */
 const start = <R>(
   options: Omit<Options<Hook<R>>, "provide">,
-): Effect.Effect<Effect.Effect<void, StartError, Exclude<R, Scope.Scope> | Scope.Scope>, StartError, Client | Scope.Scope> =>
+): Effect.Effect<
+  Effect.Effect<void, StartError, Exclude<R, Scope.Scope> | Scope.Scope>,
+  StartError,
+  Client | Scope.Scope
+> =>
   Effect.gen(function* () {
     const client = yield* Client
     const settings = yield* settingsOf(options, client.connection.namespace)
     const { name, certificates } = settings
     yield* checkHooks(options.hooks)
-    const converters = options.hooks.filter((hook): hook is ConversionHook<R> => hook.type === "conversion")
+    const converters = options.hooks.filter((hook): hook is ConversionHook => hook.type === "conversion")
     const admission = options.hooks.filter((hook): hook is AdmissionHook<R> => hook.type !== "conversion")
 
     let listener: Listener | undefined
@@ -78,12 +82,13 @@ const start = <R>(
     const admit = new Promise<Handler>((resolve) => {
       startAdmitting = resolve
     })
-    const convert = yield* makeHandler(converters)
+    const convert = yield* makeHandler<never>(converters)
     const conversionPaths = new Set(converters.map((hook) => `/${hook.name}`))
     const handle: Handler = async (request) =>
       (conversionPaths.has(new URL(request.url).pathname) ? convert : await admit)(request)
 
-    const { port, serve, stop } = (listener = yield* listen(settings, source.identity(), handle))
+    listener = yield* listen(settings, source.identity(), handle)
+    const { port, serve, stop } = listener
     const address = yield* settings.addressAt(port)
     const refresh = Effect.flatMap(Effect.exit(source.refresh(holdersAt(port))), (exit) =>
       Effect.zipRight(serve(source.identity()), exit),

@@ -56,7 +56,7 @@ export const registerHooks = (
 export const installDefinition = (
   client: ClientService,
   address: Address,
-  { name, resource }: ConversionHook<unknown>,
+  { name, resource }: ConversionHook,
   { bundle, annotations }: Trust,
 ): Effect.Effect<void, ClientError | Crd.NotServed> =>
   Effect.gen(function* () {
@@ -83,7 +83,7 @@ export const readBundleHolders = (
   client: ClientService,
   name: string,
   address: Address,
-  converters: ReadonlyArray<ConversionHook<unknown>>,
+  converters: ReadonlyArray<ConversionHook>,
 ): Effect.Effect<Array<BundleHolder>, ClientError> =>
   Effect.gen(function* () {
     const holders: Array<BundleHolder> = []

@@ -12,7 +12,8 @@ import { decode, encode } from "./secretFormat.js"
 import type { SecretSettings } from "./settings.js"
 
 /** A refusal may quote the request, as an admission policy's can. A line of PEM has 64 characters. */
-const withoutKeys = (text: string): string => text.replace(/[A-Za-z0-9+/]{48,}(?:(?:\\*n|\s)*[A-Za-z0-9+/=]+)*/g, "<redacted>")
+const withoutKeys = (text: string): string =>
+  text.replace(/[A-Za-z0-9+/]{48,}(?:(?:\\*n|\s)*[A-Za-z0-9+/=]+)*/g, "<redacted>")
 
 /**
  * Reads the Secret, and stores whatever is due on condition that no other replica has.

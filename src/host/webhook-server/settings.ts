@@ -95,6 +95,10 @@ const routeOf = ({ url, service, port = 9443 }: Given, ownNamespace: string): Ch
     }
   })
 
+/** One half is enough to show that files were meant, so that the other is reported as missing. */
+const namesFiles = (given: SecretCertificates | CertificateFiles): given is CertificateFiles =>
+  "cert" in given || "key" in given
+
 const checkFiles = (files: CertificateFiles): Checked<CertificateFiles> => {
   // The value is not quoted, since it may be the key itself.
   const bad = (["cert", "key"] as const).find((half) => !files[half] || /-----|\n/.test(files[half]))
@@ -127,10 +131,9 @@ export const settingsOf = (options: Given, connectionNamespace: string): Checked
       port: options.port ?? defaultPort ?? 9443,
       addressAt,
       skipNamespaces: yield* Either.all(skipped.map((skip) => checkLabel("skipNamespaces", skip))),
-      certificates:
-        "cert" in certificates || "key" in certificates
-          ? yield* checkFiles(certificates)
-          : yield* checkSecret(certificates, { name: `${name}-webhook-tls`, namespace, hosts }),
+      certificates: namesFiles(certificates)
+        ? yield* checkFiles(certificates)
+        : yield* checkSecret(certificates, { name: `${name}-webhook-tls`, namespace, hosts }),
       shutdownDelay: yield* checkDuration("shutdownDelay", shutdownDelay, { finite: true }),
       readTimeout: yield* checkDuration("readTimeout", options.readTimeout ?? "5 seconds", { min: 100, max: 30_000 }),
     }

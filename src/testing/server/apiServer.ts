@@ -2,10 +2,12 @@ import { sameJson } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { keyOf } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
+import { resourceName } from "../../model/resources.js"
 import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
-import { establishedStatus } from "./defaults.js"
+import type { Converters } from "./conversion.js"
+import { asRead, establishedStatus } from "./defaults.js"
 import { collect, remove } from "./deletion.js"
 import { discover, serviceUnavailable, subresourcesOf, unavailableVersions } from "./discovery.js"
 import { timestamp } from "./document.js"
@@ -13,6 +15,7 @@ import { evict } from "./eviction.js"
 import { listPage, selectionOf } from "./lists.js"
 import { ContainerLogs, type LogReader } from "./logs.js"
 import { noSuchResource, notFound, Refusal } from "./refusals.js"
+import type { Subject } from "./reviews.js"
 import { asReplicasPatch, readScale, scaleOf } from "./scale.js"
 import { type Commit, Storage, type Stored } from "./storage.js"
 import { issueToken } from "./tokens.js"
@@ -30,6 +33,13 @@ export interface Settings {
 export type Answer = { readonly status: number; readonly json: unknown } | Refusal | Watcher | LogReader
 
 const SUCCESS = { kind: "Status", apiVersion: "v1", metadata: {}, status: "Success" }
+
+const reviewDeletion = (served: Served, all: ReadonlyArray<Stored>, { reviews }: Call): void => {
+  if (reviews === undefined) return
+  const subjects = all.map(({ object }): Subject => ({ operation: "DELETE", object: undefined, oldObject: object }))
+  for (const subject of subjects) reviews.mutate(served, subject)
+  reviews.validate(served, subjects)
+}
 
 /** The Kubernetes API as a synchronous function of requests and time. It knows nothing of connections or faults. */
 export class ApiServer {
@@ -67,6 +77,12 @@ export class ApiServer {
     return this.catalog.find(apiVersion, plural) !== undefined
   }
 
+  /** Converts between the versions of a resource that a definition serves, from now on. */
+  convertWith(converters: Converters): void {
+    this.catalog.converters.set(resourceName(converters), converters)
+    this.define()
+  }
+
   /** Gives a function that puts everything back as it is now. */
   backup(): () => void {
     const restore = this.storage.backup()
@@ -96,6 +112,7 @@ export class ApiServer {
       case "delete": {
         if (call.name === undefined) return this.deleteCollection(view, call, timestamp(now))
         const stored = this.find(served, call)
+        reviewDeletion(served, [stored], call)
         const remains = remove(storage, stored, call, timestamp(now))
         const details = { name: stored.name, group: served.group || undefined, kind: served.plural, uid: stored.uid }
         return { status: 200, json: remains ? present(view, remains) : { ...SUCCESS, details } }
@@ -114,6 +131,7 @@ export class ApiServer {
     const selects = selectionOf(view.served, call)
     const metadata = { resourceVersion: storage.format(storage.version) }
     const selected = storage.list(view.served.name).filter(({ object }) => selects(object))
+    reviewDeletion(view.served, selected, call)
     for (const stored of selected) remove(storage, stored, call, time)
     const objects = selected.map(({ object }) => object)
     return { status: 200, json: presentList(view, objects, metadata) }
@@ -131,10 +149,11 @@ export class ApiServer {
     }
     const { scale } = served
     if (scale === undefined) throw noSuchResource()
-    if (call.verb === "get") return { status: 200, json: readScale(served, scale, stored.object) }
-    const patch = asReplicasPatch(served, scale, stored.object, call)
+    const current = asRead(served, stored.object)
+    if (call.verb === "get") return { status: 200, json: readScale(served, scale, current) }
+    const patch = asReplicasPatch(served, scale, current, call)
     const { object } = new Write(storage, served, patch, timestamp(now), undefined).patch()
-    return { status: 200, json: scaleOf(served, scale, object) }
+    return { status: 200, json: scaleOf(served, scale, asRead(served, object)) }
   }
 
   /** An object's resource as it is defined now, which may differ from when the object was stored. */

@@ -1,6 +1,7 @@
 import { own, stringAt } from "../../internal/json.js"
 import type { ApiRequest } from "../../model/api.js"
 import { parseExactly } from "./integers.js"
+import type { Reviews } from "./reviews.js"
 
 /** An HTTP request, read as the API server reads it. */
 export interface Call {
@@ -20,6 +21,8 @@ export interface Call {
   readonly authorization: string | undefined
   /** `undefined` if there is none, or it is not JSON. */
   readonly body: unknown
+  /** Present if admission hooks have a say in this call. */
+  readonly reviews?: Reviews | undefined
 }
 
 const WRITES = { POST: "create", PUT: "update", PATCH: "patch", DELETE: "delete" } as const

@@ -2,6 +2,7 @@ import { at, stringAt } from "../../internal/json.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import { type Id, make } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
+import type { Converters } from "./conversion.js"
 import { type Document, listOf } from "./document.js"
 import { ALL_VERBS, type Description, describeBuiltIn, words } from "./names.js"
 import { builtInShape, customShape, SCHEMALESS, type Shape } from "./shapes.js"
@@ -32,6 +33,10 @@ export interface Served extends Id, Description {
   readonly schema?: unknown
   /** The schema of the version in which objects are stored. */
   readonly storedSchema?: unknown
+  /** Without them, all versions share the same fields. */
+  readonly converters?: Converters | undefined
+  /** With `converters`, the `apiVersion` in which objects are stored. */
+  readonly storedAs?: string | undefined
 }
 
 const WORKLOADS = "Pod DaemonSet Deployment ReplicaSet StatefulSet CronJob Job"
@@ -93,6 +98,14 @@ const declared = (id: Id): Served => ({
   shape: SCHEMALESS,
 })
 
+const hasSpokes = (resource: Id): resource is Converters => "spokes" in resource && Array.isArray(resource.spokes)
+
+const declaredVersions = (resource: Id): ReadonlyArray<Served> => {
+  if (!hasSpokes(resource)) return [declared(resource)]
+  const spokes = resource.spokes.filter(({ served }) => served !== false).map((spoke) => spoke.resource)
+  return [resource, ...spokes].map((id) => ({ ...declared(id), converters: resource, storedAs: resource.apiVersion }))
+}
+
 const schemaOf = (version: unknown): unknown => at(version, "schema", "openAPIV3Schema")
 
 const scaleOf = (version: unknown): ScalePaths | undefined => {
@@ -101,7 +114,7 @@ const scaleOf = (version: unknown): ScalePaths | undefined => {
   return spec && status && { spec, status, selector: path("labelSelectorPath") }
 }
 
-const defined = ({ spec }: Document): ReadonlyArray<Served> =>
+const defined = ({ spec }: Document, converters: ReadonlyMap<string, Converters>): ReadonlyArray<Served> =>
   listOf(at(spec, "versions"))
     .filter((version) => at(version, "served") === true)
     .map((version) => {
@@ -113,6 +126,7 @@ const defined = ({ spec }: Document): ReadonlyArray<Served> =>
         plural: stringAt(spec, "names", "plural") ?? "",
         scope: at(spec, "scope") === "Cluster" ? "Cluster" : "Namespaced",
       })
+      const stored = listOf(at(spec, "versions")).find((other) => at(other, "storage"))
       return {
         ...declared(id),
         singular: stringAt(spec, "names", "singular") ?? id.kind.toLowerCase(),
@@ -123,7 +137,9 @@ const defined = ({ spec }: Document): ReadonlyArray<Served> =>
         selectable: listOf(at(version, "selectableFields")).map((field) => String(at(field, "jsonPath")).slice(1)),
         shape: customShape(schema),
         schema,
-        storedSchema: schemaOf(listOf(at(spec, "versions")).find((other) => at(other, "storage"))),
+        storedSchema: schemaOf(stored),
+        converters: converters.get(resourceName(id)),
+        storedAs: `${id.group}/${stringAt(stored, "name")}`,
       }
     })
 
@@ -141,13 +157,16 @@ const builtIns = (): ReadonlyMap<string, Served> => {
 export class Catalog {
   private readonly declared: ReadonlyMap<string, Served>
   private defined = index([])
+  /** By the name of their resource. They take effect at the next `define`. */
+  readonly converters = new Map<string, Converters>()
 
   constructor(resources: ReadonlyArray<Id>) {
-    this.declared = index(resources.map(declared))
+    this.declared = index(resources.flatMap(declaredVersions))
+    for (const resource of resources.filter(hasSpokes)) this.converters.set(resourceName(resource), resource)
   }
 
   define(definitions: ReadonlyArray<Document>): void {
-    this.defined = index(definitions.flatMap(defined))
+    this.defined = index(definitions.flatMap((definition) => defined(definition, this.converters)))
   }
 
   find(apiVersion: string, plural: string): Served | undefined {

@@ -1,6 +1,7 @@
 import * as Encoding from "effect/Encoding"
 import { at, isRecord, type JsonRecord, own, stringAt } from "../../internal/json.js"
 import type { Served } from "./catalog.js"
+import { convert } from "./conversion.js"
 import { type Document, isEmpty, listOf, mapFields, recordOf, withMetadata } from "./document.js"
 
 const OPTIONAL_MAPS = new Set(["labels", "annotations", "data", "binaryData", "matchLabels", "nodeSelector"])
@@ -14,17 +15,17 @@ const omitEmpty = (value: unknown, key = ""): unknown => {
   return isRecord(value) ? mapFields(value, omitEmpty) : value
 }
 
-/** Fills in a schema's defaults, and prunes what it does not name. */
-const conform = (value: unknown, schema: unknown): unknown => {
+/** Prunes what a schema does not name and, with `fills`, fills in its defaults. */
+const conform = (value: unknown, schema: unknown, fills = true): unknown => {
   if (!isRecord(schema)) return value
-  if (Array.isArray(value)) return value.map((item) => conform(item, schema.items))
+  if (Array.isArray(value)) return value.map((item) => conform(item, schema.items, fills))
   if (!isRecord(value)) return value
   const open = schema["x-kubernetes-preserve-unknown-fields"] || schema["x-kubernetes-embedded-resource"]
-  const defaults = mapFields(recordOf(schema.properties), (property) => at(property, "default"))
+  const defaults = mapFields(recordOf(fills && schema.properties), (property) => at(property, "default"))
   return mapFields({ ...defaults, ...value }, (field, key) => {
     const property = at(schema, "properties", key) ?? schema.additionalProperties
     if (property === undefined) return open ? field : undefined
-    return conform(field === null && !at(property, "nullable") ? at(property, "default") : field, property)
+    return conform(field === null && !at(property, "nullable") ? at(property, "default") : field, property, fills)
   })
 }
 
@@ -44,9 +45,26 @@ const fill = (value: unknown, schema: unknown): unknown => {
   return filled
 }
 
+/** Converts an object, and prunes what the new version's schema does not name. */
+const inVersion = ({ converters }: Served, object: Document, version: string, schema: unknown): Document => {
+  const converted = convert(converters, object, version)
+  if (converted === object) return object
+  const { metadata, kind, apiVersion, ...content } = converted
+  return { ...recordOf(conform(content, schema, false)), kind, apiVersion, metadata }
+}
+
+/** An object as it goes into storage. */
+export const asStored = (served: Served, object: Document): Document =>
+  inVersion(served, object, served.storedAs ?? served.apiVersion, served.storedSchema)
+
 /** An object as it comes out of storage: with the defaults that its definition has gained since, at the same version. */
-export const asRead = ({ storedSchema }: Served, object: Document): Document =>
-  storedSchema === undefined ? object : { ...recordOf(fill(object, storedSchema)), metadata: object.metadata }
+export const asRead = (served: Served, object: Document): Document => {
+  const { storedSchema } = served
+  const stored = asStored(served, object)
+  const filled =
+    storedSchema === undefined ? stored : { ...recordOf(fill(stored, storedSchema)), metadata: stored.metadata }
+  return inVersion(served, filled, served.apiVersion, served.schema)
+}
 
 const eachOf = (list: unknown, change: (item: Readonly<JsonRecord>) => JsonRecord): unknown =>
   Array.isArray(list) ? list.map((item) => change(recordOf(item))) : undefined
@@ -100,7 +118,7 @@ export const firstStatus = (served: Served, object: Document): unknown => {
 }
 
 /** The status of a definition whose resource is being served. */
-export const establishedStatus = ({ spec, metadata }: Document): JsonRecord => {
+export const establishedStatus = ({ spec, metadata, status }: Document): JsonRecord => {
   const condition = (type: string, reason: string): JsonRecord => ({
     type,
     status: "True",
@@ -111,6 +129,8 @@ export const establishedStatus = ({ spec, metadata }: Document): JsonRecord => {
   return {
     conditions: [condition("NamesAccepted", "NoConflicts"), condition("Established", "InitialNamesAccepted")],
     acceptedNames: at(spec, "names"),
-    storedVersions: stored.map((version) => stringAt(version, "name")),
+    storedVersions: [
+      ...new Set([...listOf(at(status, "storedVersions")), ...stored.map((it) => stringAt(it, "name"))]),
+    ],
   }
 }

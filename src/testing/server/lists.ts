@@ -3,6 +3,7 @@ import * as Encoding from "effect/Encoding"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../../model/selectors.js"
 import { type Call, parseJson } from "./call.js"
 import type { Served } from "./catalog.js"
+import { asRead } from "./defaults.js"
 import { type Document, listOf } from "./document.js"
 import { cause, invalid, Refusal } from "./refusals.js"
 import type { Storage } from "./storage.js"
@@ -22,7 +23,7 @@ export const selectionOf = (served: Served, { namespace, query }: Call): Selecti
   return (object) =>
     (namespace === undefined || object.metadata.namespace === namespace) &&
     matchesLabels(labels, object.metadata.labels) &&
-    matchesFields(fields, object)
+    matchesFields(fields, served.converters && fields.length > 0 ? asRead(served, object) : object)
 }
 
 export const badOption = (field: string, message: string): Refusal =>

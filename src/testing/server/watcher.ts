@@ -81,6 +81,13 @@ export class Watcher {
   }
 
   private event(type: string, object: Document): WatchEvent {
-    return { name: object.metadata.name, line: eventLine(type, present(this.view, object)) }
+    const { name } = object.metadata
+    try {
+      return { name, line: eventLine(type, present(this.view, object)) }
+    } catch (thrown) {
+      // A converter has failed.
+      if (thrown instanceof Refusal) return { name, line: eventLine("ERROR", thrown.status) }
+      throw thrown
+    }
   }
 }

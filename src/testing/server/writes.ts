@@ -3,12 +3,13 @@ import { keyOf } from "../../model/object.js"
 import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import type { Served } from "./catalog.js"
-import { asRead, firstStatus, withDefaults } from "./defaults.js"
+import { asRead, asStored, firstStatus, withDefaults } from "./defaults.js"
 import { isFinished } from "./deletion.js"
 import { type Document, toDocument, withMetadata } from "./document.js"
 import { type Author, apply, trackUpdate } from "./managers.js"
 import { jsonPatch, mergePatch, strategicPatch } from "./patches.js"
 import { cause, conflict, invalid, notFound, Refusal } from "./refusals.js"
+import type { Subject } from "./reviews.js"
 import type { Storage, Stored } from "./storage.js"
 import { validate } from "./validation.js"
 
@@ -34,6 +35,12 @@ const timeless = (object: Document): unknown => ({
   },
 })
 
+const subjectOf = (object: Document, live: Stored | undefined): Subject => ({
+  operation: live ? "UPDATE" : "CREATE",
+  object,
+  oldObject: live?.object,
+})
+
 /** One create, update or patch, from its body to storage. */
 export class Write {
   private readonly author: Author
@@ -50,10 +57,10 @@ export class Write {
 
   create(): Written {
     const given = this.read(this.call.body)
-    const { generateName, resourceVersion } = given.metadata
-    if (resourceVersion) throw new Refusal(500, "resourceVersion should not be set on objects to be created")
-    const name = given.metadata.name ?? (generateName && generateName.slice(0, 58) + this.storage.newSuffix())
-    return this.track(undefined, withMetadata(given, { name }))
+    if (given.metadata.resourceVersion) {
+      throw new Refusal(500, "resourceVersion should not be set on objects to be created")
+    }
+    return this.track(undefined, given)
   }
 
   update(): Written {
@@ -134,7 +141,10 @@ export class Write {
   }
 
   private store(live: Stored | undefined, written: Document, given: Document): Written {
-    const next = this.mutate && !this.call.subresource ? this.mutate(written, live?.object, this.call) : written
+    const { served, call } = this
+    const object = this.mutate && !call.subresource ? this.mutate(written, live?.object, call) : written
+    const mutated = call.reviews?.mutate(served, subjectOf(object, live))
+    const next = mutated ? this.confine(live, mutated) : object
     return live
       ? { created: false, object: this.replace(live, next, given.metadata.resourceVersion) }
       : { created: true, object: this.insert(next) }
@@ -142,8 +152,12 @@ export class Write {
 
   private insert(next: Document): Document {
     const { served, storage } = this
+    const { reviews } = this.call
+    const once = (what: string, make: () => string): string => reviews?.once(what, make) ?? make()
+    const { generateName } = next.metadata
     const object = withMetadata(next, {
-      uid: storage.newUid(),
+      name: next.metadata.name ?? (generateName && generateName.slice(0, 58) + once("name", () => storage.newSuffix())),
+      uid: once("uid", () => storage.newUid()),
       resourceVersion: undefined,
       generation: served.hasGeneration ? 1 : undefined,
       creationTimestamp: this.author.time,
@@ -151,11 +165,12 @@ export class Write {
       deletionGracePeriodSeconds: undefined,
     })
     validate(served, object, undefined)
+    reviews?.validate(served, [subjectOf(object, undefined)])
     const { name = "" } = object.metadata
     if (this.find(name)) {
       throw new Refusal(409, `${served.name} ${JSON.stringify(name)} already exists`, { reason: "AlreadyExists" })
     }
-    return this.call.query.dryRun ? object : storage.put(served, object).object
+    return this.call.query.dryRun ? object : storage.put(served, asStored(served, object)).object
   }
 
   private replace(live: Stored, next: Document, expected: string | undefined): Document {
@@ -174,9 +189,12 @@ export class Write {
       deletionGracePeriodSeconds: old.deletionGracePeriodSeconds,
     })
     validate(served, object, live.object)
-    if (sameJson(timeless(object), timeless(live.object))) return live.object
+    this.call.reviews?.validate(served, [subjectOf(object, live)])
+    // Any write brings an object into the storage version.
+    const isOutdated = served.converters && storage.get(served.name, live.key)?.object.apiVersion !== served.storedAs
+    if (!isOutdated && sameJson(timeless(object), timeless(live.object))) return live.object
     if (this.call.query.dryRun) return object
-    if (!isFinished(object)) return storage.put(served, object).object
+    if (!isFinished(object)) return storage.put(served, asStored(served, object)).object
     // The write that removes the last finalizer is never stored, so its answer keeps the old version.
     storage.remove(live)
     return object
