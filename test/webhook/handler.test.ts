@@ -100,7 +100,9 @@ it.effect.each([
 const stuck = Effect.gen(function* () {
   const [started, interrupted] = [yield* Deferred.make(), yield* Deferred.make()]
   const hook = validating(() =>
-    Effect.onInterrupt(Effect.zipRight(Deferred.succeed(started, 0), Effect.never), () => Deferred.succeed(interrupted, 0)),
+    Effect.onInterrupt(Effect.zipRight(Deferred.succeed(started, 0), Effect.never), () =>
+      Deferred.succeed(interrupted, 0),
+    ),
   )
   return { started, interrupted, handle: yield* Effect.provide(Webhook.handler([hook]), recordingLogger().layer) }
 })

@@ -21,7 +21,7 @@ const serve = (name, hooks, options) =>
 
 layer(Live, onRealServer)("hooks on a real server", (it) => {
   for (const [name, scenario] of Object.entries(scenarios)) {
-    it.scoped(name, () => Effect.gen(() => scenario(serve, { warnings })))
+    it.scoped(name, () => Effect.gen(() => scenario(serve, { warnings })), { concurrent: true })
   }
 
   it.scoped("a deprecated version warns, and an unserved one is not found", () =>

@@ -67,9 +67,15 @@ const entryOf = ({ served, ...author }: Author, operation: string, paths: Readon
 const sameManager = (a: Entry, b: Entry): boolean =>
   a.manager === b.manager && a.operation === b.operation && a.subresource === b.subresource
 
+/** A migration leaves an entry that owns only this, and no write takes it away. */
+const isName = (path: Path): boolean => describePath(path) === ".metadata.name"
+
 /** Takes from each entry what has been removed, or changed by somebody else. */
 const surrender = (entries: ReadonlyArray<Entry>, after: Parts, changed: ReadonlySet<Path>): ReadonlyArray<Entry> =>
-  entries.map((entry) => ({ ...entry, paths: entry.paths.filter((path) => after.has(path) && !changed.has(path)) }))
+  entries.map((entry) => ({
+    ...entry,
+    paths: entry.paths.filter((path) => (after.has(path) || isName(path)) && !changed.has(path)),
+  }))
 
 /** Records a write other than an apply: its manager takes over whatever it changed. */
 export const trackUpdate = (author: Author, live: Document | undefined, next: Document): Document => {

@@ -73,11 +73,16 @@ export const mergeApplied = (live: unknown, applied: unknown, shape: Shape): unk
   return { ...base, ...Object.fromEntries(fields) }
 }
 
-// The library reads inherited properties, so it is given copies with such keys renamed.
-const hide = (key: string): string => (key in Object.prototype || key.startsWith("\0") ? `\0${key}` : key)
+// The library reads inherited properties, and takes any `-` for a list's end, so it is given copies with such keys renamed.
+const hide = (key: string): string =>
+  key in Object.prototype || key === "-" || key.startsWith("\0") ? `\0${key}` : key
 const reveal = (key: string): string => (key.startsWith("\0") ? key.slice(1) : key)
-const hideIn = (pointer: unknown): unknown =>
-  typeof pointer === "string" ? pointer.split("/").map(hide).join("/") : pointer
+const hideIn = (document: unknown, pointer: unknown): unknown => {
+  if (typeof pointer !== "string") return pointer
+  const hidden = pointer.split("/").map(hide).join("/")
+  const parent = hidden.slice(0, hidden.lastIndexOf("/"))
+  return pointer.endsWith("/-") && Array.isArray(getIn(document, parsePath(document, parent))) ? `${parent}/-` : hidden
+}
 
 /** RFC 6902. */
 export const jsonPatch = (target: unknown, patch: unknown): unknown => {
@@ -86,7 +91,7 @@ export const jsonPatch = (target: unknown, patch: unknown): unknown => {
     let document = sortKeys(target, hide)
     for (const step of patch) {
       const { op, path, from, value } = recordOf(step)
-      const operation = { op, path: hideIn(path), from: hideIn(from), value: sortKeys(value, hide) }
+      const operation = { op, path: hideIn(document, path), from: hideIn(document, from), value: sortKeys(value, hide) }
       if (!isJSONPatchOperation(operation)) throw new Error("an operation has no op")
       // The library lets these pass, where the server does not.
       const missing = getIn(document, parsePath(document, String(operation.from ?? operation.path))) === undefined
