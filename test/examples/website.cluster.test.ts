@@ -1,13 +1,11 @@
-import { readFileSync, writeFileSync } from "node:fs"
 import { expect, layer } from "@effect/vitest"
 import { Effect, Layer, Logger, LogLevel } from "effect"
 import { Client, Crd, Kinds, Kube } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
-import { parse, stringify } from "yaml"
 import { operator } from "../../docs/examples/website/operator.js"
 import { Website } from "../../docs/examples/website/Website.js"
 import { until } from "../support/until.js"
-import { DEMO, kubectl, launch, output } from "./processes.js"
+import { DEMO, kubectl, output } from "./processes.js"
 
 const { Deployment, Service } = Kinds
 const seen = { reconciles: 0, writes: [] }
@@ -134,37 +132,6 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("the Website 
 
       yield* client.delete(Website, ref)
       yield* Effect.forEach([Website, Deployment, Service], (resource) => untilGone(resource, ref))
-    }),
-  )
-
-  it.scoped("its RBAC is enough from the first start, and SIGTERM releases the Lease", () =>
-    Effect.gen(function* () {
-      const client = yield* Client
-      const { kubeconfig } = yield* ControlPlane
-      yield* kubectl(["apply", "-f", "docs/examples/website/rbac.yaml"])
-      const token = (yield* kubectl(["create", "token", "website"])).trim()
-      const config = parse(readFileSync(kubeconfig, "utf8"))
-      writeFileSync(
-        `${kubeconfig}.website`,
-        stringify({ ...config, users: [{ name: config.users[0].name, user: { token } }] }),
-      )
-      const { child, printed, exited } = yield* launch("docs/examples/website/main.ts", {
-        KUBECONFIG: `${kubeconfig}.website`,
-      })
-
-      const ref = { name: "limited" }
-      yield* Crd.install(Website)
-      yield* client.create(Website, { metadata: ref, spec: { image: "nginx" } })
-      yield* untilRead("it has a condition", Website, ref, readyOf).pipe(
-        Effect.tapError(() => Effect.logError(printed.join(""))),
-      )
-      yield* client.delete(Website, ref)
-      yield* untilGone(Website, ref)
-      child.kill("SIGTERM")
-      expect(yield* exited).toBe(0)
-      expect(printed.join("")).not.toMatch(/WARN|ERROR/)
-      expect((yield* read(Kinds.Lease, { name: "website" })).spec.holderIdentity).toBe("")
-      expect(yield* kubectl(["get", "events"])).toContain("TakenDown")
     }),
   )
 })

@@ -1,5 +1,15 @@
 import { execFile, spawn } from "node:child_process"
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
@@ -8,7 +18,9 @@ import { Kinds } from "effect-kube"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import manifest from "../../package.json" with { type: "json" }
 import { read, root } from "../docs/pages.js"
+import { kubectl } from "../examples/processes.js"
 import { startPlane } from "../runtimes/plane.js"
+import { kubeconfigOf } from "../support/accounts.js"
 import { programsOf } from "./readme.js"
 
 const temp = mkdtempSync(join(tmpdir(), "effect-kube-package-"))
@@ -21,6 +33,16 @@ const run = (cwd, command, ...args) =>
     ),
   )
 const tool = (name) => join(root, "node_modules/.bin", name)
+
+/** Runs a program until the test ends, and gives a reader of what it has printed. */
+const startNode = (cwd, file, env) => {
+  const child = spawn(process.execPath, [file], { cwd, env })
+  onTestFinished(() => child.kill())
+  let output = ""
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text))
+  return () => output
+}
+const poll = (probe) => expect.poll(probe, { timeout: 60_000, interval: 200 })
 
 const repository = join(temp, "repository")
 const tarball = join(temp, `${manifest.name}-${manifest.version}.tgz`)
@@ -57,14 +79,7 @@ describe.each([
     for (const [file, text] of Object.entries(files)) writeFileSync(join(app, file), text)
     return run(app, tool("tsc"), "--strict", "--target", "es2022", ...flags, ...Object.keys(files))
   }
-  const start = (file) => {
-    const child = spawn(process.execPath, [file], { cwd: app, env: { HOME: app, KUBECONFIG: kubeconfig } })
-    onTestFinished(() => child.kill())
-    let output = ""
-    for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text))
-    return () => output
-  }
-  const poll = (probe) => expect.poll(probe, { timeout: 60_000, interval: 200 })
+  const start = (file) => startNode(app, file, { HOME: app, KUBECONFIG: kubeconfig })
 
   beforeAll(async () => {
     mkdirSync(app)
@@ -128,3 +143,29 @@ describe.each([
     expect(await run(app, join(app, "node_modules/.bin", command), "--help")).toContain(command)
   })
 })
+
+it("the tutorial: `init` in an empty folder gives an operator that passes its test and runs as its account", async () => {
+  const project = join(temp, "operator")
+  mkdirSync(project)
+  await run(project, "npx", "--yes", "--package", tarball, "effect-kube", "init", "--kind", "Shop")
+  await run(project, "npm", "install", "--no-audit", "--no-fund", "--strict-peer-deps")
+  expect(await run(project, "npm", "test")).toMatch(/1 passed/)
+  writeFileSync(join(temp, "operator.yaml"), await run(project, "npm", "run", "-s", "manifests"))
+  await perform(kubectl(["apply", "--warnings-as-errors", "-f", join(temp, "operator.yaml")]))
+  await perform(kubectl(["wait", "--for=condition=Established", "crd/shops.example.com"]))
+  await perform(kubectl(["apply", "-f", join(project, "sample.yaml")]))
+
+  // What the Dockerfile does.
+  const dockerfile = readFileSync(join(project, "Dockerfile"), "utf8")
+  await run(project, "sh", "-c", /^RUN (.*)$/m.exec(dockerfile)[1])
+  const KUBECONFIG = await perform(kubeconfigOf({ namespace: "shop-system", name: "shop" }))
+  const env = { HOME: project, KUBECONFIG, HEALTH_HOST: "127.0.0.1", HEALTH_PORT: "0" }
+  const output = startNode(project, JSON.parse(/^CMD (.*)$/m.exec(dockerfile)[1])[1], env)
+  await poll(() => perform(kubectl(["get", "shops"]))).toMatch(/sample +False/)
+  const [, port] = /metrics on port (\d+)/.exec(output())
+  expect((await fetch(`http://127.0.0.1:${port}/readyz`)).status).toBe(200)
+  expect(await (await fetch(`http://127.0.0.1:${port}/metrics`)).text()).toContain(
+    'leader_election_master_status{name="shop"} 1',
+  )
+  expect(output()).not.toMatch(/WARN|ERROR/)
+}, 600_000)

@@ -6,6 +6,7 @@ export const expected = {
   publishing: { addresses: ["192.0.2.1", "192.0.2.2"], rewritten: false },
   controlling: { ready: "True", repaired: "hello", owner: "Greeting", cleaned: ["hello"], gone: "NotFound" },
   deploying: { immutable: true, selected: true, size: "1536Mi" },
+  admitting: { patch: [{ op: "add", path: "/data", value: { mood: "🙂" } }], counted: true },
   operating: {
     kind: "Deployment",
     replicas: 0,

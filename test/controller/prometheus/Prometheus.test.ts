@@ -12,7 +12,7 @@ it.scoped("a controller's counters start at zero, and its running reconciles are
   Effect.gen(function* () {
     const client = yield* Client
     const finish = yield* Deferred.make()
-    const maps = yield* Informer.make(Kinds.ConfigMap)
+    const maps = Informer.make(Kinds.ConfigMap)
     yield* Effect.forkScoped(Controller.run({ name: "scraped", for: maps, concurrency: 2, reconcile: () => finish }))
     yield* TestClock.adjust(0)
     const lines = linesWith('controller="scraped"')

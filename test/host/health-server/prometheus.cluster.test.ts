@@ -56,7 +56,7 @@ it.scopedLive("Prometheus takes every sample, and answers the queries of control
   Effect.gen(function* () {
     yield* awkward
     yield* (yield* Client).create(Kinds.ConfigMap, { metadata: { name: "a" } })
-    const maps = yield* Informer.make(Kinds.ConfigMap)
+    const maps = Informer.make(Kinds.ConfigMap)
     yield* Effect.forkScoped(Controller.run({ name: "board", for: maps, reconcile: () => Effect.void }))
     yield* send(yield* Webhook.handler([validating(() => Effect.void)]), post("rules.example.com", admissionReview()))
     const { port } = yield* HealthServer.Address

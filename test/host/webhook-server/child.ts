@@ -1,5 +1,5 @@
 // A webhook server on its own, for a test that caps its heap. It prints where the API server would call it.
-import { Effect, Layer } from "effect"
+import { Effect, Layer, Logger, LogLevel } from "effect"
 import { Kube } from "effect-kube"
 import { TestCluster } from "effect-kube/testing"
 import { WebhookServer } from "effect-kube/webhook-server"
@@ -11,12 +11,12 @@ const server = WebhookServer.layer({
   hooks: [validating(() => Effect.void)],
   port: 0,
   url: (port) => `https://127.0.0.1:${port}`,
-  readTimeout: "4 seconds",
 })
 
 registered("shop").pipe(
   Effect.map(({ clientConfig }) => console.log(JSON.stringify(clientConfig))),
   Effect.zipRight(Effect.never),
   Effect.provide(server.pipe(Layer.provideMerge(Kube.layer()), Layer.provide(TestCluster.layer()))),
+  Logger.withMinimumLogLevel(LogLevel.Warning),
   Effect.runPromise,
 )

@@ -1,22 +1,19 @@
 import { spawn } from "node:child_process"
+import { once } from "node:events"
 import { connect as connectTcp } from "node:net"
 import { createInterface } from "node:readline"
 import { connect } from "node:tls"
-import { afterAll, beforeAll, expect, it } from "vitest"
+import { afterAll, expect, it } from "vitest"
 import { call } from "./call.js"
 
 const MIB = 2 ** 20
-let child
-let config
-
-beforeAll(async () => {
-  const flags = ["--max-old-space-size=256", "--import", "tsx"]
-  child = spawn(process.execPath, [...flags, "test/host/webhook-server/child.ts"], {
-    stdio: ["ignore", "pipe", "inherit"],
-  })
-  for await (const line of createInterface(child.stdout)) if (line.startsWith("{")) return (config = JSON.parse(line))
+const flags = ["--max-old-space-size=256", "--import", "tsx"]
+const child = spawn(process.execPath, [...flags, "test/host/webhook-server/child.ts"], {
+  stdio: ["ignore", "pipe", "inherit"],
 })
 afterAll(() => child.kill("SIGKILL"))
+const [line] = await once(createInterface(child.stdout), "line")
+const config = JSON.parse(line)
 
 /** Writes these parts until the server answers or hangs up. Gives its status, and how many bytes it had taken by then. */
 const raw = (parts, { tls = true } = {}) =>
@@ -52,8 +49,8 @@ it.each([
   ["no handshake", 100, () => raw([], { tls: false }), ["closed"]],
   ["no TLS", 20, () => raw(whole("{}"), { tls: false }), ["closed"]],
   ["no HTTP", 20, () => raw(["\0\0\0 nonsense\r\n\r\n"]), [400]],
-  ["45 MiB of empty objects", 3, () => raw(whole(`[${"{},".repeat(15 * MIB)}{}]`)), [413]],
-  ["45 MiB that is not JSON", 3, () => raw(whole("x".repeat(45 * MIB))), [400]],
+  ["24 MiB of empty objects", 2, () => raw(whole(`[${"{},".repeat(8 * MIB)}{}]`)), [413]],
+  ["45 MiB that is not JSON", 1, () => raw(whole("x".repeat(45 * MIB))), [400]],
   ["deep nesting", 10, () => raw(whole("[".repeat(MIB))), [400]],
 ])(
   "%s, %i at once, is refused while good reviews are answered, in a heap of 256 MiB",

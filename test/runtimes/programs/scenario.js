@@ -24,6 +24,7 @@ import {
   LeaderElection,
   Manifests,
   Pods,
+  Prometheus,
   Quantity,
   Scale,
   ServiceAccounts,
@@ -31,6 +32,7 @@ import {
   WatchStream,
 } from "effect-kube"
 import * as EffectSchema from "effect-kube/effect-schema"
+import { Webhook } from "effect-kube/webhook"
 
 const names = { group: "example.com", version: "v1", kind: "Greeting", plural: "greetings" }
 const Greeting = CustomResource.make({
@@ -167,6 +169,26 @@ const operating = (client, namespace) =>
     }
   })
 
+const admitting = () =>
+  Effect.gen(function* () {
+    const hook = Webhook.mutate({
+      name: "labels.example.com",
+      for: Kinds.ConfigMap,
+      handle: (map) => Effect.succeed({ ...map, data: { mood: "🙂" } }),
+    })
+    const handle = yield* Webhook.handler([hook])
+    const request = { uid: "1", operation: "CREATE", object: { metadata: { name: "a" } } }
+    const body = JSON.stringify({ apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", request })
+    const answer = yield* Effect.promise(() =>
+      handle(new Request("https://hook/labels.example.com?timeout=10s", { method: "POST", body })),
+    )
+    const { response } = yield* Effect.promise(() => answer.json())
+    return {
+      patch: JSON.parse(new TextDecoder().decode(Uint8Array.from(atob(response.patch), (char) => char.charCodeAt(0)))),
+      counted: (yield* Prometheus.text).includes('requests_total{code="200",webhook="/labels.example.com"} 1'),
+    }
+  })
+
 /** Runs in a new namespace of the cluster that the layer connects to. */
 export const scenario = (connection, namespace) =>
   Effect.gen(function* () {
@@ -182,6 +204,7 @@ export const scenario = (connection, namespace) =>
       controlling,
       operating,
       deploying,
+      admitting,
     })) {
       report[name] = yield* Effect.scoped(step(client, namespace)).pipe(
         Effect.timeoutFail({ duration: "40 seconds", onTimeout: () => new Error(`${name} did not finish`) }),

@@ -1,0 +1,32 @@
+import { Effect, Layer } from "effect"
+import { Client, Conditions, Controller, Informer, Kinds } from "effect-kube"
+import { Website } from "./resource.js"
+
+const LABEL = "example.com/website"
+
+class WebsiteInformer extends Informer.Tag<WebsiteInformer>()("WebsiteInformer", Website) {}
+class OwnedDeployments extends Informer.Tag<OwnedDeployments>()("OwnedDeployments", Kinds.Deployment, {
+  labels: LABEL,
+}) {}
+
+const deploymentFor = ({ metadata: { name, uid }, spec: { image, replicas } }: Website): Kinds.Deployment => {
+  const labels = { [LABEL]: uid }
+  const template = { metadata: { labels }, spec: { containers: [{ name: "main", image }] } }
+  return { metadata: { name, labels }, spec: { replicas, selector: { matchLabels: labels }, template } }
+}
+
+const reconcile = (object: Website) =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    const deployment = yield* client.apply(Kinds.Deployment, deploymentFor(object), { owner: object })
+    const ready = deployment.status?.readyReplicas ?? 0
+    yield* Conditions.set(Website, object, {
+      type: "Ready",
+      status: ready >= object.spec.replicas ? "True" : "False",
+      reason: "ReplicasCounted",
+      message: `${ready} of ${object.spec.replicas} replicas are ready`,
+    })
+  })
+
+export const informers = Layer.merge(WebsiteInformer.layer, OwnedDeployments.layer)
+export const controller = Controller.run({ name: "website", for: WebsiteInformer, owns: [OwnedDeployments], reconcile })

@@ -1,0 +1,87 @@
+import { Either } from "effect"
+import { Deploy, Kinds } from "effect-kube"
+import { expect, it } from "vitest"
+import website from "../../docs/examples/website/deploy.js"
+import { AllWebsites } from "../../docs/examples/website/versions.js"
+import { Website } from "../../docs/examples/website/Website.js"
+
+const { ConfigMap, Deployment, Node, Pod, Secret } = Kinds
+const base = { name: "shop", image: "shop:1" }
+const objectsOf = (options) => Either.getOrThrow(Deploy.manifests({ ...base, ...options }))
+
+/** Each rule as `NAMESPACE RESOURCE[NAME] VERBS`, with `*` for the ClusterRole. */
+const rulesOf = (options) =>
+  objectsOf(options).flatMap(({ metadata: { namespace = "*" }, rules = [] }) =>
+    rules.map(
+      ({ resources, resourceNames: names, verbs }) => `${namespace} ${resources}${names ? `[${names}]` : ""} ${verbs}`,
+    ),
+  )
+
+it("the Website operator gets these objects and rules", () => {
+  expect(objectsOf(website).map(({ kind }) => kind)).toEqual(
+    "Namespace ServiceAccount ClusterRole ClusterRoleBinding Role RoleBinding Service Deployment".split(" "),
+  )
+  expect(rulesOf(website)).toEqual([
+    "* websites get,list,watch,patch",
+    "* deployments list,watch,create,patch",
+    "* services list,watch,create,patch",
+    "* websites/status patch",
+    "* websites/finalizers update",
+    "* events create,patch",
+    "* mutatingwebhookconfigurations[website] get,create,patch",
+    "* validatingwebhookconfigurations[website] get,create,patch",
+    "* customresourcedefinitions[websites.example.com] get,create,patch",
+    "website-system leases create",
+    "website-system leases[website] get,update",
+    "website-system secrets[website-webhook-tls] get,create,patch",
+  ])
+})
+
+it.each([
+  [{ namespaces: ["a", "b"], watches: [Pod, Node] }, ["a pods list,watch", "b pods list,watch", "* nodes list,watch"]],
+  [{ namespaces: "own", gets: [{ resource: Secret, names: ["key"] }] }, ["shop-system secrets[key] get"]],
+  [
+    [{ gets: [Pod] }, { namespaces: ["a"], gets: [Pod], deletes: [Pod] }],
+    ["* pods get", "a pods delete"],
+  ],
+  [{ applies: [{ resource: ConfigMap, owner: Pod }] }, ["* configmaps get,create,patch", "* pods/finalizers update"]],
+  [{ patches: [{ resource: Deployment, subresource: "scale" }] }, ["* deployments/scale patch"]],
+  [{ recordsEvents: [Node] }, ["default events create,patch"]],
+  [{ namespaces: [], watches: [Pod] }, []],
+])("permissions give the least rules that serve (%#)", (permissions, rules) => {
+  expect(rulesOf({ permissions })).toEqual(rules)
+})
+
+it("the Service reaches the Pods' webhook port, and readiness does not wait for what waits for the converter", () => {
+  const [service, { spec }] = objectsOf(website).slice(-2)
+  const [container] = spec.template.spec.containers
+  expect(service.spec.selector).toEqual(spec.template.metadata.labels)
+  expect(container.ports).toContainEqual({ name: service.spec.ports[0].targetPort, containerPort: 9443 })
+  expect([container.readinessProbe.httpGet.path, spec.replicas]).toEqual(["/readyz/webhook", 2])
+})
+
+it("without an election two Pods never overlap, and a namespace that is named is not created", () => {
+  const objects = objectsOf({ namespace: "ops", container: { env: [{ name: "A", value: "b" }], args: ["-v"] } })
+  expect(objects.map(({ kind }) => kind)).toEqual(["ServiceAccount", "Deployment"])
+  const { replicas, strategy, template } = objects[1].spec
+  expect([replicas, strategy.type]).toEqual([1, "Recreate"])
+  expect(template.spec.containers[0]).toMatchObject({
+    args: ["-v"],
+    env: [{ name: "POD_NAME" }, { name: "POD_NAMESPACE" }, { name: "A" }],
+  })
+})
+
+it.each([
+  ["name", { name: "Shop" }],
+  ["image", { image: undefined }],
+  ["replica", { replica: 2 }],
+  ["permissions.watch", { permissions: { watch: [Pod] } }],
+  ["permissions.watches[0]", { permissions: { watches: ["pods"] } }],
+  ["permissions.gets[0].names", { permissions: { gets: [{ resource: Secret, names: [] }] } }],
+  ["definitions[0]", { definitions: [AllWebsites] }],
+  ["definitions[1]", { definitions: [Website, Website] }],
+  ["webhooks.port", { webhooks: { ...website.webhooks, port: 8081 } }],
+  ["webhooks.service", { webhooks: { ...website.webhooks, service: { name: "a", namespace: "other" } } }],
+])("a mistake in %s is named", (field, options) => {
+  expect(Deploy.manifests({ ...base, ...options })).toMatchObject({ left: { _tag: "InvalidInput", field } })
+})

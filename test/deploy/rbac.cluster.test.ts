@@ -1,0 +1,127 @@
+import { expect, layer } from "@effect/vitest"
+import { Deferred, Effect, Either, Layer, Logger, LogLevel } from "effect"
+import { Client, Conditions, Crd, Deploy, Kinds, Kube, LeaderElection, Manifests } from "effect-kube"
+import { Kubeconfig } from "effect-kube/kubeconfig"
+import { WebhookServer } from "effect-kube/webhook-server"
+import website from "../../docs/examples/website/deploy.js"
+import { operator } from "../../docs/examples/website/operator.js"
+import { Website } from "../../docs/examples/website/Website.js"
+import { kubeconfigOf } from "../support/accounts.js"
+import { isGone, onRealServer, realServer } from "../support/realServer.js"
+import { until } from "../support/until.js"
+import { cratesOf } from "../webhook/versions.js"
+
+const Live = Layer.merge(
+  realServer({ apiServerFlags: ["--enable-admission-plugins=OwnerReferencesPermissionEnforcement"] }),
+  Logger.minimumLogLevel(LogLevel.None),
+)
+const manifestsOf = (options) => Either.getOrThrow(Deploy.manifests(options))
+
+/** Runs an effect with nothing but an account's token. `refused` completes at the first 403. */
+const runAs = (namespace, name, effect, refused) =>
+  Effect.gen(function* () {
+    const aroundRequest = (request, next) =>
+      Effect.tapErrorTag(next(request), "Forbidden", (error) => Deferred.succeed(refused, error))
+    const connection = Kubeconfig.layer({ path: yield* kubeconfigOf({ namespace, name }) })
+    return yield* Effect.provide(
+      effect,
+      Layer.provide(Kube.layer({ plugins: [{ name: "spy", aroundRequest }] }), connection),
+    )
+  })
+
+const { service: _, ...webhooks } = website.webhooks
+const serving = Effect.provide(
+  operator(),
+  WebhookServer.layer({ ...webhooks, port: 0, url: (port) => `https://127.0.0.1:${port}` }),
+)
+
+/** What a user of the operator expects of one Website, from its creation to its deletion. */
+const lifeOf = (name) =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    yield* until("it is admitted", client.create(Website, { metadata: { name }, spec: { image: "nginx" } }))
+    yield* until(
+      "it has a condition",
+      Effect.map(client.get(Website, { name }), (site) => Conditions.get(site, "Ready")),
+    )
+    yield* client.delete(Website, { name })
+    yield* until("it is gone", isGone(Website, name))
+    yield* until(
+      "an Event is recorded",
+      Effect.map(client.list(Kinds.Event, { fields: `regarding.name=${name}` }), ({ items }) => items.length),
+    )
+  })
+
+layer(Live, onRealServer)("the manifests on a real server", (it) => {
+  it.scoped("the operator passes as its ServiceAccount, and fails without any one of its rules", () =>
+    Effect.gen(function* () {
+      const client = yield* Client
+      const all = manifestsOf(website)
+      yield* Manifests.apply(all)
+      const count = all.flatMap(({ rules = [] }) => rules).length
+      const without = (index) => {
+        let position = 0
+        return manifestsOf({ ...website, name: `without-${index}`, namespace: "website-system" })
+          .filter(({ kind }) => /Role|Account/.test(kind))
+          .map((it) => (it.rules ? { ...it, rules: it.rules.filter(() => position++ !== index) } : it))
+      }
+      const indexes = Array.from({ length: count }, (_, index) => index)
+      yield* Manifests.apply(indexes.flatMap(without))
+
+      /** A 403 alone is no failure, since the operator may have another way. */
+      const attempt = (account) =>
+        Effect.gen(function* () {
+          const refused = yield* Deferred.make()
+          const running = Effect.as(Effect.exit(runAs("website-system", account, serving, refused)), "failed")
+          const stuck = Effect.as(Effect.zipRight(refused, Effect.sleep("1500 millis")), "failed")
+          const outcome = yield* Effect.raceAll([running, stuck, Effect.as(lifeOf(account), "passed")])
+          return { outcome, refused: yield* Deferred.isDone(refused) }
+        })
+      expect(yield* attempt("website")).toEqual({ outcome: "passed", refused: false })
+      for (const index of indexes) {
+        yield* Effect.ignore(client.delete(Kinds.Lease, { namespace: "website-system", name: "website" }))
+        expect(yield* attempt(`without-${index}`), `rule ${index}`).toEqual({ outcome: "failed", refused: true })
+      }
+      expect(yield* attempt("website")).toEqual({ outcome: "passed", refused: false })
+    }),
+  )
+
+  it.scoped("each other permission is enough for its call", () =>
+    Effect.gen(function* () {
+      const { V1 } = cratesOf("example.com")
+      const map = { resource: Kinds.ConfigMap, names: ["settings"] }
+      const permissions = {
+        namespaces: "own",
+        installs: [V1],
+        migrates: [V1],
+        creates: [V1, Kinds.ConfigMap],
+        updates: [map],
+        adopts: [{ ...map, owner: V1 }],
+        leads: { name: "elsewhere", namespace: "default" },
+      }
+      yield* Manifests.apply(manifestsOf({ name: "other", image: "other:1", permissions }))
+      const calls = Effect.gen(function* () {
+        const client = yield* Client
+        yield* until("the roles apply", Effect.as(Crd.install(V1), true))
+        const owner = yield* client.create(V1, { metadata: { name: "a" }, spec: {} })
+        const metadata = { name: "settings" }
+        yield* client.update(Kinds.ConfigMap, yield* client.create(Kinds.ConfigMap, { metadata }))
+        yield* client.apply(Kinds.ConfigMap, { metadata }, { owner })
+        return yield* LeaderElection.run({ name: "elsewhere", namespace: "default" })(Crd.migrate(V1))
+      })
+      expect(yield* runAs("other-system", "other", calls, yield* Deferred.make())).toEqual({ migrated: 1 })
+    }),
+  )
+
+  it.scoped("the Pod is admitted where the restricted security standard is enforced, and a plain one is not", () =>
+    Effect.gen(function* () {
+      const client = yield* Client
+      const objects = manifestsOf({ name: "strict", image: "strict:1" })
+      yield* Manifests.apply(objects)
+      const metadata = { name: "a", namespace: "strict-system" }
+      const admits = (spec) => Effect.isSuccess(client.create(Kinds.Pod, { metadata, spec }, { dryRun: true }))
+      expect(yield* admits(objects.at(-1).spec.template.spec)).toBe(true)
+      expect(yield* admits({ containers: [{ name: "a", image: "a" }] })).toBe(false)
+    }),
+  )
+})
