@@ -58,14 +58,14 @@ layer(Live, onRealServer)("the manifests on a real server", (it) => {
       const client = yield* Client
       const all = manifestsOf(website)
       yield* Manifests.apply(all)
-      const count = all.flatMap(({ rules = [] }) => rules).length
+      const rules = all.flatMap((it) => it.rules ?? [])
       const without = (index) => {
         let position = 0
         return manifestsOf({ ...website, name: `without-${index}`, namespace: "website-system" })
           .filter(({ kind }) => /Role|Account/.test(kind))
           .map((it) => (it.rules ? { ...it, rules: it.rules.filter(() => position++ !== index) } : it))
       }
-      const indexes = Array.from({ length: count }, (_, index) => index)
+      const indexes = [...rules.keys()]
       yield* Manifests.apply(indexes.flatMap(without))
 
       /** A 403 alone is no failure, since the operator may have another way. */
@@ -75,14 +75,18 @@ layer(Live, onRealServer)("the manifests on a real server", (it) => {
           const running = Effect.as(Effect.exit(runAs("website-system", account, serving, refused)), "failed")
           const stuck = Effect.as(Effect.zipRight(refused, Effect.sleep("1500 millis")), "failed")
           const outcome = yield* Effect.raceAll([running, stuck, Effect.as(lifeOf(account), "passed")])
-          return { outcome, refused: yield* Deferred.isDone(refused) }
+          return { outcome, refusal: (yield* Deferred.isDone(refused)) ? (yield* refused).detail : undefined }
         })
-      expect(yield* attempt("website")).toEqual({ outcome: "passed", refused: false })
+      expect(yield* attempt("website")).toEqual({ outcome: "passed", refusal: undefined })
       for (const index of indexes) {
         yield* Effect.ignore(client.delete(Kinds.Lease, { namespace: "website-system", name: "website" }))
-        expect(yield* attempt(`without-${index}`), `rule ${index}`).toEqual({ outcome: "failed", refused: true })
+        const [resource] = rules[index].resources
+        expect(yield* attempt(`without-${index}`), resource).toEqual({
+          outcome: "failed",
+          refusal: expect.stringContaining(resource.replace(/.*\//, "")),
+        })
       }
-      expect(yield* attempt("website")).toEqual({ outcome: "passed", refused: false })
+      expect(yield* attempt("website")).toEqual({ outcome: "passed", refusal: undefined })
     }),
   )
 
@@ -94,17 +98,18 @@ layer(Live, onRealServer)("the manifests on a real server", (it) => {
         namespaces: "own",
         installs: [V1],
         migrates: [V1],
-        creates: [V1, Kinds.ConfigMap],
+        creates: [V1, Kinds.ConfigMap, Kinds.Secret],
         updates: [map],
-        adopts: [{ ...map, owner: V1 }],
+        adopts: [{ ...map, owner: Kinds.Secret }],
         leads: { name: "elsewhere", namespace: "default" },
       }
       yield* Manifests.apply(manifestsOf({ name: "other", image: "other:1", permissions }))
       const calls = Effect.gen(function* () {
         const client = yield* Client
         yield* until("the roles apply", Effect.as(Crd.install(V1), true))
-        const owner = yield* client.create(V1, { metadata: { name: "a" }, spec: {} })
         const metadata = { name: "settings" }
+        yield* client.create(V1, { metadata, spec: {} })
+        const owner = yield* client.create(Kinds.Secret, { metadata })
         yield* client.update(Kinds.ConfigMap, yield* client.create(Kinds.ConfigMap, { metadata }))
         yield* client.apply(Kinds.ConfigMap, { metadata }, { owner })
         return yield* LeaderElection.run({ name: "elsewhere", namespace: "default" })(Crd.migrate(V1))

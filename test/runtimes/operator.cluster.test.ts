@@ -45,7 +45,10 @@ describe.each(runtimes)("on %s", (name, runtime) => {
         }),
       )
 
-    await run(client.create(Website, { metadata: ref, spec: { image: "nginx", replicas: 2 } }))
+    const site = { metadata: ref, spec: { image: "nginx", replicas: 2 } }
+    const greeting = Effect.map(client.create(Website, site, { dryRun: true }), ({ spec }) => spec.greeting)
+    expect(await run(until("the hooks are called", greeting))).toBe(`Welcome to ${name}`)
+    await run(until("it is admitted", client.create(Website, site)))
     await run(untilReplicas(2))
     await run(client.patch(Website, ref, { type: "merge", body: { spec: { replicas: 3 } } }))
     await run(untilReplicas(3))
@@ -54,5 +57,8 @@ describe.each(runtimes)("on %s", (name, runtime) => {
     child.kill("SIGTERM")
     expect(await closed).toEqual([0, null])
     expect((await run(client.get(Kinds.Lease, { name: "website" }))).spec.holderIdentity).toBe("")
+    for (const kind of [Kinds.MutatingWebhookConfiguration, Kinds.ValidatingWebhookConfiguration]) {
+      await run(client.delete(kind, { name: "website" }))
+    }
   })
 })
