@@ -44,7 +44,7 @@ export const build = async (folder: string): Promise<void> => {
   await esbuild.build({
     entryPoints: [
       ...["http", "memory", "controller"].map((name) => ({ in: join(ROOT, "bench/workers", `${name}.ts`), out: name })),
-      ...["watcher", "writer", "controller"].map((name) => ({
+      ...["watcher", "writer", "controller", "webhook"].map((name) => ({
         in: join(ROOT, "bench/live", `${name}.ts`),
         out: `live-${name}`,
       })),

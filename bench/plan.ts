@@ -1,5 +1,5 @@
 import type { Reader, Sample, Workload } from "./job.js"
-import type { ControllerJob, Watcher } from "./live/job.js"
+import type { ControllerJob, Watcher, WebhookJob } from "./live/job.js"
 
 export type Runtime = "node" | "bun" | "deno"
 export type MemoryCase = "baseline" | "defaults" | "drop" | "lazy" | "old" | "repeated" | "trickle"
@@ -54,8 +54,16 @@ export interface LiveControllerSuite extends Table {
   readonly rows: ReadonlyArray<Row & Pick<ControllerJob, "library">>
 }
 
+/** Admission webhooks that a real API server calls. */
+export interface LiveWebhookSuite extends Table {
+  readonly worker: "live-webhook"
+  /** `warmUp` reviews come first, and then `events` in each round. */
+  readonly size: { readonly warmUp: number; readonly events: number }
+  readonly rows: ReadonlyArray<Row & Pick<WebhookJob, "library" | "type">>
+}
+
 /** One table. A row is compared with the nearest `baseline` at or above it. */
-export type Suite = LiveSuite | LiveControllerSuite | OfflineSuite
+export type Suite = LiveSuite | LiveControllerSuite | LiveWebhookSuite | OfflineSuite
 
 type OfflineSuite = Table &
   (
@@ -190,6 +198,20 @@ export const SUITES: ReadonlyArray<Suite> = [
     rows: [
       { id: "baseline", label: "Baseline", library: "baseline" },
       { id: "controller", label: "Controller.run", library: "effect-kube", targets: { cpu: 1.5, requests: 1 } },
+    ],
+  },
+  {
+    id: "live-webhook",
+    title: "Reviewing a Pod for a real API server",
+    unit: "review",
+    rounds: 3,
+    worker: "live-webhook",
+    size: { warmUp: 4000, events: 2000 },
+    rows: [
+      { id: "baseline", label: "Baseline: allows", library: "baseline", type: "validating" },
+      { id: "validate", label: "Webhook.validate", library: "effect-kube", type: "validating", targets: { cpu: 2 } },
+      { id: "baseline-patch", label: "Baseline: sends a fixed patch", library: "baseline", type: "mutating" },
+      { id: "mutate", label: "Webhook.mutate", library: "effect-kube", type: "mutating", targets: { cpu: 2 } },
     ],
   },
   {

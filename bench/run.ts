@@ -5,6 +5,7 @@ import { createInterface } from "node:readline"
 import type { Job, Workload } from "./job.js"
 import { runControllerSuite } from "./live/controllerSuite.js"
 import { runWatchSuite } from "./live/watchSuite.js"
+import { runWebhookSuite } from "./live/webhookSuite.js"
 import type { HttpRow, InProcessJob, Runtime, Suite } from "./plan.js"
 import { type Server, serve } from "./server.js"
 import { programOf, type Site } from "./site.js"
@@ -57,6 +58,7 @@ const overHttp = async (site: Site, rows: ReadonlyArray<HttpRow>, rounds: number
 export const runSuite = async (site: Site, suite: Suite): Promise<void> => {
   if (suite.worker === "live") return runWatchSuite(site, suite)
   if (suite.worker === "live-controller") return runControllerSuite(site, suite)
+  if (suite.worker === "live-webhook") return runWebhookSuite(site, suite)
   if (suite.worker === "http") return overHttp(site, suite.rows, suite.rounds)
   const job: InProcessJob = { ...suite.size, rounds: suite.rounds, only: suite.rows.map((row) => row.id) }
   for await (const { id, sample } of work(site, suite.runtime, suite.worker, job, {})) site.onSample(id, sample)

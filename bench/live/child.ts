@@ -20,7 +20,7 @@ interface ChildOptions {
   /** Names it in errors. */
   readonly name: string
   readonly runtime: Runtime
-  readonly script: "watcher" | "writer" | "controller"
+  readonly script: "watcher" | "writer" | "controller" | "webhook"
   readonly job: Access
 }
 

@@ -67,3 +67,17 @@ export const childDataOf = (spec: WidgetSpec): Record<"configMap" | "secret", Re
   configMap: { image: spec.image, replicas: String(spec.replicas) },
   secret: { token: btoa(spec.image) },
 })
+
+/** One admission webhook for Pods, in a process of its own. */
+export interface WebhookJob extends Access {
+  readonly library: "baseline" | "effect-kube"
+  readonly type: "validating" | "mutating"
+  /** The name of its configuration, and of the label that a mutating one adds. */
+  readonly name: string
+  /** The paths of its certificate and key. */
+  readonly files: { readonly cert: string; readonly key: string }
+  readonly profile: string | undefined
+}
+
+/** Serves and registers a webhook that calls `onReview` for each review. The suite sets its `caBundle`. */
+export type StartWebhook = (job: WebhookJob, onReview: () => void) => Promise<void>

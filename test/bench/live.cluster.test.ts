@@ -42,6 +42,11 @@ it("the live-controller suite counts requests, and writes a profile for each row
   }
 })
 
+it("the live-webhook suite has each hook review each Pod", async () => {
+  const samples = await run("live-webhook", () => true)
+  for (const { cpu } of samples.values()) expect(cpu).toBeGreaterThan(0)
+})
+
 it("a cache that is stale, short or too full fails its check, as does a wrong number of updates", () => {
   const pod = (name, resourceVersion) => ({ metadata: { namespace: "ns", name, resourceVersion } })
   const check = (...cached) => verifyCache("row", versionsOf(cached), versionsOf([pod("a", "1"), pod("b", "3")]))

@@ -69,12 +69,12 @@ layer(Live, onRealServer)("the manifests on a real server", (it) => {
       yield* Manifests.apply(indexes.flatMap(without))
 
       /** A 403 alone is no failure, since the operator may have another way. */
-      const attempt = (account) =>
+      const attempt = (account, site = account) =>
         Effect.gen(function* () {
           const refused = yield* Deferred.make()
           const running = Effect.as(Effect.exit(runAs("website-system", account, serving, refused)), "failed")
           const stuck = Effect.as(Effect.zipRight(refused, Effect.sleep("1500 millis")), "failed")
-          const outcome = yield* Effect.raceAll([running, stuck, Effect.as(lifeOf(account), "passed")])
+          const outcome = yield* Effect.raceAll([running, stuck, Effect.as(lifeOf(site), "passed")])
           return { outcome, refusal: (yield* Deferred.isDone(refused)) ? (yield* refused).detail : undefined }
         })
       expect(yield* attempt("website")).toEqual({ outcome: "passed", refusal: undefined })
@@ -86,7 +86,7 @@ layer(Live, onRealServer)("the manifests on a real server", (it) => {
           refusal: expect.stringContaining(resource.replace(/.*\//, "")),
         })
       }
-      expect(yield* attempt("website")).toEqual({ outcome: "passed", refusal: undefined })
+      expect(yield* attempt("website", "again")).toEqual({ outcome: "passed", refusal: undefined })
     }),
   )
 

@@ -42,6 +42,10 @@ const offencesIn = (file) => {
   return found
 }
 
+// rfc6902 is CommonJS. What it requires is checked with the imports, and what it does as it loads is observed.
+const isCommonJs = (file, offence) =>
+  file.includes("node_modules/rfc6902/") && ["uses require", "has a statement at module scope"].includes(offence)
+
 /** What keeps these modules, and all that they import apart from Effect, from running anywhere. */
 export const audit = async (modules) => {
   const { metafile } = await build({
@@ -62,7 +66,7 @@ export const audit = async (modules) => {
   const read = files.flatMap((file) =>
     [
       ...importsOf(file).flatMap((name) => (PEERS.test(name) ? [] : `imports ${name}`)),
-      ...offencesIn(join(app, file)),
+      ...offencesIn(join(app, file)).filter((offence) => !isCommonJs(file, offence)),
     ].map((offence) => `${basename(file)} ${offence}`),
   )
   const peers = [...new Set(files.flatMap(importsOf))].filter((name) => PEERS.test(name))
