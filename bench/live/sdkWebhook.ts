@@ -24,7 +24,14 @@ export const sdkWebhook: StartWebhook = async ({ kubeconfig, name, type, files }
             }),
         })
   const url = (port: number): string => `https://127.0.0.1:${port}`
-  const server = WebhookServer.layer({ name, hooks: [hook], host: "127.0.0.1", port: 0, url, certificates: files }).pipe(
+  const server = WebhookServer.layer({
+    name,
+    hooks: [hook],
+    host: "127.0.0.1",
+    port: 0,
+    url,
+    certificates: files,
+  }).pipe(
     Layer.provide(Kube.layer()),
     Layer.provide(Kubeconfig.layer({ path: kubeconfig })),
     Layer.provide(Logger.minimumLogLevel(LogLevel.Warning)),

@@ -16,14 +16,17 @@ export const ENVELOPES: Readonly<Record<Hook["type"], { readonly apiVersion: str
 
 const UNIT_MILLIS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 }
 
-/** The milliseconds of a duration as Go writes it, such as `10s` or `1m0s`. */
-export const parseTimeout = (text: string | null): number | undefined => {
-  if (text === null || !/^(?:\d{1,9}(?:\.\d{1,9})?(?:ms|s|m|h)){1,4}$/.test(text)) return undefined
+/** For a request without a `timeout` parameter. The API server never waits longer. */
+const DEFAULT_TIMEOUT_MILLIS = 30_000
+
+/** The milliseconds of a query's `timeout`, which is a duration as Go writes it, such as `10s` or `1m0s`. */
+export const timeoutOf = (query: string): number => {
+  const [, text = ""] = /[?&]timeout=((?:\d{1,9}(?:\.\d{1,9})?(?:ms|s|m|h)){1,4})(?:&|$)/.exec(query) ?? []
   let millis = 0
   for (const [, count, unit = ""] of text.matchAll(/([\d.]+)(ms|s|m|h)/g)) {
     millis += Number(count) * (UNIT_MILLIS[unit] ?? 0)
   }
-  return millis > 0 ? millis : undefined
+  return millis > 0 ? millis : DEFAULT_TIMEOUT_MILLIS
 }
 
 /** Whether JSON holds more values than this. Parsed, `{},` takes twenty times the room of its text. */

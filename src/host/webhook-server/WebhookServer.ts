@@ -10,9 +10,9 @@ import { sleep } from "../../internal/time.js"
 import type { WebhookServerHealth } from "../../model/health.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { NotServed } from "../../operations/Crd.js"
-import { type Handler, makeHandler } from "../../webhook/handler.js"
 import type { AdmissionHook, ConversionHook, Hook, ServicesOf } from "../../webhook/hook.js"
 import { checkHooks } from "../../webhook/registration.js"
+import { makeServe, type Serve } from "../../webhook/serve.js"
 import { fromFiles, fromSecret } from "./certificateSource.js"
 import type { WebhookServerError } from "./error.js"
 import { type Listener, listen } from "./listener.js"
@@ -78,16 +78,14 @@ const start = <R>(
       : fromSecret(client, certificates, holdersAt(settings.port))
 
     // A call to an admission hook waits until that hook's services have been built.
-    let startAdmitting = (_: Handler): void => {}
-    const admit = new Promise<Handler>((resolve) => {
+    let startAdmitting = (_: Serve): void => {}
+    let admit: Serve | Promise<Serve> = new Promise((resolve) => {
       startAdmitting = resolve
     })
-    const convert = yield* makeHandler<never>(converters)
+    const convert = yield* makeServe<never>(converters)
     const conversionPaths = new Set(converters.map((hook) => `/${hook.name}`))
-    const handle: Handler = async (request) =>
-      (conversionPaths.has(new URL(request.url).pathname) ? convert : await admit)(request)
 
-    listener = yield* listen(settings, source.identity(), handle)
+    listener = yield* listen(settings, source.identity(), (path) => (conversionPaths.has(path) ? convert : admit))
     const { port, serve, stop } = listener
     const address = yield* settings.addressAt(port)
     const refresh = Effect.flatMap(Effect.exit(source.refresh(holdersAt(port))), (exit) =>
@@ -101,7 +99,8 @@ const start = <R>(
     for (const hook of converters) yield* installDefinition(client, address, hook, source.trust())
 
     return Effect.gen(function* () {
-      startAdmitting(yield* makeHandler(admission))
+      admit = yield* makeServe(admission)
+      startAdmitting(admit)
       // The calls in progress end before the hooks' services do.
       yield* Effect.addFinalizer(() => stop)
       yield* registerHooks(client, settings, address, admission, source.trust())

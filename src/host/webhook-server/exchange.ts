@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http"
-import type { Handler } from "../../webhook/handler.js"
+import { type Refusal, timeoutOf } from "../../webhook/request.js"
+import { CALLER_LEFT, type Call, type Respond, type Serve, SLOW_BODY } from "../../webhook/serve.js"
 
 /** The bodies that are still arriving may together hold this much. Past it, the oldest are refused. */
 const MAX_ARRIVING_BYTES = 256 * 2 ** 20
@@ -9,21 +10,24 @@ const LINGER_MILLIS = 1000
 /** A body that is still arriving. */
 interface Arriving {
   bytes: number
-  readonly refuse: (status: number, message: string) => void
+  readonly refuse: (refusal: Refusal) => void
 }
+
+/** What serves a path. While that is a promise, the request's body is not read. */
+export type Route = (path: string) => Serve | Promise<Serve>
 
 /** Options for `makeRequestListener`. */
 export interface ExchangeOptions {
-  readonly handle: Handler
-  /** Milliseconds from the headers to the end of the body. */
+  readonly route: Route
+  /** Milliseconds in which a body must arrive. */
   readonly readTimeout: number
   /** While true, each answer ends its connection. */
   readonly isStopping: () => boolean
 }
 
-/** Serves a web handler on a `node:http` server. */
+/** Serves hooks on a `node:http` server. */
 export const makeRequestListener = ({
-  handle,
+  route,
   readTimeout,
   isStopping,
 }: ExchangeOptions): ((incoming: IncomingMessage, outgoing: ServerResponse) => void) => {
@@ -31,84 +35,53 @@ export const makeRequestListener = ({
   const arriving = new Set<Arriving>()
   let arrivingBytes = 0
 
-  return (incoming, outgoing) => {
-    const caller = new AbortController()
-    let ended = false
-    let answered = false
-
-    const stopReading = (): void => {
+  const exchange = (serve: Serve, path: string, incoming: IncomingMessage, outgoing: ServerResponse): void => {
+    const { method = "GET", url = "", headers, socket } = incoming
+    if (socket.destroyed) return
+    const body: Arriving = { bytes: 0, refuse: (refusal) => call.refuse(refusal) }
+    const timer = setTimeout(body.refuse, readTimeout, SLOW_BODY)
+    arriving.add(body)
+    /** Says whether the body was still arriving. */
+    const stopReading = (): boolean => {
       clearTimeout(timer)
-      if (arriving.delete(body)) arrivingBytes -= body.bytes
+      if (!arriving.delete(body)) return false
+      arrivingBytes -= body.bytes
+      return true
     }
-    const send = (status: number, headers: Record<string, string>, text: string): void => {
-      if (answered) return
-      answered = true
-      stopReading()
+    const respond: Respond = (status, headers, text) => {
       const length = { "content-length": String(Buffer.byteLength(text)) }
       outgoing.writeHead(status, { ...headers, ...length, ...(isStopping() && { connection: "close" }) })
       outgoing.end(text)
-      if (ended) return
-      const { socket } = incoming
+      if (!stopReading()) return
       const linger = setTimeout(() => socket.destroy(), LINGER_MILLIS).unref()
-      incoming.once("end", () => clearTimeout(linger)).resume()
-    }
-    const refuse = (status: number, message: string): void => {
-      send(status, { "content-type": "text/plain; charset=utf-8" }, message)
-      caller.abort()
+      incoming.once("end", () => clearTimeout(linger))
     }
 
-    const body: Arriving = { bytes: 0, refuse }
-    const timer = setTimeout(refuse, readTimeout, 408, "The body did not arrive in time")
-    arriving.add(body)
-    const stream = new ReadableStream<Uint8Array>({
-      start: (controller) => {
-        incoming.on("data", (chunk: Buffer) => {
-          if (!arriving.has(body)) return
-          controller.enqueue(chunk)
-          body.bytes += chunk.length
-          arrivingBytes += chunk.length
-          for (const oldest of arriving) {
-            if (arrivingBytes <= MAX_ARRIVING_BYTES) break
-            oldest.refuse(503, "Too many bodies are arriving at once")
-          }
-        })
-        incoming.on("end", () => {
-          ended = true
-          if (arriving.has(body)) controller.close()
-          stopReading()
-        })
-      },
-      cancel: () => {
-        if (arriving.delete(body)) arrivingBytes -= body.bytes
-      },
-    })
-    // The caller's leaving shows as `close`, below.
-    incoming.on("error", () => {})
-    outgoing.on("close", () => {
-      if (answered) return
-      answered = true
-      stopReading()
-      caller.abort()
-    })
-
-    const respond = async (): Promise<void> => {
-      const { method = "GET", url = "", headers } = incoming
-      const init = {
-        method,
-        // Only these are the handler's business. The API server may also send its credentials.
-        headers: { "content-length": headers["content-length"] ?? "", "content-type": headers["content-type"] ?? "" },
-        body: method === "GET" || method === "HEAD" ? null : stream,
-        duplex: "half",
-        signal: caller.signal,
+    const head = { method, path, timeout: timeoutOf(url), length: Number(headers["content-length"] ?? 0) }
+    const call: Call = serve(head, respond)
+    incoming.on("data", (chunk: Buffer) => {
+      call.receive(chunk)
+      if (!arriving.has(body)) return
+      body.bytes += chunk.length
+      arrivingBytes += chunk.length
+      for (const oldest of arriving) {
+        if (arrivingBytes <= MAX_ARRIVING_BYTES) break
+        oldest.refuse({ status: 503, message: "Too many bodies are arriving at once" })
       }
-      const response = await handle(new Request(`https://localhost${url.startsWith("/") ? url : "/"}`, init))
-      const answerHeaders: Record<string, string> = {}
-      response.headers.forEach((value, name) => {
-        answerHeaders[name] = value
-      })
-      send(response.status, answerHeaders, await response.text())
-    }
-    // `Request` refuses some methods, such as TRACE.
-    respond().catch(() => refuse(400, "The request is malformed"))
+    })
+    incoming.on("end", () => {
+      stopReading()
+      call.end()
+    })
+    outgoing.on("close", () => call.refuse(CALLER_LEFT))
+  }
+
+  return (incoming, outgoing) => {
+    // The caller's leaving shows as the response's `close`.
+    incoming.on("error", () => {})
+    const [path = ""] = (incoming.url ?? "").split("?", 1)
+    const serve = route(path)
+    if (typeof serve === "function") exchange(serve, path, incoming, outgoing)
+    else serve.then((ready) => exchange(ready, path, incoming, outgoing))
   }
 }

@@ -4,10 +4,9 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { describeThrown } from "../../internal/thrown.js"
 import { sleep } from "../../internal/time.js"
-import type { Handler } from "../../webhook/handler.js"
 import type { Identity } from "../x509.js"
 import { WebhookServerError } from "./error.js"
-import { makeRequestListener } from "./exchange.js"
+import { makeRequestListener, type Route } from "./exchange.js"
 import type { Settings } from "./settings.js"
 
 /** Longer than the API server's 90 seconds, so that it is never we who close a connection that it is about to use. */
@@ -41,7 +40,7 @@ const open = (server: Server, host: string | undefined, port: number): Effect.Ef
 export const listen = (
   { host, port, readTimeout, shutdownDelay }: Settings,
   first: Identity,
-  handle: Handler,
+  route: Route,
 ): Effect.Effect<Listener, WebhookServerError, Scope.Scope> =>
   Effect.gen(function* () {
     let stopping = false
@@ -51,7 +50,7 @@ export const listen = (
     let calls = 0
     let onIdle = (): void => {}
 
-    const answer = makeRequestListener({ handle, readTimeout, isStopping })
+    const answer = makeRequestListener({ route, readTimeout, isStopping })
     const options = {
       ...first,
       minVersion: "TLSv1.2",
