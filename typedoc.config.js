@@ -21,6 +21,16 @@ export default {
   disableSources: true,
   // `npm run typecheck` does that.
   skipErrorChecking: true,
-  intentionallyNotExported: ["ApplyOutcome", "ContextOf", "DeleteOutcome", "ErrorOf", "KINDS", "ResolveError"],
+  intentionallyNotExported: [
+    "ApplyOutcome",
+    "ContextOf",
+    "DeleteOutcome",
+    "ErrorOf",
+    "JsonRecord",
+    "KINDS",
+    "ResolveError",
+    "Review",
+    "ServicesOf",
+  ],
   treatWarningsAsErrors: true,
 }

@@ -21,9 +21,9 @@ const diffLongLists = (from: ReadonlyArray<unknown>, to: ReadonlyArray<unknown>,
 
 /** Gives `undefined` to leave two values to the library. */
 const specialCases = (from: unknown, to: unknown, pointer: Pointer): Array<Operation> | undefined => {
-  if (from === to) return []
+  if (sameJson(from, to)) return []
   if (from instanceof ExactInteger || to instanceof ExactInteger) {
-    return sameJson(from, to) ? [] : [{ op: "replace", path: pointer.toString(), value: to }]
+    return [{ op: "replace", path: pointer.toString(), value: to }]
   }
   return Array.isArray(from) && Array.isArray(to) && (from.length + 1) * (to.length + 1) > MAX_PAIRS
     ? diffLongLists(from, to, pointer.toString())

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as FiberId from "effect/FiberId"
 import * as Runtime from "effect/Runtime"
-import type * as Scope from "effect/Scope"
 import { sleep } from "../internal/time.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { Hook, ServicesOf } from "./hook.js"
@@ -67,11 +66,11 @@ const answer = (serve: Serve, timer: Timer, request: Request): Promise<Response>
 export function handler<H extends Hook<unknown>>(
   hooks: ReadonlyArray<H>,
   options?: HandlerOptions,
-): Effect.Effect<Handler, InvalidInput, Exclude<ServicesOf<H>, Scope.Scope>>
+): Effect.Effect<Handler, InvalidInput, ServicesOf<H>>
 export function handler<R>(
   hooks: ReadonlyArray<Hook<R>>,
   options?: HandlerOptions,
-): Effect.Effect<Handler, InvalidInput, Exclude<R, Scope.Scope>> {
+): Effect.Effect<Handler, InvalidInput, R> {
   return Effect.gen(function* () {
     const serve = yield* makeServe(hooks, options?.maxBodyBytes)
     const fork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime()))

@@ -77,6 +77,8 @@ export const patchOf = <A extends KubeObject, I extends KubeObject>(
   const encoded = isObject(result) ? codec.encode(result) : Either.left("it is not an object with metadata")
   if (Either.isLeft(encoded)) return Either.left(new InvalidInput({ field: "mutated object", detail: encoded.left }))
   const after = encoded.right
+  const hasLargeIntegers = LARGE_INTEGER.test(text)
+  if (codec.identity && !hasLargeIntegers) return Either.right(diff(json, after))
   const roundTrip = (object: unknown): unknown =>
     isObject<I>(object) ? Either.getOrElse(Either.flatMap(codec.decode(object), codec.encode), () => object) : object
   const before = codec.identity ? json : roundTrip(json)
@@ -90,7 +92,7 @@ export const patchOf = <A extends KubeObject, I extends KubeObject>(
 
   const changed = change(json, after)
   if (changed === json) return Either.right([])
-  if (!LARGE_INTEGER.test(text)) return Either.right(diff(json, changed))
+  if (!hasLargeIntegers) return Either.right(diff(json, changed))
   const request = at(parseExact(text), "request")
   const exact = at(request, "object")
   // A copy, since the result may hold parts that the hook shares with other reviews.

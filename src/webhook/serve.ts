@@ -5,7 +5,6 @@ import type * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
 import * as Option from "effect/Option"
 import * as Runtime from "effect/Runtime"
-import type * as Scope from "effect/Scope"
 import { stringifyExact } from "../internal/exactJson.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { InvalidInput } from "../model/KubeError.js"
@@ -53,15 +52,10 @@ const AS_TEXT = { "content-type": "text/plain; charset=utf-8" }
 const ANSWERED: Call = { receive: () => {}, end: () => {}, refuse: () => {} }
 
 /** Runs a hook, and gives the JSON of its review or else a refusal. */
-const answer = <R>(
-  hook: Hook<R>,
-  metrics: HookMetrics,
-  review: Review,
-): Effect.Effect<string | Refusal, never, Exclude<R, Scope.Scope>> => {
+const answer = <R>(hook: Hook<R>, metrics: HookMetrics, review: Review): Effect.Effect<string | Refusal, never, R> => {
   const { uid } = review
   const attributes = { webhook: hook.name, uid }
   return Effect.suspend(() => hook.answer(review)).pipe(
-    Effect.scoped,
     Effect.map((response) => stringifyExact({ ...ENVELOPES[hook.type], response: { uid, ...response } })),
     Effect.withSpan("webhook", { root: true, kind: "server", captureStackTrace: false, attributes }),
     Effect.catchAllCause((cause): Effect.Effect<Refusal> => {
@@ -77,7 +71,7 @@ const answer = <R>(
 export const makeServe = <R>(
   hooks: ReadonlyArray<Hook<R>>,
   maxBodyBytes: number = MAX_BODY_BYTES,
-): Effect.Effect<Serve, InvalidInput, Exclude<R, Scope.Scope>> =>
+): Effect.Effect<Serve, InvalidInput, R> =>
   Effect.gen(function* () {
     yield* checkHooks(hooks)
     if (!Number.isSafeInteger(maxBodyBytes) || maxBodyBytes <= 0) {
@@ -85,7 +79,7 @@ export const makeServe = <R>(
     }
     const maxValues = Math.ceil(Math.max(maxBodyBytes, MAX_BODY_BYTES) / BYTES_PER_VALUE)
     // A layer may be built where nothing can be interrupted, and a runtime hands that on to its fibers.
-    const fork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime<Exclude<R, Scope.Scope>>()))
+    const fork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime<R>()))
     const now = yield* stopwatch
     const labels = yield* inheritedLabels
     const startBody = makeBodies(maxBodyBytes)
@@ -130,8 +124,7 @@ export const makeServe = <R>(
           const running = fork(answer(hook, metrics, review))
           running.addObserver((exit) => finish(exit._tag === "Success" ? exit.value : FAILED))
           // Most hooks have answered by now, and need no timer.
-          if (finished) running.unsafeInterruptAsFork(FiberId.none)
-          else fibers = [running, fork(expire())]
+          if (!finished) fibers = [running, fork(expire())]
         },
         refuse: finish,
       }

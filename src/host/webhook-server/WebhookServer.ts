@@ -47,11 +47,7 @@ const keepCurrent = (
 /** Listens and converts. Gives the rest of the start, which serves and registers the admission hooks. */
 const start = <R>(
   options: Omit<Options<Hook<R>>, "provide">,
-): Effect.Effect<
-  Effect.Effect<void, StartError, Exclude<R, Scope.Scope> | Scope.Scope>,
-  StartError,
-  Client | Scope.Scope
-> =>
+): Effect.Effect<Effect.Effect<void, StartError, R | Scope.Scope>, StartError, Client | Scope.Scope> =>
   Effect.gen(function* () {
     const client = yield* Client
     const settings = yield* settingsOf(options, client.connection.namespace)
@@ -121,7 +117,7 @@ export function layer<H extends Hook<unknown>, Provided = never, E = never, R = 
 ): Layer.Layer<
   Provided,
   ClientError | NotServed | WebhookServerError | E,
-  Client | R | Exclude<ServicesOf<H>, Provided | Scope.Scope>
+  Client | R | Exclude<ServicesOf<H>, Provided>
 >
 export function layer<R>(options: Options<Hook<R>, never, unknown, unknown>): Layer.Layer<never, unknown, unknown> {
   return Layer.unwrapScoped(

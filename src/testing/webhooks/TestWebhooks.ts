@@ -14,7 +14,7 @@ export interface TestWebhooksService {
   /** What `TestWebhooks.layer` does, for as long as the scope lasts. Converters stay after that. */
   readonly serve: <R>(
     hooks: ReadonlyArray<Hook<R>>,
-  ) => Effect.Effect<void, ClientError | NotServed, Exclude<R, Scope.Scope> | Client | Scope.Scope>
+  ) => Effect.Effect<void, ClientError | NotServed, R | Client | Scope.Scope>
 }
 
 /** Tests admission and conversion hooks without a cluster. `TestCluster.layer` provides the service. */
@@ -25,7 +25,7 @@ export class TestWebhooks extends Context.Tag("effect-kube/TestWebhooks")<TestWe
    */
   static layer<H extends Hook<unknown>>(
     hooks: ReadonlyArray<H>,
-  ): Layer.Layer<never, ClientError | NotServed, TestWebhooks | Client | Exclude<ServicesOf<H>, Scope.Scope>>
+  ): Layer.Layer<never, ClientError | NotServed, TestWebhooks | Client | ServicesOf<H>>
   static layer<R>(hooks: ReadonlyArray<Hook<R>>): Layer.Layer<never, ClientError | NotServed, unknown> {
     return Layer.scopedDiscard(Effect.flatMap(TestWebhooks, ({ serve }) => serve(hooks)))
   }
@@ -40,7 +40,7 @@ export class TestWebhooks extends Context.Tag("effect-kube/TestWebhooks")<TestWe
   static review<A extends KubeObject, R>(
     hook: AdmissionHook<R>,
     options: ReviewOptions<A>,
-  ): Effect.Effect<Verdict<A>, unknown, Exclude<R, Scope.Scope>> {
+  ): Effect.Effect<Verdict<A>, unknown, R> {
     return review(hook, options)
   }
 }

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
-import type * as Scope from "effect/Scope"
 import type { JsonRecord } from "../../internal/json.js"
 import type { UserInfo } from "../../kinds/types/AuthenticationV1.js"
 import type { AdmissionHook } from "../../webhook/hook.js"
@@ -16,16 +15,12 @@ export interface Question extends Subject {
 }
 
 /** Sends a hook a review as JSON, and gives its `response` with the patch parsed. */
-export const ask = <R>(
-  hook: AdmissionHook<R>,
-  question: Question,
-): Effect.Effect<JsonRecord, unknown, Exclude<R, Scope.Scope>> =>
+export const ask = <R>(hook: AdmissionHook<R>, question: Question): Effect.Effect<JsonRecord, unknown, R> =>
   Effect.suspend(() => {
     const { name, namespace } = (question.object ?? question.oldObject)?.metadata ?? {}
     const text = stringifyExactly({ request: { ...question, name, namespace } })
     return hook.answer({ uid: question.uid, request: JSON.parse(text).request, text })
   }).pipe(
-    Effect.scoped,
     Effect.map(({ patch, ...response }) =>
       typeof patch === "string"
         ? { ...response, patch: parseExactly(Either.getOrThrow(Encoding.decodeBase64String(patch))) }

@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
 import { at, stringAt } from "../../internal/json.js"
 import type { UserInfo } from "../../kinds/types/AuthenticationV1.js"
 import { InvalidInput } from "../../model/KubeError.js"
@@ -36,7 +35,7 @@ export interface Verdict<A> {
 export const review = <A extends KubeObject, R>(
   hook: AdmissionHook<R>,
   { user = { username: "test" }, dryRun = false, ...given }: ReviewOptions<A>,
-): Effect.Effect<Verdict<A>, unknown, Exclude<R, Scope.Scope>> =>
+): Effect.Effect<Verdict<A>, unknown, R> =>
   Effect.gen(function* () {
     yield* checkHooks([hook])
     const { apiVersion, kind, namespaced } = hook.resource

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Runtime from "effect/Runtime"
-import type * as Scope from "effect/Scope"
 import { at } from "../../internal/json.js"
 import { sleep } from "../../internal/time.js"
 import { resourceName } from "../../model/resources.js"
@@ -29,9 +28,9 @@ const CONVERTER = { url: "https://test-cluster.invalid/convert" }
 const prepare = <R>(hook: AdmissionHook<R>) =>
   Effect.gen(function* () {
     const registration = yield* registrationOf(hook)
-    const fork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime<Exclude<R, Scope.Scope>>()))
+    const fork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime<R>()))
     const timeout = Effect.as(sleep((registration.timeoutSeconds ?? 0) * 1000), "context deadline exceeded")
-    const answer = (question: Question): Effect.Effect<Outcome, never, Exclude<R, Scope.Scope>> =>
+    const answer = (question: Question): Effect.Effect<Outcome, never, R> =>
       Effect.catchAllCause(Effect.raceFirst(ask(hook, question), timeout), (cause) =>
         Effect.as(Effect.logError(`The hook ${hook.name} failed`, cause), "the webhook failed; see its log"),
       )
