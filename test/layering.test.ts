@@ -21,6 +21,8 @@ const ORDER = [
   "endpoints",
   "controller",
   "leader",
+  "webhook",
+  "deploy",
   "the top of src",
   "effect-schema",
   "testing",

@@ -29,7 +29,7 @@ import {
 import { HeldKeys, isUnsynced } from "./heldKeys.js"
 import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
 import { followWatched } from "./mappers.js"
-import { controllerMetrics } from "./metrics.js"
+import { controllerMetrics, measureRunning } from "./metrics.js"
 import {
   type Child,
   type Remembering,
@@ -189,8 +189,10 @@ export const start = <A extends KubeObject>(
     const { name, ownWrites: mode, unstamped } = settings
     const client = yield* Client
     const cluster = clusterOf(client.connection)
-    const metrics = controllerMetrics(name, yield* inheritedLabels)
+    const labels = yield* inheritedLabels
+    const metrics = controllerMetrics(name, labels)
     const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
+    yield* measureRunning(name, labels, () => Array.from(dispatcher.running.values(), (at) => dispatcher.now() - at))
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
     const checkpointer = yield* openCheckpoint(name, options.checkpoint, dispatcher)
     const starting: Starting = { settings, client, dispatcher, writer, sources: [], checkpointer, pass }

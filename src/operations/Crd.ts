@@ -1,24 +1,22 @@
 import * as Data from "effect/Data"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import { Client, type ClientService } from "../client/Client.js"
 import { fetchText } from "../client/read.js"
 import { retryOnConflict } from "../client/retry.js"
-import type { Definition } from "../crd/declaration.js"
 import { sleep } from "../internal/time.js"
 import * as Kinds from "../kinds/Kinds.js"
 import type { CustomResourceDefinition } from "../kinds/types/ApiextensionsV1.js"
 import { checkDuration } from "../model/duration.js"
-import type { ClientError, InvalidInput } from "../model/KubeError.js"
+import type { ClientError } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
-import { withInstalledVersions } from "./crdVersions.js"
+import { type Declared, manifest } from "./crdManifest.js"
+import { mergeWithInstalled } from "./crdVersions.js"
 
-/** What `CustomResource.make` gives, with either Schema library. */
-export interface Declared extends Id {
-  readonly definition: Definition
-}
+export { type Declared, manifest } from "./crdManifest.js"
+export { type MigrateOptions, MigrationFailed, migrate } from "./crdMigration.js"
+export type { MigrationProgress, ObjectFailure } from "./crdRewrite.js"
 
 /** Options for `install`. */
 export interface InstallOptions {
@@ -30,6 +28,11 @@ export interface InstallOptions {
   readonly force?: boolean | undefined
   /** Other versions of the installed definition to remove, such as `["v1alpha1"]`. All others stay as they are. */
   readonly dropVersions?: ReadonlyArray<string> | undefined
+  /**
+   * What shows that the resource is served. Defaults to `"list"`. A conversion webhook that installs its own definition
+   * needs `"discovery"`, since lists fail until the API server can reach it.
+   */
+  readonly waitFor?: "list" | "discovery" | undefined
 }
 
 /** The definition is stored, but the server does not serve the resource. */
@@ -45,53 +48,17 @@ export class NotServed extends Data.TaggedError("NotServed")<{
   }
 }
 
-/**
- * The resource's CustomResourceDefinition, as plain JSON.
- * A Schema that Kubernetes cannot express gives an `InvalidInput` whose `field` is the path, such as `spec.ports[*].name`.
- */
-export const manifest = (resource: Declared): Either.Either<CustomResourceDefinition, InvalidInput> => {
-  const { shortNames, categories, printerColumns, hasStatus, schema } = resource.definition
-  const columns = printerColumns.map(({ description, priority, ...column }) => ({
-    ...column,
-    ...(description === undefined ? {} : { description }),
-    ...(priority === undefined ? {} : { priority }),
-  }))
-  return Either.map(schema(), (openAPIV3Schema) => ({
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: resourceName(resource) },
-    spec: {
-      group: resource.group,
-      scope: resource.namespaced ? "Namespaced" : "Cluster",
-      names: {
-        kind: resource.kind,
-        listKind: `${resource.kind}List`,
-        plural: resource.plural,
-        singular: resource.kind.toLowerCase(),
-        ...(shortNames.length > 0 ? { shortNames: [...shortNames] } : {}),
-        ...(categories.length > 0 ? { categories: [...categories] } : {}),
-      },
-      versions: [
-        {
-          name: resource.version,
-          served: true,
-          storage: true,
-          schema: { openAPIV3Schema },
-          ...(hasStatus ? { subresources: { status: {} } } : {}),
-          ...(columns.length > 0 ? { additionalPrinterColumns: columns } : {}),
-        },
-      ],
-    },
-  }))
-}
-
 const POLL_MILLIS = 100
 
 /** Failures that say nothing about the definition, or that a server just learning of the resource gives. */
 const PASSING: ReadonlyArray<string> = ["NotFound", "Throttled", "ServerError", "TransportError"]
 
 /** Looks once. Gives what is still missing, or nothing when the resource is served. */
-const obstacle = (client: ClientService, resource: Id): Effect.Effect<string | undefined, ClientError | NotServed> =>
+const obstacle = (
+  client: ClientService,
+  resource: Id,
+  waitFor: InstallOptions["waitFor"],
+): Effect.Effect<string | undefined, ClientError | NotServed> =>
   Effect.gen(function* () {
     const name = resourceName(resource)
     const { metadata, spec, status } = yield* client.get(Kinds.CustomResourceDefinition, { name })
@@ -117,6 +84,11 @@ const obstacle = (client: ClientService, resource: Id): Effect.Effect<string | u
     if (condition("Established")?.status !== "True") return "its definition is not established"
     if (status?.acceptedNames !== undefined && waiting.length > 0)
       return `its names are not accepted: ${waiting.join(", ")}`
+    if (waitFor === "discovery") {
+      const path = ["apis", resource.group, resource.version]
+      const document = yield* fetchText(client, { verb: "get", resource, path }, { retry: false })
+      return document.includes(JSON.stringify(resource.kind)) ? undefined : "discovery does not list it"
+    }
     const namespace = resource.namespaced ? client.connection.namespace : undefined
     yield* fetchText(client, { verb: "list", resource, namespace, query: { limit: "1" } }, { retry: false })
     return undefined
@@ -139,9 +111,18 @@ const applyDefinition = (
       "NotFound",
       () => Effect.succeed(undefined),
     )
-    const merged = installed ? yield* withInstalledVersions(wanted, installed, dropVersions) : wanted
+    const merged = yield* mergeWithInstalled(wanted, installed, dropVersions)
     const metadata = { ...merged.metadata, resourceVersion: installed?.metadata.resourceVersion }
-    return yield* client.apply(Kinds.CustomResourceDefinition, { ...merged, metadata }, { fieldManager, force })
+    const applied = yield* client.apply(
+      Kinds.CustomResourceDefinition,
+      { ...merged, metadata },
+      { fieldManager, force },
+    )
+    if (merged.spec.versions.length > 1 || !merged.spec.conversion || wanted.spec.conversion) return
+    // The last spoke has gone, and its converter goes too. An apply would leave a `caBundle` that a renewal has set.
+    const spec = { conversion: { strategy: "None", webhook: null } }
+    const body = { metadata: { resourceVersion: applied.metadata.resourceVersion }, spec }
+    yield* client.patch(Kinds.CustomResourceDefinition, applied, { type: "merge", body }, { fieldManager })
   })
   // A conflict over a field's manager has causes, and one over the version has none.
   const isConflict = (error: ClientError): boolean => error._tag === "Conflict" && error.causes.length === 0
@@ -151,7 +132,8 @@ const applyDefinition = (
 /**
  * Applies the resource's CustomResourceDefinition, and waits until it is established and a list succeeds.
  * Running it again changes nothing. It never deletes a definition, even one that is not served, and keeps its other
- * versions unless `dropVersions` names them.
+ * versions unless `dropVersions` names them. An installed conversion webhook stays unless the resource names another,
+ * and several versions are refused without one.
  */
 export const install = (
   resource: Declared,
@@ -164,7 +146,7 @@ export const install = (
     let missing: string | undefined = "the server has not answered"
     const poll = Effect.gen(function* () {
       while (true) {
-        missing = yield* obstacle(client, resource)
+        missing = yield* obstacle(client, resource, options?.waitFor)
         if (missing === undefined) return
         yield* sleep(POLL_MILLIS)
       }

@@ -8,6 +8,7 @@ import * as Metric from "effect/Metric"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { Client } from "../../client/Client.js"
+import { isDryRun } from "../../client/dryRun.js"
 import { currentWriter } from "../../client/writes.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { stopwatch } from "../../internal/time.js"
@@ -50,6 +51,8 @@ export interface EventRecorderService {
 
 const FLUSH_MILLIS = 2000
 
+const DROP_REASONS = ["rate-limited", "overflow", "failed"] as const
+
 /** Whatever cleans up in a namespace that is being deleted meets this, and nobody can mend it. */
 const isTerminating = (error: ClientError): boolean =>
   error._tag === "Forbidden" && error.causes.some((cause) => cause.reason === "NamespaceTerminating")
@@ -73,10 +76,12 @@ const make = (options: EventRecorderOptions): Effect.Effect<EventRecorderService
     /** The kinds of trouble that have been logged since the backlog last emptied with a good write. */
     const logged = new Set<string>()
 
-    const countDrop = (reason: "rate-limited" | "overflow" | "failed"): Effect.Effect<void> =>
-      Metric.increment(
+    const countDrop = (reason: (typeof DROP_REASONS)[number], count = 1): Effect.Effect<void> =>
+      Metric.incrementBy(
         counter("effect_kube_recorder_dropped_total", "Recorded Events that were not written", { reporter, reason }),
+        count,
       )
+    for (const reason of DROP_REASONS) yield* countDrop(reason, 0)
 
     const complain = (kind: string, message: string): Effect.Effect<void> => {
       if (logged.has(kind)) return Effect.logDebug(message)
@@ -135,6 +140,8 @@ const make = (options: EventRecorderOptions): Effect.Effect<EventRecorderService
             return Effect.zipRight(countDrop(outcome), log)
           }),
           Effect.catchAllDefect((defect) => giveUp(Cause.die(defect))),
+          Effect.unlessEffect(isDryRun),
+          Effect.asVoid,
         ),
     }
   })

@@ -1,0 +1,2 @@
+export { WebhookServerError } from "./error.js"
+export * as WebhookServer from "./WebhookServer.js"
