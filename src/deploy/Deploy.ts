@@ -84,13 +84,13 @@ export const manifests = (options: Options): Either.Either<ReadonlyArray<KubeObj
       ...(webhooks === undefined ? [] : grantsForWebhooks(webhooks, namespace)),
     ]
     const roles = [...rulesByNamespace(grants, permissions, namespace)]
-    const leads = permissions.some((permission) => permission.leads !== undefined)
+    const holdsLeases = permissions.some(({ leads, shards }) => (leads ?? shards) !== undefined)
     return [
       ...(createNamespace ? [namespaceOf(namespace)] : []),
       ...(yield* definitionsOf(options)),
       { apiVersion: "v1", kind: "ServiceAccount", metadata: { name, namespace, labels: labelsOf(name) } },
       ...roles.flatMap(([where, rules]) => roleAndBinding({ name, namespace }, where, rules)),
       ...(webhooks === undefined ? [] : [serviceOf(name, namespace, webhooks)]),
-      deploymentOf(options, namespace, leads),
+      deploymentOf(options, namespace, holdsLeases),
     ]
   })

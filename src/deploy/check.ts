@@ -96,6 +96,7 @@ const permissions = (): Check => {
     finalizes: targets({ names }),
     recordsEvents: resources,
     leads: optional(choose((value) => (isRecord(value) ? lease : leaseName))),
+    shards: optional(choose((value) => (isRecord(value) ? lease : leaseName))),
     installs: resources,
     migrates: resources,
     gets: plain,

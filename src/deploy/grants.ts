@@ -58,7 +58,8 @@ export const grantsFor = (permissions: Permissions, own: string): Array<Grant> =
     ...grant([namespace], { resource: Kinds.Lease }, "create"),
     ...grant([namespace], { resource: Kinds.Lease, names: [name] }, "get", "update"),
   ]
-  const { leads } = permissions
+  const { leads, shards } = permissions
+  const shardNamespace = (typeof shards === "object" && shards.namespace) || own
 
   return [
     ...each(permissions.watches, (target) => here(target, "list", "watch")),
@@ -79,6 +80,9 @@ export const grantsFor = (permissions: Permissions, own: string): Array<Grant> =
       grant(resource.namespaced ? namespaces : ["default"], { resource: Kinds.Event }, "create", "patch"),
     ),
     ...(leads === undefined ? [] : lead(typeof leads === "string" ? { name: leads } : leads)),
+    ...(shards === undefined
+      ? []
+      : grant([shardNamespace], { resource: Kinds.Lease }, "get", "list", "create", "update", "delete")),
     ...each(permissions.installs, ({ resource }) => [
       ...grant(undefined, definitionOf(resource), "get", "create", "patch"),
       ...grant([own], { resource }, "list"),

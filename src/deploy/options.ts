@@ -39,6 +39,8 @@ export interface Permissions {
   readonly recordsEvents?: ReadonlyArray<Id> | undefined
   /** The `name` given to `LeaderElection.run`, with its `namespace` if that is not the operator's own. */
   readonly leads?: string | { readonly name: string; readonly namespace?: string | undefined } | undefined
+  /** The same for `Sharding.run`. RBAC cannot narrow this to its own Leases, so it covers all in that namespace. */
+  readonly shards?: Permissions["leads"]
   /** Calls `Crd.install`. */
   readonly installs?: ReadonlyArray<Id> | undefined
   /** Calls `Crd.migrate`, which works in every namespace. */
@@ -89,7 +91,7 @@ export interface Options {
   readonly permissions?: Permissions | ReadonlyArray<Permissions> | undefined
   /** Adds the webhook server's Service, port and permissions. */
   readonly webhooks?: Webhooks | undefined
-  /** Defaults to 2 if the operator `leads`, and otherwise to 1. */
+  /** Defaults to 2 if the operator `leads` or `shards`, and otherwise to 1. */
   readonly replicas?: number | undefined
   /** The port of `HealthServer.layer`. Defaults to 8081. */
   readonly healthPort?: number | undefined

@@ -46,8 +46,8 @@ const containerOf = ({ image, webhooks, healthPort = HEALTH_PORT, container = {}
   }
 }
 
-export const deploymentOf = (options: Options, namespace: string, leads: boolean): Deployment => {
-  const { name, webhooks, replicas = leads ? 2 : 1, healthPort = HEALTH_PORT } = options
+export const deploymentOf = (options: Options, namespace: string, holdsLeases: boolean): Deployment => {
+  const { name, webhooks, replicas = holdsLeases ? 2 : 1, healthPort = HEALTH_PORT } = options
   const { containers = [], ...overrides } = options.pod ?? {}
   const labels = labelsOf(name)
   return {
@@ -58,7 +58,7 @@ export const deploymentOf = (options: Options, namespace: string, leads: boolean
       replicas,
       // With no election, two Pods must not overlap, unless webhooks have to be answered meanwhile.
       strategy:
-        leads || webhooks !== undefined || replicas > 1
+        holdsLeases || webhooks !== undefined || replicas > 1
           ? { type: "RollingUpdate", rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } }
           : { type: "Recreate" },
       selector: { matchLabels: labels },

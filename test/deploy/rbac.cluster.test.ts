@@ -1,6 +1,18 @@
 import { expect, layer } from "@effect/vitest"
 import { Deferred, Effect, Either, Layer, Logger, LogLevel } from "effect"
-import { Client, Conditions, Crd, Deploy, Kinds, Kube, LeaderElection, Manifests } from "effect-kube"
+import {
+  Client,
+  Conditions,
+  Controller,
+  Crd,
+  Deploy,
+  Informer,
+  Kinds,
+  Kube,
+  LeaderElection,
+  Manifests,
+  Sharding,
+} from "effect-kube"
 import { Kubeconfig } from "effect-kube/kubeconfig"
 import { WebhookServer } from "effect-kube/webhook-server"
 import website from "../../docs/examples/website/deploy.js"
@@ -115,6 +127,28 @@ layer(Live, onRealServer)("the manifests on a real server", (it) => {
         return yield* LeaderElection.run({ name: "elsewhere", namespace: "default" })(Crd.migrate(V1))
       })
       expect(yield* runAs("other-system", "other", calls, yield* Deferred.make())).toEqual({ migrated: 1 })
+    }),
+  )
+
+  it.scoped("`shards` is enough to reconcile under sharding, and to leave", () =>
+    Effect.gen(function* () {
+      const client = yield* Client
+      const permissions = { namespaces: "own", watches: [Kinds.ConfigMap], shards: "split" }
+      const objects = manifestsOf({ name: "split", image: "split:1", permissions })
+      expect(objects.at(-1).spec.replicas).toBe(2)
+      yield* Manifests.apply(objects)
+      const namespace = "split-system"
+      yield* client.create(Kinds.ConfigMap, { metadata: { name: "a", namespace } })
+      const [ran, refused] = [yield* Deferred.make(), yield* Deferred.make()]
+      const replica = Controller.run({
+        name: "split",
+        for: Informer.make(Kinds.ConfigMap, { namespace }),
+        reconcile: () => Deferred.succeed(ran, true),
+      }).pipe(Sharding.run({ name: "split", shards: 2, retryPeriod: "200 millis" }))
+      yield* runAs(namespace, "split", Effect.raceFirst(replica, ran), refused)
+      expect(yield* Deferred.isDone(refused)).toBe(false)
+      const { items } = yield* client.list(Kinds.Lease, { namespace })
+      expect(items.map(({ metadata }) => metadata.name)).toEqual(["split-shard-0", "split-shard-1"])
     }),
   )
 

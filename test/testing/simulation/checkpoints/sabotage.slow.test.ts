@@ -49,7 +49,6 @@ for (const { what, options, apply } of SABOTAGE)
         Effect.forEach(Array(200).keys(), (at) => Simulation.run(cast, { seed: at + 1 })),
       )
       vi.restoreAllMocks()
-      console.log(what, failure.seed)
       yield* Simulation.run(cast, { seed: failure.seed })
       expect(["every widget is built", "every deletion finishes"], failure.message).toContain(failure.invariant)
     }),
