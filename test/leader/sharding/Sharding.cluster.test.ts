@@ -1,11 +1,11 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs"
+import { appendFileSync, readFileSync } from "node:fs"
 import { expect, layer } from "@effect/vitest"
 import { Effect, Fiber, Schedule } from "effect"
-import { Client, Crd, Kinds } from "effect-kube"
-import { ControlPlane } from "effect-kube/control-plane"
-import { parse, stringify } from "yaml"
+import { Client, Crd, Deploy, Kinds, Manifests } from "effect-kube"
+import website from "../../../docs/examples/website/deploy.js"
 import { Website } from "../../../docs/examples/website/Website.js"
-import { kubectl, launch } from "../../examples/processes.js"
+import { launch } from "../../examples/processes.js"
+import { kubeconfigOf } from "../../support/accounts.js"
 import { onRealServer, realServer } from "../../support/realServer.js"
 import { until } from "../../support/until.js"
 
@@ -30,17 +30,12 @@ const untilHeld = (role, wanted) =>
     Effect.map(holdersOf(role), (holders) => holders === wanted),
   )
 
-/** The example's own rights, and on Leases just those that the manual lists. */
+/** The example's own permissions, with sharding in place of the election. */
 const restrictedKubeconfig = Effect.gen(function* () {
-  const { kubeconfig } = yield* ControlPlane
-  yield* kubectl(["apply", "-f", "docs/examples/website/rbac.yaml"])
-  yield* kubectl(["create", "role", "shards", "--verb=get,list,create,update,delete", "--resource=leases"])
-  yield* kubectl(["create", "rolebinding", "shards", "--role=shards", "--serviceaccount=default:website"])
-  const token = (yield* kubectl(["create", "token", "website"])).trim()
-  const config = parse(readFileSync(kubeconfig, "utf8"))
-  const path = `${kubeconfig}.website`
-  writeFileSync(path, stringify({ ...config, users: [{ name: config.users[0].name, user: { token } }] }))
-  return path
+  const { name, image, permissions } = website
+  const options = { name, image, permissions: { ...permissions, leads: undefined, shards: name } }
+  yield* Manifests.apply(yield* Deploy.manifests({ ...options, namespace: "default" }))
+  return yield* kubeconfigOf({ namespace: "default", name })
 })
 
 /** Each reconcile that began while another process was running its key. */

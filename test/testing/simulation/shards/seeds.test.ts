@@ -3,8 +3,11 @@ import { Effect } from "effect"
 import { Simulation } from "effect-kube/testing"
 import { scenario } from "./scenario.js"
 
-it.live.each([[1, []]])("seed %i of the sharded replicas is clean, and meets %j", ([seed, wanted]) =>
-  Effect.map(Simulation.run(scenario(), { seed }), ({ trace }) => {
-    expect(wanted.filter((text) => !trace.some((line) => line.includes(text)))).toEqual([])
+it.live("a few seeds of sharded replicas are clean, and meet each kind of trouble", () =>
+  Effect.gen(function* () {
+    const runs = yield* Effect.forEach([3, 10], (seed) => Simulation.run(scenario(), { seed }))
+    const text = runs.flatMap(({ trace }) => trace).join("\n")
+    const wanted = ["is cut off", "is paused", "is in use with", "Lost Lease", "released by"]
+    expect(wanted.filter((event) => !text.includes(event))).toEqual([])
   }),
 )
