@@ -10,12 +10,21 @@ export interface HookMetrics {
 /** Every series starts at zero, so that a rate can be taken of the first failure. */
 export const hookMetrics = (name: string, inherited: Metrics.InheritedLabels): HookMetrics => {
   const own = { webhook: `/${name}` }
-  const prefix = "controller_runtime_webhook"
   const requests = (status: number) =>
-    Metrics.counter(`${prefix}_requests_total`, "Reviews, by HTTP status", { ...own, code: `${status}` }, inherited)
-  const inFlight = Metrics.gauge(`${prefix}_requests_in_flight`, "Reviews that are being served", own, inherited)
-  const latency = Metrics.seconds(`${prefix}_latency_seconds`, "Time per review", own, inherited)
-  const panics = Metrics.counter(`${prefix}_panics_total`, "Hooks that died", {}, inherited)
+    Metrics.counter(
+      "controller_runtime_webhook_requests_total",
+      "Reviews, by HTTP status",
+      { ...own, code: `${status}` },
+      inherited,
+    )
+  const inFlight = Metrics.gauge(
+    "controller_runtime_webhook_requests_in_flight",
+    "Reviews being served",
+    own,
+    inherited,
+  )
+  const latency = Metrics.seconds("controller_runtime_webhook_latency_seconds", "Time per review", own, inherited)
+  const panics = Metrics.counter("controller_runtime_webhook_panics_total", "Hooks that died", {}, inherited)
   const answered = requests(200)
   // Reading a metric registers it.
   for (const metric of [answered, requests(500), inFlight, latency, panics]) metric.unsafeValue([])
