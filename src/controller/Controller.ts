@@ -7,13 +7,13 @@ import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { ReconcileTimeout, SyncTimeout } from "./errors.js"
 import { type Budget, type PassResult, runOnce } from "./once.js"
-import type { Child, Handlers, Remembering, Settings, Sources, Trigger, Watch } from "./options.js"
+import type { Child, Handlers, Settings, Sources, Trigger, Watch } from "./options.js"
 import { type AnyOptions, start } from "./start.js"
 
 export { type Checkpoint, type CheckpointOptions, checkpoint } from "./checkpoint/options.js"
 export { ReconcileTimeout, SyncTimeout } from "./errors.js"
 export type { Budget, PassResult } from "./once.js"
-export type { Child, Handlers, Remembering, Settings, Sources, Trigger, Watch } from "./options.js"
+export type { Child, Handlers, Settings, Sources, Trigger, Watch } from "./options.js"
 export { type Requeue, requeueAfter } from "./requeue.js"
 export { type Owned, owned, type SourceOptions, type Watched, watch } from "./sources.js"
 
@@ -48,8 +48,7 @@ export function run<
 >(
   options: Sources<A, E, R, Children, Watches, Triggers> &
     Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
-    Settings &
-    Remembering<E5, R5>,
+    Settings<E5, R5>,
 ): Effect.Effect<
   never,
   Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
@@ -88,8 +87,7 @@ export function once<
 >(
   options: Sources<A, E, R, Children, Watches, Triggers> &
     Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
-    Settings &
-    Remembering<E5, R5> & { readonly budget?: Budget | undefined },
+    Settings<E5, R5> & { readonly budget?: Budget | undefined },
 ): Effect.Effect<
   PassResult,
   Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,

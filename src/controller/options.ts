@@ -17,7 +17,9 @@ import type { QueueSettings } from "./queue.js"
 import type { Owned, Watched } from "./sources.js"
 
 /** How a controller runs. Every setting has a default. */
-export interface Settings {
+export interface Settings<E = never, R = never> {
+  /** The result of `Controller.checkpoint`. Without it, every start reconciles every object. */
+  readonly checkpoint?: Effect.Effect<Checkpoint, E, R> | undefined
   /** How many keys are reconciled at once. Defaults to 1. */
   readonly concurrency?: number | undefined
   /** Interrupts a reconcile after this long, which counts as a failure. There is none by default. */
@@ -103,12 +105,6 @@ export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers
   readonly triggers?: Triggers | undefined
 }
 
-/** What a controller remembers from one start to the next. */
-export interface Remembering<E, R> {
-  /** The result of `Controller.checkpoint`. Without it, every start reconciles every object. */
-  readonly checkpoint?: Effect.Effect<Checkpoint, E, R> | undefined
-}
-
 /** Settings, checked and in milliseconds. */
 export interface ResolvedOptions extends QueueSettings {
   readonly name: string
@@ -126,7 +122,10 @@ export interface ResolvedOptions extends QueueSettings {
 const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
   Either.left(new InvalidInput({ field, detail }))
 
-export const resolveOptions = (name: string, settings: Settings): Either.Either<ResolvedOptions, InvalidInput> =>
+export const resolveOptions = (
+  name: string,
+  settings: Settings<unknown, unknown>,
+): Either.Either<ResolvedOptions, InvalidInput> =>
   Either.gen(function* () {
     const { backoff, debounce, resync, ownWrites = "versions", finalizer = `effect-kube/${name}` } = settings
     if (typeof name !== "string" || !isQualifiedName(`effect-kube/${name}`)) {

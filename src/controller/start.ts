@@ -32,7 +32,6 @@ import { followWatched } from "./mappers.js"
 import { controllerMetrics, measureRunning } from "./metrics.js"
 import {
   type Child,
-  type Remembering,
   type ResolvedOptions,
   resolveOptions,
   type Settings,
@@ -47,9 +46,8 @@ import { gateByShard } from "./shardGate.js"
 import { type Input, inputOf } from "./sources.js"
 import { subscribeTo } from "./subscribe.js"
 
-export type AnyOptions<A extends KubeObject> = Settings &
+export type AnyOptions<A extends KubeObject> = Settings<unknown, unknown> &
   AnyHandlers<A, unknown> &
-  Remembering<unknown, unknown> &
   Sources<A, unknown, unknown, ReadonlyArray<Child>, ReadonlyArray<Watch>, ReadonlyArray<Trigger>>
 
 /** A controller's parts that exist before its informers do. */
