@@ -46,9 +46,9 @@ export function run<
   E5 = never,
   R5 = never,
 >(
-  options: Sources<A, E, R, Children, Watches, Triggers> &
+  options: Sources<A, E, R, Children, Watches, Triggers, E5, R5> &
     Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
-    Settings<E5, R5>,
+    Settings,
 ): Effect.Effect<
   never,
   Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
@@ -85,9 +85,9 @@ export function once<
   E5 = never,
   R5 = never,
 >(
-  options: Sources<A, E, R, Children, Watches, Triggers> &
+  options: Sources<A, E, R, Children, Watches, Triggers, E5, R5> &
     Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
-    Settings<E5, R5> & { readonly budget?: Budget | undefined },
+    Settings & { readonly budget?: Budget | undefined },
 ): Effect.Effect<
   PassResult,
   Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,

@@ -17,9 +17,7 @@ import type { QueueSettings } from "./queue.js"
 import type { Owned, Watched } from "./sources.js"
 
 /** How a controller runs. Every setting has a default. */
-export interface Settings<E = never, R = never> {
-  /** The result of `Controller.checkpoint`. Without it, every start reconciles every object. */
-  readonly checkpoint?: Effect.Effect<Checkpoint, E, R> | undefined
+export interface Settings {
   /** How many keys are reconciled at once. Defaults to 1. */
   readonly concurrency?: number | undefined
   /** Interrupts a reconcile after this long, which counts as a failure. There is none by default. */
@@ -90,7 +88,7 @@ export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4 = never, R4 = never> {
 }
 
 /** What a controller is for, and what wakes it. */
-export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers> {
+export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers, E5 = never, R5 = never> {
   /** Names it in logs and metrics, and is the field manager of its writes. At most 63 letters, digits, `-`, `_`, `.`. */
   readonly name: string
   /** The objects to reconcile: an informer's tag, or any Effect that gives an informer. */
@@ -103,6 +101,8 @@ export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers
   readonly watches?: Watches | undefined
   /** Streams from outside the cluster. One that fails stops the controller, and one that ends does not. */
   readonly triggers?: Triggers | undefined
+  /** The result of `Controller.checkpoint`. Without it, every start reconciles every object. */
+  readonly checkpoint?: Effect.Effect<Checkpoint, E5, R5> | undefined
 }
 
 /** Settings, checked and in milliseconds. */

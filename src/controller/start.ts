@@ -46,9 +46,9 @@ import { gateByShard } from "./shardGate.js"
 import { type Input, inputOf } from "./sources.js"
 import { subscribeTo } from "./subscribe.js"
 
-export type AnyOptions<A extends KubeObject> = Settings<unknown, unknown> &
+export type AnyOptions<A extends KubeObject> = Settings &
   AnyHandlers<A, unknown> &
-  Sources<A, unknown, unknown, ReadonlyArray<Child>, ReadonlyArray<Watch>, ReadonlyArray<Trigger>>
+  Sources<A, unknown, unknown, ReadonlyArray<Child>, ReadonlyArray<Watch>, ReadonlyArray<Trigger>, unknown, unknown>
 
 /** A controller's parts that exist before its informers do. */
 interface Starting {
