@@ -1,8 +1,9 @@
 import * as HttpClient from "@effect/platform/HttpClient"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
+import type * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
+import { layerPerCluster } from "../edition/effect3/runtime.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
@@ -82,7 +83,7 @@ export interface ClientService {
 /** The Kubernetes API, typed. */
 export class Client extends Context.Tag("effect-kube/Client")<Client, ClientService>() {
   /** The client alone. `Kube.layer` includes it. */
-  static readonly layer: Layer.Layer<Client, never, Connection | HttpClient.HttpClient> = Layer.effect(
+  static readonly layer: Layer.Layer<Client, never, Connection | HttpClient.HttpClient> = layerPerCluster(
     Client,
     Effect.map(Effect.all([Connection, HttpClient.HttpClient, Hooks]), ([given, http, hooks]) => {
       // A frozen connection has no room for its cluster.

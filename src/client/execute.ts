@@ -1,16 +1,19 @@
-import * as FetchHttpClient from "@effect/platform/FetchHttpClient"
 import * as HttpClient from "@effect/platform/HttpClient"
-import type { HttpClientError, ResponseError } from "@effect/platform/HttpClientError"
+import type { HttpClientError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as FiberRef from "effect/FiberRef"
-import { constTrue } from "effect/Function"
-import * as Option from "effect/Option"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
+import {
+  type BodyError,
+  detailOf,
+  isEmptyBody,
+  refusedResponse,
+  withoutRedirects,
+  withoutTracing,
+} from "../edition/effect3/http.js"
 import { pushSourceOf, withPushSource } from "../internal/push.js"
 import { failOnSilence } from "../internal/silence.js"
 import { describeThrown } from "../internal/thrown.js"
@@ -36,21 +39,19 @@ export type Execute = (
 const broken = (operation: Operation, error: HttpClientError): TransportError =>
   new TransportError({
     operation,
-    detail: describeThrown(error.cause ?? error.description ?? error.reason),
+    detail: describeThrown(detailOf(error)),
     cause: error.cause,
   })
 
 /** A response's bytes with our errors. They are pushed wherever the `HttpClient`'s own Stream is. */
 const bodyOf = (operation: Operation, { stream }: HttpClientResponse, onEnd: () => void): ApiResponse["body"] => {
-  const recover = (error: ResponseError): Effect.Effect<void, TransportError> =>
-    error.reason === "EmptyBody" ? Effect.void : Effect.fail(broken(operation, error))
+  const recover = (error: BodyError): Effect.Effect<void, TransportError> =>
+    isEmptyBody(error) ? Effect.void : Effect.fail(broken(operation, error))
   const { run, stop, readControl } = pushSourceOf(stream)
   let whole = true
   return withPushSource(
     Stream.suspend(() =>
-      Stream.catchAll(stream, (error) =>
-        error.reason === "EmptyBody" ? Stream.empty : Stream.fail(broken(operation, error)),
-      ),
+      Stream.catchAll(stream, (error) => (isEmptyBody(error) ? Stream.empty : Stream.fail(broken(operation, error)))),
     ),
     {
       readControl,
@@ -79,32 +80,6 @@ const bodyOf = (operation: Operation, { stream }: HttpClientResponse, onEnd: () 
   )
 }
 
-/**
- * Tells fetch not to follow redirects, since workerd would carry the token to the other origin.
- * A fetch layer adds its own options to the context only once the request is under way. Ours are laid over them
- * there, and not at all if that point cannot be reached, because from outside they would replace the layer's.
- */
-const withoutRedirects = (http: HttpClient.HttpClient): HttpClient.HttpClient =>
-  HttpClient.makeWith<HttpClientError, never, HttpClientError, never>(
-    Effect.flatMap((request: HttpClientRequest) =>
-      Effect.contextWithEffect((outside: Context.Context<never>) => {
-        const manual = Effect.contextWithEffect((inside: Context.Context<never>) => {
-          if (inside === outside) return Effect.void
-          const options = Option.getOrUndefined(Context.getOption(inside, FetchHttpClient.RequestInit))
-          const changed = Context.add(inside, FetchHttpClient.RequestInit, { ...options, redirect: "manual" })
-          return FiberRef.set(FiberRef.currentContext, changed)
-        })
-        // The platform's operators would skip the `execute` of a copy such as `{ ...http, execute }`.
-        const isCopy = !(HttpClient.TypeId in http && Object.hasOwn(http, "postprocess"))
-        return (isCopy ? http : HttpClient.tapRequest(http, () => manual)).execute(request)
-      }),
-    ),
-    (request): Effect.Effect<HttpClientRequest, HttpClientError> => Effect.succeed(request),
-  )
-
-/** The platform's span would record headers and errors that hold credentials, so the transport makes its own. */
-const disableTracer = /* @__PURE__ */ FiberRef.set(HttpClient.currentTracerDisabledWhen, constTrue)
-
 export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number): Execute => {
   const http = HttpClient.withScope(withoutRedirects(base))
   return (request, operation, open) =>
@@ -115,15 +90,16 @@ export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number):
         return Effect.succeed({ status, headers, body: bodyOf(operation, response, () => open.delete(scope)) })
       }
       const onFailure = (error: HttpClientError): Effect.Effect<ApiResponse, TransportError | CredentialsError> => {
-        if (error._tag === "ResponseError" && error.reason === "StatusCode") return answer(error.response)
+        const response = refusedResponse(error)
+        if (response !== undefined) return answer(response)
         return Effect.fail(error.cause instanceof CredentialsError ? error.cause : broken(operation, error))
       }
-      // This runs on a fiber of its own, so the FiberRefs that it sets need not be set back.
+      // The platform's span would record headers and errors that hold credentials, so the transport makes its own.
       const send = () =>
-        Effect.matchEffect(
-          Effect.zipRight(disableTracer, Effect.provideService(http.execute(request), Scope.Scope, scope)),
-          { onFailure, onSuccess: answer },
-        )
+        Effect.matchEffect(withoutTracing(Effect.provideService(http.execute(request), Scope.Scope, scope)), {
+          onFailure,
+          onSuccess: answer,
+        })
       return failOnSilence(silenceMillis, () => silence(operation, silenceMillis), send)
     })
 }

@@ -17,7 +17,7 @@ export const shareRenewal = <A, E>(
     const lock = yield* Effect.makeSemaphore(1)
     let renewal: Fiber.RuntimeFiber<A, E> | undefined
     const begin = Effect.gen(function* () {
-      if (renewal === undefined || renewal.unsafePoll() !== null)
+      if (renewal === undefined || renewal.unsafePoll())
         renewal = yield* Effect.forkIn(Effect.interruptible(renew), scope)
       return renewal
     }).pipe(Effect.uninterruptible, lock.withPermits(1))

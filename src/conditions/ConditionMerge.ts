@@ -3,10 +3,11 @@ import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Layer from "effect/Layer"
+import type * as Layer from "effect/Layer"
 import { orAbsent } from "../client/absent.js"
 import { Client, type ClientService } from "../client/Client.js"
 import { encoderFor } from "../client/encoder.js"
+import { layerPerCluster } from "../edition/effect3/runtime.js"
 import { at, type JsonRecord } from "../internal/json.js"
 import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
@@ -161,7 +162,7 @@ const make = (client: ClientService): ConditionMergeService => {
 /** The three-way merge of conditions, against the server. `Conditions.set` goes through it. */
 export class ConditionMerge extends Context.Tag("effect-kube/ConditionMerge")<ConditionMerge, ConditionMergeService>() {
   /** The service alone. `Kube.layer` includes it. */
-  static readonly layer: Layer.Layer<ConditionMerge, never, Client> = Layer.effect(
+  static readonly layer: Layer.Layer<ConditionMerge, never, Client> = layerPerCluster(
     ConditionMerge,
     Effect.map(Client, make),
   )

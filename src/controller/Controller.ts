@@ -1,7 +1,7 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type * as Stream from "effect/Stream"
 import type { Client } from "../client/Client.js"
+import type { ContextOf, ErrorOf } from "../edition/effect3/runtime.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
@@ -97,7 +97,3 @@ export function once<
 export function once<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<PassResult, unknown, unknown> {
   return runOnce(options)
 }
-
-// Every Effect is also a Stream.
-type ErrorOf<T> = T extends Stream.Stream<infer _A, infer E, infer _R> ? E : never
-type ContextOf<T> = T extends Stream.Stream<infer _A, infer _E, infer R> ? R : never

@@ -1,32 +1,24 @@
 import * as Effect from "effect/Effect"
 import { globalValue } from "effect/GlobalValue"
-import type * as Metric from "effect/Metric"
 import type * as Scope from "effect/Scope"
-import * as Metrics from "../plugin/metrics.js"
-
-/** Records a value from plain code. */
-type Meter = (value: number) => void
+import * as Metrics from "../edition/effect3/metrics.js"
 
 type Results = "success" | "requeued" | "error" | "errors" | "terminal" | "defects" | "timeouts" | "time"
 
 export type ControllerMetrics = Readonly<
-  Record<Results | "active" | "limit" | "depth" | "adds" | "retries" | "waited", Meter>
+  Record<Results | "active" | "limit" | "depth" | "adds" | "retries" | "waited", Metrics.Meter>
 >
 
 /** One controller's metrics, under the names that controller-runtime gives them. */
 export const controllerMetrics = (controller: string, inherited: Metrics.InheritedLabels): ControllerMetrics => {
   const meter =
-    <Type, Out>(make: Metrics.Make<Metric.Metric<Type, number, Out>>) =>
-    (name: string, description: string, labels: Metrics.MetricLabels): Meter => {
-      const metric = make(name, description, labels, inherited)
-      // Reading registers the series at zero. One that first appears at 1 shows no increase.
-      metric.unsafeValue([])
-      return (value) => metric.unsafeUpdate(value, [])
-    }
+    (make: Metrics.Make) =>
+    (name: string, description: string, labels: Metrics.MetricLabels): Metrics.Meter =>
+      make(name, description, labels, inherited)
   const [counter, gauge, seconds] = [meter(Metrics.counter), meter(Metrics.gauge), meter(Metrics.seconds)]
   const own = { controller }
   const queue = { name: controller, controller }
-  const ended = (result: string): Meter =>
+  const ended = (result: string): Metrics.Meter =>
     counter("controller_runtime_reconcile_total", "Reconciles, by result", { controller, result })
   const reconcileTime = seconds("controller_runtime_reconcile_time_seconds", "Time per reconcile", own)
   const workDuration = seconds("workqueue_work_duration_seconds", "Time that a worker spends on a key", queue)
@@ -65,7 +57,7 @@ export const measureRunning = (
 ): Effect.Effect<unknown, never, Scope.Scope> => {
   let scraped = false
   const gauge = (name: string, description: string, millis: number): void =>
-    Metrics.gauge(name, description, { name: controller, controller }, inherited).unsafeUpdate(millis / 1000, [])
+    Metrics.gauge(name, description, { name: controller, controller }, inherited)(millis / 1000)
   const publish = (running: ReadonlyArray<number>): void => {
     const total = running.reduce((sum, age) => sum + age, 0)
     const longest = running.reduce((max, age) => Math.max(max, age), 0)

@@ -1,5 +1,4 @@
 import * as Cause from "effect/Cause"
-import * as Chunk from "effect/Chunk"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -70,7 +69,7 @@ export const makeReconciler = <A extends KubeObject, R>(
     Effect.gen(function* () {
       const failure = Cause.isDie(cause) ? Option.none() : Cause.failureOption(cause)
       // Trying again cannot help, and nothing is wrong: the deletion's next step wakes the key.
-      if (Option.isSome(failure) && Chunk.every(Cause.failures(cause), (error) => isOwnerDeleting(error))) {
+      if (Option.isSome(failure) && [...Cause.failures(cause)].every((error) => isOwnerDeleting(error))) {
         yield* Effect.logDebug(
           `Reconciling ${source.resourceName} ${key} waits for the next change: ${describeFailure(failure.value)}`,
         )

@@ -1,13 +1,4 @@
-import * as Either from "effect/Either"
-import * as JSONSchema from "effect/JSONSchema"
-import * as ParseResult from "effect/ParseResult"
-import * as Schema from "effect/Schema"
-import * as AST from "effect/SchemaAST"
-import { atMost, type Condition, REASON, TIME } from "../model/condition.js"
-import { EXTENSIONS, type Library, type Parser } from "./ast.js"
-import { type CustomObject, type CustomResource, declare, type Options } from "./declaration.js"
-import { duplicateIn, type Extensions, keywordsOf } from "./extensions.js"
-
+export { Conditions, extensions, IntOrString, make, PreserveUnknown } from "../edition/effect3/schema/resource.js"
 export type {
   CustomObject,
   CustomResource,
@@ -19,60 +10,3 @@ export type {
 } from "./declaration.js"
 export type { Extensions } from "./extensions.js"
 export { type PartialJson, type Spoke, type Versioned, versions } from "./versions.js"
-
-const parser =
-  (build: typeof ParseResult.decodeUnknownEither<unknown, unknown>) =>
-  (ast: AST.AST): Parser => {
-    const parse = build(Schema.make(ast), { onExcessProperty: "preserve" })
-    return (value) => Either.mapLeft(parse(value), ParseResult.ArrayFormatter.formatIssueSync)
-  }
-
-const library: Library<AST.AST> = {
-  decoder: parser(ParseResult.decodeUnknownEither),
-  encoder: parser(ParseResult.encodeUnknownEither),
-  typeSide: AST.typeAST,
-  jsonSchema: (ast) => JSONSchema.make(Schema.make(ast)),
-  keys: {
-    description: AST.DescriptionAnnotationId,
-    default: AST.DefaultAnnotationId,
-    jsonSchema: AST.JSONSchemaAnnotationId,
-  },
-  filterKey: AST.SchemaIdAnnotationId,
-}
-
-/**
- * Declares a custom resource: its type, its decoder and, through `Crd`, its CustomResourceDefinition.
- * Fields that the Schemas do not mention survive a read followed by a write.
- */
-export const make = <Spec, SpecJson, Status = never, StatusJson = never>(
-  options: Options<Schema.Schema<Spec, SpecJson>, Schema.Schema<Status, StatusJson>>,
-): CustomResource<CustomObject<Spec, Status>, CustomObject<SpecJson, StatusJson>> => declare(library, options)
-
-/** Adds `x-kubernetes-*` fields to a Schema. Like the server, the result refuses duplicates in a set or map list. */
-export const extensions =
-  (options: Extensions) =>
-  <A, I, R>(self: Schema.Schema<A, I, R>): Schema.Schema<A, I, R> =>
-    self.pipe(Schema.filter((value) => duplicateIn(value, options), { [EXTENSIONS]: keywordsOf(options) }))
-
-/** A list of standard conditions, one of each type, which server-side apply merges by type. */
-export const Conditions: Schema.Schema<ReadonlyArray<Condition>> = Schema.Array(
-  Schema.Struct({
-    type: Schema.NonEmptyString.pipe(Schema.filter(...atMost(316))),
-    status: Schema.Literal("True", "False", "Unknown"),
-    reason: Schema.String.pipe(Schema.maxLength(1024), Schema.pattern(REASON)),
-    message: Schema.String.pipe(Schema.filter(...atMost(32768))),
-    lastTransitionTime: Schema.String.annotations({ jsonSchema: { type: "string", format: "date-time" } }).pipe(
-      Schema.pattern(TIME),
-    ),
-    observedGeneration: Schema.optionalWith(Schema.Int.pipe(Schema.nonNegative()), { exact: true }),
-  }),
-).pipe(extensions({ listType: "map", listMapKeys: ["type"] }))
-
-/** An integer or a string, as a port or `maxUnavailable` is. */
-export const IntOrString: Schema.Schema<number | string> = Schema.Union(Schema.Int, Schema.String)
-
-/** Any JSON object. The server stores it whole, where it would prune the fields of a struct that it does not know. */
-export const PreserveUnknown: Schema.Schema<Readonly<Record<string, unknown>>> = Schema.Record({
-  key: Schema.String,
-  value: Schema.Unknown,
-})

@@ -4,7 +4,7 @@ import { describeThrown } from "../internal/thrown.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
 import { SpellingKey } from "../model/resources.js"
-import type { Issue, Library, Parser } from "./ast.js"
+import type { Issue, Parser, SchemaLibrary } from "./library.js"
 import { child } from "./paths.js"
 import { spelling } from "./spelling.js"
 
@@ -84,13 +84,13 @@ const converter =
   }
 
 export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
-  library: Library<N>,
+  library: SchemaLibrary<N>,
   spec: N,
   status: N | undefined,
 ): Codec<A, I> => ({
   identity: false,
   // A Schema that only checks encodes to the very JSON that it decoded.
-  ...([spec, status].some((ast) => ast !== undefined && library.typeSide(ast) !== ast) && { [SpellingKey]: spelling }),
+  ...([spec, status].some((ast) => ast !== undefined && library.transforms(ast)) && { [SpellingKey]: spelling }),
   decode: converter<A>(library.decoder(spec), status === undefined ? undefined : library.decoder(status)),
   encode: converter<I>(library.encoder(spec), status === undefined ? undefined : library.encoder(status)),
 })

@@ -5,9 +5,8 @@ import type { JSONSchemaProps } from "../kinds/types/ApiextensionsV1.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import * as Resource from "../model/Resource.js"
-import { type Ast, hasField, type Library, partial } from "./ast.js"
 import { makeCodec } from "./codec.js"
-import { Describer } from "./describe.js"
+import { parsed, type SchemaLibrary } from "./library.js"
 import { child, refuse } from "./paths.js"
 import { structural } from "./structural.js"
 
@@ -79,17 +78,16 @@ export interface CustomObject<Spec, Status> extends KubeObject {
 /** What a read of the resource gives: `type Website = CustomResource.Type<typeof Website>`. */
 export type Type<R> = R extends { readonly codec: { readonly encode: (object: infer A) => unknown } } ? Live<A> : never
 
-const schemaOf = <N extends Ast<N>>(
-  library: Library<N>,
+const schemaOf = <N>(
+  library: SchemaLibrary<N>,
   specAst: N,
   statusAst: N | undefined,
   description: string | undefined,
 ): Either.Either<JSONSchemaProps, InvalidInput> =>
   Either.gen(function* () {
-    const describer = new Describer(library)
     const convert = (ast: N, path: string) =>
       Either.try({
-        try: () => describer.describe(ast, path),
+        try: () => library.describe(ast, path),
         catch: (thrown) => new InvalidInput({ field: path, detail: describeThrown(thrown) }),
       }).pipe(Either.flatMap(Either.flatMap((json) => structural(json, path))))
 
@@ -100,7 +98,8 @@ const schemaOf = <N extends Ast<N>>(
       return yield* refuse(child("status", demanded), "a status is written in pieces, so this field must be optional")
     }
     // The server fills in no defaults below a missing parent. A rule might not hold for the empty spec.
-    const omissible = Option.isSome(describer.decoded(specAst, {})) && spec["x-kubernetes-validations"] === undefined
+    const omissible =
+      Option.isSome(parsed(library.decoder(specAst), {})) && spec["x-kubernetes-validations"] === undefined
     return {
       type: "object",
       ...(description === undefined ? {} : { description }),
@@ -115,11 +114,11 @@ const schemaOf = <N extends Ast<N>>(
     }
   })
 
-export const declare = <A extends KubeObject, I extends KubeObject, N extends Ast<N>>(
-  library: Library<N>,
+export const declare = <A extends KubeObject, I extends KubeObject, N>(
+  library: SchemaLibrary<N>,
   options: Options<{ readonly ast: N }, { readonly ast: N }>,
 ): CustomResource<A, I> => {
-  const status = options.status && partial(options.status.ast)
+  const status = options.status && library.partial(options.status.ast)
   return {
     ...Resource.make(options),
     codec: makeCodec(library, options.spec.ast, status),
@@ -130,7 +129,7 @@ export const declare = <A extends KubeObject, I extends KubeObject, N extends As
       selectableFields: options.selectableFields,
       scale: options.scale,
       hasStatus: status !== undefined,
-      hasConditions: () => status !== undefined && hasField(status, "conditions"),
+      hasConditions: () => status !== undefined && library.hasField(status, "conditions"),
       schema: () => schemaOf(library, options.spec.ast, status, options.description),
     },
   }

@@ -4,9 +4,11 @@ import * as JSONSchema from "@effect/schema/JSONSchema"
 import * as ParseResult from "@effect/schema/ParseResult"
 import * as Schema from "@effect/schema/Schema"
 import * as Either from "effect/Either"
-import { EXTENSIONS, type Library, type Parser } from "../crd/ast.js"
 import { type CustomObject, type CustomResource, declare, type Options } from "../crd/declaration.js"
 import { duplicateIn, type Extensions, keywordsOf } from "../crd/extensions.js"
+import type { Parser } from "../crd/library.js"
+import { EXTENSIONS, type Library } from "../edition/effect3/schema/ast.js"
+import { schemaLibrary } from "../edition/effect3/schema/describe.js"
 import { atMost, type Condition, REASON, TIME } from "../model/condition.js"
 
 export type {
@@ -47,7 +49,8 @@ const library: Library<AST.AST> = {
  */
 export const make = <Spec, SpecJson, Status = never, StatusJson = never>(
   options: Options<Schema.Schema<Spec, SpecJson>, Schema.Schema<Status, StatusJson>>,
-): CustomResource<CustomObject<Spec, Status>, CustomObject<SpecJson, StatusJson>> => declare(library, options)
+): CustomResource<CustomObject<Spec, Status>, CustomObject<SpecJson, StatusJson>> =>
+  declare(schemaLibrary(library), options)
 
 /** Adds `x-kubernetes-*` fields to a Schema. Like the server, the result refuses duplicates in a set or map list. */
 export const extensions =

@@ -2,8 +2,9 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Fiber from "effect/Fiber"
-import * as Layer from "effect/Layer"
+import type * as Layer from "effect/Layer"
 import { Client, type ClientService } from "../client/Client.js"
+import { layerPerCluster } from "../edition/effect3/runtime.js"
 import { failOnSilence } from "../internal/silence.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { type ClientError, type Invalid, type InvalidInput, TransportError } from "../model/KubeError.js"
@@ -79,7 +80,7 @@ export class EndpointReconciler extends Context.Tag("effect-kube/EndpointReconci
   EndpointReconcilerService
 >() {
   /** The service alone. `Kube.layer` includes it. */
-  static readonly layer: Layer.Layer<EndpointReconciler, never, Client> = Layer.effect(
+  static readonly layer: Layer.Layer<EndpointReconciler, never, Client> = layerPerCluster(
     EndpointReconciler,
     Effect.map(Client, make),
   )

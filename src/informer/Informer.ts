@@ -1,10 +1,11 @@
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
+import type * as Layer from "effect/Layer"
 import type * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
+import { layerPerCluster } from "../edition/effect3/runtime.js"
 import type { Change } from "../model/change.js"
 import type { Health } from "../model/health.js"
 import type { InformerStopped, SubscriberOverflow } from "../model/informerErrors.js"
@@ -144,5 +145,5 @@ export const Tag =
     options: Options<NoInfer<A>> = {},
   ): TagClass<Self, Id, A> => {
     const tag = Context.Tag(id)<Self, Informer<A>>()
-    return Object.assign(tag, { layer: Layer.scoped(tag, run(resource, { name: id, ...options })) })
+    return Object.assign(tag, { layer: layerPerCluster(tag, run(resource, { name: id, ...options })) })
   }

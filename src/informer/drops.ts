@@ -1,12 +1,11 @@
-import type * as Metric from "effect/Metric"
-import { counter, type InheritedLabels } from "../plugin/metrics.js"
+import { counter, type InheritedLabels, type Meter } from "../edition/effect3/metrics.js"
 import type { DropReason } from "../plugin/Plugin.js"
 import type { Report } from "../plugin/reporter.js"
 
 /** Counts the events that went no further. Most events of a filtered informer end here, so it needs no fiber. */
 export class DropCounter {
   readonly #unpublished = new Map<DropReason, number>()
-  readonly #metrics = new Map<DropReason, Metric.Metric.Counter<number>>()
+  readonly #metrics = new Map<DropReason, Meter>()
   readonly #resource: string
   readonly #labels: InheritedLabels
   readonly #report: Report | undefined
@@ -27,12 +26,12 @@ export class DropCounter {
     for (const [reason, count] of this.#unpublished) {
       if (count === 0) continue
       this.#unpublished.set(reason, 0)
-      this.#metricFor(reason).unsafeUpdate(count, [])
+      this.#metricFor(reason)(count)
       this.#report?.({ _tag: "Dropped", resource: this.#resource, reason, count })
     }
   }
 
-  #metricFor(reason: DropReason): Metric.Metric.Counter<number> {
+  #metricFor(reason: DropReason): Meter {
     let metric = this.#metrics.get(reason)
     if (metric === undefined) {
       const labels = { resource: this.#resource, reason }

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Stream from "effect/Stream"
+import type * as Stream from "effect/Stream"
+import { forEachBatch, isStream } from "../edition/effect3/streams.js"
 import { isRecord } from "../internal/json.js"
-import { forEachBatch } from "../internal/push.js"
 import { describeThrown } from "../internal/thrown.js"
 import { Namespace } from "../kinds/Kinds.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
@@ -34,8 +34,8 @@ const checkNames = (list: unknown): Either.Either<Names, InvalidInput> => {
   return Either.right(new Set(list))
 }
 
-const isStream = (value: Namespaces): value is Stream.Stream<ReadonlyArray<string>, unknown> =>
-  isRecord(value) && Stream.StreamTypeId in value
+const isStreamOfLists = (value: Namespaces): value is Stream.Stream<ReadonlyArray<string>, unknown> =>
+  isRecord(value) && isStream(value)
 
 /** Checks the `namespaces` option, and gives the way to follow it. */
 export const resolveNamespaces = (
@@ -46,7 +46,7 @@ export const resolveNamespaces = (
   if (namespace !== undefined) return Either.left(invalid("it cannot be given together with namespace"))
   if (!resource.namespaced) return Either.left(invalid(`${resource.kind} is cluster-scoped`))
 
-  if (isStream(namespaces)) {
+  if (isStreamOfLists(namespaces)) {
     return Either.right((update) => {
       let last: ReadonlyArray<string> | undefined
       return forEachBatch(namespaces, (lists) => {

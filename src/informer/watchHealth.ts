@@ -1,6 +1,5 @@
-import type * as Metric from "effect/Metric"
+import { gauge, type InheritedLabels, type Meter } from "../edition/effect3/metrics.js"
 import type { ClientError } from "../model/KubeError.js"
-import { gauge, type InheritedLabels } from "../plugin/metrics.js"
 import type { Report } from "../plugin/reporter.js"
 import { STABLE_AFTER } from "../watch/backoff.js"
 
@@ -21,7 +20,7 @@ export class WatchHealth {
   #recoveredAt = Number.NEGATIVE_INFINITY
   #connectedAt = Number.POSITIVE_INFINITY
   #published = Number.NEGATIVE_INFINITY
-  readonly #gauge: Metric.Metric.Gauge<number>
+  readonly #gauge: Meter
   readonly #resource: string
   readonly #report: Report
   readonly #epochMillis: () => number
@@ -45,7 +44,7 @@ export class WatchHealth {
     this.#recoverIfStable(now)
     if (Math.abs(now - this.#published) < 1000) return
     this.#published = now
-    this.#gauge.unsafeUpdate(now / 1000, [])
+    this.#gauge(now / 1000)
   }
 
   failed(error: ClientError): void {

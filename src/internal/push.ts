@@ -1,8 +1,6 @@
-import * as Channel from "effect/Channel"
-import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
-import * as Stream from "effect/Stream"
+import type * as Stream from "effect/Stream"
+import { forEachBatch } from "../edition/effect3/streams.js"
 
 // The push path takes a watch event from the socket to a listener in one synchronous call, with no fiber in between.
 // Two Streams offer it, each with a `PushSource`: a response's body (bytes), and `WatchStream.watch` (events).
@@ -44,21 +42,6 @@ type Pushable<A, E> = Stream.Stream<A, E> & { readonly [PushKey]?: PushSource<A,
  */
 export const withPushSource = <A, E>(stream: Stream.Stream<A, E>, source: PushSource<A, E>): Stream.Stream<A, E> =>
   Object.defineProperty(stream, PushKey, { value: source })
-
-/** Pulls a Stream's batches until `handle` gives false. `Stream.runForEachWhile` costs more, in time and in bundle size. */
-export const forEachBatch = <A, E, E2>(
-  stream: Stream.Stream<A, E>,
-  handle: (batch: ReadonlyArray<A>) => Effect.Effect<boolean, E2>,
-): Effect.Effect<void, E | E2> =>
-  Effect.scopedWith((scope) =>
-    Effect.flatMap(Channel.toPullIn(Stream.toChannel(stream), scope), (pull) => {
-      const proceed = (more: boolean): Effect.Effect<void, E | E2> => (more ? loop : Effect.void)
-      const loop: Effect.Effect<void, E | E2> = Effect.flatMap(pull, (next) =>
-        Either.isLeft(next) ? Effect.void : Effect.flatMap(handle(Chunk.toReadonlyArray(next.right)), proceed),
-      )
-      return loop
-    }),
-  )
 
 const YIELD_EVERY = 8
 

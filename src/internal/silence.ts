@@ -1,9 +1,8 @@
 import * as Clock from "effect/Clock"
-import * as Context from "effect/Context"
-import * as DefaultServices from "effect/DefaultServices"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
+import { liveClock } from "../edition/effect3/runtime.js"
 import { LONGEST_TIMER, monotonicMillis, sleep } from "./time.js"
 
 /** In milliseconds. A function is asked again whenever the deadline is checked. */
@@ -17,8 +16,6 @@ const startRealTimer: StartTimer = (millis, task) => {
   const timer = setTimeout(task, Math.min(millis, LONGEST_TIMER))
   return () => clearTimeout(timer)
 }
-
-const liveClock = (): Clock.Clock => Context.get(DefaultServices.liveServices, Clock.Clock)
 
 /**
  * Runs `use`, and calls `onSilence` once it has gone `limit` without calling `onActivity`.
@@ -83,7 +80,7 @@ export const failOnSilence = <A, E, R, E2>(
       Effect.flatMap(Effect.fork(Effect.interruptible(Effect.suspend(() => use(onActivity)))), (fiber) => {
         worker = fiber
         if (silent) giveUp()
-        return Effect.matchCauseEffect(restore(fiber.await), {
+        return Effect.matchCauseEffect(restore(Fiber.await(fiber)), {
           onFailure: (interrupted) => Effect.zipRight(Fiber.interrupt(fiber), Effect.failCause(interrupted)),
           onSuccess: (exit): Effect.Effect<A, E | E2> =>
             silent && exit._tag === "Failure" ? Effect.fail(onSilence()) : exit,

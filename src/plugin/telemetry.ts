@@ -1,20 +1,17 @@
 import * as Cause from "effect/Cause"
-import * as Clock from "effect/Clock"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as FiberRef from "effect/FiberRef"
-import * as Metric from "effect/Metric"
 import * as Option from "effect/Option"
+import { counter, gauge, inheritedLabels, labelsOf, type MetricLabels, seconds } from "../edition/effect3/metrics.js"
+import { clockOf } from "../edition/effect3/runtime.js"
 import { monotonicMillis } from "../internal/time.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
-import { counter, gauge, type MetricLabels, seconds } from "./metrics.js"
 import type { LifecycleEvent, Plugin } from "./Plugin.js"
 
 const count = (name: string, description: string, labels: MetricLabels): Effect.Effect<void> =>
-  Metric.increment(counter(name, description, labels))
+  Effect.map(inheritedLabels, (inherited) => counter(name, description, labels, inherited)(1))
 
 const codeOf = (exit: Exit.Exit<ApiResponse, ClientError>): string => {
   if (Exit.isSuccess(exit)) return String(exit.value.status)
@@ -24,8 +21,10 @@ const codeOf = (exit: Exit.Exit<ApiResponse, ClientError>): string => {
 
 const measure = (event: LifecycleEvent): Effect.Effect<void> => {
   if (event._tag === "Leadership") {
-    const leading = gauge("leader_election_master_status", "1 while this process leads", { name: event.lease })
-    return Metric.set(leading, event.state === "acquired" ? 1 : 0)
+    const value = event.state === "acquired" ? 1 : 0
+    return Effect.map(inheritedLabels, (inherited) =>
+      gauge("leader_election_master_status", "1 while this process leads", { name: event.lease }, inherited)(value),
+    )
   }
   const { resource } = event
   switch (event._tag) {
@@ -75,8 +74,8 @@ export const measureRequest = (
   attempt: Effect.Effect<ApiResponse, ClientError>,
 ): Effect.Effect<ApiResponse, ClientError> =>
   Effect.withFiberRuntime((fiber) => {
-    const clock = Context.get(fiber.currentDefaultServices, Clock.Clock)
-    const inherited = fiber.getFiberRef(FiberRef.currentMetricLabels)
+    const clock = clockOf(fiber)
+    const inherited = labelsOf(fiber)
     const started = monotonicMillis(clock)
     return Effect.onExit(attempt, (exit) => {
       const [verb, resource] = [request.verb, resourceName(request.resource)]
@@ -85,13 +84,13 @@ export const measureRequest = (
         "Requests, by status code",
         { verb, resource, code: codeOf(exit) },
         inherited,
-      ).unsafeUpdate(1, [])
+      )(1)
       seconds(
         "rest_client_request_duration_seconds",
         "Time to a response's headers",
         { verb, resource },
         inherited,
-      ).unsafeUpdate((monotonicMillis(clock) - started) / 1000, [])
+      )((monotonicMillis(clock) - started) / 1000)
       return Effect.void
     })
   })

@@ -1,7 +1,8 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Either from "effect/Either"
-import * as Layer from "effect/Layer"
+import type * as Layer from "effect/Layer"
+import { layerPerCluster } from "../edition/effect3/runtime.js"
 import type { Added, Change } from "../model/change.js"
 import type { DecodeError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
@@ -90,7 +91,7 @@ const makeService = (plugins: Composed["transform"]): InformerStoreService => ({
 /** Turns a watch's events into changes, and keeps the objects. */
 export class InformerStore extends Context.Tag("effect-kube/InformerStore")<InformerStore, InformerStoreService>() {
   /** Stores in memory. `Kube.layer` includes it. */
-  static readonly layer: Layer.Layer<InformerStore> = Layer.effect(
+  static readonly layer: Layer.Layer<InformerStore> = layerPerCluster(
     InformerStore,
     Effect.map(Hooks, ({ transform }) => ({ ...makeService(transform), [PluginTransformKey]: transform })),
   )

@@ -1,17 +1,16 @@
 import * as Cookies from "@effect/platform/Cookies"
 import * as Headers from "@effect/platform/Headers"
 import * as HttpClient from "@effect/platform/HttpClient"
-import { RequestError, ResponseError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
-import * as HttpClientResponse from "@effect/platform/HttpClientResponse"
-import * as HttpIncomingMessage from "@effect/platform/HttpIncomingMessage"
+import type * as HttpClientResponse from "@effect/platform/HttpClientResponse"
 import type { UrlParams } from "@effect/platform/UrlParams"
-import * as Chunk from "effect/Chunk"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
+import { type BodyError, bodyError, requestError } from "../edition/effect3/http.js"
+import { ResponseBase } from "../edition/effect3/response.js"
+import { scopedStreamOfBatches, type Take } from "../edition/effect3/streams.js"
 import { withPushSource } from "../internal/push.js"
 import type { Exchange } from "./exchange.js"
 import type { Head, Network } from "./network.js"
@@ -21,9 +20,7 @@ import { noSuchResource } from "./server/refusals.js"
 import { toText } from "./server/wire.js"
 
 /** A response made of Effect's own primitives. The platform's wraps a web stream, whose promises no test clock sees. */
-class PipedResponse extends Inspectable.Class implements HttpClientResponse.HttpClientResponse {
-  readonly [HttpIncomingMessage.TypeId]: HttpIncomingMessage.TypeId = HttpIncomingMessage.TypeId
-  readonly [HttpClientResponse.TypeId]: HttpClientResponse.TypeId = HttpClientResponse.TypeId
+class PipedResponse extends ResponseBase implements HttpClientResponse.HttpClientResponse {
   readonly cookies = Cookies.empty
   readonly remoteAddress = Option.none<string>()
   readonly status: number
@@ -42,11 +39,11 @@ class PipedResponse extends Inspectable.Class implements HttpClientResponse.Http
     this.headers = Headers.fromInput(head.headers)
   }
 
-  get stream(): Stream.Stream<Uint8Array, ResponseError> {
+  get stream(): Stream.Stream<Uint8Array, BodyError> {
     const { body, timeout } = this
-    const pull: Effect.Effect<Chunk.Chunk<Uint8Array>, Option.Option<ResponseError>> = Effect.suspend(() => {
+    const pull: Take<Uint8Array, BodyError> = Effect.suspend(() => {
       const next = body.take()
-      if (next instanceof Uint8Array) return Effect.succeed(Chunk.of(next))
+      if (next instanceof Uint8Array) return Effect.succeed([next])
       if (next === undefined) {
         // A latch resumes the reader in a later task, so it never runs in the middle of a write.
         const latch = Effect.unsafeMakeLatch()
@@ -54,52 +51,46 @@ class PipedResponse extends Inspectable.Class implements HttpClientResponse.Http
         return Effect.zipRight(latch.await, pull)
       }
       this.close()
-      return Effect.fail(next === "end" ? Option.none() : Option.some(this.error("the connection was reset")))
+      return next === "end" ? Effect.succeed(undefined) : Effect.fail(this.error("the connection was reset"))
     })
     const timed = Effect.asVoid(timeout ? Effect.forkScoped(Effect.interruptible(timeout)) : Effect.void)
     // Like the real transport, it can push its bytes, so that tests take the path that production does.
-    return withPushSource(Stream.unwrapScoped(Effect.as(timed, Stream.repeatEffectChunkOption(pull))), {
+    return withPushSource(scopedStreamOfBatches(Effect.as(timed, pull)), {
       run: (receive) => {
-        const loop: Effect.Effect<void, ResponseError> = Effect.matchEffect(pull, {
-          onSuccess: (chunk) => (receive(Chunk.toReadonlyArray(chunk)) ? loop : Effect.void),
-          onFailure: Option.match({ onNone: () => Effect.void, onSome: Effect.fail }),
-        })
+        const loop: Effect.Effect<void, BodyError> = Effect.flatMap(pull, (parts) =>
+          parts !== undefined && receive(parts) ? loop : Effect.void,
+        )
         return timeout ? Effect.scoped(Effect.zipRight(timed, loop)) : loop
       },
     })
   }
 
-  get arrayBuffer(): Effect.Effect<ArrayBuffer, ResponseError> {
+  get arrayBuffer(): Effect.Effect<ArrayBuffer, BodyError> {
     return Effect.map(Stream.runCollect(this.stream), (parts) => {
-      return Uint8Array.from(Chunk.toReadonlyArray(parts).flatMap((part) => [...part])).buffer
+      return Uint8Array.from([...parts].flatMap((part) => [...part])).buffer
     })
   }
 
-  get text(): Effect.Effect<string, ResponseError> {
+  get text(): Effect.Effect<string, BodyError> {
     return Effect.map(this.arrayBuffer, (bytes) => new TextDecoder().decode(bytes))
   }
 
-  get json(): Effect.Effect<unknown, ResponseError> {
-    return Effect.flatMap(this.text, (text) => {
-      const json = parseJson(text)
-      return json === undefined ? Effect.fail(this.error("the body is not JSON")) : Effect.succeed(json)
-    })
+  get json(): HttpClientResponse.HttpClientResponse["json"] {
+    return Effect.flatMap(this.text, (text) =>
+      Effect.try({ try: () => JSON.parse(text), catch: () => this.error("the body is not JSON") }),
+    )
   }
 
-  get formData(): Effect.Effect<FormData, ResponseError> {
+  get formData(): Effect.Effect<FormData, BodyError> {
     return Effect.fail(this.error("the API server sends no forms"))
   }
 
-  get urlParamsBody(): Effect.Effect<UrlParams, ResponseError> {
+  get urlParamsBody(): Effect.Effect<UrlParams, BodyError> {
     return Effect.fail(this.error("the API server sends no forms"))
   }
 
-  toJSON(): unknown {
-    return { _id: "@effect/platform/HttpClientResponse", status: this.status }
-  }
-
-  private error(description: string): ResponseError {
-    return new ResponseError({ request: this.request, response: this, reason: "Decode", description })
+  private error(description: string): BodyError {
+    return bodyError(this, { description })
   }
 }
 
@@ -148,7 +139,7 @@ export const makeHttpClient = (network: Network, client: string): HttpClient.Htt
       signal.addEventListener("abort", close)
       return network.carry(exchange, call).pipe(
         Effect.mapBoth({
-          onFailure: (description) => new RequestError({ request, reason: "Transport", description }),
+          onFailure: (description) => requestError(request, "Transport", { description }),
           onSuccess: (head) => new PipedResponse(request, head, exchange.pipe, close, timeoutOf(network, exchange)),
         }),
         Effect.onError(() => Effect.sync(close)),

@@ -1,9 +1,10 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
+import type * as Layer from "effect/Layer"
 import type * as Stream from "effect/Stream"
 import { Client, type ClientService } from "../client/Client.js"
-import { scopedStreamOfBatches } from "../internal/batches.js"
+import { layerPerCluster } from "../edition/effect3/runtime.js"
+import { scopedStreamOfBatches } from "../edition/effect3/streams.js"
 import { withPushSource } from "../internal/push.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
@@ -60,5 +61,8 @@ const make = (client: ClientService): WatchStreamService => ({
 /** Turns the bytes of lists and watches into events. */
 export class WatchStream extends Context.Tag("effect-kube/WatchStream")<WatchStream, WatchStreamService>() {
   /** The default watch stream. `Kube.layer` includes it. */
-  static readonly layer: Layer.Layer<WatchStream, never, Client> = Layer.effect(WatchStream, Effect.map(Client, make))
+  static readonly layer: Layer.Layer<WatchStream, never, Client> = layerPerCluster(
+    WatchStream,
+    Effect.map(Client, make),
+  )
 }

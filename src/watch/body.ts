@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Stream from "effect/Stream"
-import { forEachBatch, pushSourceOf } from "../internal/push.js"
+import { forEachBatch } from "../edition/effect3/streams.js"
+import { pushSourceOf } from "../internal/push.js"
 import { BatchWindow } from "./batching.js"
 import type { WatchEvent } from "./events.js"
 import type { EventReader } from "./reader.js"

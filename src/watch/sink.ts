@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
-import type { Take } from "../internal/batches.js"
+import type { Take } from "../edition/effect3/streams.js"
 
 /** Where a watch puts its events. */
 export interface EventSink<A> {

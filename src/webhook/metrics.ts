@@ -1,4 +1,4 @@
-import * as Metrics from "../plugin/metrics.js"
+import * as Metrics from "../edition/effect3/metrics.js"
 
 /** One hook's metrics, under the names that controller-runtime gives them. */
 export interface HookMetrics {
@@ -26,16 +26,16 @@ export const hookMetrics = (name: string, inherited: Metrics.InheritedLabels): H
   const latency = Metrics.seconds("controller_runtime_webhook_latency_seconds", "Time per review", own, inherited)
   const panics = Metrics.counter("controller_runtime_webhook_panics_total", "Hooks that died", {}, inherited)
   const answered = requests(200)
-  // Reading a metric registers it.
-  for (const metric of [answered, requests(500), inFlight, latency, panics]) metric.unsafeValue([])
+  requests(500)
+  let serving = 0
   return {
-    started: () => inFlight.unsafeModify(1, []),
+    started: () => inFlight(++serving),
     ended: (status, seconds) => {
-      inFlight.unsafeModify(-1, [])
-      latency.unsafeUpdate(seconds, [])
+      inFlight(--serving)
+      latency(seconds)
       const counter = status === 200 ? answered : requests(status)
-      counter.unsafeUpdate(1, [])
+      counter(1)
     },
-    died: () => panics.unsafeUpdate(1, []),
+    died: () => panics(1),
   }
 }

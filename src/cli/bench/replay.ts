@@ -1,12 +1,10 @@
 import * as HttpClient from "@effect/platform/HttpClient"
-import * as Arr from "effect/Array"
-import * as Chunk from "effect/Chunk"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import { Connection } from "../../client/Connection.js"
+import { streamOfBatches } from "../../edition/effect3/streams.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 
 /** What a server would send: one list, and then one watch. */
@@ -37,9 +35,10 @@ export const makeReplay = ({ list, watch }: Recording): Effect.Effect<Replay> =>
   Effect.gen(function* () {
     const released = yield* Deferred.make<void>()
     const finished = yield* Deferred.make<void>()
-    const batches = Stream.unfoldChunk(0, (i) =>
-      Option.map(Arr.get(watch, i), (batch) => [Chunk.unsafeFromArray(batch), i + 1]),
-    )
+    const batches = Stream.suspend(() => {
+      let next = 0
+      return streamOfBatches(Effect.sync(() => watch[next++]))
+    })
     const events = Stream.execute(Deferred.await(released)).pipe(
       Stream.concat(batches),
       Stream.concat(Stream.execute(Effect.zipRight(Deferred.succeed(finished, undefined), Effect.never))),

@@ -1,6 +1,6 @@
 import type { KeyValueStore } from "@effect/platform/KeyValueStore"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { currentStore } from "../../edition/effect3/keyValueStore.js"
 import { InvalidInput } from "../../model/KubeError.js"
 
 /** Options for `Controller.checkpoint`. */
@@ -45,7 +45,6 @@ export const checkpoint = (options: CheckpointOptions): Effect.Effect<Checkpoint
       return yield* refuse("key", "expected a text that is not empty")
     if (!Number.isSafeInteger(maxValueBytes) || maxValueBytes < SMALLEST_VALUE)
       return yield* refuse("maxValueBytes", `expected a whole number from ${SMALLEST_VALUE}, not ${maxValueBytes}`)
-    // The tag is made from its key, since importing its module would add Schema to the bundle of every controller.
-    const store = yield* Context.GenericTag<KeyValueStore>("@effect/platform/KeyValueStore")
+    const store = yield* currentStore()
     return { _tag: "Checkpoint", store, revision, key, maxValueBytes }
   })

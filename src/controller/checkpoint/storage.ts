@@ -1,7 +1,7 @@
 import type { KeyValueStore } from "@effect/platform/KeyValueStore"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
+import { getText } from "../../edition/effect3/keyValueStore.js"
 import { digest } from "../../internal/fingerprint.js"
 import { uuid } from "../../internal/uuid.js"
 
@@ -47,8 +47,7 @@ const partsNamedIn = (head: string | undefined): Parts | undefined => {
 
 const partKey = (key: string, { id }: Parts, index: number): string => `${key}.${id}.${index}`
 
-const get = ({ store }: Location, key: string): Effect.Effect<string | undefined, unknown> =>
-  Effect.map(store.get(key), Option.getOrUndefined)
+const get = ({ store }: Location, key: string): Effect.Effect<string | undefined, unknown> => getText(store, key)
 
 const readText = (location: Location, head: string): Effect.Effect<Stored, unknown> =>
   Effect.gen(function* () {

@@ -4,19 +4,18 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
-import * as Metric from "effect/Metric"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { Client } from "../../client/Client.js"
 import { isDryRun } from "../../client/dryRun.js"
 import { currentWriter } from "../../client/writes.js"
+import { counter, inheritedLabels } from "../../edition/effect3/metrics.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { stopwatch } from "../../internal/time.js"
 import { uuid } from "../../internal/uuid.js"
 import { type ClientError, InvalidInput } from "../../model/KubeError.js"
 import type { Live } from "../../model/object.js"
 import { isQualifiedName } from "../../model/selectors.js"
-import { counter } from "../../plugin/metrics.js"
 import { runShutdownStep } from "../stopping.js"
 import { Backlog } from "./backlog.js"
 import { send } from "./sender.js"
@@ -77,10 +76,10 @@ const make = (options: EventRecorderOptions): Effect.Effect<EventRecorderService
     const logged = new Set<string>()
 
     const countDrop = (reason: (typeof DROP_REASONS)[number], count = 1): Effect.Effect<void> =>
-      Metric.incrementBy(
-        counter("effect_kube_recorder_dropped_total", "Recorded Events that were not written", { reporter, reason }),
-        count,
-      )
+      Effect.map(inheritedLabels, (inherited) => {
+        const labels = { reporter, reason }
+        counter("effect_kube_recorder_dropped_total", "Recorded Events that were not written", labels, inherited)(count)
+      })
     for (const reason of DROP_REASONS) yield* countDrop(reason, 0)
 
     const complain = (kind: string, message: string): Effect.Effect<void> => {

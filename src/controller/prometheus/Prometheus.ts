@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Metric from "effect/Metric"
+import { seriesOf } from "../../edition/effect3/series.js"
 import { collectors } from "../metrics.js"
 import { format } from "./format.js"
-import { seriesOf, zeroesFor } from "./series.js"
+import { zeroesFor } from "./zeroes.js"
 
 /** The `Content-Type` with which to serve {@link text}. */
 export const contentType = "text/plain; version=0.0.4; charset=utf-8"

@@ -1,5 +1,3 @@
-import type * as MetricLabel from "effect/MetricLabel"
-
 export type MetricType = "counter" | "gauge" | "histogram" | "summary"
 
 /** One metric with one set of labels, under the names that the program gave. */
@@ -7,7 +5,7 @@ export interface Series {
   readonly name: string
   readonly help: string
   readonly type: MetricType
-  readonly labels: ReadonlyArray<Pick<MetricLabel.MetricLabel, "key" | "value">>
+  readonly labels: ReadonlyArray<{ readonly key: string; readonly value: string }>
   /** For a histogram or a summary, the sum of what was observed. */
   readonly value: number
   readonly count?: number

@@ -4,7 +4,6 @@ import { tmpdir } from "node:os"
 import { basename, join } from "node:path"
 import process from "node:process"
 import type { HttpClient } from "@effect/platform/HttpClient"
-import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as ExecutionStrategy from "effect/ExecutionStrategy"
@@ -12,6 +11,7 @@ import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import * as Scope from "effect/Scope"
 import type { Connection } from "../../client/Connection.js"
+import { liveClock } from "../../edition/effect3/runtime.js"
 import { describeThrown } from "../../internal/thrown.js"
 import type { InvalidInput } from "../../model/KubeError.js"
 import * as Kubeconfig from "../kubeconfig/Kubeconfig.js"
@@ -91,7 +91,7 @@ const boot = (
     yield* Effect.forEach(["etcd", "kube-apiserver", ...(managed ? ["kube-controller-manager"] : [])], locate)
 
     // Real processes live in real time, also under a TestClock.
-    const clock = Clock.make()
+    const clock = liveClock()
     const turn = yield* Effect.makeSemaphore(1)
     const inTurn = <A, E>(effect: Effect.Effect<A, E>): Effect.Effect<A, E> =>
       turn.withPermits(1)(Effect.withClock(effect, clock))
@@ -130,9 +130,12 @@ const boot = (
     programs.push(manager, apiServer, etcd)
 
     // The controller manager exits when an outage costs it its Lease, so it comes back with the API server.
-    const start = Effect.all([etcd.start, apiServer.start, Effect.when(manager.start, () => managed)], {
-      discard: true,
-    })
+    const start = Effect.all(
+      [etcd.start, apiServer.start, Effect.suspend(() => (managed ? manager.start : Effect.void))],
+      {
+        discard: true,
+      },
+    )
     const manage = (wanted: boolean): Effect.Effect<void> =>
       Effect.sync(() => {
         managed = wanted
@@ -179,7 +182,7 @@ const boot = (
 const make = (
   options: ControlPlaneOptions,
 ): Effect.Effect<ControlPlaneService, ControlPlaneError | InvalidInput, Scope.Scope> =>
-  Effect.scopeWith((outer) =>
+  Effect.flatMap(Effect.scope, (outer) =>
     Effect.flatMap(Scope.fork(outer, ExecutionStrategy.sequential), (scope) =>
       Effect.onExit(Scope.extend(boot(options), scope), (exit) =>
         exit._tag === "Failure" ? Scope.close(scope, exit) : Effect.void,

@@ -50,9 +50,8 @@ const answer = (
     if (method !== "GET" && method !== "HEAD")
       return Effect.succeed(new Response(null, { status: 405, headers: { allow: "GET, HEAD" } }))
     if (path !== "/metrics") return Effect.succeed(probe(new Request(`http://localhost${path}`)))
-    measureProcess()
     return Effect.map(
-      Prometheus.text,
+      Effect.zipRight(measureProcess, Prometheus.text),
       (text) => new Response(text, { headers: { "content-type": Prometheus.contentType } }),
     )
   })

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import type { Take } from "../../internal/batches.js"
+import type { Take } from "../../edition/effect3/streams.js"
 
 /**
  * How much may wait for the reader before the response is paused. Node reads up to 2 MiB in one turn of its event

@@ -1,12 +1,13 @@
 import { validateHeaderName, validateHeaderValue } from "node:http"
 import process from "node:process"
 import * as HttpClient from "@effect/platform/HttpClient"
-import { RequestError } from "@effect/platform/HttpClientError"
+import type { HttpClientError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { isBatchedWatch } from "../../client/batchedWatch.js"
+import { requestError } from "../../edition/effect3/http.js"
 import { type ClientCertificate, type DialOptions, dial } from "./dial.js"
 import { Exchange, type HeaderValues, type OutgoingRequest } from "./exchange.js"
 import type { Timeouts } from "./http2.js"
@@ -109,10 +110,9 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
       outgoing: OutgoingRequest,
       signal: AbortSignal,
       choosePool: () => SharedPool,
-    ): Effect.Effect<HttpClientResponse, RequestError> =>
+    ): Effect.Effect<HttpClientResponse, HttpClientError> =>
       Effect.async((resume) => {
-        const onError = (cause: unknown): void =>
-          resume(Effect.fail(new RequestError({ request, reason: "Transport", cause })))
+        const onError = (cause: unknown): void => resume(Effect.fail(requestError(request, "Transport", { cause })))
         try {
           if (closed) throw new Error("the layer has been closed")
           signal.throwIfAborted()
@@ -144,11 +144,11 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
       const { body, method } = request
       if (url.hostname !== options.hostname) {
         const description = `the kubeconfig's HttpClient talks only to ${options.hostname}; provide another for this URL`
-        return Effect.fail(new RequestError({ request, reason: "InvalidUrl", description }))
+        return Effect.fail(requestError(request, "InvalidUrl", { description }))
       }
       if (body._tag !== "Empty" && body._tag !== "Uint8Array") {
         const description = `the kubeconfig's HttpClient sends text and bytes, not a ${body._tag} body`
-        return Effect.fail(new RequestError({ request, reason: "Encode", description }))
+        return Effect.fail(requestError(request, "Encode", { description }))
       }
       const outgoing: OutgoingRequest = {
         method,
@@ -164,7 +164,7 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
       const batched =
         fiber.getFiberRef(isBatchedWatch) && ON_NODE && url.protocol === "https:" && options.proxy === undefined
       return Effect.matchEffect(options.certificate, {
-        onFailure: (cause) => Effect.fail(new RequestError({ request, reason: "Transport", cause })),
+        onFailure: (cause) => Effect.fail(requestError(request, "Transport", { cause })),
         onSuccess: (certificate) =>
           send(request, outgoing, signal, () =>
             batched ? openPool(url, certificate, new ReadGate()) : poolFor(url, certificate),

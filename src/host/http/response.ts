@@ -1,15 +1,13 @@
 import * as Cookies from "@effect/platform/Cookies"
 import * as Headers from "@effect/platform/Headers"
-import { ResponseError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
 import * as HttpClientResponse from "@effect/platform/HttpClientResponse"
-import * as HttpIncomingMessage from "@effect/platform/HttpIncomingMessage"
-import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
-import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import { streamOfBatches } from "../../internal/batches.js"
+import { type BodyError, bodyError } from "../../edition/effect3/http.js"
+import { ResponseBase } from "../../edition/effect3/response.js"
+import { streamOfBatches } from "../../edition/effect3/streams.js"
 import { type ReadControl, withPushSource } from "../../internal/push.js"
 import type { BodyBuffer } from "./bodyBuffer.js"
 import type { HeaderValues } from "./exchange.js"
@@ -17,9 +15,7 @@ import type { HeaderValues } from "./exchange.js"
 type Base = HttpClientResponse.HttpClientResponse
 
 /** A response whose `stream` comes straight from its `BodyBuffer`. The other ways to read it are the platform's own. */
-export class BufferedResponse extends Inspectable.Class implements Base {
-  readonly [HttpIncomingMessage.TypeId]: HttpIncomingMessage.TypeId = HttpIncomingMessage.TypeId
-  readonly [HttpClientResponse.TypeId]: HttpClientResponse.TypeId = HttpClientResponse.TypeId
+export class BufferedResponse extends ResponseBase implements Base {
   readonly remoteAddress: Option.Option<string> = Option.none()
   readonly headers: Headers.Headers
   readonly stream: Base["stream"]
@@ -36,8 +32,7 @@ export class BufferedResponse extends Inspectable.Class implements Base {
     super()
     this.headers = Headers.fromInput(headers)
     this.#setCookie = headers["set-cookie"] ?? []
-    const broken = (cause: unknown): ResponseError =>
-      new ResponseError({ request, response: this, reason: "Decode", cause })
+    const broken = (cause: unknown): BodyError => bodyError(this, { cause })
     this.stream = withPushSource(streamOfBatches(Effect.mapError(body.pull(), broken)), {
       run: (receive) => Effect.mapError(body.forEach(receive), broken),
       stop: () => body.close(Option.none()),
@@ -64,15 +59,11 @@ export class BufferedResponse extends Inspectable.Class implements Base {
     return this.#whole((response) => response.urlParamsBody)
   }
 
-  toJSON(): unknown {
-    return { _id: "@effect/platform/HttpClientResponse", status: this.status }
-  }
-
-  #whole<A>(read: (response: Base) => Effect.Effect<A, ResponseError>): Effect.Effect<A, ResponseError> {
+  #whole<A>(read: (response: Base) => Effect.Effect<A, BodyError>): Effect.Effect<A, BodyError> {
     return Effect.suspend(() => {
       if (this.#collected !== undefined) return read(this.#collected)
       return Effect.flatMap(Stream.runCollect(this.stream), (parts) => {
-        const body = Buffer.concat(Chunk.toReadonlyArray(parts))
+        const body = Buffer.concat([...parts])
         this.#collected = HttpClientResponse.fromWeb(this.request, new Response(body, { headers: this.headers }))
         return read(this.#collected)
       })

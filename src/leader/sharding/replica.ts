@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import type { ClientService } from "../../client/Client.js"
 import type { ShardedController, Shards } from "../../controller/shards.js"
+import { gauge, type InheritedLabels } from "../../edition/effect3/metrics.js"
 import { keyOf } from "../../model/object.js"
-import { gauge, type InheritedLabels } from "../../plugin/metrics.js"
 import type { Report } from "../../plugin/reporter.js"
 import { shardOf } from "./format.js"
 import { Rounds } from "./rounds.js"
@@ -39,12 +39,12 @@ export const makeReplica = (dependencies: ReplicaDependencies): Replica => {
   const onMembers = (live: number): void => {
     members = live
     const description = "Live replicas that share the shards"
-    gauge("effect_kube_sharding_members", description, { sharding }, labels).unsafeUpdate(live, [])
+    gauge("effect_kube_sharding_members", description, { sharding }, labels)(live)
   }
   const onHeld: ShardDependencies["onHeld"] = (shard, isHeld) => {
     const description = "1 while this replica holds the shard"
     const metric = gauge("effect_kube_shard_held", description, { sharding, shard: String(shard) }, labels)
-    metric.unsafeUpdate(isHeld ? 1 : 0, [])
+    metric(isHeld ? 1 : 0)
   }
   const drain: ShardDependencies["drain"] = (shard, lost) =>
     Effect.forEach([...controllers], (controller) => controller.drain(shard, Effect.raceFirst(lost, forcedStop)), {

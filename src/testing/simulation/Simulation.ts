@@ -3,7 +3,7 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Random from "effect/Random"
-import * as Runtime from "effect/Runtime"
+import { Census } from "../../edition/effect3/simulation.js"
 import { Entropy } from "../../internal/uuid.js"
 import { checkDuration } from "../../model/duration.js"
 import { InvalidInput } from "../../model/KubeError.js"
@@ -12,7 +12,7 @@ import { Dice } from "./dice.js"
 import { drive } from "./drive.js"
 import { Exclusion } from "./exclusion.js"
 import { Journal, Referee } from "./journal.js"
-import { Census, Loop } from "./loop.js"
+import { Loop } from "./loop.js"
 import { KINDS, type Report, type Scenario } from "./scenario.js"
 import { Wire } from "./wire.js"
 import { CurrentWorld } from "./world.js"
@@ -96,10 +96,9 @@ export const run = (
         Effect.sync(() => Uint8Array.from({ length }, () => dice.between(0, 255))),
       ),
       Effect.withRandom(random),
-      Effect.withClock(loop),
       Effect.withTracerEnabled(false),
     )
-    const fiber = Runtime.runFork(Runtime.defaultRuntime)(program, { scheduler: loop, immediate: false })
+    const fiber = loop.fork(program)
 
     yield* drive(world, fiber, census, () => exclusion.checkLeaders())
     const { trace, faults, violation } = journal

@@ -1,14 +1,12 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import * as FiberRef from "effect/FiberRef"
-import * as HashSet from "effect/HashSet"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
+import { type Census, withOnlyLogger } from "../../edition/effect3/simulation.js"
 import type { Services } from "../../Kube.js"
 import { guardConditions } from "./conditions.js"
 import type { Exclusion } from "./exclusion.js"
 import { Faults } from "./faults.js"
-import type { Census } from "./loop.js"
 import { Processes } from "./processes.js"
 import { Restores } from "./restores.js"
 import { settle } from "./settle.js"
@@ -74,11 +72,7 @@ export const conduct = (world: World, exclusion: Exclusion, census: Census): Eff
       if (Option.isNone(yield* Effect.timeoutOption(Fiber.await(running), GRACE))) {
         journal.violate("no-leaks", `${processes.lives.map(({ actor }) => actor).join(" and ")} did not stop`)
       }
-    }).pipe(
-      Effect.scoped,
-      Effect.locally(FiberRef.currentLoggers, HashSet.make(loggerOf(world))),
-      Effect.supervised(census),
-    )
+    }).pipe(Effect.scoped, withOnlyLogger(loggerOf(world)), Effect.supervised(census))
 
     // Whatever is about to end gets there, but no time passes.
     yield* Effect.sleep(0)

@@ -1,25 +1,25 @@
-import { PCGRandom } from "effect/Utils"
+import { seededNumbers } from "../../edition/effect3/simulation.js"
 
 /** Seeded choices for plain code. Each `stream` of one seed is independent of the others. */
 export class Dice {
-  readonly #random: PCGRandom
+  readonly #random: () => number
 
   constructor(seed: number, stream: number) {
-    this.#random = new PCGRandom(stream, seed, 0, stream)
+    this.#random = seededNumbers(seed, stream)
   }
 
   /** A whole number, both ends included. */
   between(least: number, most: number): number {
-    return least + Math.floor(this.#random.number() * (most - least + 1))
+    return least + Math.floor(this.#random() * (most - least + 1))
   }
 
   /** As `between`, but every order of magnitude is as likely as the next. */
   spread(least: number, most: number): number {
-    return Math.floor(least * (most / least) ** this.#random.number())
+    return Math.floor(least * (most / least) ** this.#random())
   }
 
   chance(probability: number): boolean {
-    return this.#random.number() < probability
+    return this.#random() < probability
   }
 
   pick<A>(choices: readonly [A, ...Array<A>]): A
@@ -30,7 +30,7 @@ export class Dice {
 
   shuffle<A>(items: ReadonlyArray<A>): Array<A> {
     return items
-      .map((item) => ({ item, rank: this.#random.number() }))
+      .map((item) => ({ item, rank: this.#random() }))
       .sort((a, b) => a.rank - b.rank)
       .map(({ item }) => item)
   }

@@ -1,10 +1,10 @@
-import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
-import type { Census } from "./loop.js"
+import { liveClock } from "../../edition/effect3/runtime.js"
+import type { Census } from "../../edition/effect3/simulation.js"
 import { describeCause, type World } from "./world.js"
 
 /** Fibers that keep each other busy for this many rounds, with no time passing, are taken to do so for ever. */
@@ -21,7 +21,7 @@ export const drive = (
   atRest: () => void,
 ): Effect.Effect<void> => {
   let instant = { time: 0, steps: 0 }
-  const isOver = (): boolean => journal.violation !== undefined || fiber.unsafePoll() !== null
+  const isOver = (): boolean => journal.violation !== undefined || Boolean(fiber.unsafePoll())
 
   const advance = (): void => {
     for (let steps = 0; steps < STEPS_AT_ONCE && !isOver(); steps++) {
@@ -33,7 +33,7 @@ export const drive = (
       }
     }
     const exit = fiber.unsafePoll()
-    if (exit !== null && Exit.isFailure(exit)) journal.abort("no-defects", describeCause(exit.cause))
+    if (exit && Exit.isFailure(exit)) journal.abort("no-defects", describeCause(exit.cause))
   }
 
   /** A run that was cut short has fibers left, and `Effect.never` holds a real timer that would keep a process alive. */
@@ -43,6 +43,6 @@ export const drive = (
   }
 
   // A real pause, whatever clock the caller has, so that a test runner's timers and messages get their turn.
-  const turn = Effect.map(Clock.make().sleep(Duration.zero), advance)
+  const turn = Effect.map(liveClock().sleep(Duration.zero), advance)
   return Effect.ensuring(Effect.asVoid(Effect.repeat(turn, { until: isOver })), Effect.sync(windDown))
 }

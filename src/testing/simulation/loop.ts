@@ -1,12 +1,6 @@
-import * as Clock from "effect/Clock"
-import type * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import type * as Exit from "effect/Exit"
-import type * as Fiber from "effect/Fiber"
-import type * as Option from "effect/Option"
-import type * as Scheduler from "effect/Scheduler"
-import * as Supervisor from "effect/Supervisor"
+import { SimulatedRuntime } from "../../edition/effect3/simulation.js"
 import { Heap, type Placed } from "../../internal/heap.js"
 import type { Dice } from "./dice.js"
 
@@ -25,22 +19,19 @@ const LONGEST_TURN = 2048
  * The clock and the scheduler of one run. Time stands still while any fiber can run, and then jumps to the next timer.
  * Tasks run in order of arrival, as they do in Effect's own scheduler, and the dice say where a fiber is preempted.
  */
-export class Loop implements Clock.Clock, Scheduler.Scheduler {
-  declare readonly [Clock.ClockTypeId]: Clock.ClockTypeId
+export class Loop extends SimulatedRuntime {
   /** Whole milliseconds since the run began. */
   elapsed = 0
   /** When a timer last fired. Requests arrive by timers, so no socket has been served since. */
   lastTurn = 0
-  readonly currentTimeMillis = Effect.sync(() => this.unsafeCurrentTimeMillis())
-  readonly currentTimeNanos = Effect.sync(() => this.unsafeCurrentTimeNanos())
   readonly #dice: Dice
   readonly #timers = new Heap<Timer>((a, b) => (a.due === b.due ? a.order < b.order : a.due < b.due))
-  #tasks: Array<Scheduler.Task> = []
+  #tasks: Array<() => void> = []
   #order = 0
   #turn = LONGEST_TURN
 
   constructor(dice: Dice) {
-    this[Clock.ClockTypeId] = Clock.ClockTypeId
+    super()
     this.#dice = dice
   }
 
@@ -74,14 +65,14 @@ export class Loop implements Clock.Clock, Scheduler.Scheduler {
     this.elapsed += millis
   }
 
-  scheduleTask(task: Scheduler.Task): void {
+  scheduleTask(task: () => void): void {
     this.#tasks.push(task)
   }
 
-  shouldYield(): number | false {
+  preempts(): boolean {
     if (--this.#turn > 0) return false
     this.#turn = this.#dice.between(2, LONGEST_TURN)
-    return 0
+    return true
   }
 
   /** Runs the tasks that are ready, or else the next timer. Gives false if there is neither. */
@@ -96,24 +87,5 @@ export class Loop implements Clock.Clock, Scheduler.Scheduler {
     this.elapsed = this.lastTurn = Math.max(this.elapsed, timer.due)
     timer.fire()
     return true
-  }
-}
-
-/** Knows the fibers that have started and not ended, daemons among them. */
-export class Census extends Supervisor.AbstractSupervisor<void> {
-  readonly value = Effect.void
-  readonly alive = new Set<Fiber.RuntimeFiber<unknown, unknown>>()
-
-  override onStart<A, E, R>(
-    _context: Context.Context<R>,
-    _effect: Effect.Effect<A, E, R>,
-    _parent: Option.Option<Fiber.RuntimeFiber<unknown, unknown>>,
-    fiber: Fiber.RuntimeFiber<A, E>,
-  ): void {
-    this.alive.add(fiber)
-  }
-
-  override onEnd<A, E>(_exit: Exit.Exit<A, E>, fiber: Fiber.RuntimeFiber<A, E>): void {
-    this.alive.delete(fiber)
   }
 }

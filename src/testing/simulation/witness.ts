@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
+import type { Take } from "../../edition/effect3/streams.js"
 import { FilteringListener } from "../../informer/listener.js"
 import { Subscriber } from "../../informer/subscriber.js"
-import type { Take } from "../../internal/batches.js"
 import { sameJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
 import type { InformerStopped, SubscriberOverflow } from "../../model/informerErrors.js"

@@ -3,10 +3,10 @@ import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as FiberRef from "effect/FiberRef"
-import * as FiberRefs from "effect/FiberRefs"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import { Connection } from "../../client/Connection.js"
+import { levelOf, refOf } from "../../edition/effect3/simulation.js"
 import { describeThrown } from "../../internal/thrown.js"
 import * as Kube from "../../Kube.js"
 import type { Plugin } from "../../plugin/Plugin.js"
@@ -43,12 +43,13 @@ export const currentActor: FiberRef.FiberRef<string> = FiberRef.unsafeMake(OBSER
 
 /** Sends logs to the trace. The SDK survives a defect in a handler and logs it, so such a defect is caught here. */
 export const loggerOf = ({ journal }: World): Logger.Logger<unknown, void> =>
-  Logger.make(({ logLevel, message, cause, context }) => {
-    const actor = FiberRefs.getOrDefault(context, currentActor)
+  Logger.make((entry) => {
+    const { message, cause } = entry
+    const actor = refOf(entry, currentActor)
     const parts: ReadonlyArray<unknown> = Array.isArray(message) ? message : [message]
     const said = parts.map((part) => describeThrown(part)).join(" ")
     const text = Cause.isEmpty(cause) ? said : `${said}: ${describeCause(cause)}`
-    journal.note(actor, `${logLevel.label} ${text}`)
+    journal.note(actor, `${levelOf(entry)} ${text}`)
     if (Cause.isDie(cause)) journal.violate("no-defects", `${actor} logged a defect. ${text}`)
   })
 

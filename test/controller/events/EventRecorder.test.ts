@@ -3,7 +3,7 @@ import { Context, Effect, Exit, Fiber, Layer, Logger, Metric, Scope } from "effe
 import { Client, EventRecorder, Kinds } from "effect-kube"
 import { Fault, TestCluster } from "effect-kube/testing"
 import { currentWriter } from "../../../src/client/writes.js"
-import { counter } from "../../../src/plugin/metrics.js"
+import { counter } from "../../../src/edition/effect3/metrics.js"
 import { advance } from "../../support/watching.js"
 
 const applied = { reason: "Applied", action: "Deploy" }

@@ -1,17 +1,21 @@
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import { hasProperty } from "effect/Predicate"
-import { type JsonRecord, sameJson } from "../internal/json.js"
-import { describeThrown } from "../internal/thrown.js"
-import type { InvalidInput } from "../model/KubeError.js"
+import { changed, MOST_SUSPENDS, parsed, REFUSALS, SAMPLES, type SchemaLibrary } from "../../../crd/library.js"
+import { child, each, refuse } from "../../../crd/paths.js"
+import { ANY_SIZE } from "../../../crd/structural.js"
+import { type JsonRecord, sameJson } from "../../../internal/json.js"
+import { describeThrown } from "../../../internal/thrown.js"
+import type { InvalidInput } from "../../../model/KubeError.js"
 import {
   type Annotated,
   type Ast,
-  changed,
   EXTENSIONS,
   type FieldStep,
+  hasField,
   type Library,
   type Property,
+  partial,
   type Refinement,
   recordAt,
   type Struct,
@@ -20,18 +24,8 @@ import {
 } from "./ast.js"
 import { ownDescription } from "./descriptions.js"
 import { builtInFilter, constraintsOf } from "./filters.js"
-import { child, each, refuse } from "./paths.js"
-import { ANY_SIZE } from "./structural.js"
 
 type Described = Either.Either<JsonRecord, InvalidInput>
-
-/** A schema that a function builds anew at each level never repeats a node, so only its depth gives it away. */
-const MOST_SUSPENDS = 32
-
-const TIMESTAMP = "2001-02-03T04:05:06Z"
-
-/** Text that no parser of numbers, times, URLs, JSON or encodings accepts. */
-const NONSENSE = "%? no such value"
 
 /** Whether an annotation states the whole JSON form, rather than adding to it. */
 const isWhole = (annotation: JsonRecord | undefined): annotation is JsonRecord =>
@@ -46,7 +40,7 @@ const isInstant = (value: unknown): boolean =>
  * Scalars come from the library's generator. Whatever holds or refines them is walked here, because the generators
  * leave out, without a word, decoding defaults, filters that they cannot describe, and the flags of a pattern.
  */
-export class Describer<N extends Ast<N>> {
+class Describer<N extends Ast<N>> {
   readonly #library: Library<N>
   /** The suspended schemas between the root and the node at hand. */
   readonly #open: Array<N> = []
@@ -66,12 +60,12 @@ export class Describer<N extends Ast<N>> {
   }
 
   #sizeOf(ast: N): JsonRecord {
-    return Option.isSome(this.decoded(ast, 2 ** 60)) ? { [ANY_SIZE]: true } : {}
+    return Option.isSome(this.#decoded(ast, 2 ** 60)) ? { [ANY_SIZE]: true } : {}
   }
 
   /** What the Schema makes of a value, if it accepts it. */
-  decoded(ast: N, value: unknown): Option.Option<unknown> {
-    return Option.flatMap(Option.liftThrowable(this.#library.decoder(ast))(value), Either.getRight)
+  #decoded(ast: N, value: unknown): Option.Option<unknown> {
+    return parsed(this.#library.decoder(ast), value)
   }
 
   #shape(ast: N, path: string, annotation: JsonRecord | undefined): Described {
@@ -91,7 +85,7 @@ export class Describer<N extends Ast<N>> {
       }
       case "Suspend": {
         if (this.#open.includes(ast) || this.#open.length >= MOST_SUSPENDS) {
-          return refuse(path, "a structural schema cannot be recursive; use CustomResource.PreserveUnknown here")
+          return refuse(path, REFUSALS.recursive)
         }
         this.#open.push(ast)
         const described = this.describe(node.f(), path)
@@ -121,7 +115,7 @@ export class Describer<N extends Ast<N>> {
         [...node.rest, ...node.elements].map(({ type }) => this.describe(type, each(path))),
       )
       if (node.rest.length !== 1 || !others.every((other) => sameJson(other, items))) {
-        return yield* refuse(path, "Kubernetes has no tuples; use an array or a struct")
+        return yield* refuse(path, REFUSALS.tuple)
       }
       return { type: "array", items, minItems: node.elements.filter((item) => !item.isOptional).length || undefined }
     })
@@ -139,10 +133,10 @@ export class Describer<N extends Ast<N>> {
       const required: Array<string> = []
       for (const property of node.propertySignatures) {
         const at = child(path, property.name)
-        if (typeof property.name === "symbol") return yield* refuse(at, "a JSON key cannot be a symbol")
+        if (typeof property.name === "symbol") return yield* refuse(at, REFUSALS.symbol)
         const step = steps.find(({ from }) => from === property.name)
         const target = step && targets.find(({ name }) => name === step.to)
-        const optional = property.isOptional || Option.isSome(this.decoded(property.type, undefined))
+        const optional = property.isOptional || Option.isSome(this.#decoded(property.type, undefined))
         const key = this.#library.keys.description
         const field = {
           allOf: [yield* this.describe(property.type, at)],
@@ -154,7 +148,7 @@ export class Describer<N extends Ast<N>> {
       }
       const [index, ...more] = node.indexSignatures
       if (more.length > 0 || (index !== undefined && index.parameter._tag !== "StringKeyword")) {
-        return yield* refuse(path, "the keys of a record must be plain strings; constrain them with a validation rule")
+        return yield* refuse(path, REFUSALS.keys)
       }
       const additionalProperties = index && (yield* this.describe(index.type, each(path)))
       return { type: "object", properties: Object.fromEntries(properties), required, additionalProperties }
@@ -178,7 +172,7 @@ export class Describer<N extends Ast<N>> {
     const drawn = Either.flatMap(Either.try({ try: () => [draw(), draw()], catch: describeThrown }), Either.all)
     if (Either.isLeft(drawn)) return refuse(path, `its default is not valid: ${drawn.left}`)
     const [first, second] = drawn.right
-    return sameJson(first, second) ? Either.right(first) : refuse(path, "its default changes from one call to the next")
+    return sameJson(first, second) ? Either.right(first) : refuse(path, REFUSALS.changingDefault)
   }
 
   #refinement(node: Refinement<N>, path: string): Described {
@@ -187,7 +181,7 @@ export class Describer<N extends Ast<N>> {
       const { name } = builtInFilter(this.#library, node)
       if (name === undefined && isWhole(annotation)) return Either.right(annotation)
       if (name === "ValidDate" || sameJson(annotation, {})) return this.describe(node.from, path)
-      return refuse(path, "this filter checks the decoded value, which the server never sees; filter the JSON side")
+      return refuse(path, REFUSALS.decodedFilter)
     }
     const parts = [this.describe(node.from, path), constraintsOf(this.#library, node, path)]
     return Either.map(Either.all(parts), (allOf) => ({ allOf }))
@@ -216,14 +210,24 @@ export class Describer<N extends Ast<N>> {
       const description = ownDescription(to.annotations[this.#library.keys.description])
       return Either.map(this.describe(node.from, path), (fields) => ({ allOf: [fields], description }))
     }
-    if (Option.exists(this.decoded(ast, TIMESTAMP), isInstant)) {
+    if (Option.exists(this.#decoded(ast, SAMPLES.time), isInstant)) {
       return Either.map(this.describe(node.from, path), (text) => ({ allOf: [text], format: "date-time" }))
     }
     // A decoder is opaque, but one example proves that the server would store what it rejects.
     const bare = from._tag === "StringKeyword" && !annotated && !recordAt(from, this.#library.keys.jsonSchema)
-    if (bare && Option.isNone(this.decoded(ast, NONSENSE))) {
-      return refuse(path, "the server would accept strings that this cannot decode; give the string a pattern")
+    if (bare && Option.isNone(this.#decoded(ast, SAMPLES.nonsense))) {
+      return refuse(path, REFUSALS.anyString)
     }
     return this.describe(node.from, path)
   }
 }
+
+/** `effect/Schema` and `@effect/schema` have one kind of tree, so all but `Library` is the same for both. */
+export const schemaLibrary = <N extends Ast<N>>(library: Library<N>): SchemaLibrary<N> => ({
+  decoder: library.decoder,
+  encoder: library.encoder,
+  transforms: (ast) => library.typeSide(ast) !== ast,
+  partial,
+  hasField,
+  describe: (ast, path) => new Describer(library).describe(ast, path),
+})

@@ -1,9 +1,10 @@
 import * as Either from "effect/Either"
 import { escape as escapePattern } from "effect/RegExp"
-import { isRecord, type JsonRecord } from "../internal/json.js"
-import type { InvalidInput } from "../model/KubeError.js"
+import { flagProblem } from "../../../crd/library.js"
+import { refuse } from "../../../crd/paths.js"
+import { isRecord, type JsonRecord } from "../../../internal/json.js"
+import type { InvalidInput } from "../../../model/KubeError.js"
 import { type Annotated, EXTENSIONS, type Library, recordAt } from "./ast.js"
-import { refuse } from "./paths.js"
 
 /** Which built-in filter a refinement is, such as `Pattern`, and its arguments. The libraries store these differently. */
 export const builtInFilter = <N>(library: Library<N>, node: Annotated): { name?: string; args?: JsonRecord } => {
@@ -43,10 +44,8 @@ export const constraintsOf = <N>(
       return Either.right({ pattern: escapePattern(String(args?.includes)) })
   }
   const regex = args?.regex
-  if (regex instanceof RegExp && given?.pattern === regex.source) {
-    if (/[^dgu]/.test(regex.flags)) return refuse(path, `a pattern cannot have flags, and ${regex} does`)
-    if (!regex.unicode && /\\[pP]\{/.test(regex.source)) return refuse(path, `${regex} needs the u flag to use \\p`)
-  }
+  const problem = regex instanceof RegExp && given?.pattern === regex.source ? flagProblem(regex) : undefined
+  if (problem !== undefined) return refuse(path, problem)
   const constraints = given ?? recordAt(node, EXTENSIONS)
   if (constraints !== undefined) return Either.right(constraints)
   return refuse(path, "the server cannot run a filter; give it a jsonSchema annotation that says what it checks")

@@ -1,4 +1,5 @@
 import type * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import * as Metric from "effect/Metric"
 import * as MetricBoundaries from "effect/MetricBoundaries"
@@ -13,15 +14,24 @@ export type InheritedLabels = ReadonlyArray<MetricLabel.MetricLabel>
 
 export const inheritedLabels: Effect.Effect<InheritedLabels> = FiberRef.get(FiberRef.currentMetricLabels)
 
+export const labelsOf = (fiber: Fiber.RuntimeFiber<unknown, unknown>): InheritedLabels =>
+  fiber.getFiberRef(FiberRef.currentMetricLabels)
+
+/** Adds to a counter, sets a gauge, or records in a histogram, from plain code. */
+export type Meter = (value: number) => void
+
+/** Gives one series' meter. The series exists from then on, since one that first appears at 1 shows no increase. */
+export type Make = (name: string, description: string, labels: MetricLabels, inherited: InheritedLabels) => Meter
+
 /**
  * Makes each metric once, with the labels in its key. One from `Metric.taggedWithLabels` would hash its key and look
  * itself up on every update, which costs more than an event does.
  */
-const family = <Type extends MetricKeyType.MetricKeyType<number, unknown>>(
-  keyOf: (name: string, description: string) => MetricKey.MetricKey<Type>,
-) => {
-  const made = new Map<string, ReturnType<typeof Metric.fromMetricKey<Type>>>()
-  return (name: string, description: string, labels: MetricLabels, inherited: InheritedLabels = []) => {
+const family = (
+  keyOf: (name: string, description: string) => MetricKey.MetricKey<MetricKeyType.MetricKeyType<number, unknown>>,
+): Make => {
+  const made = new Map<string, Meter>()
+  return (name, description, labels, inherited) => {
     // A name's own labels are always the same ones, and each length keeps one value from running into the next.
     let id = name
     for (const value of Object.values(labels)) id += ` ${value.length} ${value}`
@@ -30,22 +40,20 @@ const family = <Type extends MetricKeyType.MetricKeyType<number, unknown>>(
     if (known !== undefined) return known
     const tags = Object.entries(labels).map(([key, value]) => MetricLabel.make(key, value))
     const metric = Metric.fromMetricKey(MetricKey.taggedWithLabels(keyOf(name, description), [...tags, ...inherited]))
-    made.set(id, metric)
-    return metric
+    metric.unsafeValue([])
+    const meter: Meter = (value) => metric.unsafeUpdate(value, [])
+    made.set(id, meter)
+    return meter
   }
 }
 
-export type Make<M> = (name: string, description: string, labels: MetricLabels, inherited?: InheritedLabels) => M
-
-export const counter: Make<Metric.Metric.Counter<number>> = /* @__PURE__ */ family((name, description) =>
+export const counter: Make = /* @__PURE__ */ family((name, description) =>
   MetricKey.counter(name, { description, incremental: true }),
 )
 
-export const gauge: Make<Metric.Metric.Gauge<number>> = /* @__PURE__ */ family((name, description) =>
-  MetricKey.gauge(name, { description }),
-)
+export const gauge: Make = /* @__PURE__ */ family((name, description) => MetricKey.gauge(name, { description }))
 
 /** A histogram of seconds, from a millisecond to about two minutes. */
-export const seconds: Make<Metric.Metric.Histogram<number>> = /* @__PURE__ */ family((name, description) =>
+export const seconds: Make = /* @__PURE__ */ family((name, description) =>
   MetricKey.histogram(name, MetricBoundaries.exponential({ start: 0.001, factor: 2, count: 19 }), description),
 )

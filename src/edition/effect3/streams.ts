@@ -1,6 +1,7 @@
 import * as Channel from "effect/Channel"
 import * as Chunk from "effect/Chunk"
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 
@@ -35,3 +36,20 @@ export const scopedStreamOfBatches = <A, E>(open: Effect.Effect<Take<A, E>, neve
       (scope, exit) => Scope.close(scope, exit),
     ),
   )
+
+/** Pulls a Stream's batches until `handle` gives false. `Stream.runForEachWhile` costs more, in time and in bundle size. */
+export const forEachBatch = <A, E, E2>(
+  stream: Stream.Stream<A, E>,
+  handle: (batch: ReadonlyArray<A>) => Effect.Effect<boolean, E2>,
+): Effect.Effect<void, E | E2> =>
+  Effect.scopedWith((scope) =>
+    Effect.flatMap(Channel.toPullIn(Stream.toChannel(stream), scope), (pull) => {
+      const proceed = (more: boolean): Effect.Effect<void, E | E2> => (more ? loop : Effect.void)
+      const loop: Effect.Effect<void, E | E2> = Effect.flatMap(pull, (next) =>
+        Either.isLeft(next) ? Effect.void : Effect.flatMap(handle(Chunk.toReadonlyArray(next.right)), proceed),
+      )
+      return loop
+    }),
+  )
+
+export const isStream = (value: object): boolean => Stream.StreamTypeId in value

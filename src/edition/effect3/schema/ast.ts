@@ -1,6 +1,6 @@
-import type * as Either from "effect/Either"
 import type * as Option from "effect/Option"
-import { isRecord, type JsonRecord } from "../internal/json.js"
+import { changed, type Parser } from "../../../crd/library.js"
+import { isRecord, type JsonRecord } from "../../../internal/json.js"
 
 export interface Annotated {
   readonly annotations: { readonly [key: symbol]: unknown }
@@ -67,13 +67,6 @@ export type Ast<N> =
   | (Annotated & { readonly _tag: "Suspend"; readonly f: () => N })
   | (Annotated & { readonly _tag: Leaf })
 
-export interface Issue {
-  readonly path: ReadonlyArray<PropertyKey>
-  readonly message: string
-}
-
-export type Parser = (value: unknown) => Either.Either<unknown, ReadonlyArray<Issue>>
-
 /** One Schema library. A tree is only ever handed back to the library that built it. */
 export interface Library<N> {
   /** Both parsers keep unknown fields. */
@@ -95,10 +88,6 @@ export const recordAt = (node: Annotated, key: symbol): JsonRecord | undefined =
   const value = node.annotations[key]
   return isRecord(value) ? value : undefined
 }
-
-/** A copy of a node, of the same class, with some fields replaced. */
-export const changed = <T extends object>(node: T, changes: object): T =>
-  Object.assign(Object.create(Object.getPrototypeOf(node)), node, changes)
 
 /** Makes a struct's own fields optional. Unlike `Schema.partial`, it copes with defaults and renamed fields. */
 export const partial = <N extends Ast<N>>(ast: N): N => {
