@@ -122,10 +122,7 @@ export interface ResolvedOptions extends QueueSettings {
 const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
   Either.left(new InvalidInput({ field, detail }))
 
-export const resolveOptions = (
-  name: string,
-  settings: Settings<unknown, unknown>,
-): Either.Either<ResolvedOptions, InvalidInput> =>
+export const resolveOptions = (name: string, settings: Settings): Either.Either<ResolvedOptions, InvalidInput> =>
   Either.gen(function* () {
     const { backoff, debounce, resync, ownWrites = "versions", finalizer = `effect-kube/${name}` } = settings
     if (typeof name !== "string" || !isQualifiedName(`effect-kube/${name}`)) {

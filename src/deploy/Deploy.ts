@@ -5,7 +5,8 @@ import type { ClusterRole, ClusterRoleBinding, PolicyRule, Role, RoleBinding } f
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import { resourceName } from "../model/resources.js"
-import { manifest } from "../operations/crdManifest.js"
+import { type Declared, manifest } from "../operations/crdManifest.js"
+import { checkHooks } from "../webhook/registration.js"
 import { checkOptions } from "./check.js"
 import { convertedBy, grantsFor, grantsForWebhooks } from "./grants.js"
 import type { Options } from "./options.js"
@@ -21,6 +22,16 @@ const refuse = (field: string, detail: string): Either.Either<never, InvalidInpu
 
 const definitionsOf = (options: Options): Either.Either<Array<CustomResourceDefinition>, InvalidInput> =>
   Either.gen(function* () {
+    const manifestOf = (resource: Declared): Either.Either<CustomResourceDefinition, InvalidInput> =>
+      Either.mapLeft(
+        manifest(resource),
+        ({ field, detail }) => new InvalidInput({ field, detail: `in ${resourceName(resource)}, ${detail}` }),
+      )
+    // These are only checked, since the webhook server would fail to start. No definition names this Service.
+    const service = { name: "converter", namespace: "default" }
+    for (const hook of options.webhooks?.hooks ?? []) {
+      if (hook.type === "conversion") yield* manifestOf({ ...hook.resource, conversionWebhook: { service } })
+    }
     const converted = convertedBy(options.webhooks).map(resourceName)
     const definitions = new Map<string, CustomResourceDefinition>()
     for (const [index, resource] of (options.definitions ?? []).entries()) {
@@ -31,9 +42,7 @@ const definitionsOf = (options: Options): Either.Either<Array<CustomResourceDefi
         return yield* refuse(field, `${name} is listed twice; join its versions with CustomResource.versions`)
       if ((resource.spokes ?? []).length > 0 && resource.conversionWebhook === undefined)
         return yield* refuse(field, `${name} has several versions, so webhooks.hooks needs its Webhook.convert`)
-      const explain = (error: InvalidInput): InvalidInput =>
-        new InvalidInput({ field: error.field, detail: `in ${name}, ${error.detail}` })
-      definitions.set(name, yield* Either.mapLeft(manifest(resource), explain))
+      definitions.set(name, yield* manifestOf(resource))
     }
     return [...definitions.values()]
   })
@@ -68,6 +77,7 @@ export const manifests = (options: Options): Either.Either<ReadonlyArray<KubeObj
   Either.gen(function* () {
     yield* checkOptions(options)
     const { name, webhooks, healthPort = HEALTH_PORT, createNamespace = options.namespace === undefined } = options
+    yield* checkHooks(webhooks?.hooks ?? [])
     const namespace = options.namespace ?? `${name}-system`
     if (namespace.length > 63) return yield* refuse("name", "with -system added it is too long; set namespace")
     if (webhooks !== undefined && (webhooks.port ?? WEBHOOK_PORT) === healthPort)

@@ -64,7 +64,7 @@ export interface Permissions {
 /** What the manifests need of the options of `WebhookServer.layer`. Give both the same object. */
 export interface Webhooks {
   readonly name: string
-  readonly hooks: ReadonlyArray<Pick<Hook, "type" | "resource">>
+  readonly hooks: ReadonlyArray<Hook<unknown>>
   readonly service: {
     readonly name: string
     readonly namespace?: string | undefined

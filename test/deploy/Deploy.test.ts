@@ -1,7 +1,9 @@
-import { Either } from "effect"
-import { Deploy, Kinds } from "effect-kube"
+import { Either, Schema } from "effect"
+import { CustomResource, Deploy, Kinds } from "effect-kube"
+import { Webhook } from "effect-kube/webhook"
 import { expect, it } from "vitest"
 import website from "../../docs/examples/website/deploy.js"
+import { rules } from "../../docs/examples/website/hooks.js"
 import { AllWebsites } from "../../docs/examples/website/versions.js"
 import { Website } from "../../docs/examples/website/Website.js"
 
@@ -71,6 +73,13 @@ it("without an election two Pods never overlap, and a namespace that is named is
   })
 })
 
+const withHook = (hook) => ({ webhooks: { ...website.webhooks, hooks: [hook] } })
+const size = Schema.Int.pipe(Schema.filter((count) => count !== 13))
+const uncheckable = {
+  ...AllWebsites.spokes[0],
+  resource: CustomResource.make({ ...Website, version: "v0", spec: Schema.Struct({ size }) }),
+}
+
 it.each([
   ["name", { name: "Shop" }],
   ["image", { image: undefined }],
@@ -80,6 +89,8 @@ it.each([
   ["permissions.gets[0].names", { permissions: { gets: [{ resource: Secret, names: [] }] } }],
   ["definitions[0]", { definitions: [AllWebsites] }],
   ["definitions[1]", { definitions: [Website, Website] }],
+  ["name", withHook({ ...rules, name: "rules" })],
+  ["spec.size", withHook(Webhook.convert(CustomResource.versions({ hub: Website, spokes: [uncheckable] })))],
   ["webhooks.port", { webhooks: { ...website.webhooks, port: 8081 } }],
   ["webhooks.service", { webhooks: { ...website.webhooks, service: { name: "a", namespace: "other" } } }],
 ])("a mistake in %s is named", (field, options) => {

@@ -233,6 +233,18 @@ export const scenarios = {
     expect(applied.spec).toEqual({ replicas: 9, color: "red" })
   },
 
+  *"a second migration mends what was applied in the old version between the first and the drop"(serve) {
+    const { client, Alpha, V1, All } = yield* converting(serve, "late.example.com")
+    const apply = (resource, spec) => client.apply(resource, gadget(spec, { name: "late" }), { fieldManager: "gitops" })
+    yield* Crd.migrate(All)
+    yield* apply(Alpha, { size: 1 })
+    yield* Crd.install(V1, { dropVersions: ["v1alpha1", "v1beta1"] })
+    yield* Crd.migrate(V1)
+    const { spec, metadata } = yield* apply(V1, { replicas: 2 })
+    expect(spec).toEqual({ replicas: 2 })
+    expect(metadata.managedFields.map(({ apiVersion }) => apiVersion)).not.toContain(Alpha.apiVersion)
+  },
+
   *"a migration leaves storedVersions alone if the definition changes or an object is refused"(serve) {
     const group = "refused.example.com"
     let closed = true

@@ -10,4 +10,6 @@ import { Website } from "./Website.js"
 Effect.gen(function* () {
   yield* Crd.migrate(AllWebsites, { onProgress: ({ migrated }) => Effect.log(`${migrated} Websites are stored as v1`) })
   yield* Crd.install(Website, { dropVersions: ["v1alpha1"] })
+  // For whatever was written as v1alpha1 in between.
+  yield* Crd.migrate(Website)
 }).pipe(Effect.provide(Kube.layer().pipe(Layer.provide(Kubeconfig.layer()))), NodeRuntime.runMain)

@@ -92,7 +92,6 @@ it.live.each(SABOTAGE)(
       )
       vi.restoreAllMocks()
       yield* Simulation.run(sound, { seed: failure.seed })
-      console.log(failure.seed)
       expect(failure.invariant, failure.message).toBe(invariant)
     }),
   300_000,
