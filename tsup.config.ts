@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs"
 import { build, type Plugin } from "esbuild"
 import { defineConfig } from "tsup"
+import manifest from "./package.json" with { type: "json" }
 
 /** Puts the `yaml` library's portable build, with its licence, into src/internal/yaml.ts, which says why. */
 const portableYaml: Plugin = {
@@ -19,10 +20,12 @@ const portableYaml: Plugin = {
     }),
 }
 
+const OTHER_EDITION = manifest.version.endsWith("-effect4") ? "effect3" : "effect4"
+
 // One output file per source file. Bundling would turn `export * as Informer` into an object literal,
 // which an application's bundler could no longer shake. Declarations come from tsc for the same reason.
 export default defineConfig({
-  entry: ["src/**/*.ts", "src/**/*.json"],
+  entry: ["src/**/*.ts", "src/**/*.json", `!src/edition/${OTHER_EDITION}/**`],
   loader: { ".json": "copy" },
   format: "esm",
   target: "es2022",

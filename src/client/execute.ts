@@ -8,6 +8,7 @@ import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import {
   type BodyError,
+  causeOf,
   detailOf,
   isEmptyBody,
   refusedResponse,
@@ -40,7 +41,7 @@ const broken = (operation: Operation, error: HttpClientError): TransportError =>
   new TransportError({
     operation,
     detail: describeThrown(detailOf(error)),
-    cause: error.cause,
+    cause: causeOf(error),
   })
 
 /** A response's bytes with our errors. They are pushed wherever the `HttpClient`'s own Stream is. */
@@ -92,7 +93,8 @@ export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number):
       const onFailure = (error: HttpClientError): Effect.Effect<ApiResponse, TransportError | CredentialsError> => {
         const response = refusedResponse(error)
         if (response !== undefined) return answer(response)
-        return Effect.fail(error.cause instanceof CredentialsError ? error.cause : broken(operation, error))
+        const cause = causeOf(error)
+        return Effect.fail(cause instanceof CredentialsError ? cause : broken(operation, error))
       }
       // The platform's span would record headers and errors that hold credentials, so the transport makes its own.
       const send = () =>

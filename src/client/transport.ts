@@ -47,6 +47,7 @@ const METHODS = {
   patch: "PATCH",
   delete: "DELETE",
 } as const
+const CLIENT_SPAN = { kind: "client", captureStackTrace: false } as const
 const MAX_ERROR_BYTES = 2 ** 20
 const MAX_RETRIES = 10
 
@@ -130,7 +131,7 @@ export const makeTransport = (
     }
     return Effect.useSpan(
       `kube ${verb} ${resource}`,
-      { kind: "client", attributes, captureStackTrace: false },
+      { ...CLIENT_SPAN, attributes },
       (span) =>
         Effect.withParentSpan(
           hooks.aroundRequest(request, (final) => Effect.suspend(() => send(final, span, open))),

@@ -27,14 +27,14 @@ export interface Gate {
 export class Dispatcher {
   readonly queue: WorkQueue
   /** The running reconciles, oldest first, with when each began. */
-  readonly running = new Map<Fiber.Fiber<unknown>, number>()
+  readonly running = new Map<Fiber.Fiber<unknown, unknown>, number>()
   readonly now: () => number
   /** Called each time the dispatcher has started all that it can, which follows every add and every run. */
   readonly onWait = new Set<() => void>()
   /** Absent if every key may run. */
   gate: Gate | undefined
   /** The worker of each key that is running. */
-  readonly #workers = new Map<string, Fiber.Fiber<unknown>>()
+  readonly #workers = new Map<string, Fiber.Fiber<unknown, unknown>>()
   readonly #settings: ResolvedOptions
   readonly #metrics: ControllerMetrics
   readonly #wake = Effect.unsafeMakeLatch()
@@ -178,7 +178,7 @@ export class Dispatcher {
     })
   }
 
-  #awaitOrInterrupt(fibers: ReadonlyArray<Fiber.Fiber<unknown>>, forcedStop: Effect.Effect<void>): Effect.Effect<void> {
+  #awaitOrInterrupt(fibers: ReadonlyArray<Fiber.Fiber<unknown, unknown>>, forcedStop: Effect.Effect<void>): Effect.Effect<void> {
     if (fibers.length === 0) return Effect.void
     const ended = Effect.forEach(fibers, Fiber.await, { discard: true })
     return Effect.zipRight(

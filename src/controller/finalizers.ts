@@ -43,6 +43,7 @@ export const makeFinalizer = (client: ClientService, resource: Id, name: string)
         return new InvalidInput({ field: "finalizer", detail })
       }),
     removeAfter: (object, cleanup) =>
-      Effect.tap(cleanup, (result) => (isRequeue(result) ? Effect.void : edit(object, withoutOurs))),
+      Effect.flatMap(cleanup, (result) =>
+ isRequeue(result) ? Effect.succeed(result) : Effect.as(edit(object, withoutOurs), result)),
   }
 }

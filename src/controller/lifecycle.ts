@@ -198,7 +198,7 @@ export class Lifecycle<A extends KubeObject, R> {
     }
     if (work === undefined) forget()
     // A key that fails or is requeued needs its last state again.
-    return work && Effect.tap(work, (result) => (isRequeue(result) ? undefined : forget()))
+    return work && Effect.tap(work, (result) => (isRequeue(result) ? Effect.void : Effect.sync(forget)))
   }
 
   /** A watch shows an object that has left the selectors or the namespaces as deleted, so only the server can tell the two apart. */

@@ -152,7 +152,7 @@ export const install = (
       }
     })
     const giveUp = Effect.flatMap(sleep(timeout), () => {
-      const detail = `after ${Duration.format(timeout)}, ${missing}`
+      const detail = `after ${Duration.format(Duration.millis(timeout))}, ${missing}`
       return new NotServed({ resource: resourceName(resource), reason: "Timeout", detail })
     })
     yield* Effect.raceFirst(Effect.interruptible(poll), Effect.interruptible(giveUp))

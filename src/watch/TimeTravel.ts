@@ -1,4 +1,3 @@
-import * as Chunk from "effect/Chunk"
 import { dual } from "effect/Function"
 import type { Order } from "effect/Order"
 import * as Stream from "effect/Stream"
@@ -19,6 +18,6 @@ export const guard: {
   <A, E, R>(self: Stream.Stream<A, E, R>, order: Order<A>): Stream.Stream<A, E, R> =>
     Stream.suspend(() => {
       const mark = new HighWaterMark(order)
-      return Stream.mapChunks(self, (chunk) => Chunk.filter(chunk, (value) => mark.accept(value)))
+      return Stream.filter(self, (value) => mark.accept(value))
     }),
 )

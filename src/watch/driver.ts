@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as Fiber from "effect/Fiber"
 import * as Random from "effect/Random"
 import { isBatchedWatch } from "../client/batchedWatch.js"
 import { silence } from "../client/body.js"
@@ -236,7 +237,7 @@ export const listAndWatch = <I>(
           Effect.suspend(() => watch(step, timeoutSeconds, listed)),
           listed.open,
         )
-        return yield* yield* permits.withPermits(1)(Effect.tap(Effect.fork(streaming), listed.await))
+        return yield* Fiber.join(yield* permits.withPermits(1)(Effect.tap(Effect.fork(streaming), listed.await)))
       }
       const request = step._tag === "list" ? list(step) : probe
       yield* Effect.catchAll(permits?.withPermits(1)(request) ?? request, (error) =>

@@ -40,8 +40,11 @@ export const preconditionOf = ({ kind, request: { body } }: Write): string | und
 }
 
 /** A 4xx proves that nothing was written. After a 5xx, a lost connection or an interruption, it may have been. */
-export const outcomeOfFailure = (cause: Cause.Cause<ClientError>): "refused" | "unknown" =>
-  Cause.isFailType(cause) && "code" in cause.error && cause.error.code < 500 ? "refused" : "unknown"
+export const outcomeOfFailure = (cause: Cause.Cause<ClientError>): "refused" | "unknown" => {
+  const [error, ...others] = Cause.failures(cause)
+  const isAlone = others.length === 0 && !Cause.isDie(cause) && !Cause.isInterrupted(cause)
+  return isAlone && error !== undefined && "code" in error && error.code < 500 ? "refused" : "unknown"
+}
 
 /** What a successful write means to one informer: `"unknown"` if the response cannot stand in for the cached object. */
 export const outcomeOf = (attempt: Attempt, answer: Answer, source: Source): Outcome<KubeObject> | "unknown" => {

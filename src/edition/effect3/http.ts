@@ -31,6 +31,8 @@ export const isEmptyBody = (error: BodyError): boolean => error.reason === "Empt
 export const refusedResponse = (error: HttpClientError): HttpClientResponse | undefined =>
   error._tag === "ResponseError" && error.reason === "StatusCode" ? error.response : undefined
 
+export const causeOf = (error: HttpClientError): unknown => error.cause
+
 export const detailOf = (error: HttpClientError): unknown => error.cause ?? error.description ?? error.reason
 
 /**

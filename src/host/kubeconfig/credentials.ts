@@ -35,7 +35,8 @@ const read = (source: Source): Effect.Effect<string, KubeconfigError> =>
       })
 
 export const readAuthority = (source: Source): Effect.Effect<string, KubeconfigError> =>
-  Effect.tap(read(source), (pem) => Either.mapLeft(checkCertificate(pem), (detail) => errorAt(source, detail)))
+  Effect.flatMap(read(source), (pem) =>
+ Either.mapBoth(checkCertificate(pem), { onLeft: (detail) => errorAt(source, detail), onRight: () => pem }))
 
 const readToken = (source: Source): Effect.Effect<string, KubeconfigError> =>
   Effect.flatMap(read(source), (text) => (text.trim() ? Effect.succeed(text.trim()) : errorAt(source, "is empty")))
@@ -65,8 +66,9 @@ const renewing = (
   Effect.gen(function* () {
     let held = first
     const renewal = yield* shareRenewal(
-      Effect.tap(renew, (credential) => {
+      Effect.map(renew, (credential) => {
         held = credential
+ return credential
       }),
     )
     const current = Effect.flatMap(Clock.currentTimeMillis, (now) =>

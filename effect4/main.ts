@@ -1,0 +1,39 @@
+// Usage: main.ts pack | generate | run COMMAND...
+import { spawnSync } from "node:child_process"
+import { copyFileSync, existsSync, readFileSync } from "node:fs"
+import { delimiter, join } from "node:path"
+import process from "node:process"
+import { generate, HOME, ROOT } from "./generate.js"
+
+const PATH = [HOME, ROOT].map((folder) => join(folder, "node_modules/.bin") + delimiter).join("") + process.env.PATH
+
+const run = (cwd: string, command: string, ...args: ReadonlyArray<string>): void => {
+  const { status, error } = spawnSync(command, args, { cwd, stdio: "inherit", env: { ...process.env, PATH } })
+  if (error !== undefined) console.error(`Cannot run ${command}: ${error.message}`)
+  if (status !== 0) process.exit(status ?? 1)
+}
+
+const install = (): void => {
+  const [lock, installed] = [join(HOME, "package-lock.json"), join(HOME, "node_modules/.installed-lock.json")]
+  if (existsSync(installed) && readFileSync(installed).equals(readFileSync(lock))) return
+  run(HOME, "npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error")
+  copyFileSync(lock, installed)
+}
+
+const [action, command, ...args] = process.argv.slice(2)
+const project = join(HOME, ".cache/project")
+
+if (action === "pack") {
+  const folder = join(HOME, ".cache/package")
+  install()
+  generate(folder, ["src"])
+  run(folder, "npm", "run", "--silent", "build")
+  run(folder, "npm", "pack", "--loglevel=error", "--pack-destination", ROOT)
+} else if (action === "generate") {
+  install()
+  generate(project, ["src", "test", "bench", "docs"])
+} else if (action === "run" && command !== undefined && existsSync(project)) run(project, command, ...args)
+else {
+  console.error("Usage: npm run effect4 -- generate, and then: npm run effect4 -- run COMMAND...")
+  process.exit(2)
+}

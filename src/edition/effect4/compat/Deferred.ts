@@ -1,0 +1,3 @@
+import * as Deferred from "effect/Deferred"
+
+export const unsafeMake = <A, E>(_blockedFiber: undefined): Deferred.Deferred<A, E> => Deferred.makeUnsafe()

@@ -1,0 +1,77 @@
+import type * as DateTime from "effect/DateTime"
+import * as Schema from "effect/Schema"
+import type * as AST from "effect/SchemaAST"
+import { type CustomObject, type CustomResource, declare, type Options } from "../../../crd/declaration.js"
+import { duplicateIn, type Extensions, keywordsOf } from "../../../crd/extensions.js"
+import type { SchemaLibrary } from "../../../crd/library.js"
+import { atMost, type Condition, REASON, TIME } from "../../../model/condition.js"
+import {
+  EXTENSIONS,
+  hasField,
+  keepingUnknownFields,
+  partial,
+  plainDecoder,
+  plainEncoder,
+  transforms,
+  withJsonCodecs,
+} from "./ast.js"
+import { describe } from "./describe.js"
+
+const library: SchemaLibrary<AST.AST> = {
+  decoder: (ast) => plainDecoder(keepingUnknownFields(withJsonCodecs(ast))),
+  encoder: (ast) => plainEncoder(keepingUnknownFields(withJsonCodecs(ast))),
+  transforms: (ast) => transforms(withJsonCodecs(ast)),
+  partial,
+  hasField,
+  describe: (ast, path) => describe(ast, { path, open: [] }),
+}
+
+/** A Schema's encoded side as JSON has it, in which a time is a string. */
+type JsonOf<T> = T extends Date | DateTime.DateTime | URL | Uint8Array | bigint
+  ? string
+  : T extends object
+    ? { [K in keyof T]: JsonOf<T[K]> }
+    : T
+
+/**
+ * Declares a custom resource: its type, its decoder and, through `Crd`, its CustomResourceDefinition.
+ * Fields that the Schemas do not mention survive a read followed by a write.
+ */
+export const make = <Spec, SpecJson, Status = never, StatusJson = never>(
+  options: Options<Schema.Codec<Spec, SpecJson>, Schema.Codec<Status, StatusJson>>,
+): CustomResource<CustomObject<Spec, Status>, CustomObject<JsonOf<SpecJson>, JsonOf<StatusJson>>> =>
+  declare(library, options)
+
+/** Adds `x-kubernetes-*` fields to a Schema. Like the server, the result refuses duplicates in a set or map list. */
+export const extensions =
+  (options: Extensions) =>
+  <S extends Schema.Top>(self: S): S["Rebuild"] => {
+    const check = (value: unknown) => {
+      const duplicate = duplicateIn(value, options)
+      return duplicate && { path: duplicate.path, issue: duplicate.message }
+    }
+    return self.check(Schema.makeFilter(check, { [EXTENSIONS]: keywordsOf(options) }))
+  }
+
+const isAtMost = (maxLength: number): AST.Filter<string> => {
+  const [check] = atMost(maxLength)
+  return Schema.makeFilter(check, { toJsonSchema: () => ({ maxLength }) })
+}
+
+/** A list of standard conditions, one of each type, which server-side apply merges by type. */
+export const Conditions: Schema.Codec<ReadonlyArray<Condition>> = Schema.Array(
+  Schema.Struct({
+    type: Schema.NonEmptyString.check(isAtMost(316)),
+    status: Schema.Literals(["True", "False", "Unknown"]),
+    reason: Schema.String.check(Schema.isMaxLength(1024), Schema.isPattern(REASON)),
+    message: Schema.String.check(isAtMost(32768)),
+    lastTransitionTime: Schema.String.annotate({ format: "date-time" }).check(Schema.isPattern(TIME)),
+    observedGeneration: Schema.optionalKey(Schema.Int.check(Schema.isGreaterThanOrEqualTo(0))),
+  }),
+).pipe(extensions({ listType: "map", listMapKeys: ["type"] }))
+
+/** An integer or a string, as a port or `maxUnavailable` is. */
+export const IntOrString: Schema.Codec<number | string> = Schema.Union([Schema.Int, Schema.String])
+
+/** Any JSON object. The server stores it whole, where it would prune the fields of a struct that it does not know. */
+export const PreserveUnknown: Schema.Codec<Readonly<Record<string, unknown>>> = Schema.Record(Schema.String, Schema.Unknown)

@@ -1,0 +1,38 @@
+import { Cause, Effect, Metric, References, Scheduler } from "effect"
+import { dual } from "effect/Function"
+
+export const tagMetrics = dual(
+  (args) => Effect.isEffect(args[0]),
+  (self, key, value) =>
+    Effect.updateService(self, Metric.CurrentMetricAttributes, (all) => ({
+      ...all,
+      ...(typeof key === "string" ? { [key]: value } : key),
+    })),
+)
+
+/** In Effect 3 the function need not give an Effect. */
+export const tap = dual(2, (self, next) =>
+  Effect.tap(self, (value) => {
+    const result = Effect.isEffect(next) ? next : next(value)
+    return Effect.isEffect(result) ? result : Effect.void
+  }),
+)
+
+/** As in Effect 3, each call builds its layers afresh. Tests of what users get from nested calls are native. */
+export const provide = dual(2, (self, layers) => Effect.provide(self, layers, { local: true }))
+
+export const repeatN = dual(2, (self, times) => Effect.repeat(self, { times }))
+export const orElse = dual(2, (self, other) => Effect.catch(self, () => other()))
+export const negate = (self) => Effect.map(self, (value) => !value)
+export const unsandbox = (self) => Effect.catch(self, (cause) => (Cause.isCause(cause) ? Effect.failCause(cause) : Effect.fail(cause)))
+export const logAnnotations = Effect.map(References.CurrentLogAnnotations, (all) => new Map(Object.entries(all)))
+export const withScheduler = dual(2, (self, scheduler) =>
+  Effect.provideService(self, Scheduler.Scheduler, {
+    executionMode: "async",
+    shouldYield: () => scheduler.shouldYield(),
+    makeDispatcher: () => ({ scheduleTask: (task) => scheduler.scheduleTask(task) }),
+  }),
+)
+export const timeoutTo = dual(2, (self, { duration, onSuccess, onTimeout }) =>
+  Effect.timeoutOrElse(Effect.map(self, onSuccess), { duration, orElse: () => Effect.sync(onTimeout) }),
+)

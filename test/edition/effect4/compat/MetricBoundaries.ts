@@ -1,0 +1,3 @@
+import { Metric } from "effect"
+
+export const fromIterable = Metric.boundariesFromIterable

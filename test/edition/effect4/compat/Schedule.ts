@@ -1,0 +1,3 @@
+import { Schedule } from "effect"
+
+export const upTo = (duration) => Schedule.upTo({ duration })

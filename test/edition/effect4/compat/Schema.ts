@@ -1,0 +1,71 @@
+// The tests' Schemas, which are written in Effect 3's words, as the Effect 4 Schemas that a user would write for them.
+import { Effect, Schema } from "effect"
+
+export * from "effect/Schema"
+
+const annotationsOf = ({ jsonSchema, ...rest } = {}) => ({ ...rest, ...(jsonSchema && { toJsonSchema: () => jsonSchema }) })
+const check =
+  (make) =>
+  (...args) =>
+  (self) =>
+    self.check(make(...args))
+const orNull = (literal) => (literal === null ? Schema.Null : Schema.Literal(literal))
+
+/** Stands for the method `annotations`. */
+export const annotated = (self, { jsonSchema, ...rest }) => {
+  const { format, ...constraints } = jsonSchema ?? {}
+  const described = self.annotate({ ...rest, ...(format && { format }) })
+  return Object.keys(constraints).length > 0 ? filter(() => true, { jsonSchema: constraints })(described) : described
+}
+
+export const filter = check((holds, annotations) =>
+  Schema.makeFilter((value) => {
+    const result = holds(value)
+    return result?.message === undefined ? result : { path: result.path, issue: result.message }
+  }, annotationsOf(annotations)),
+)
+export const between = check((minimum, maximum) => Schema.isBetween({ minimum, maximum }))
+export const finite = check(Schema.isFinite)
+export const int = check(Schema.isInt)
+export const positive = check(() => Schema.isGreaterThan(0))
+export const nonNegative = check(() => Schema.isGreaterThanOrEqualTo(0))
+export const greaterThan = check(Schema.isGreaterThan)
+export const greaterThanOrEqualTo = check(Schema.isGreaterThanOrEqualTo)
+export const lessThan = check(Schema.isLessThan)
+export const lessThanOrEqualTo = check(Schema.isLessThanOrEqualTo)
+export const multipleOf = check(Schema.isMultipleOf)
+export const minLength = check(Schema.isMinLength)
+export const maxLength = check(Schema.isMaxLength)
+export const minItems = minLength
+export const maxItems = maxLength
+export const pattern = check(Schema.isPattern)
+export const startsWith = check(Schema.isStartingWith)
+export const endsWith = check(Schema.isEndingWith)
+export const includes = check(Schema.isIncluding)
+export const UUID = Schema.String.check(Schema.isUUID())
+export const ULID = Schema.String.check(Schema.isULID())
+export const NumberFromString = Schema.FiniteFromString
+export const Enums = Schema.Enum
+export const Literal = (...all) => (all.length === 1 ? orNull(all[0]) : Schema.Union(all.map(orNull)))
+export const Union = (...members) => Schema.Union(members)
+export const Tuple = (...elements) => Schema.Tuple(elements)
+export const TemplateLiteral = (...parts) => Schema.TemplateLiteral(parts)
+export const Record = ({ key, value }) => Schema.Record(key, value)
+export const compose = (from, to) => from.pipe(Schema.decodeTo(to))
+
+export const optionalWith = (self, { default: fallback, exact, nullable, as }) => {
+  if (as === "Option") return nullable ? Schema.OptionFromOptionalNullOr(self) : Schema.OptionFromOptional(self)
+  const type = nullable ? Schema.NullOr(self) : self
+  if (fallback === undefined) return exact ? Schema.optionalKey(type) : Schema.optional(type)
+  return type.pipe(Schema.withDecodingDefaultType(Effect.sync(fallback)))
+}
+
+const JSON_KEY = "test/fromKey"
+export const propertySignature = (self) => self
+export const fromKey = (key) => (self) => self.annotateKey({ [JSON_KEY]: key })
+export const Struct = (fields) => {
+  const renamed = Object.entries(fields)
+    .map(([name, { ast }]) => [name, ast.context?.annotations?.[JSON_KEY]])
+    .filter(([, key]) => key !== undefined)
+  return renamed.length > 0 ? Schema.Struct(fields).pipe(Schema.encodeKeys(Object.fromEntries(renamed))) : Schema.Struct(fields)
+}
