@@ -165,7 +165,7 @@ it("the tutorial: `init` in an empty folder gives an operator that passes its te
   const [, port] = /metrics on port (\d+)/.exec(output())
   expect((await fetch(`http://127.0.0.1:${port}/readyz`)).status).toBe(200)
   expect(await (await fetch(`http://127.0.0.1:${port}/metrics`)).text()).toContain(
-    'leader_election_master_status{name="shop"} 1',
+    'leader_election_master_status{name="shop-system/shop"} 1',
   )
   expect(output()).not.toMatch(/WARN|ERROR/)
 }, 600_000)

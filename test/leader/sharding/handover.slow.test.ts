@@ -188,3 +188,22 @@ it.effect(
     expect(b.runs).toEqual([NAMES[3], NAMES[0], NAMES[1]])
   }),
 )
+
+it.effect(
+  "a replica that has been paused past its deadline starts no key, even before its timers fire",
+  onCluster(function* () {
+    const clock = yield* Effect.clock
+    let paused = 0n
+    const lateTimers = Object.create(clock, {
+      unsafeCurrentTimeNanos: { value: () => clock.unsafeCurrentTimeNanos() + paused },
+    })
+    yield* createAll
+    const a = yield* Effect.withClock(join("a"), lateTimers)
+    yield* advance(SETTLED)
+    expect(a.ran()).toEqual(namesIn(0, 1, 2, 3))
+    paused = 60_000_000_000n
+    yield* edit(NAMES[0], "changed")
+    yield* advance()
+    expect(a.ran()).toEqual([])
+  }),
+)

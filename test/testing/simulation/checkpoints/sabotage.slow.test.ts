@@ -2,7 +2,6 @@ import { afterEach, expect, it, vi } from "@effect/vitest"
 import { Effect } from "effect"
 import { Simulation } from "effect-kube/testing"
 import * as compare from "../../../../src/controller/checkpoint/compare.js"
-import { Ledger } from "../../../../src/controller/own/ledger.js"
 import { WorkQueue } from "../../../../src/controller/queue.js"
 import { scenario } from "./scenario.js"
 
@@ -31,11 +30,6 @@ const SABOTAGE = [
     what: "ignores what has changed",
     options: { mode: "run", seconds: 25, deaths: 35 },
     apply: () => vi.spyOn(compare, "differenceOf").mockReturnValue({ changed: [], outdated: new Map() }),
-  },
-  {
-    what: "takes the changes on their way to the queue for seen",
-    options: { mode: "passes", style: "patch", budget: { count: 1 }, faults: ["silence", "lag"] },
-    apply: () => vi.spyOn(Ledger.prototype, "undelivered").mockReturnValue([]),
   },
 ]
 

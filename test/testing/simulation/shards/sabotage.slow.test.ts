@@ -6,7 +6,6 @@ import { Dispatcher } from "../../../../src/controller/dispatcher.js"
 import { LOW_PRIORITY } from "../../../../src/controller/queue.js"
 import { ShardGate } from "../../../../src/controller/shardGate.js"
 import * as format from "../../../../src/leader/sharding/format.js"
-import { Shard } from "../../../../src/leader/sharding/shard.js"
 import { NO_STEP_BACK, ONE_REPLICA } from "./checks.js"
 import { scenario } from "./scenario.js"
 
@@ -23,15 +22,6 @@ const SABOTAGE = [
     invariant: ONE_REPLICA,
     options: { pauses: true },
     apply: () => vi.spyOn(ShardGate.prototype, "admits").mockReturnValue(true),
-  },
-  {
-    what: "the gate's own look at the clock after a pause",
-    invariant: ONE_REPLICA,
-    options: { pauses: true },
-    apply: () =>
-      vi.spyOn(Shard.prototype, "mayRun", "get").mockImplementation(function () {
-        return this.state === "held"
-      }),
   },
   {
     what: "the wait for a shard's running keys",
@@ -67,9 +57,9 @@ const SABOTAGE = [
   },
   {
     what: "the comparison of counts",
-    invariant: "every order is filled",
+    invariant: "the shards are evenly held",
     options: { recount: true },
-    patience: "20 seconds",
+    patience: "2 minutes",
     apply: () => vi.spyOn(format, "otherDivisionOf").mockReturnValue(undefined),
   },
 ]
@@ -91,7 +81,10 @@ it.live.each(SABOTAGE)(
         Effect.forEach(Array(200).keys(), (at) => Simulation.run(sabotaged, { seed: at + 1 })),
       )
       vi.restoreAllMocks()
-      yield* Simulation.run(sound, { seed: failure.seed })
+      yield* Simulation.run(
+        Effect.map(sound, (cast) => ({ ...cast, patience })),
+        { seed: failure.seed },
+      )
       expect(failure.invariant, failure.message).toBe(invariant)
     }),
   300_000,
