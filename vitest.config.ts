@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url"
 import { defineConfig } from "vitest/config"
+import { EXCLUDED } from "./test/edition/effect3/excluded.js"
 import tsconfig from "./tsconfig.json" with { type: "json" }
 
 const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
@@ -15,8 +16,9 @@ export default defineConfig({
   test: {
     // Loading Effect afresh for each file would take longer than the tests do.
     isolate: false,
-    setupFiles: "test/support/setup.ts",
+    setupFiles: "./test/edition/effect3/setup.ts",
     maxWorkers: "100%",
+    exclude: EXCLUDED.filter((entry) => !("test" in entry)).map(({ file }) => file),
     projects: [
       {
         extends: true,

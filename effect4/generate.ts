@@ -24,7 +24,10 @@ const filesIn = (folder: string): Array<string> =>
 const compatsIn = (folder: string): Array<Compat> =>
   filesIn(`${folder}/edition/effect4/compat`).map((file) => {
     const path = join(ROOT, file)
-    const names = Array.from(readFileSync(path, "utf8").matchAll(/^export (?:const|class) (\w+)/gm), ([, name = ""]) => name)
+    const names = Array.from(
+      readFileSync(path, "utf8").matchAll(/^export (?:const|class) (\w+)/gm),
+      ([, name = ""]) => name,
+    )
     return { module: basename(file, ".ts"), path, names: new Set(names) }
   })
 
@@ -40,7 +43,7 @@ const linkPackages = (out: string): void => {
 /** Writes these folders of the repository to `out` as a project on Effect 4. */
 export const generate = (out: string, folders: ReadonlyArray<string>): void => {
   const files = [...COPIED, ...folders.flatMap(filesIn)]
-  const code = files.filter((file) => /\/.*\.[jt]s$/.test(file) && !isNative(file))
+  const code = files.filter((file) => /^vitest|\/.*\.[jt]s$/.test(file) && !isNative(file))
   const { config } = ts.readConfigFile(join(ROOT, "tsconfig.json"), ts.sys.readFile)
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, ROOT)
   const program = ts.createProgram(
@@ -58,7 +61,8 @@ export const generate = (out: string, folders: ReadonlyArray<string>): void => {
   }
   for (const file of files) {
     const source = code.includes(file) ? program.getSourceFile(join(ROOT, file)) : undefined
-    const compats = file.startsWith("src/") ? forSource : forOthers
+    // These programs are run outside the project, and use Effect 4 as it is.
+    const compats = file.startsWith("test/runtimes/programs/") ? [] : file.startsWith("src/") ? forSource : forOthers
     write(file, source ? translate(source, checker, compats) : readFileSync(join(ROOT, file)))
   }
   write("package.json", `${JSON.stringify(manifest, null, 2)}\n`)

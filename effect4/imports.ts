@@ -34,7 +34,10 @@ export class Imports {
       this.statements.push(statement)
       const module = specifier === "@effect/vitest" ? "vitest" : match[1]
       if (ts.isNamespaceImport(bindings)) {
-        this.modules.set(bindings.name.text, { module: module ?? "", typeOnly: ts.isTypeOnlyImportDeclaration(bindings) })
+        this.modules.set(bindings.name.text, {
+          module: module ?? "",
+          typeOnly: ts.isTypeOnlyImportDeclaration(bindings),
+        })
         continue
       }
       for (const element of bindings.elements) {
@@ -43,8 +46,14 @@ export class Imports {
         if (module === undefined && /^[A-Z]/.test(name)) this.modules.set(local, { module: name, typeOnly })
         else {
           const compat = this.#compatFor(module ?? "Function", name)
-          const from = compat ? this.#pathOf(compat) : module === "vitest" ? specifier : specifierOf(module ?? "Function")
-          this.#named.push(`import ${typeOnly ? "type " : ""}{ ${name === local ? name : `${name} as ${local}`} } from "${from}"`)
+          const from = compat
+            ? this.#pathOf(compat)
+            : module === "vitest"
+              ? specifier
+              : specifierOf(module ?? "Function")
+          this.#named.push(
+            `import ${typeOnly ? "type " : ""}{ ${name === local ? name : `${name} as ${local}`} } from "${from}"`,
+          )
         }
       }
     }
@@ -85,7 +94,9 @@ export class Imports {
   }
 
   #pathOf({ path }: Compat): string {
-    return relative(this.#folder, path).replace(/^(?!\.)/, "./").replace(/\.ts$/, ".js")
+    return relative(this.#folder, path)
+      .replace(/^(?!\.)/, "./")
+      .replace(/\.ts$/, ".js")
   }
 }
 

@@ -43,6 +43,7 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Effect.catchAllCause": "Effect.catchCause",
   "Effect.catchAllDefect": "Effect.catchDefect",
   "Effect.either": "Effect.result",
+  "Effect.fork": "Effect.forkChild",
   "Effect.makeSemaphore": "Semaphore.make",
   "Effect.mapInputContext": "Effect.updateContext",
   "Effect.runtime": "Effect.context",

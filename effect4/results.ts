@@ -9,9 +9,11 @@ const nameOf = (type: ts.Type): string => type.getSymbol()?.name ?? ""
 const isFrom = (type: ts.Type, module: string): boolean =>
   type.getSymbol()?.declarations?.[0]?.getSourceFile().fileName.endsWith(`/effect/dist/dts/${module}.d.ts`) ?? false
 
-export const isEither = (type: ts.Type): boolean => partsOf(type.getNonNullableType()).every((part) => isFrom(part, "Either") && /^(?:Left|Right)$/.test(nameOf(part)))
+export const isEither = (type: ts.Type): boolean =>
+  partsOf(type.getNonNullableType()).every((part) => isFrom(part, "Either") && /^(?:Left|Right)$/.test(nameOf(part)))
 
-const isOption = (type: ts.Type): boolean => partsOf(type).every((part) => isFrom(part, "Option") && /^(?:None|Some)$/.test(nameOf(part)))
+const isOption = (type: ts.Type): boolean =>
+  partsOf(type).every((part) => isFrom(part, "Option") && /^(?:None|Some)$/.test(nameOf(part)))
 
 /** The expressions whose value an expression may have. */
 const branchesOf = (node: ts.Expression): ReadonlyArray<ts.Expression> => {

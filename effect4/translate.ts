@@ -40,7 +40,8 @@ const dottedName = (node: ts.Node): ReadonlyArray<string> | undefined => {
 export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compats: ReadonlyArray<Compat>): string => {
   const imports = new Imports(source, compats)
   const edits: Array<Edit> = []
-  const replace = (node: ts.Node, text: string): void => void edits.push({ start: node.getStart(), end: node.end, text })
+  const replace = (node: ts.Node, text: string): void =>
+    void edits.push({ start: node.getStart(), end: node.end, text })
   const insert = (at: number, text: string): void => void edits.push({ start: at, end: at, text })
 
   const isModule = (node: ts.Identifier): boolean => {
@@ -48,13 +49,17 @@ export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compat
     const symbol = ts.isShorthandPropertyAssignment(node.parent)
       ? checker.getShorthandAssignmentValueSymbol(node.parent)
       : checker.getSymbolAtLocation(node)
-    return symbol?.declarations?.some((one) => one.getSourceFile() === source && ts.findAncestor(one, ts.isImportDeclaration)) ?? false
+    return (
+      symbol?.declarations?.some(
+        (one) => one.getSourceFile() === source && ts.findAncestor(one, ts.isImportDeclaration),
+      ) ?? false
+    )
   }
 
   /** Says whether it has dealt with the node and all inside it. */
   const renameExport = (node: ts.Node): boolean => {
     const [local = "", ...members] = dottedName(node) ?? []
-    const first = imports.modules.has(local) ? node.getFirstToken() ?? node : undefined
+    const first = imports.modules.has(local) ? (node.getFirstToken() ?? node) : undefined
     if (first === undefined || !ts.isIdentifier(first) || !isModule(first)) return false
     if (members.length > 1 && EXPORTS[`${local}.${members.join(".")}`] === undefined) return false
     const text = imports.resolve(local, members.join(".") || undefined)
@@ -98,7 +103,8 @@ export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compat
 
   const visit = (node: ts.Node): void => {
     if (ts.isImportDeclaration(node) && imports.statements.includes(node)) return
-    if (ts.isStringLiteral(node) && /^\..*\/effect3\//.test(node.text)) replace(node, node.getText().replace("/effect3/", "/effect4/"))
+    if (ts.isStringLiteral(node) && /^\..*\/effect3\//.test(node.text))
+      replace(node, node.getText().replace("/effect3/", "/effect4/"))
     if (ts.isExpression(node)) {
       for (const [branch, conversion] of conversionsOf(checker, node)) {
         insert(branch.getStart(), `${imports.resolve("Effect", conversion)}(`)

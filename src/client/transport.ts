@@ -129,14 +129,11 @@ export const makeTransport = (
       ...(namespace !== undefined && { "k8s.namespace.name": namespace }),
       ...(name !== undefined && { "k8s.object.name": name }),
     }
-    return Effect.useSpan(
-      `kube ${verb} ${resource}`,
-      { ...CLIENT_SPAN, attributes },
-      (span) =>
-        Effect.withParentSpan(
-          hooks.aroundRequest(request, (final) => Effect.suspend(() => send(final, span, open))),
-          span,
-        ),
+    return Effect.useSpan(`kube ${verb} ${resource}`, { ...CLIENT_SPAN, attributes }, (span) =>
+      Effect.withParentSpan(
+        hooks.aroundRequest(request, (final) => Effect.suspend(() => send(final, span, open))),
+        span,
+      ),
     )
   }
 

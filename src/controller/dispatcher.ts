@@ -178,7 +178,10 @@ export class Dispatcher {
     })
   }
 
-  #awaitOrInterrupt(fibers: ReadonlyArray<Fiber.Fiber<unknown, unknown>>, forcedStop: Effect.Effect<void>): Effect.Effect<void> {
+  #awaitOrInterrupt(
+    fibers: ReadonlyArray<Fiber.Fiber<unknown, unknown>>,
+    forcedStop: Effect.Effect<void>,
+  ): Effect.Effect<void> {
     if (fibers.length === 0) return Effect.void
     const ended = Effect.forEach(fibers, Fiber.await, { discard: true })
     return Effect.zipRight(

@@ -44,6 +44,7 @@ export const makeFinalizer = (client: ClientService, resource: Id, name: string)
       }),
     removeAfter: (object, cleanup) =>
       Effect.flatMap(cleanup, (result) =>
- isRequeue(result) ? Effect.succeed(result) : Effect.as(edit(object, withoutOurs), result)),
+        isRequeue(result) ? Effect.succeed(result) : Effect.as(edit(object, withoutOurs), result),
+      ),
   }
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Either, FastCheck, Option } from "effect"
+import { libraries } from "../edition/effect3/libraries.js"
 import { fields, ready } from "./fields.js"
-import { libraries } from "./libraries.js"
 
 const metadata = { name: "a", uid: "1", resourceVersion: "1", labels: { a: "b" }, future: [1] }
 const must = (result) => Either.getOrThrowWith(result, (message) => new Error(message))

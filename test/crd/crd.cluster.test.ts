@@ -4,8 +4,8 @@ import { Client, Crd, Kinds } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
 import { fetchText } from "../../src/client/read.js"
 import { asJson } from "../../src/model/resources.js"
+import { libraries } from "../edition/effect3/libraries.js"
 import { fields, ready } from "./fields.js"
-import { libraries } from "./libraries.js"
 
 const cluster = Layer.provide(Client.layer, ControlPlane.layer())
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Either, Option } from "effect"
 import * as Crd from "../../src/operations/Crd.js"
+import { libraries } from "../edition/effect3/libraries.js"
 import { fields, safe } from "./fields.js"
-import { libraries } from "./libraries.js"
 
 describe.each(libraries)("a manifest from $name", (library) => {
   const { S, C, declare } = library

@@ -1,4 +1,5 @@
 import { stringify } from "yaml"
+import { STARTER } from "../../edition/effect3/starter.js"
 import { stringAt } from "../../internal/json.js"
 import type { Names } from "./names.js"
 import { sourcesOf } from "./sources.js"
@@ -28,7 +29,7 @@ export const packageJsonOf = ({ name }: Names, sdk: unknown, dependency: string)
       build: "tsc -p tsconfig.build.json",
       manifests: "effect-kube manifests",
     },
-    dependencies: { ...tested("@effect/platform", "@effect/platform-node", "effect"), "effect-kube": dependency },
+    dependencies: { ...tested(...STARTER.dependencies), "effect-kube": dependency },
     devDependencies: tested("@effect/vitest", "@types/node", "tsx", "typescript", "vitest"),
   }
 }

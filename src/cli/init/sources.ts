@@ -1,6 +1,7 @@
+import { STARTER } from "../../edition/effect3/starter.js"
 import type { Names } from "./names.js"
 
-const resource = ({ kind, plural, group }: Names): string => `import { Schema } from "effect"
+const resource = ({ kind, plural, group }: Names): string => `import { ${STARTER.resourceImports} } from "effect"
 import { CustomResource } from "effect-kube"
 
 export const ${kind} = CustomResource.make({
@@ -10,7 +11,7 @@ export const ${kind} = CustomResource.make({
   plural: "${plural}",
   spec: Schema.Struct({
     image: Schema.NonEmptyString,
-    replicas: Schema.optionalWith(Schema.Int.pipe(Schema.between(0, 50)), { default: () => 1 }),
+    replicas: ${STARTER.replicas},
   }),
   status: Schema.Struct({ conditions: CustomResource.Conditions }),
   printerColumns: [{ name: "Ready", type: "string", jsonPath: '.status.conditions[?(@.type=="Ready")].status' }],
@@ -95,7 +96,7 @@ import { ${kind} } from "../src/resource.js"
 
 const inMemory = Kube.layer().pipe(Layer.provide(TestCluster.layer({ resources: [${kind}] })))
 
-it.scoped("makes a Deployment, and is ready once that is", () =>
+${STARTER.scopedTest}("makes a Deployment, and is ready once that is", () =>
   Effect.gen(function* () {
     yield* Effect.forkScoped(Effect.provide(controller, informers))
     const client = yield* Client

@@ -54,5 +54,8 @@ export const gauge: Make = /* @__PURE__ */ family((name, options) => Metric.gaug
 
 /** A histogram of seconds, from a millisecond to about two minutes. */
 export const seconds: Make = /* @__PURE__ */ family((name, options) =>
-  Metric.histogram(name, { ...options, boundaries: Metric.exponentialBoundaries({ start: 0.001, factor: 2, count: 19 }) }),
+  Metric.histogram(name, {
+    ...options,
+    boundaries: Metric.exponentialBoundaries({ start: 0.001, factor: 2, count: 19 }),
+  }),
 )

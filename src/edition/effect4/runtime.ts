@@ -48,6 +48,14 @@ export const liveClock = (): Clock.Clock => Context.get(Context.empty(), Clock.C
 export const clockOf = (fiber: Fiber.Fiber<unknown, unknown>): Clock.Clock => fiber.getRef(Clock.Clock)
 
 export type ErrorOf<T> =
-  T extends Effect.Effect<infer _A, infer E, infer _R> ? E : T extends Stream.Stream<infer _A, infer E, infer _R> ? E : never
+  T extends Effect.Effect<infer _A, infer E, infer _R>
+    ? E
+    : T extends Stream.Stream<infer _A, infer E, infer _R>
+      ? E
+      : never
 export type ContextOf<T> =
-  T extends Effect.Effect<infer _A, infer _E, infer R> ? R : T extends Stream.Stream<infer _A, infer _E, infer R> ? R : never
+  T extends Effect.Effect<infer _A, infer _E, infer R>
+    ? R
+    : T extends Stream.Stream<infer _A, infer _E, infer R>
+      ? R
+      : never

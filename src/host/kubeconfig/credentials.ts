@@ -36,7 +36,8 @@ const read = (source: Source): Effect.Effect<string, KubeconfigError> =>
 
 export const readAuthority = (source: Source): Effect.Effect<string, KubeconfigError> =>
   Effect.flatMap(read(source), (pem) =>
- Either.mapBoth(checkCertificate(pem), { onLeft: (detail) => errorAt(source, detail), onRight: () => pem }))
+    Either.mapBoth(checkCertificate(pem), { onLeft: (detail) => errorAt(source, detail), onRight: () => pem }),
+  )
 
 const readToken = (source: Source): Effect.Effect<string, KubeconfigError> =>
   Effect.flatMap(read(source), (text) => (text.trim() ? Effect.succeed(text.trim()) : errorAt(source, "is empty")))
@@ -68,7 +69,7 @@ const renewing = (
     const renewal = yield* shareRenewal(
       Effect.map(renew, (credential) => {
         held = credential
- return credential
+        return credential
       }),
     )
     const current = Effect.flatMap(Clock.currentTimeMillis, (now) =>

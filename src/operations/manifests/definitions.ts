@@ -50,7 +50,10 @@ export const resolveWhenServed = (
   })
   const served = Effect.zipRight(isEstablished(definition) ? judge(definition) : established, discovered)
   const giveUp = Effect.flatMap(sleep(timeout), () =>
-    notServed("Timeout", `its definition was applied, but has not taken effect after ${Duration.format(Duration.millis(timeout))}`),
+    notServed(
+      "Timeout",
+      `its definition was applied, but has not taken effect after ${Duration.format(Duration.millis(timeout))}`,
+    ),
   )
   return Effect.raceFirst(Effect.interruptible(served), Effect.interruptible(giveUp))
 }

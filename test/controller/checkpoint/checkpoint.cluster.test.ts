@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFile
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { KeyValueStore } from "@effect/platform"
-import { NodeContext } from "@effect/platform-node"
+import { NodeFileSystem, NodePath } from "@effect/platform-node"
 import { expect, layer } from "@effect/vitest"
 import { Effect, Layer } from "effect"
 import { Controller, Informer, Kinds } from "effect-kube"
@@ -46,7 +46,7 @@ const passOf = (namespace, path, overrides) =>
       const ran = reconciled.map((key) => key.split("/")[1]).sort()
       return { ran, writes: requests.filter(({ verb }) => verb !== "get").length, log }
     }),
-  ).pipe(Effect.provide(Layer.provide(KeyValueStore.layerFileSystem(path), NodeContext.layer)))
+  ).pipe(Effect.provide(Layer.provide(KeyValueStore.layerFileSystem(path), [NodeFileSystem.layer, NodePath.layer])))
 
 const NOTHING = { ran: [], writes: 0, log: [] }
 

@@ -1,5 +1,4 @@
 // The one scenario that every runtime runs. It reports what it saw, and the test that started it judges that.
-import * as Standalone from "@effect/schema/Schema"
 import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
@@ -31,8 +30,8 @@ import {
   Wait,
   WatchStream,
 } from "effect-kube"
-import * as EffectSchema from "effect-kube/effect-schema"
 import { Webhook } from "effect-kube/webhook"
+import { shouting } from "./effect3/shouting.js"
 
 const names = { group: "example.com", version: "v1", kind: "Greeting", plural: "greetings" }
 const Greeting = CustomResource.make({
@@ -40,7 +39,7 @@ const Greeting = CustomResource.make({
   spec: Schema.Struct({ text: Schema.String }),
   status: Schema.Struct({ conditions: CustomResource.Conditions }),
 })
-const Shouted = EffectSchema.CustomResource.make({ ...names, spec: Standalone.Struct({ text: Standalone.Uppercase }) })
+const Shouted = shouting(names)
 
 const eventually = (probe) => Effect.retry(Effect.filterOrFail(probe, Boolean), Schedule.spaced("20 millis"))
 

@@ -11,4 +11,5 @@ export const decodeUnknown = (input: Duration.Input): Option.Option<Duration.Dur
 const isPlainObject = (input: unknown): input is object =>
   typeof input === "object" && input !== null && !Array.isArray(input) && !Duration.isDuration(input)
 
-const hasUnit = (input: object): boolean => Object.keys(input).some((key) => /(weeks|days|hours|minutes|seconds)$/.test(key))
+const hasUnit = (input: object): boolean =>
+  Object.keys(input).some((key) => /(weeks|days|hours|minutes|seconds)$/.test(key))

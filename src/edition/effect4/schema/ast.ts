@@ -1,9 +1,9 @@
 import * as Option from "effect/Option"
+import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
 import * as SchemaIssue from "effect/SchemaIssue"
 import * as SchemaParser from "effect/SchemaParser"
-import * as Result from "effect/Result"
 import { changed, type Parser, parsed } from "../../../crd/library.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
 

@@ -15,7 +15,9 @@ export const nameOf = (check: Check): string | undefined =>
 
 /** A node's checks, with each group taken apart unless it describes itself. */
 export const checksOf = ({ checks = [] }: { readonly checks?: ReadonlyArray<Check> | undefined }): Array<Check> =>
-  checks.flatMap((check) => (check._tag === "FilterGroup" && !check.annotations?.toJsonSchema ? checksOf(check) : check))
+  checks.flatMap((check) =>
+    check._tag === "FilterGroup" && !check.annotations?.toJsonSchema ? checksOf(check) : check,
+  )
 
 /** The JSON Schema keywords that say what a check demands of a value of this type. */
 export const constraintsOf = (check: Check, type: JsonType, path: string): Result.Result<JsonRecord, InvalidInput> => {

@@ -47,7 +47,8 @@ const TYPES: Partial<Record<AST.AST["_tag"], JsonType>> = {
 /** Checks that say what a built-in transformation gives, and so hold for whatever it decodes. */
 const OUTCOMES = ["isFinite", "isTrimmed", "isLowercased", "isUppercased", "isCapitalized", "isUncapitalized"]
 
-const decoded = (ast: AST.AST, value: unknown): Option.Option<unknown> => parsed(plainDecoder(withJsonCodecs(ast)), value)
+const decoded = (ast: AST.AST, value: unknown): Option.Option<unknown> =>
+  parsed(plainDecoder(withJsonCodecs(ast)), value)
 
 const isInstant = (value: unknown): boolean =>
   value instanceof Date || (DateTime.isDateTime(value) && DateTime.isUtc(value))
@@ -94,11 +95,15 @@ const shape = (ast: AST.AST, place: Place): Described => {
     case "Any":
       return Result.succeed(ANY_VALUE)
     case "Literal":
-      return typeof ast.literal === "bigint" ? refuse(path, "a bigint is not a JSON value") : Result.succeed({ enum: [ast.literal] })
+      return typeof ast.literal === "bigint"
+        ? refuse(path, "a bigint is not a JSON value")
+        : Result.succeed({ enum: [ast.literal] })
     case "Enum":
       return Result.succeed({ enum: ast.enums.map(([, value]) => value) })
     case "TemplateLiteral":
-      return Result.succeed(Schema.toJsonSchemaDocument(schemaOf(changed(ast, { annotations: {}, checks: undefined }))).schema)
+      return Result.succeed(
+        Schema.toJsonSchemaDocument(schemaOf(changed(ast, { annotations: {}, checks: undefined }))).schema,
+      )
     case "Objects":
       return struct(ast, place)
     case "Arrays":
@@ -117,7 +122,8 @@ const array = ({ elements, rest }: AST.Arrays, place: Place): Described =>
   Result.flatMap(
     Result.all([...rest, ...elements].map((item) => describe(item, { ...place, path: each(place.path) }))),
     ([items, ...others]): Described => {
-      if (rest.length !== 1 || !others.every((other) => sameJson(other, items))) return refuse(place.path, REFUSALS.tuple)
+      if (rest.length !== 1 || !others.every((other) => sameJson(other, items)))
+        return refuse(place.path, REFUSALS.tuple)
       const minItems = elements.filter((item) => !AST.isOptional(item)).length || undefined
       return Result.succeed({ type: "array", items, minItems })
     },
@@ -149,12 +155,20 @@ const struct = (ast: AST.Objects, place: Place): Described =>
 /** The JSON that stands for a missing field: the decoder's own default, or else a `default` annotation. */
 const defaultOf = (type: AST.AST, path: string): Result.Result<unknown, InvalidInput> => {
   const holder = withJsonCodecs(Schema.Struct({ field: schemaOf(type) }).ast)
-  const annotated = [type.context?.annotations?.default, ...[type, ...membersOf(type)].map((ast) => annotation(ast, "default"))]
+  const annotated = [
+    type.context?.annotations?.default,
+    ...[type, ...membersOf(type)].map((ast) => annotation(ast, "default")),
+  ]
   const draw = (): Result.Result<unknown, string> =>
     Result.flatMap(plainDecoder(holder)({}), (filled) => {
       const field = at(filled, "field") ?? annotated.find((value) => value !== undefined)
       return field === undefined ? Result.succeed({}) : plainEncoder(holder)({ field })
-    }).pipe(Result.mapBoth({ onSuccess: (json) => at(json, "field") ?? undefined, onFailure: ([issue]) => `${issue?.message}` }))
+    }).pipe(
+      Result.mapBoth({
+        onSuccess: (json) => at(json, "field") ?? undefined,
+        onFailure: ([issue]) => `${issue?.message}`,
+      }),
+    )
   const drawn = Result.flatMap(Result.try({ try: () => [draw(), draw()], catch: describeThrown }), Result.all)
   if (Result.isFailure(drawn)) return refuse(path, `its default is not valid: ${drawn.failure}`)
   const [first, second] = drawn.success
@@ -167,7 +181,9 @@ const linked = (ast: AST.AST, link: AST.Link, inner: AST.AST, place: Place): Des
   if (fillsIn(link)) return describe(inner, place)
   const renames = inner._tag === "Objects" && inner.encoding === undefined ? renamesOf(link) : undefined
   if (inner._tag === "Objects" && renames !== undefined) {
-    const propertySignatures = inner.propertySignatures.map((one) => changed(one, { name: at(renames, String(one.name)) }))
+    const propertySignatures = inner.propertySignatures.map((one) =>
+      changed(one, { name: at(renames, String(one.name)) }),
+    )
     return checked(changed(inner, { propertySignatures }), place)
   }
   if (passesThrough(link) && !transforms(link.to) && inner.encoding?.every(passesThrough) !== false)

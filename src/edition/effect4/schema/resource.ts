@@ -74,4 +74,7 @@ export const Conditions: Schema.Codec<ReadonlyArray<Condition>> = Schema.Array(
 export const IntOrString: Schema.Codec<number | string> = Schema.Union([Schema.Int, Schema.String])
 
 /** Any JSON object. The server stores it whole, where it would prune the fields of a struct that it does not know. */
-export const PreserveUnknown: Schema.Codec<Readonly<Record<string, unknown>>> = Schema.Record(Schema.String, Schema.Unknown)
+export const PreserveUnknown: Schema.Codec<Readonly<Record<string, unknown>>> = Schema.Record(
+  Schema.String,
+  Schema.Unknown,
+)

@@ -18,13 +18,11 @@ export const tap = dual(2, (self, next) =>
   }),
 )
 
-/** As in Effect 3, each call builds its layers afresh. Tests of what users get from nested calls are native. */
-export const provide = dual(2, (self, layers) => Effect.provide(self, layers, { local: true }))
-
 export const repeatN = dual(2, (self, times) => Effect.repeat(self, { times }))
 export const orElse = dual(2, (self, other) => Effect.catch(self, () => other()))
 export const negate = (self) => Effect.map(self, (value) => !value)
-export const unsandbox = (self) => Effect.catch(self, (cause) => (Cause.isCause(cause) ? Effect.failCause(cause) : Effect.fail(cause)))
+export const unsandbox = (self) =>
+  Effect.catch(self, (cause) => (Cause.isCause(cause) ? Effect.failCause(cause) : Effect.fail(cause)))
 export const logAnnotations = Effect.map(References.CurrentLogAnnotations, (all) => new Map(Object.entries(all)))
 export const withScheduler = dual(2, (self, scheduler) =>
   Effect.provideService(self, Scheduler.Scheduler, {

@@ -3,7 +3,10 @@ import { Effect, Schema } from "effect"
 
 export * from "effect/Schema"
 
-const annotationsOf = ({ jsonSchema, ...rest } = {}) => ({ ...rest, ...(jsonSchema && { toJsonSchema: () => jsonSchema }) })
+const annotationsOf = ({ jsonSchema, ...rest } = {}) => ({
+  ...rest,
+  ...(jsonSchema && { toJsonSchema: () => jsonSchema }),
+})
 const check =
   (make) =>
   (...args) =>
@@ -67,5 +70,7 @@ export const Struct = (fields) => {
   const renamed = Object.entries(fields)
     .map(([name, { ast }]) => [name, ast.context?.annotations?.[JSON_KEY]])
     .filter(([, key]) => key !== undefined)
-  return renamed.length > 0 ? Schema.Struct(fields).pipe(Schema.encodeKeys(Object.fromEntries(renamed))) : Schema.Struct(fields)
+  return renamed.length > 0
+    ? Schema.Struct(fields).pipe(Schema.encodeKeys(Object.fromEntries(renamed)))
+    : Schema.Struct(fields)
 }

@@ -1,0 +1,3 @@
+import { liveClock } from "../../../../src/edition/effect4/runtime.js"
+
+export const make = liveClock

@@ -1,0 +1,7 @@
+import { beforeEach } from "vitest"
+import { EXCLUDED } from "./excluded.js"
+
+beforeEach(({ task, skip }) => {
+  const entry = EXCLUDED.find(({ file, test }) => task.file.name === file && test?.test(task.name))
+  if (entry !== undefined) skip(entry.reason)
+})

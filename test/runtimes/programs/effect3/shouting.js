@@ -1,0 +1,5 @@
+import * as Schema from "@effect/schema/Schema"
+import { CustomResource } from "effect-kube/effect-schema"
+
+/** A resource whose text is read in capitals, by the standalone Schema library. */
+export const shouting = (names) => CustomResource.make({ ...names, spec: Schema.Struct({ text: Schema.Uppercase }) })

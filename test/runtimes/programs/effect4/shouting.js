@@ -1,0 +1,8 @@
+import * as Schema from "effect/Schema"
+import * as SchemaTransformation from "effect/SchemaTransformation"
+import { CustomResource } from "effect-kube"
+
+const text = Schema.String.pipe(Schema.decode(SchemaTransformation.toUpperCase()))
+
+/** A resource whose text is read in capitals. */
+export const shouting = (names) => CustomResource.make({ ...names, spec: Schema.Struct({ text }) })
