@@ -31,7 +31,6 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Cause.failureOption": "Cause.findErrorOption",
   "Cause.isDie": "Cause.hasDies",
   "Cause.isInterrupted": "Cause.hasInterrupts",
-  "Cause.isInterruptedOnly": "Cause.hasInterruptsOnly",
   "Cause.sequential": "Cause.combine",
   "Context.GenericTag": "Context.Service",
   "Context.Tag": "Context.Service",
@@ -108,3 +107,6 @@ export const MEMBERS: Readonly<Record<string, string>> = {
 
 /** The members of an `Either`. */
 export const SIDES: Readonly<Record<string, string>> = { left: "failure", right: "success" }
+
+/** Values of `_tag` that tests compare with. */
+export const TAGS: Readonly<Record<string, string>> = { Left: "Failure", Right: "Success", TimeoutException: "TimeoutError" }

@@ -12,6 +12,8 @@ const isFrom = (type: ts.Type, module: string): boolean =>
 export const isEither = (type: ts.Type): boolean =>
   partsOf(type.getNonNullableType()).every((part) => isFrom(part, "Either") && /^(?:Left|Right)$/.test(nameOf(part)))
 
+export const isUntyped = (type: ts.Type): boolean => (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) !== 0
+
 const isOption = (type: ts.Type): boolean =>
   partsOf(type).every((part) => isFrom(part, "Option") && /^(?:None|Some)$/.test(nameOf(part)))
 
@@ -44,9 +46,12 @@ const wantsEffect = (checker: ts.TypeChecker, node: ts.Expression): boolean => {
 }
 
 /** If `node` stands where an Effect is expected: its branches that are not one, each with the function that makes it one. */
-export const conversionsOf = (checker: ts.TypeChecker, node: ts.Expression): Array<[ts.Expression, string]> =>
+export const conversionsOf = (checker: ts.TypeChecker, node: ts.Expression, isTest: boolean): Array<[ts.Expression, string]> =>
   (wantsEffect(checker, node) ? branchesOf(node) : []).flatMap((branch): Array<[ts.Expression, string]> => {
     const type = checker.getTypeAtLocation(branch)
     if (isEither(type)) return [[branch, "fromResult"]]
-    return isOption(type) ? [[branch, "fromOption"]] : []
+    if (isOption(type)) return [[branch, "fromOption"]]
+    // A test may have no types to go by, so its values are looked at as it runs.
+    const mayNeedIt = isUntyped(type) || ["Deferred", "Fiber", "Queue"].some((module) => isFrom(type, module))
+    return isTest && mayNeedIt ? [[branch, "asEffect"]] : []
   })

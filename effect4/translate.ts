@@ -1,7 +1,7 @@
 import ts from "typescript"
 import { type Compat, Imports } from "./imports.js"
-import { EXPORTS, MEMBERS, SIDES } from "./renames.js"
-import { conversionsOf, isEither } from "./results.js"
+import { EXPORTS, MEMBERS, SIDES, TAGS } from "./renames.js"
+import { conversionsOf, isEither, isUntyped } from "./results.js"
 
 interface Edit {
   readonly start: number
@@ -25,6 +25,9 @@ const renameInComments = (text: string): string =>
     comment.replace(/\b[A-Z]\w+\.\w+/g, (name) => EXPORTS[name] ?? name).replaceAll("`Either`", "`Result`"),
   )
 
+/** The result of `Controller.once` has a `left` too. */
+const looksLikePass = (name: ts.Identifier): boolean => /\bController\.once\b|\bpasses\(/.test(name.getSourceFile().text)
+
 const dottedName = (node: ts.Node): ReadonlyArray<string> | undefined => {
   if (ts.isIdentifier(node)) return [node.text]
   const [left, right] = ts.isQualifiedName(node)
@@ -39,6 +42,7 @@ const dottedName = (node: ts.Node): ReadonlyArray<string> | undefined => {
 /** A file written for Effect 3, as one for Effect 4. Every line keeps its number. */
 export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compats: ReadonlyArray<Compat>): string => {
   const imports = new Imports(source, compats)
+  const isTest = compats.some(({ names }) => names.has("asEffect"))
   const edits: Array<Edit> = []
   const replace = (node: ts.Node, text: string): void =>
     void edits.push({ start: node.getStart(), end: node.end, text })
@@ -98,15 +102,16 @@ export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compat
           : undefined
     const value = subject && ts.isCallExpression(subject) && matcher ? subject.arguments[0] : subject
     const type = value && checker.getTypeAtLocation(value)
-    return type !== undefined && isEither(type)
+    return type !== undefined && (isEither(type) || (isTest && isUntyped(type) && !looksLikePass(name)))
   }
 
   const visit = (node: ts.Node): void => {
     if (ts.isImportDeclaration(node) && imports.statements.includes(node)) return
     if (ts.isStringLiteral(node) && /^\..*\/effect3\//.test(node.text))
       replace(node, node.getText().replace("/effect3/", "/effect4/"))
+    if (isTest && ts.isStringLiteral(node) && Object.hasOwn(TAGS, node.text)) replace(node, `"${TAGS[node.text]}"`)
     if (ts.isExpression(node)) {
-      for (const [branch, conversion] of conversionsOf(checker, node)) {
+      for (const [branch, conversion] of conversionsOf(checker, node, isTest)) {
         insert(branch.getStart(), `${imports.resolve("Effect", conversion)}(`)
         insert(branch.end, ")")
       }

@@ -37,7 +37,13 @@ const imports = files.flatMap((file) =>
     .preProcessFile(readFileSync(join(src, file), "utf8"))
     .importedFiles.map(({ fileName }) => ({ file, from: fileName })),
 )
-const folderOf = (file) => (file.includes(sep) ? file.split(sep)[0] : "the top of src")
+/** The files of an edition that belong with a later folder than `internal`. */
+const IN_EDITION = { schema: "crd", series: "controller" }
+const folderOf = (file) => {
+  const [folder, , name] = file.replace(/\.[jt]s$/, "").split(sep)
+  if (folder === "edition") return IN_EDITION[name] ?? "internal"
+  return file.includes(sep) ? folder : "the top of src"
+}
 const rank = (file) => ORDER.indexOf(folderOf(file))
 
 it("every folder has its place in the order", () => {
@@ -67,4 +73,10 @@ it("nothing imports kubernetes-types, which users do not have", () => {
 
 it("Effect is imported by subpath, never through a barrel", () => {
   expect(imports.filter(({ from }) => from === "effect" || from === "@effect/platform")).toEqual([])
+})
+
+it("the editions have the same files, and only the main one's is imported from outside", () => {
+  const filesOf = (edition) => readdirSync(join(src, "edition", edition)).sort()
+  expect(filesOf("effect4")).toEqual([...filesOf("effect3"), "compat", "scheduling.ts"].sort())
+  expect(imports.filter(({ from }) => from.includes("/effect4/"))).toEqual([])
 })

@@ -114,7 +114,7 @@ describe("running", () => {
     const member = yield* start(counted(1))
     yield* stop(member)
     yield* advance(19_999)
-    expect(member.unsafePoll()).toBeNull()
+    expect(member.unsafePoll()).toBeFalsy()
     yield* advance(1)
     yield* Fiber.await(member)
     expect(log).toEqual([expect.stringMatching(/could not leave: .*gave up after 10 s/)])

@@ -1,5 +1,5 @@
 import { describe, expect } from "@effect/vitest"
-import { Effect, Exit, FastCheck, Fiber, Option, Scope, Stream } from "effect"
+import { Cause, Effect, Exit, FastCheck, Fiber, Option, Scope, Stream } from "effect"
 import { Filter, Informer } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { mergeByKey } from "../../src/informer/merge.js"
@@ -51,7 +51,7 @@ it.effect(
     yield* advance()
     expect(told(seen)).toEqual(["Added m0", "Added m1", "Added m2"])
     expect(yield* Fiber.await(failing)).toEqual(Exit.fail("no"))
-    expect((yield* Fiber.await(throwing)).cause.defect).toBeInstanceOf(SyntaxError)
+    expect(Cause.squash((yield* Fiber.await(throwing)).cause)).toBeInstanceOf(SyntaxError)
   }),
 )
 

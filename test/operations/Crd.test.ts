@@ -35,7 +35,7 @@ const install = ({ resource = Widget, reads = [established], lists = [{ items: [
       Layer.succeed(HttpClient.HttpClient, http),
     ])
     const fiber = yield* Crd.install(resource, options).pipe(Effect.provide(layer), Effect.either, Effect.fork)
-    while (fiber.unsafePoll() === null) yield* TestClock.adjust("100 millis")
+    while (!fiber.unsafePoll()) yield* TestClock.adjust("100 millis")
     const result = yield* Fiber.join(fiber)
     return { error: result.left, requests, steps: requests.map(({ step }) => step) }
   })

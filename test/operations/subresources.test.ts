@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import { Effect, Exit, Fiber, Layer, Stream, TestClock } from "effect"
+import { Cause, Effect, Exit, Fiber, Layer, Stream, TestClock } from "effect"
 import { Client, Collection, Discovery, Informer, Kinds, Kube, Pods, Scale, ServiceAccounts } from "effect-kube"
 import { Fault, TestCluster, TestLogs } from "effect-kube/testing"
 import { control } from "../controller/stage.js"
@@ -91,7 +91,7 @@ describe("logs", () => {
       [logs.write({ name: "none" }, "a"), logs.exit(web, { container: "none" })],
       Effect.exit,
     )
-    expect(exits.map((exit) => Exit.isFailure(exit) && exit.cause.defect.field)).toEqual(["pod", "container"])
+    expect(exits.map((exit) => Exit.isFailure(exit) && [...Cause.defects(exit.cause)][0].field)).toEqual(["pod", "container"])
   })
 })
 

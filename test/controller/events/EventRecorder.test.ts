@@ -3,7 +3,6 @@ import { Context, Effect, Exit, Fiber, Layer, Logger, Metric, Scope } from "effe
 import { Client, EventRecorder, Kinds } from "effect-kube"
 import { Fault, TestCluster } from "effect-kube/testing"
 import { currentWriter } from "../../../src/client/writes.js"
-import { counter } from "../../../src/edition/effect3/metrics.js"
 import { advance } from "../../support/watching.js"
 
 const applied = { reason: "Applied", action: "Deploy" }
@@ -32,9 +31,12 @@ const test = (name, body) =>
       const close = Scope.close(scope, Exit.void)
       const writes = Effect.map(cluster.requests({ verb: "write" }), (all) => all.map((r) => `${r.verb} ${r.status}`))
       const dropped = (reason) =>
-        Metric.value(
-          counter("effect_kube_recorder_dropped_total", "Recorded Events that were not written", { reporter, reason }),
-        ).pipe(Effect.map(({ count }) => count))
+        Effect.map(Metric.snapshot, (all) => {
+          const isIt = ({ name, tags }) =>
+            name === "effect_kube_recorder_dropped_total" &&
+            [reporter, reason].every((wanted) => tags.some(({ value }) => value === wanted))
+          return all.find(({ metricKey }) => isIt(metricKey)).metricState.count
+        })
       yield* Effect.gen(() => body({ cluster, close, writes, warnings, dropped })).pipe(
         Effect.provide(context),
         Effect.ensuring(Effect.zipRight(cluster.heal, close)),
@@ -172,7 +174,7 @@ describe("closing the layer", () => {
     yield* record()
     const closing = yield* Effect.fork(close)
     yield* advance(1999)
-    expect(closing.unsafePoll()).toBeNull()
+    expect(closing.unsafePoll()).toBeFalsy()
     yield* advance(1)
     yield* Fiber.join(closing)
     expect([yield* cluster.openRequests(), warnings]).toEqual([0, [expect.stringContaining("at shutdown")]])

@@ -101,7 +101,7 @@ describe("GOAWAY", () => {
         again.answer("done")
         expect(yield* discarded.result).toBe("done")
         accepted.connection.socket.destroy()
-        expect((yield* accepted.result).reason).toBe("Transport")
+        expect((yield* accepted.result).message).toMatch(/^Transport/)
         expect(requests.map(({ body }) => body)).toEqual(["accepted", "discarded", "discarded"])
       }),
   )
@@ -160,7 +160,7 @@ describe.each(Object.keys(BREAKS))("%s", (name) => {
   it.scopedLive("fails a write, which is not sent again", () =>
     Effect.gen(function* () {
       const { http, requests } = yield* setUp({ onRequest: BREAKS[name] })
-      expect((yield* Effect.flip(http.post("a"))).reason).toBe("Transport")
+      expect((yield* Effect.flip(http.post("a"))).message).toMatch(/^Transport/)
       expect(requests.length).toBe(1)
     }),
   )
@@ -242,7 +242,7 @@ describe("a silent connection", () => {
   it.scopedLive("that allows no stream fails the request", () =>
     Effect.gen(function* () {
       const { http, connections } = yield* setUp({ timeouts: hasty, maxStreams: 0 })
-      expect((yield* Effect.flip(http.get())).reason).toBe("Transport")
+      expect((yield* Effect.flip(http.get())).message).toMatch(/^Transport/)
       expect(connections.length).toBe(1)
     }),
   )

@@ -10,3 +10,6 @@ export const isEmpty = <E>(cause: Cause.Cause<E>): boolean => cause.reasons.leng
 
 /** Effect 4 does not wrap an error in order to annotate it. */
 export const originalError = <E>(error: E): E => error
+
+/** Also true of an empty cause. */
+export const isInterruptedOnly = <E>(cause: Cause.Cause<E>): boolean => cause.reasons.every(Cause.isInterruptReason)

@@ -15,7 +15,6 @@ type Fx<A, E = never, R = never> = Effect.Effect<A, E, R>
  * an informer's listeners. This goes on afterwards.
  */
 export const async = <A, E = never, R = never>(
-  // biome-ignore lint/suspicious/noConfusingVoidType: most registrations have nothing to clean up
   register: (resume: (effect: Fx<A, E, R>) => void, signal: AbortSignal) => Fx<void, never, R> | void,
 ): Fx<A, E, R> =>
   Effect.withFiber((fiber) => {

@@ -1,5 +1,14 @@
-import { Cause, Effect, Metric, References, Scheduler } from "effect"
+import { Cause, Deferred, Effect, Fiber, Metric, Option, Queue, References, Result, Scheduler } from "effect"
 import { dual } from "effect/Function"
+
+/** What Effect 3 makes of a value that stands where an Effect is expected. */
+export const asEffect = (value) => {
+  if (Result.isResult(value)) return Effect.fromResult(value)
+  if (Option.isOption(value)) return Effect.fromOption(value)
+  if (Deferred.isDeferred(value)) return Deferred.await(value)
+  if (Fiber.isFiber(value)) return Fiber.join(value)
+  return Queue.isQueue(value) ? Queue.take(value) : value
+}
 
 export const tagMetrics = dual(
   (args) => Effect.isEffect(args[0]),

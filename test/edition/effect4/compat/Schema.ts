@@ -1,5 +1,5 @@
 // The tests' Schemas, which are written in Effect 3's words, as the Effect 4 Schemas that a user would write for them.
-import { Effect, Schema } from "effect"
+import { Effect, Schema, SchemaTransformation } from "effect"
 
 export * from "effect/Schema"
 
@@ -37,7 +37,7 @@ export const greaterThanOrEqualTo = check(Schema.isGreaterThanOrEqualTo)
 export const lessThan = check(Schema.isLessThan)
 export const lessThanOrEqualTo = check(Schema.isLessThanOrEqualTo)
 export const multipleOf = check(Schema.isMultipleOf)
-export const minLength = check(Schema.isMinLength)
+export const minLength = check((least, options) => Schema.isMinLength(least, options && { message: options.message() }))
 export const maxLength = check(Schema.isMaxLength)
 export const minItems = minLength
 export const maxItems = maxLength
@@ -51,7 +51,27 @@ export const NumberFromString = Schema.FiniteFromString
 export const Enums = Schema.Enum
 export const Literal = (...all) => (all.length === 1 ? orNull(all[0]) : Schema.Union(all.map(orNull)))
 export const Union = (...members) => Schema.Union(members)
-export const Tuple = (...elements) => Schema.Tuple(elements)
+export const Tuple = (first, ...rest) =>
+  Array.isArray(first) ? Schema.TupleWithRest(Schema.Tuple(first), rest) : Schema.Tuple([first, ...rest])
+export const Positive = positive()(Schema.Number)
+export const length = check((size) => Schema.isBetweenLength(size.min ?? size, size.max ?? size))
+export const itemsCount = length
+export const split = (separator) =>
+  transform(Schema.String, Schema.Array(Schema.String), {
+    decode: (text) => text.split(separator),
+    encode: (parts) => parts.join(separator),
+  })
+export const transform = (from, to, both) => from.pipe(Schema.decodeTo(to, SchemaTransformation.transform(both)))
+export const MapFromRecord = ({ key, value }) =>
+  transform(Schema.Record(key, value), Schema.ReadonlyMap(key, Schema.toType(value)), {
+    decode: (record) => new Map(Object.entries(record)),
+    encode: Object.fromEntries,
+  })
+export const withDecodingDefault = (fallback) => Schema.withDecodingDefault(Effect.sync(fallback))
+export const withConstructorDefault = (fallback) => Schema.withConstructorDefault(Effect.sync(fallback))
+// `Schema.BigInt` and `Schema.Date` have a JSON form, so these are types that have none.
+export const BigIntFromSelf = Schema.declare((value) => typeof value === "bigint")
+export const DateFromSelf = Schema.instanceOf(Date)
 export const TemplateLiteral = (...parts) => Schema.TemplateLiteral(parts)
 export const Record = ({ key, value }) => Schema.Record(key, value)
 export const compose = (from, to) => from.pipe(Schema.decodeTo(to))
@@ -66,7 +86,8 @@ export const optionalWith = (self, { default: fallback, exact, nullable, as }) =
 const JSON_KEY = "test/fromKey"
 export const propertySignature = (self) => self
 export const fromKey = (key) => (self) => self.annotateKey({ [JSON_KEY]: key })
-export const Struct = (fields) => {
+export const Struct = (fields, rest) => {
+  if (rest !== undefined) return Schema.StructWithRest(Schema.Struct(fields), [Record(rest)])
   const renamed = Object.entries(fields)
     .map(([name, { ast }]) => [name, ast.context?.annotations?.[JSON_KEY]])
     .filter(([, key]) => key !== undefined)
