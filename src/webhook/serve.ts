@@ -123,8 +123,9 @@ export const makeServe = <R>(
           if ("status" in review) return finish(review)
           const running = fork(answer(hook, metrics, review))
           running.addObserver((exit) => finish(exit._tag === "Success" ? exit.value : FAILED))
-          // Most hooks have answered by now, and need no timer.
-          if (!finished) fibers = [running, fork(expire())]
+          // Most hooks have answered by now, and need no timer. The call may also have been refused meanwhile.
+          if (finished) running.unsafeInterruptAsFork(FiberId.none)
+          else fibers = [running, fork(expire())]
         },
         refuse: finish,
       }

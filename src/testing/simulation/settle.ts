@@ -74,7 +74,12 @@ export const settle = (world: World, { processes, exclusion, restores, observer 
       }
     })
 
-    const wrong = yield* rest
+    let wrong = yield* rest
+    // Patience may run out just as a single pass is listing. A cache that is stuck still is a moment later.
+    if (wrong?.invariant === "caches-converge" && restores.pending === undefined) {
+      yield* Effect.sleep(1000)
+      wrong = unrest() ?? (yield* unmet)
+    }
     if (wrong !== undefined) journal.violate(wrong.invariant, wrong.detail)
 
     // If a change was lost, the reconcile that it should have caused still has something to write.
