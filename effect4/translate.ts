@@ -90,9 +90,13 @@ export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compat
     } else if (inner.getText() === "Context.Reference") edits.push({ start: inner.end, end: callee.end, text: "" })
   }
 
+  const isSideOf = (type: ts.Type, name: ts.Identifier): boolean =>
+    isEither(type) || (isTest && isUntyped(type) && !looksLikePass(name))
+
   /** Whether this is the `left` or `right` of an Either, or of what a test's `expect` compares with one. */
   const isSide = (name: ts.Identifier): boolean => {
     const { parent } = name
+    if (ts.isBindingElement(parent)) return isSideOf(checker.getTypeAtLocation(parent.parent), name)
     const matcher = ts.isPropertyAssignment(parent) ? parent.parent.parent : undefined
     const subject =
       ts.isPropertyAccessExpression(parent) && parent.name === name
@@ -102,7 +106,7 @@ export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compat
           : undefined
     const value = subject && ts.isCallExpression(subject) && matcher ? subject.arguments[0] : subject
     const type = value && checker.getTypeAtLocation(value)
-    return type !== undefined && (isEither(type) || (isTest && isUntyped(type) && !looksLikePass(name)))
+    return type !== undefined && isSideOf(type, name)
   }
 
   const visit = (node: ts.Node): void => {
@@ -121,7 +125,9 @@ export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compat
     if (ts.isIdentifier(node)) {
       const renamed = Object.hasOwn(MEMBERS, node.text) ? MEMBERS[node.text] : undefined
       const side = Object.hasOwn(SIDES, node.text) && isSide(node) ? SIDES[node.text] : undefined
-      if (renamed ?? side) replace(node, renamed ?? side ?? "")
+      const isShorthand = ts.isBindingElement(node.parent) && node.parent.propertyName === undefined
+      if (side !== undefined) replace(node, isShorthand ? `${side}: ${node.text}` : side)
+      else if (renamed !== undefined) replace(node, renamed)
     }
     ts.forEachChild(node, visit)
   }

@@ -37,7 +37,9 @@ describe.each(libraries)("the codec from $name", (library) => {
   it("reads a missing spec as an empty one", () => {
     const optional = declare({ spec: S.Struct({ size: S.optionalWith(S.Int, { default: () => 1 }) }) })
     expect(must(optional.codec.decode({ metadata })).spec).toEqual({ size: 1 })
-    expect(declare({ spec: S.Struct({ size: S.Int }) }).codec.decode({ metadata }).left).toBe("spec.size: is missing")
+    expect(declare({ spec: S.Struct({ size: S.Int }) }).codec.decode({ metadata }).left).toMatch(
+      /^spec\.size: (is missing|Missing key)$/,
+    )
   })
 
   const plain = S.Struct({ conditions: C.Conditions, url: S.String })
@@ -114,18 +116,19 @@ describe.each(libraries)("the codec from $name", (library) => {
     status: S.Struct({ conditions: C.Conditions }),
   })
   it.each([
-    [{ spec: { ports: [{ port: 1 }, {}] } }, "spec.ports[1].port: is missing"],
+    // The editions word these differently.
+    [{ spec: { ports: [{ port: 1 }, {}] } }, /^spec\.ports\[1\]\.port: (is missing|Missing key)$/],
     [
       { spec: { ports: [{ port: 1, protocol: "X" }] } },
-      'spec.ports[0].protocol: Expected "TCP", actual "X"; Expected "UDP", actual "X"',
+      /^spec\.ports\[0\]\.protocol: Expected "TCP"(, actual "X"; Expected "UDP", actual "X"| \| "UDP")$/,
     ],
-    [{ spec: { env: { "a.b": "1" } } }, 'spec.env["a.b"]: Expected number, actual "1"'],
-    [{ spec: { env: { ["__proto__"]: "1" } } }, 'spec.env["__proto__"]: Expected number, actual "1"'],
-    [{ spec: { name: "a" } }, "spec.name: is too short"],
-    [{ spec: {}, status: { conditions: [ready, ready] } }, 'status.conditions[1]: "Ready" is already in the list'],
+    [{ spec: { env: { "a.b": "1" } } }, /^spec\.env\["a\.b"\]: Expected number(, actual "1")?$/],
+    [{ spec: { env: { ["__proto__"]: "1" } } }, /^spec\.env\["__proto__"\]: Expected number(, actual "1")?$/],
+    [{ spec: { name: "a" } }, /^spec\.name: is too short$/],
+    [{ spec: {}, status: { conditions: [ready, ready] } }, /^status\.conditions\[1\]: "Ready" is already in the list$/],
   ])("names the path of a failure in either direction: %j", (object, message) => {
-    expect(codec.decode({ metadata, ...object }).left).toBe(message)
-    expect(codec.encode({ metadata, ...object }).left).toBe(message)
+    expect(codec.decode({ metadata, ...object }).left).toMatch(message)
+    expect(codec.encode({ metadata, ...object }).left).toMatch(message)
   })
 
   it("cuts a message that quotes a huge value", () => {

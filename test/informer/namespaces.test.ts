@@ -155,7 +155,7 @@ describe("an informer of several namespaces", () => {
     const maps = yield* Informer.make(ConfigMap, { namespaces })
     const [inB, inC] = yield* Effect.forEach(["b/x", "c/x"], (key) => Effect.fork(maps.get(key)))
     yield* advance("10 seconds")
-    expect([keys(yield* maps.list), inB.unsafePoll(), inC.unsafePoll()]).toEqual([["a/x"], null, null])
+    expect([keys(yield* maps.list), inB.unsafePoll() ?? null, inC.unsafePoll() ?? null]).toEqual([["a/x"], null, null])
     const response = (yield* Health.handler)(new Request("http://localhost/readyz"))
     const refused = (name) => ({ name, synced: false, error: expect.stringContaining(`namespace "${name}"`) })
     expect(yield* Effect.promise(() => response.json())).toMatchObject({

@@ -196,7 +196,11 @@ describe("losing", () => {
     const b = yield* stand("b")
     yield* cluster.inject(Fault.refuse(), { client: "a", ...always })
     yield* advance(30_000)
-    expect([a.events, a.fiber.unsafePoll() ?? null, b.events.at(-1)]).toEqual([["acquired a", "lost a"], null, "acquired b"])
+    expect([a.events, a.fiber.unsafePoll() ?? null, b.events.at(-1)]).toEqual([
+      ["acquired a", "lost a"],
+      null,
+      "acquired b",
+    ])
     yield* advance(10_000)
     expect((yield* failureOf(a))._tag).toBe("LeadershipLost")
   })

@@ -86,7 +86,7 @@ it.each([
 ])("fuzzed %s are refused, or mean the same once formatted", (_, parse, format, matches) => {
   const noise = soup("a", "b", "1", "a=b", " in (", " notin (", ..."=!,()<> /\\\n\0é", "a in (b,1)", "constructor")
   const objects = [{}, { a: "" }, { a: "b" }, { a: "1", b: "a" }, { b: "11", 1: "b" }]
-  const tally = { Left: 0, Right: 0 }
+  const tally = Object.fromEntries(["Left", "Right"].map((tag) => [tag, 0]))
   for (const text of fc.sample(noise, { seed: 1, numRuns: 20_000 })) {
     const parsed = parse(text)
     tally[parsed._tag]++
@@ -94,5 +94,5 @@ it.each([
     const verdicts = (requirements) => objects.map((object) => matches(requirements, object))
     expect(verdicts(Either.getOrThrow(parse(format(parsed.right)))), text).toEqual(verdicts(parsed.right))
   }
-  expect(Math.min(tally.Left, tally.Right)).toBeGreaterThan(1000)
+  expect(Math.min(...Object.values(tally))).toBeGreaterThan(1000)
 })

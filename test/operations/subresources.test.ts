@@ -91,7 +91,10 @@ describe("logs", () => {
       [logs.write({ name: "none" }, "a"), logs.exit(web, { container: "none" })],
       Effect.exit,
     )
-    expect(exits.map((exit) => Exit.isFailure(exit) && [...Cause.defects(exit.cause)][0].field)).toEqual(["pod", "container"])
+    expect(exits.map((exit) => Exit.isFailure(exit) && [...Cause.defects(exit.cause)][0].field)).toEqual([
+      "pod",
+      "container",
+    ])
   })
 })
 

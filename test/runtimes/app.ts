@@ -24,7 +24,7 @@ export const bundle = async (file, options = {}) => {
 }
 
 export const node = [process.execPath]
-export const bun = [join(root, "node_modules/.bin/bun"), "--no-install"]
+export const bun = [join(root, "node_modules/bun/bin/bun.exe"), "--no-install"]
 export const deno = (...permissions) => [join(root, "node_modules/deno/deno"), "run", "--no-prompt", ...permissions]
 
 /** Programs get nothing of this machine's environment. */

@@ -13,8 +13,10 @@ const portable = Object.entries(manifest.exports)
 it("the portable entry points use nothing of Node's, no eval and no WASM, and do no work as they load", async () => {
   const { files, offences } = await audit(portable)
   expect(files).toContain("node_modules/effect-kube/dist/testing/server/storage.js")
-  // The yaml library sets fields of its own classes and functions as it loads.
-  expect(offences.filter((offence) => offence !== "yaml.js has a statement at module scope")).toEqual([])
+  // The yaml library sets fields of its own classes and functions as it loads. Effect 4 has no store of its own for
+  // what two copies of a package share.
+  const known = ["yaml.js has a statement at module scope", "loading defines Symbol(effect-kube/globals)"]
+  expect(offences.filter((offence) => !known.includes(offence))).toEqual([])
 })
 
 it("the audit finds each kind of offence, also behind an import", async () => {

@@ -5,8 +5,8 @@ import ts from "typescript"
 import { adopt, app, execute, node } from "./app.js"
 
 const GLOBALS = /^(Buffer|process|global|require|setImmediate|__dirname|__filename|WebAssembly|eval|Function)$/
-// Subpaths only: the platform's barrel reads the environment as it loads.
-const PEERS = /^(effect|@effect\/(platform|schema))\/[A-Z]\w*$/
+// Subpaths only: the platform's barrel reads the environment as it loads. Effect 3 includes fast-check.
+const PEERS = /^((effect(\/[a-z]+)?|@effect\/(platform|schema))\/[A-Z]\w*|fast-check)$/
 
 const isGlobal = (name) => {
   const { parent } = name
@@ -55,7 +55,7 @@ export const audit = async (modules) => {
     format: "esm",
     platform: "node",
     mainFields: ["module", "main"],
-    external: ["effect", "@effect/*"],
+    external: ["effect", "@effect/*", "fast-check"],
     ignoreAnnotations: true,
     write: false,
     metafile: true,

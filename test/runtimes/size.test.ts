@@ -2,9 +2,10 @@ import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { gzipSync } from "node:zlib"
 import { expect, it } from "vitest"
+import { MAX_GZIPPED_BYTES } from "../edition/effect3/size.js"
 import { app, bundle } from "./app.js"
 
-it("a browser bundle of Kube, Connection, Informer and Kinds, with Effect, is at most 120 KB gzipped", async () => {
+it("a browser bundle of Kube, Connection, Informer and Kinds, with Effect, is within its size", async () => {
   const entry = join(app, "size.js")
   writeFileSync(entry, 'export { Connection, Informer, Kinds, Kube } from "effect-kube"')
   const code = await bundle(entry, { minify: true })
@@ -12,5 +13,5 @@ it("a browser bundle of Kube, Connection, Informer and Kinds, with Effect, is at
   console.info(`${Buffer.byteLength(code)} bytes minified, ${gzipped} gzipped`)
   expect(code).toContain("effect/Fiber")
   expect(code, "the YAML parser").not.toContain("flow-map-end")
-  expect(gzipped).toBeLessThanOrEqual(120_000)
+  expect(gzipped).toBeLessThanOrEqual(MAX_GZIPPED_BYTES)
 })

@@ -1,7 +1,5 @@
 // The one scenario that every runtime runs. It reports what it saw, and the test that started it judges that.
 import * as Effect from "effect/Effect"
-import * as Logger from "effect/Logger"
-import * as LogLevel from "effect/LogLevel"
 import * as Redacted from "effect/Redacted"
 import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
@@ -31,7 +29,7 @@ import {
   WatchStream,
 } from "effect-kube"
 import { Webhook } from "effect-kube/webhook"
-import { shouting } from "./effect3/shouting.js"
+import { onlyErrors, shouting } from "./effect3/parts.js"
 
 const names = { group: "example.com", version: "v1", kind: "Greeting", plural: "greetings" }
 const Greeting = CustomResource.make({
@@ -206,13 +204,8 @@ export const scenario = (connection, namespace) =>
       admitting,
     })) {
       report[name] = yield* Effect.scoped(step(client, namespace)).pipe(
-        Effect.timeoutFail({ duration: "40 seconds", onTimeout: () => new Error(`${name} did not finish`) }),
+        Effect.raceFirst(Effect.delay(Effect.fail(new Error(`${name} did not finish`)), "40 seconds")),
       )
     }
     return report
-  }).pipe(
-    Effect.provide(Kube.layer()),
-    Effect.provide(connection),
-    Logger.withMinimumLogLevel(LogLevel.Error),
-    Effect.runPromise,
-  )
+  }).pipe(Effect.provide(Kube.layer()), Effect.provide(connection), onlyErrors, Effect.runPromise)

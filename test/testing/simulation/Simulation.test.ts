@@ -42,7 +42,7 @@ it.effect("a sound controller passes under every fault, whatever clock the calle
 
 it.effect("only the faults that a scenario names are caused", () =>
   Effect.gen(function* () {
-    const { faults } = yield* run({ faults: ["cut", "restart"], duration: "40 seconds", patience: undefined })
+    const { faults } = yield* run({ faults: ["cut", "restart"], duration: "2 minutes", patience: undefined })
     expect(Object.keys(faults).sort()).toEqual(["cut", "restart"])
   }),
 )

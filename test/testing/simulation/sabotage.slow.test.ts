@@ -86,7 +86,7 @@ const joinedRenewal = (renew) =>
   Effect.map(Effect.scope, (scope) => {
     let running = { unsafePoll: () => "ended" }
     return Effect.gen(function* () {
-      if (running.unsafePoll() !== null) running = yield* Effect.forkIn(Effect.interruptible(renew), scope)
+      if (running.unsafePoll()) running = yield* Effect.forkIn(Effect.interruptible(renew), scope)
       return yield* Fiber.join(running)
     })
   })

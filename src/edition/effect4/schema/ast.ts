@@ -1,10 +1,12 @@
+import * as Cause from "effect/Cause"
+import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
 import * as SchemaIssue from "effect/SchemaIssue"
 import * as SchemaParser from "effect/SchemaParser"
-import { changed, type Parser, parsed } from "../../../crd/library.js"
+import { changed, type Issue, type Parser, parsed } from "../../../crd/library.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
 
 /** The annotation that `CustomResource.extensions` leaves on its check: fields of the structural schema. */
@@ -12,21 +14,28 @@ export const EXTENSIONS = "effect-kube/extensions"
 
 export const schemaOf = (ast: AST.AST): Schema.Codec<unknown, unknown> => Schema.make(ast)
 
+const issuesOf = (cause: Cause.Cause<SchemaIssue.Issue>): ReadonlyArray<Issue> => {
+  const issue = Cause.findErrorOption(cause)
+  // A transformation has thrown.
+  if (Option.isNone(issue)) throw Cause.squash(cause)
+  return SchemaIssue.makeFormatterStandardSchemaV1()(issue.value).issues.map(({ message, path = [] }) => ({
+    message,
+    path: path.map((step) => (typeof step === "object" ? step.key : step)),
+  }))
+}
+
 const parserOf =
-  (build: (schema: Schema.Codec<unknown, unknown>) => (value: unknown) => Result.Result<unknown, SchemaIssue.Issue>) =>
+  (build: (schema: Schema.Codec<unknown, unknown>) => (value: unknown) => Exit.Exit<unknown, SchemaIssue.Issue>) =>
   (ast: AST.AST): Parser => {
     const parse = build(schemaOf(ast))
-    return (value) =>
-      Result.mapError(parse(value), (issue) =>
-        SchemaIssue.makeFormatterStandardSchemaV1()(issue).issues.map(({ message, path = [] }) => ({
-          message,
-          path: path.map((step) => (typeof step === "object" ? step.key : step)),
-        })),
-      )
+    return (value) => {
+      const exit = parse(value)
+      return Exit.isSuccess(exit) ? Result.succeed(exit.value) : Result.fail(issuesOf(exit.cause))
+    }
   }
 
-export const plainDecoder: (ast: AST.AST) => Parser = /* @__PURE__ */ parserOf(SchemaParser.decodeUnknownResult)
-export const plainEncoder: (ast: AST.AST) => Parser = /* @__PURE__ */ parserOf(SchemaParser.encodeUnknownResult)
+export const plainDecoder: (ast: AST.AST) => Parser = /* @__PURE__ */ parserOf(SchemaParser.decodeUnknownExit)
+export const plainEncoder: (ast: AST.AST) => Parser = /* @__PURE__ */ parserOf(SchemaParser.encodeUnknownExit)
 
 /** The link on the JSON side, and the node without it. */
 export const lastLinkOf = (ast: AST.AST): { readonly link: AST.Link; readonly inner: AST.AST } | undefined => {

@@ -191,6 +191,9 @@ const linked = (ast: AST.AST, link: AST.Link, inner: AST.AST, place: Place): Des
 
   const parts = [describe(link.to, place)]
   for (const check of checksOf(ast)) {
+    // An annotation with a type states the whole JSON form.
+    const whole = nameOf(check) === undefined ? Result.getOrUndefined(constraintsOf(check, undefined, "")) : undefined
+    if (whole?.type !== undefined) return Result.succeed(whole)
     const constraints = constraintsOf(check, TYPES[ast._tag], place.path)
     const isUsersOwn = nameOf(check) === undefined && Result.isSuccess(constraints)
     if (check.annotations?.[EXTENSIONS] !== undefined || (isUsersOwn && sameJson(constraints.success, {})))

@@ -27,6 +27,8 @@ export const tap = dual(2, (self, next) =>
   }),
 )
 
+export const flatten = (self) => Effect.flatMap(self, asEffect)
+export const flatMap = dual(2, (self, next) => Effect.flatMap(self, (value) => asEffect(next(value))))
 export const repeatN = dual(2, (self, times) => Effect.repeat(self, { times }))
 export const orElse = dual(2, (self, other) => Effect.catch(self, () => other()))
 export const negate = (self) => Effect.map(self, (value) => !value)

@@ -48,6 +48,8 @@ export const includes = check(Schema.isIncluding)
 export const UUID = Schema.String.check(Schema.isUUID())
 export const ULID = Schema.String.check(Schema.isULID())
 export const NumberFromString = Schema.FiniteFromString
+/** In Effect 3 its key may be missing. */
+export const UndefinedOr = Schema.optional
 export const Enums = Schema.Enum
 export const Literal = (...all) => (all.length === 1 ? orNull(all[0]) : Schema.Union(all.map(orNull)))
 export const Union = (...members) => Schema.Union(members)

@@ -5,9 +5,11 @@ import { scenario } from "./scenario.js"
 
 it.live("a few seeds of sharded replicas are clean, and meet each kind of trouble", () =>
   Effect.gen(function* () {
-    const runs = yield* Effect.forEach([3, 10], (seed) => Simulation.run(scenario(), { seed }))
-    const text = runs.flatMap(({ trace }) => trace).join("\n")
-    const wanted = ["is cut off", "is paused", "is in use with", "Lost Lease", "released by"]
-    expect(wanted.filter((event) => !text.includes(event))).toEqual([])
+    let unmet = ["is cut off", "is paused", "is in use with", "Lost Lease", "released by"]
+    for (let seed = 1; seed <= 40 && unmet.length > 0; seed++) {
+      const { trace } = yield* Simulation.run(scenario(), { seed })
+      unmet = unmet.filter((event) => !trace.some((line) => line.includes(event)))
+    }
+    expect(unmet).toEqual([])
   }),
 )

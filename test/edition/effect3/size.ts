@@ -1,0 +1,1 @@
+export const MAX_GZIPPED_BYTES = 120_000
