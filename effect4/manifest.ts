@@ -24,5 +24,5 @@ export const OWN_PACKAGES = Object.keys({ ...own.dependencies, ...own.devDepende
 
 export const tsconfig = {
   compilerOptions: { ...mainConfig.compilerOptions, paths: without(mainConfig.compilerOptions.paths, /effect-schema/) },
-  include: ["src", "docs/examples/effect4"],
+  include: ["src"],
 }

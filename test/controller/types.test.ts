@@ -1,6 +1,8 @@
 import { expect, it } from "@effect/vitest"
 import { check } from "../docs/check.js"
+import { SPELLING } from "../edition/effect3/expected.js"
 
+const { service, contextOf, errorOf } = SPELLING
 const program = `
 import { Context, Effect, Layer, Stream } from "effect"
 import { Client, Controller, Filter, Informer, Kinds, Kube } from "effect-kube"
@@ -10,9 +12,9 @@ class Maps extends Informer.Tag<Maps>()("Maps", Kinds.ConfigMap) {}
 class Pods extends Informer.Tag<Pods>()("Pods", Kinds.Pod) {}
 class Jobs extends Informer.Tag<Jobs>()("Jobs", Kinds.Job) {}
 class Secrets extends Informer.Tag<Secrets>()("Secrets", Kinds.Secret) {}
-class Dns extends Context.Tag("Dns")<Dns, Effect.Effect<void, "no DNS">>() {}
-class Hooks extends Context.Tag("Hooks")<Hooks, Stream.Stream<string, "no hooks">>() {}
-class Names extends Context.Tag("Names")<Names, Array<string>>() {}
+${service("Dns", 'Effect.Effect<void, "no DNS">')}
+${service("Hooks", 'Stream.Stream<string, "no hooks">')}
+${service("Names", 'Array<string>')}
 
 const full = Controller.run({
   name: "typed",
@@ -21,13 +23,13 @@ const full = Controller.run({
   owns: [Pods, Controller.owned(Jobs, { filter: Filter.fieldChanged((job) => job.status?.succeeded) })],
   watches: [Controller.watch(Secrets, (secret) => Effect.map(Names, (names) => [secret.metadata.name, ...names]))],
   triggers: [Stream.unwrap(Hooks), Stream.tick("1 hour")],
-  reconcile: (map) => Effect.zipRight(Effect.flatten(Dns), Effect.addFinalizer(() => Effect.log(map.data))),
+  reconcile: (map) => Effect.andThen(Effect.flatten(Dns), Effect.addFinalizer(() => Effect.log(map.data))),
   cleanup: () => Effect.fail("no cleanup" as const),
   onError: (error) => (error === "no DNS" || error === "no cleanup" || error._tag === "Invalid" ? "terminal" : "retry"),
 })
 type Same<A, B> = [A, B] extends [B, A] ? true : false
-const needs: Same<Effect.Effect.Context<typeof full>, Client | Maps | Pods | Jobs | Secrets | Dns | Hooks | Names> = true
-const fails: Same<Effect.Effect.Error<typeof full>, Controller.Failure | "no DNS" | "no cleanup" | "no hooks"> = true
+const needs: Same<${contextOf}<typeof full>, Client | Maps | Pods | Jobs | Secrets | Dns | Hooks | Names> = true
+const fails: Same<${errorOf}<typeof full>, Controller.Failure | "no DNS" | "no cleanup" | "no hooks"> = true
 
 const small = Controller.run({ name: "small", for: Maps, owns: [Pods], reconcile: () => Effect.void })
 const kube = Layer.provide(Kube.layer(), TestCluster.layer())

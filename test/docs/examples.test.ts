@@ -2,7 +2,10 @@ import { readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { expect, it } from "@effect/vitest"
 import { check } from "./check.js"
-import { pages, parse, root } from "./pages.js"
+import { pages as all, parse, root } from "./pages.js"
+import { isForEdition } from "../edition/effect3/expected.js"
+
+const pages = all.filter(isForEdition)
 
 it("every TypeScript example in the manual type-checks", { timeout: 300_000 }, () => {
   const wrong = ["Prose", "```ts", 'import { Kinds } from "effect-kube"', "const n: number = Kinds.Pod.kind", "```"]

@@ -2,6 +2,7 @@ import { join } from "node:path"
 import { expect, it } from "vitest"
 import manifest from "../../package.json" with { type: "json" }
 import { root } from "../docs/pages.js"
+import { API_REPORT } from "../edition/effect3/expected.js"
 import { describeApi, emitDeclarations } from "./report.js"
 
 const entries = Object.entries(manifest.exports)
@@ -9,8 +10,12 @@ const entries = Object.entries(manifest.exports)
   .map(([path, { types }]) => [path.replace(".", manifest.name), join(root, types)])
 const { report, undocumented } = describeApi(emitDeclarations(), entries)
 
-it("the public API is the one in api-report.txt; `npm run api` accepts a change", async () => {
-  await expect(report).toMatchFileSnapshot("api-report.txt")
+it("the public API is the one in its report; `npm run api` accepts a change", async () => {
+  await expect(report).toMatchFileSnapshot(API_REPORT)
+})
+
+it("no declaration mentions what adapts the source to an edition", () => {
+  expect(report).not.toMatch(/, in edition\/effect\d\/compat|Compat\b/)
 })
 
 it("every export has TSDoc", () => {

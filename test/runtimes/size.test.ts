@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { gzipSync } from "node:zlib"
 import { expect, it } from "vitest"
-import { MAX_GZIPPED_BYTES } from "../edition/effect3/size.js"
+import { MAX_GZIPPED_BYTES } from "../edition/effect3/expected.js"
 import { app, bundle } from "./app.js"
 
 it("a browser bundle of Kube, Connection, Informer and Kinds, with Effect, is within its size", async () => {

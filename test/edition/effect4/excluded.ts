@@ -3,13 +3,15 @@ export const EXCLUDED = [
   { file: "test/compatibility/**", reason: "The release was on Effect 3." },
   { file: "test/effect-schema/**", reason: "`@effect/schema` exists only for Effect 3." },
   { file: "test/layering.test.ts", reason: "It checks the source as it is written." },
+  { file: "test/docs/links.test.ts", reason: "It checks the repository's files." },
   {
-    file: "test/docs/**",
-    reason: "The manual is written for Effect 3. The package suite checks its Effect 4 examples.",
+    file: "test/docs/examples.test.ts",
+    test: /names a file/,
+    reason: "The files that the manual copies are written for Effect 3.",
   },
   {
-    file: "test/controller/types.test.ts",
-    reason: "Its program is text. The package suite has it in Effect 4's form.",
+    file: "test/package/{install,effect4}.package.test.ts",
+    reason: "They pack the repository. `npm run test:package:effect4` does that for this edition.",
   },
   {
     file: "test/observability/opentelemetry.test.ts",

@@ -1,1 +1,0 @@
-export const MAX_GZIPPED_BYTES = 90_000
