@@ -6,6 +6,7 @@ import { parseArgs } from "node:util"
 import { describeThrown } from "../src/internal/thrown.js"
 import { build, makeBuildFolder, ROOT } from "./build.js"
 import { chartOf } from "./chart.js"
+import { PAGE } from "./edition/effect3/page.js"
 import type { Sample } from "./job.js"
 import { installPeers, PEERS, peersRefuse } from "./peers.js"
 import { type Row, type Runtime, SUITES, type Suite } from "./plan.js"
@@ -52,10 +53,10 @@ const countOf = (option: string, value: string | undefined): number | undefined 
 }
 
 const writeDocs = (suite: Suite, rows: ReadonlyArray<Result>, machine: string, method: string): void => {
-  const path = join(ROOT, "docs/performance.md")
-  const page = fillIn(readFileSync(path, "utf8"), "machine", machine)
-  writeFileSync(path, fillIn(page, suite.id, `${tableOf(suite, rows)}\n\n${method}`))
-  if (suite.id === "live") writeFileSync(join(ROOT, "docs/performance.svg"), chartOf(suite.title, rows))
+  const path = join(ROOT, PAGE.folder, "performance.md")
+  const page = fillIn(readFileSync(path, "utf8"), `${PAGE.prefix}machine`, machine)
+  writeFileSync(path, fillIn(page, PAGE.prefix + suite.id, `${tableOf(suite, rows)}\n\n${method}`))
+  if (PAGE.hasChart && suite.id === "live") writeFileSync(path.replace(/md$/, "svg"), chartOf(suite.title, rows))
 }
 
 const main = async (): Promise<void> => {
