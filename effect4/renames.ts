@@ -109,4 +109,8 @@ export const MEMBERS: Readonly<Record<string, string>> = {
 export const SIDES: Readonly<Record<string, string>> = { left: "failure", right: "success" }
 
 /** Values of `_tag` that tests compare with. */
-export const TAGS: Readonly<Record<string, string>> = { Left: "Failure", Right: "Success", TimeoutException: "TimeoutError" }
+export const TAGS: Readonly<Record<string, string>> = {
+  Left: "Failure",
+  Right: "Success",
+  TimeoutException: "TimeoutError",
+}

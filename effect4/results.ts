@@ -46,7 +46,11 @@ const wantsEffect = (checker: ts.TypeChecker, node: ts.Expression): boolean => {
 }
 
 /** If `node` stands where an Effect is expected: its branches that are not one, each with the function that makes it one. */
-export const conversionsOf = (checker: ts.TypeChecker, node: ts.Expression, isTest: boolean): Array<[ts.Expression, string]> =>
+export const conversionsOf = (
+  checker: ts.TypeChecker,
+  node: ts.Expression,
+  isTest: boolean,
+): Array<[ts.Expression, string]> =>
   (wantsEffect(checker, node) ? branchesOf(node) : []).flatMap((branch): Array<[ts.Expression, string]> => {
     const type = checker.getTypeAtLocation(branch)
     if (isEither(type)) return [[branch, "fromResult"]]

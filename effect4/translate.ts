@@ -26,7 +26,8 @@ const renameInComments = (text: string): string =>
   )
 
 /** The result of `Controller.once` has a `left` too. */
-const looksLikePass = (name: ts.Identifier): boolean => /\bController\.once\b|\bpasses\(/.test(name.getSourceFile().text)
+const looksLikePass = (name: ts.Identifier): boolean =>
+  /\bController\.once\b|\bpasses\(/.test(name.getSourceFile().text)
 
 const dottedName = (node: ts.Node): ReadonlyArray<string> | undefined => {
   if (ts.isIdentifier(node)) return [node.text]

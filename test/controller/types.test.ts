@@ -14,7 +14,7 @@ class Jobs extends Informer.Tag<Jobs>()("Jobs", Kinds.Job) {}
 class Secrets extends Informer.Tag<Secrets>()("Secrets", Kinds.Secret) {}
 ${service("Dns", 'Effect.Effect<void, "no DNS">')}
 ${service("Hooks", 'Stream.Stream<string, "no hooks">')}
-${service("Names", 'Array<string>')}
+${service("Names", "Array<string>")}
 
 const full = Controller.run({
   name: "typed",

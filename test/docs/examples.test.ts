@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { expect, it } from "@effect/vitest"
+import { isForEdition } from "../edition/effect3/expected.js"
 import { check } from "./check.js"
 import { pages as all, parse, root } from "./pages.js"
-import { isForEdition } from "../edition/effect3/expected.js"
 
 const pages = all.filter(isForEdition)
 

@@ -20,4 +20,3 @@ export const startNode = (cwd, file, env) => {
   return () => output
 }
 export const poll = (probe) => expect.poll(probe, { timeout: 60_000, interval: 200 })
-

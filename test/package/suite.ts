@@ -29,10 +29,9 @@ export const temporaryFolder = () => {
 }
 
 export const lintsClean = (temp, tarball) => {
-it("publint finds nothing to warn of", () => run(temp, tool("publint"), "run", tarball, "--strict"))
+  it("publint finds nothing to warn of", () => run(temp, tool("publint"), "run", tarball, "--strict"))
 
-it("attw finds every entry point's types", () => run(temp, tool("attw"), tarball, "--profile", "esm-only"))
-
+  it("attw finds every entry point's types", () => run(temp, tool("attw"), tarball, "--profile", "esm-only"))
 }
 
 /** Installs the package in an empty app, and uses it there. */
@@ -114,28 +113,28 @@ export const worksInstalled = (temp, plane, { name, source, peers, optionalPeers
 }
 
 export const followsTheTutorial = (temp, { run: perform }, tarball) =>
-it("the tutorial: `init` in an empty folder gives an operator that passes its test and runs as its account", async () => {
-  const project = join(temp, "operator")
-  mkdirSync(project)
-  await run(project, "npx", "--yes", "--package", tarball, "effect-kube", "init", "--kind", "Shop")
-  await run(project, "npm", "install", "--no-audit", "--no-fund", "--strict-peer-deps")
-  expect(await run(project, "npm", "test")).toMatch(/1 passed/)
-  writeFileSync(join(temp, "operator.yaml"), await run(project, "npm", "run", "-s", "manifests"))
-  await perform(kubectl(["apply", "--warnings-as-errors", "-f", join(temp, "operator.yaml")]))
-  await perform(kubectl(["wait", "--for=condition=Established", "crd/shops.example.com"]))
-  await perform(kubectl(["apply", "-f", join(project, "sample.yaml")]))
+  it("the tutorial: `init` in an empty folder gives an operator that passes its test and runs as its account", async () => {
+    const project = join(temp, "operator")
+    mkdirSync(project)
+    await run(project, "npx", "--yes", "--package", tarball, "effect-kube", "init", "--kind", "Shop")
+    await run(project, "npm", "install", "--no-audit", "--no-fund", "--strict-peer-deps")
+    expect(await run(project, "npm", "test")).toMatch(/1 passed/)
+    writeFileSync(join(temp, "operator.yaml"), await run(project, "npm", "run", "-s", "manifests"))
+    await perform(kubectl(["apply", "--warnings-as-errors", "-f", join(temp, "operator.yaml")]))
+    await perform(kubectl(["wait", "--for=condition=Established", "crd/shops.example.com"]))
+    await perform(kubectl(["apply", "-f", join(project, "sample.yaml")]))
 
-  // What the Dockerfile does.
-  const dockerfile = readFileSync(join(project, "Dockerfile"), "utf8")
-  await run(project, "sh", "-c", /^RUN (.*)$/m.exec(dockerfile)[1])
-  const KUBECONFIG = await perform(kubeconfigOf({ namespace: "shop-system", name: "shop" }))
-  const env = { HOME: project, KUBECONFIG, HEALTH_HOST: "127.0.0.1", HEALTH_PORT: "0" }
-  const output = startNode(project, JSON.parse(/^CMD (.*)$/m.exec(dockerfile)[1])[1], env)
-  await poll(() => perform(kubectl(["get", "shops"]))).toMatch(/sample +False/)
-  const [, port] = /metrics on port (\d+)/.exec(output())
-  expect((await fetch(`http://127.0.0.1:${port}/readyz`)).status).toBe(200)
-  expect(await (await fetch(`http://127.0.0.1:${port}/metrics`)).text()).toContain(
-    'leader_election_master_status{name="shop-system/shop"} 1',
-  )
-  expect(output()).not.toMatch(/WARN|ERROR/)
-}, 600_000)
+    // What the Dockerfile does.
+    const dockerfile = readFileSync(join(project, "Dockerfile"), "utf8")
+    await run(project, "sh", "-c", /^RUN (.*)$/m.exec(dockerfile)[1])
+    const KUBECONFIG = await perform(kubeconfigOf({ namespace: "shop-system", name: "shop" }))
+    const env = { HOME: project, KUBECONFIG, HEALTH_HOST: "127.0.0.1", HEALTH_PORT: "0" }
+    const output = startNode(project, JSON.parse(/^CMD (.*)$/m.exec(dockerfile)[1])[1], env)
+    await poll(() => perform(kubectl(["get", "shops"]))).toMatch(/sample +False/)
+    const [, port] = /metrics on port (\d+)/.exec(output())
+    expect((await fetch(`http://127.0.0.1:${port}/readyz`)).status).toBe(200)
+    expect(await (await fetch(`http://127.0.0.1:${port}/metrics`)).text()).toContain(
+      'leader_election_master_status{name="shop-system/shop"} 1',
+    )
+    expect(output()).not.toMatch(/WARN|ERROR/)
+  }, 600_000)

@@ -72,7 +72,7 @@ it.live("a refusal is a failure and no defect, and a pure function gives a Resul
     const refused = yield* Effect.forEach(
       [
         client.list(ConfigMap, { labels: "a in (" }),
-        Informer.make(ConfigMap, { resync: { second: 1 } }),
+        Informer.make(ConfigMap, { batchWindow: { second: 1 } }),
         Controller.run({ name: "", for: Informer.make(ConfigMap), reconcile: () => Effect.void }),
         Crd.install(declare({ pair: Schema.Tuple([Schema.Int, Schema.String]) })),
       ],

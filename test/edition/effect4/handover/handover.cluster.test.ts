@@ -82,7 +82,9 @@ it.each(["versions", "annotation"])("Effect 3 hands over to Effect 4 and back, w
   const env = { NAMESPACE: namespace, OWN_WRITES: mode, REVISION: "1", STATE: mkdtempSync(join(app, "state-")) }
   const get = (resource, name) => run(client.get(resource, { namespace, name }))
   const create = (name) =>
-    run(client.create(Website, { metadata: { namespace, name }, spec: { image: "nginx", replicas: 2, greeting: "hi" } }))
+    run(
+      client.create(Website, { metadata: { namespace, name }, spec: { image: "nginx", replicas: 2, greeting: "hi" } }),
+    )
   const everything = () =>
     Promise.all([
       run(client.get(Kinds.CustomResourceDefinition, { name: "websites.example.com" })),
