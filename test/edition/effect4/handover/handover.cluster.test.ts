@@ -77,9 +77,9 @@ const startReplica = async (program, env) => {
 const managersOf = ({ metadata }) =>
   metadata.managedFields.map(({ manager, operation, subresource }) => [manager, operation, subresource].join()).sort()
 
-it.each(["versions", "annotation"])("Effect 3 hands over to Effect 4 and back, with ownWrites: %s", async (mode) => {
-  const namespace = mode
-  const env = { NAMESPACE: namespace, OWN_WRITES: mode, REVISION: "1", STATE: mkdtempSync(join(app, "state-")) }
+it("Effect 3 hands over to Effect 4 and back", async () => {
+  const namespace = "sites"
+  const env = { NAMESPACE: namespace, REVISION: "1", STATE: mkdtempSync(join(app, "state-")) }
   const get = (resource, name) => run(client.get(resource, { namespace, name }))
   const create = (name) =>
     run(

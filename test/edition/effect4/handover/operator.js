@@ -41,12 +41,11 @@ const reconcile = (site) =>
   })
 
 export const main = (store) => {
-  const { NAMESPACE: namespace, REVISION: revision, OWN_WRITES: ownWrites } = process.env
+  const { NAMESPACE: namespace, REVISION: revision } = process.env
   const controller = Controller.run({
     name: "website",
     for: Informer.make(Website, { namespace }),
     owns: [Kinds.Deployment, Kinds.ConfigMap].map((resource) => Informer.make(resource, { namespace })),
-    ownWrites,
     checkpoint: Controller.checkpoint({ revision }),
     reconcile,
     cleanup: (site) => print("cleanup", site.metadata.name),
