@@ -133,7 +133,7 @@ layer(Layer.provideMerge(Definitions, realServer()), onRealServer)(
         "a cache",
         // It caches its own object alone, or it would also save a read in the tests that run beside it.
         (_, name) =>
-          Effect.flatMap(Informer.make(Timer, { fieldSelector: `metadata.name=${name}` }), (timers) =>
+          Effect.flatMap(Informer.make(Timer, { fields: { "metadata.name": name } }), (timers) =>
             Effect.flatten(timers.get(name)),
           ),
         ["update"],
