@@ -38,6 +38,12 @@ const linkPackages = (out: string): void => {
     mkdirSync(dirname(link), { recursive: true })
     symlinkSync(join(OWN_PACKAGES.includes(name) ? HOME : ROOT, "node_modules", name), link)
   }
+  const programs = [ROOT, HOME].flatMap((home) => {
+    const folder = join(home, "node_modules/.bin")
+    return readdirSync(folder).map((name): [string, string] => [name, join(folder, name)])
+  })
+  mkdirSync(join(out, "node_modules/.bin"))
+  for (const [name, path] of new Map(programs)) symlinkSync(path, join(out, "node_modules/.bin", name))
 }
 
 /** Writes these folders of the repository to `out` as a project on Effect 4. */

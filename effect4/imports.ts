@@ -100,4 +100,4 @@ export class Imports {
   }
 }
 
-const specifierOf = (module: string): string => MODULES[module] ?? `effect/${module}`
+export const specifierOf = (module: string): string => MODULES[module] ?? `effect/${module}`

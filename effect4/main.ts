@@ -1,14 +1,12 @@
 // Usage: main.ts pack | generate | run COMMAND...
 import { spawnSync } from "node:child_process"
 import { copyFileSync, existsSync, readFileSync } from "node:fs"
-import { delimiter, join } from "node:path"
+import { join } from "node:path"
 import process from "node:process"
 import { generate, HOME, ROOT } from "./generate.js"
 
-const PATH = [HOME, ROOT].map((folder) => join(folder, "node_modules/.bin") + delimiter).join("") + process.env.PATH
-
 const run = (cwd: string, command: string, ...args: ReadonlyArray<string>): void => {
-  const { status, error } = spawnSync(command, args, { cwd, stdio: "inherit", env: { ...process.env, PATH } })
+  const { status, error } = spawnSync(command, args, { cwd, stdio: "inherit" })
   if (error !== undefined) console.error(`Cannot run ${command}: ${error.message}`)
   if (status !== 0) process.exit(status ?? 1)
 }

@@ -32,6 +32,7 @@ const calleeOf = (node: ts.Node): string => (ts.isCallExpression(node) ? node.ex
 
 const wantsEffect = (checker: ts.TypeChecker, node: ts.Expression): boolean => {
   const { parent } = node
+  if (ts.isSpreadElement(node)) return false
   if (ts.isYieldExpression(parent)) return !isInEitherGen(parent)
   if (ts.isArrayLiteralExpression(parent) && calleeOf(parent.parent) === "Effect.all") return true
   if (ts.isPropertyAccessExpression(parent) && parent.name.text === "pipe" && ts.isCallExpression(parent.parent))

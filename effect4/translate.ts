@@ -1,5 +1,6 @@
+import { basename } from "node:path"
 import ts from "typescript"
-import { type Compat, Imports } from "./imports.js"
+import { type Compat, Imports, specifierOf } from "./imports.js"
 import { EXPORTS, MEMBERS, SIDES, TAGS } from "./renames.js"
 import { conversionsOf, isEither, isUntyped } from "./results.js"
 
@@ -114,6 +115,8 @@ export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compat
     if (ts.isImportDeclaration(node) && imports.statements.includes(node)) return
     if (ts.isStringLiteral(node) && /^\..*\/effect3\//.test(node.text))
       replace(node, node.getText().replace("/effect3/", "/effect4/"))
+    if (ts.isStringLiteral(node) && node.parent.getText().startsWith('import("@effect/platform/'))
+      replace(node, `"${specifierOf(basename(node.text))}"`)
     if (isTest && ts.isStringLiteral(node) && Object.hasOwn(TAGS, node.text)) replace(node, `"${TAGS[node.text]}"`)
     if (ts.isExpression(node)) {
       for (const [branch, conversion] of conversionsOf(checker, node, isTest)) {

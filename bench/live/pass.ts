@@ -66,7 +66,7 @@ await serve(async (): Promise<PassCommands> => {
       Layer.provide(KeyValueStore.layerFileSystem(store), [NodeFileSystem.layer, NodePath.layer]),
     ),
   )
-  await runtime.runtime()
+  await runtime.runPromise(Effect.void)
   const measure = async (run: () => Promise<number>): Promise<Measured> => {
     const stopProfile = await startProfile(profile)
     const began = cpuMicros()

@@ -36,5 +36,5 @@ export const sdkWebhook: StartWebhook = async ({ kubeconfig, name, type, files }
     Layer.provide(Kubeconfig.layer({ path: kubeconfig })),
     Layer.provide(Logger.minimumLogLevel(LogLevel.Warning)),
   )
-  await ManagedRuntime.make(server).runtime()
+  await ManagedRuntime.make(server).runPromise(Effect.void)
 }

@@ -5,6 +5,7 @@ import { Client, Crd, Kinds } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
 import { OldWebsite } from "../../docs/examples/website/versions.js"
 import { Website } from "../../docs/examples/website/Website.js"
+import { STOPPED } from "../edition/effect3/expected.js"
 import { kubeconfigOf } from "../support/accounts.js"
 import { realServer } from "../support/realServer.js"
 import { until } from "../support/until.js"
@@ -72,7 +73,7 @@ it.scopedLive("the Website operator takes over an old version, guards both, and 
     yield* reconciled("before", 4)
 
     child.kill("SIGTERM")
-    expect(yield* exited).toBe(0)
+    expect(yield* exited).toBe(STOPPED)
     expect(printed.join("")).not.toMatch(/WARN|ERROR|PRIVATE KEY/)
     expect((yield* client.get(Kinds.Lease, account)).spec.holderIdentity).toBe("")
     expect(yield* everything, "nothing needs the converter").toHaveLength(2)

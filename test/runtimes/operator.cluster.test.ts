@@ -4,6 +4,7 @@ import { Effect } from "effect"
 import { Crd, Kinds } from "effect-kube"
 import { describe, expect, it } from "vitest"
 import { Website } from "../../docs/examples/website/Website.js"
+import { STOPPED } from "../edition/effect3/expected.js"
 import { DEMO } from "../examples/processes.js"
 import { until } from "../support/until.js"
 import { app, bun, bundle, deno, execute, start } from "./app.js"
@@ -55,7 +56,7 @@ describe.each(runtimes)("on %s", (name, runtime) => {
     await run(client.delete(Website, ref))
     await run(until("the Website is gone", Effect.isFailure(client.get(Website, ref))))
     child.kill("SIGTERM")
-    expect(await closed).toEqual([0, null])
+    expect(await closed).toEqual([STOPPED, null])
     expect((await run(client.get(Kinds.Lease, { name: "website" }))).spec.holderIdentity).toBe("")
     for (const kind of [Kinds.MutatingWebhookConfiguration, Kinds.ValidatingWebhookConfiguration]) {
       await run(client.delete(kind, { name: "website" }))

@@ -39,6 +39,8 @@ export const play = (traffic: Traffic, subject: Subject, mode: Mode): Promise<Ou
       const initial = delivered
       const began = cpuMicros()
       yield* replay.play
+      // The subscriber has been woken for the last batch, and may not have run yet.
+      yield* Effect.yieldNow()
       return { micros: cpuMicros() - began, delivered: delivered - initial }
     }).pipe(Effect.scoped, Effect.provide(Kube.layer({ plugins })), Effect.provide(offline))
   }).pipe(Logger.withMinimumLogLevel(LogLevel.None), Effect.runPromise)

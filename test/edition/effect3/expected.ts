@@ -12,3 +12,6 @@ export const SPELLING = {
   contextOf: "Effect.Effect.Context",
   errorOf: "Effect.Effect.Error",
 }
+
+/** What `NodeRuntime.runMain` exits with after SIGTERM. */
+export const STOPPED = 0

@@ -3,11 +3,20 @@ export const EXCLUDED = [
   { file: "test/compatibility/**", reason: "The release was on Effect 3." },
   { file: "test/effect-schema/**", reason: "`@effect/schema` exists only for Effect 3." },
   { file: "test/layering.test.ts", reason: "It checks the source as it is written." },
+  {
+    file: "test/kinds/Kinds.cluster.test.ts",
+    test: /generated files/,
+    reason: "It checks the source as it is written.",
+  },
   { file: "test/docs/links.test.ts", reason: "It checks the repository's files." },
   {
     file: "test/docs/examples.test.ts",
     test: /names a file/,
     reason: "The files that the manual copies are written for Effect 3.",
+  },
+  {
+    file: "test/runtimes/{examples.cluster,durableObject.cluster,page.browser}.test.ts",
+    reason: "They copy the manual's examples, which are written for Effect 3, into an app. The scenario runs instead.",
   },
   {
     file: "test/package/{install,effect4}.package.test.ts",

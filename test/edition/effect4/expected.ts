@@ -12,3 +12,6 @@ export const SPELLING = {
   contextOf: "Effect.Services",
   errorOf: "Effect.Error",
 }
+
+/** What `NodeRuntime.runMain` exits with after SIGTERM. */
+export const STOPPED = 130

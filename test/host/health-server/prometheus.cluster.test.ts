@@ -48,7 +48,7 @@ const awkward = Effect.all([
   Metric.set(Metric.gauge("clash_count"), Number.NaN),
   Metric.update(Metric.tagged(Metric.histogram("clash", MetricBoundaries.fromIterable([1])), "le", "mine"), 2),
   Metric.update(Metric.frequency("words"), ODD),
-  Metric.increment(Metric.tagged(Metric.counter("big", { bigint: true }), "__name__", "other")),
+  Metric.update(Metric.tagged(Metric.counter("big", { bigint: true }), "__name__", "other"), 1n),
   Metric.update(Metric.summary({ name: "sum", maxAge: "1 hour", maxSize: 9, error: 0.1, quantiles: [0.5] }), 3),
 ])
 

@@ -4,6 +4,7 @@ import { Effect, Fiber, Schedule } from "effect"
 import { Client, Crd, Deploy, Kinds, Manifests } from "effect-kube"
 import website from "../../../docs/examples/website/deploy.js"
 import { Website } from "../../../docs/examples/website/Website.js"
+import { STOPPED } from "../../edition/effect3/expected.js"
 import { launch } from "../../examples/processes.js"
 import { kubeconfigOf } from "../../support/accounts.js"
 import { onRealServer, realServer } from "../../support/realServer.js"
@@ -102,7 +103,7 @@ layer(realServer(), onRealServer)("sharding on a real server", (it) => {
 
         const survivors = [a, c, d, e]
         for (const { child } of survivors) child.kill("SIGTERM")
-        expect(yield* Effect.forEach(survivors, ({ exited }) => exited)).toEqual([0, 0, 0, 0])
+        expect(yield* Effect.forEach(survivors, ({ exited }) => exited)).toEqual(Array(4).fill(STOPPED))
         expect(survivors.flatMap(({ printed }) => printed).join("")).not.toMatch(/ERROR|forbidden/i)
         expect([yield* holdersOf("shard"), yield* holdersOf("member")]).toEqual(["", ""])
         const lines = readFileSync(JOURNAL, "utf8")

@@ -95,8 +95,10 @@ export const locally: {
 
 export const clock: Fx<Clock.Clock> = Clock.Clock
 
-export const withClock = <A, E, R>(self: Fx<A, E, R>, clock: Clock.Clock): Fx<A, E, R> =>
-  locally(self, Clock.Clock, clock)
+export const withClock: {
+  (clock: Clock.Clock): <A, E, R>(self: Fx<A, E, R>) => Fx<A, E, R>
+  <A, E, R>(self: Fx<A, E, R>, clock: Clock.Clock): Fx<A, E, R>
+} = /* @__PURE__ */ dual(2, <A, E, R>(self: Fx<A, E, R>, clock: Clock.Clock) => locally(self, Clock.Clock, clock))
 
 export const withRandom: {
   (random: Random.Random): <A, E, R>(self: Fx<A, E, R>) => Fx<A, E, R>

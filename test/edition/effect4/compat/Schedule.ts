@@ -1,3 +1,4 @@
 import { Schedule } from "effect"
+import { dual } from "effect/Function"
 
-export const upTo = (duration) => Schedule.upTo({ duration })
+export const upTo = dual(2, (self, duration) => Schedule.upTo(self, { duration }))
