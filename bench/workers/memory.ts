@@ -1,6 +1,9 @@
 // Bytes in memory to verdict, on any runtime. Prints the Samples of each case.
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
+import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { Filter, Informer, Kinds, Kube } from "effect-kube"
 import { cpuMicros } from "../../src/cli/bench/measure.js"
@@ -57,11 +60,15 @@ const informer = (recording: Recording, reader: Omit<Reader, "library">, expecte
     const replay = yield* makeReplay(recording)
     const kube = yield* Layer.build(Layer.provide(Kube.layer({ plugins: [replay.plugin] }), offline))
     const { decode, managedFields } = reader
-    const pods = yield* Effect.provide(Informer.make(Kinds.Pod, { decode, managedFields }), kube)
+    const running = yield* Scope.make()
+    const pods = yield* Informer.make(Kinds.Pod, { decode, managedFields }).pipe(
+      Effect.provide(kube),
+      Scope.extend(running),
+    )
     const filter = reader.generationChanged ? Filter.generationChanged : undefined
     const { changes, synced } = yield* pods.subscription({ filter })
     let delivered = 0
-    yield* Effect.forkScoped(
+    const subscriber = yield* Effect.forkScoped(
       Stream.runForEachChunk(changes, (chunk) => {
         for (const change of chunk) if (change._tag === "Updated") delivered++
         return Effect.void
@@ -72,9 +79,10 @@ const informer = (recording: Recording, reader: Omit<Reader, "library">, expecte
     const began = cpuMicros()
     yield* replay.play
     const cpu = cpuMicros() - began
-    yield* Effect.yieldNow()
-    if (delivered !== expected) throw new Error(`${delivered} updates were delivered, and not ${expected}`)
     verify(yield* pods.list, history.final, reader)
+    yield* Scope.close(running, Exit.void)
+    yield* Fiber.join(subscriber)
+    if (delivered !== expected) throw new Error(`${delivered} updates were delivered, and not ${expected}`)
     return cpu / events
   }).pipe(Effect.scoped, Effect.runPromise)
 

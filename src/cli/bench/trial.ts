@@ -1,6 +1,10 @@
 import * as Effect from "effect/Effect"
+import * as ExecutionStrategy from "effect/ExecutionStrategy"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
+import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import * as Informer from "../../informer/Informer.js"
 import * as Kube from "../../Kube.js"
@@ -29,19 +33,22 @@ export const play = (traffic: Traffic, subject: Subject, mode: Mode): Promise<Ou
     const replay = yield* makeReplay(traffic)
     const plugins = [...(subject.plugins ?? []), replay.plugin]
     return yield* Effect.gen(function* () {
-      const informer = yield* Informer.make(traffic.resource, mode)
+      const running = yield* Scope.fork(yield* Effect.scope, ExecutionStrategy.sequential)
+      const informer = yield* Scope.extend(Informer.make(traffic.resource, mode), running)
       const { changes, synced } = yield* informer.subscription({ filter: subject.filter, buffer: Infinity })
       let delivered = 0
-      yield* Effect.forkScoped(
+      const subscriber = yield* Effect.forkScoped(
         Stream.runForEachChunk(changes, (chunk) => Effect.sync(() => (delivered += chunk.length))),
       )
       yield* synced
       const initial = delivered
       const began = cpuMicros()
       yield* replay.play
-      // The subscriber has been woken for the last batch, and may not have run yet.
-      yield* Effect.yieldNow()
-      return { micros: cpuMicros() - began, delivered: delivered - initial }
+      const micros = cpuMicros() - began
+      // Once the informer has stopped, the subscriber takes what is still waiting, and ends.
+      yield* Scope.close(running, Exit.void)
+      yield* Fiber.await(subscriber)
+      return { micros, delivered: delivered - initial }
     }).pipe(Effect.scoped, Effect.provide(Kube.layer({ plugins })), Effect.provide(offline))
   }).pipe(Logger.withMinimumLogLevel(LogLevel.None), Effect.runPromise)
 

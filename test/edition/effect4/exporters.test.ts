@@ -7,7 +7,8 @@ import { TestCluster } from "effect-kube/testing"
 
 const pass = Effect.gen(function* () {
   yield* Client.use((client) => client.create(Kinds.ConfigMap, { metadata: { name: "a" } }))
-  yield* Controller.once({ name: "exported", for: Informer.make(Kinds.ConfigMap), reconcile: () => Effect.fail("no") })
+  const reconcile = () => Effect.fail("no")
+  yield* Controller.once({ name: "exported", for: Informer.make(Kinds.ConfigMap), reconcile, budget: { count: 1 } })
 }).pipe(Effect.provide(Layer.provide(Kube.layer(), TestCluster.layer())))
 
 it.live("metrics go to the fiber's registry, with its attributes, and so to Effect's Prometheus format", () =>

@@ -243,7 +243,7 @@ it.effect(
       pairs
         .map(({ metricKey, metricState }) => [
           metricKey.name,
-          metricKey.tags.map(({ value }) => value),
+          metricKey.tags.map(({ value }) => value).sort(),
           metricState.value,
         ])
         .filter(([, tags]) => tags.includes("default/seen") && tags.includes("a"))
@@ -251,9 +251,9 @@ it.effect(
         .sort(),
     )
     expect(yield* gauges).toEqual([
-      "effect_kube_shard_held default/seen 0 a = 1",
-      "effect_kube_shard_held default/seen 1 a = 0",
-      "effect_kube_sharding_members default/seen a = 3",
+      "effect_kube_shard_held 0 a default/seen = 1",
+      "effect_kube_shard_held 1 a default/seen = 0",
+      "effect_kube_sharding_members a default/seen = 3",
     ])
     yield* a.stop
     expect((yield* gauges).filter((line) => !line.endsWith("= 0"))).toEqual([])
