@@ -6,7 +6,7 @@ import { CustomResource } from "effect-kube/effect-schema"
 // Whatever the two libraries have in common is tested for both in test/crd.
 
 it("has the same names as the root entry point", () => {
-  expect(Object.keys(CustomResource)).toEqual(Object.keys(Root))
+  expect(Object.keys(CustomResource).sort()).toEqual(Object.keys(Root).sort())
 })
 
 it("keeps the package's own messages, for a bad value and for a missing one", () => {
