@@ -47,8 +47,8 @@ it.live("a seed replays exactly, even beside other runs, and another seed differ
   }),
 )
 
-it.live.each([2760, 4932])("seed %i, where an object whose addition came broken is deleted, is clean", (seed) =>
-  Effect.map(traceOf(seed), (trace) => expect(trace).toMatch(/Cannot decode configmaps .* is broken/)),
+it.live("seed 1215, where an object whose addition came broken is deleted, is clean", () =>
+  Effect.map(traceOf(1215), (trace) => expect(trace).toMatch(/Cannot decode configmaps .* is broken/)),
 )
 
 it.live("seed 9998, where a restore undoes a default between a read and an update, is clean", () =>
