@@ -6,6 +6,7 @@ import { respell } from "../internal/respell.js"
 import { isObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
 import type { Spelling } from "../model/resources.js"
+import { withDroppedFields } from "./classes.js"
 
 /** The server's JSON behind what a client has decoded, by each part that a changed copy is likely to share. */
 const decodedFrom = new WeakMap<object, Live>()
@@ -39,6 +40,8 @@ export const spelling: Spelling = {
       // If a read gives a later version, whatever the two have in common is still spelled as the server has it.
       const original = isIt(known) ? known : yield* server.read
       const before = reencoded(codec, original)
-      return before === undefined ? identity : (after: unknown) => respell(original, before, after)
+      return before === undefined
+        ? identity
+        : (after: unknown) => respell(original, before, withDroppedFields(codec, original, after))
     }),
 }

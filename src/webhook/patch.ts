@@ -1,4 +1,5 @@
 import * as Either from "effect/Either"
+import { withDroppedFields } from "../crd/classes.js"
 import { child } from "../crd/paths.js"
 import { ExactInteger, findAll, isRounded, type Path, parseExact } from "../internal/exactJson.js"
 import { at, cloneJson, isRecord, own, sameJson } from "../internal/json.js"
@@ -76,7 +77,7 @@ export const patchOf = <A extends KubeObject, I extends KubeObject>(
 ): Either.Either<ReadonlyArray<unknown>, InvalidInput> => {
   const encoded = isObject(result) ? codec.encode(result) : Either.left("it is not an object with metadata")
   if (Either.isLeft(encoded)) return Either.left(new InvalidInput({ field: "mutated object", detail: encoded.left }))
-  const after = encoded.right
+  const after = spellingOf(codec) === undefined ? encoded.right : withDroppedFields(codec, json, encoded.right)
   const hasLargeIntegers = LARGE_INTEGER.test(text)
   if (codec.identity && !hasLargeIntegers) return Either.right(diff(json, after))
   const roundTrip = (object: unknown): unknown =>
