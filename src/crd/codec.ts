@@ -1,4 +1,5 @@
 import * as Either from "effect/Either"
+import { findAll } from "../internal/exactJson.js"
 import { isRecord, type JsonRecord } from "../internal/json.js"
 import { describeThrown } from "../internal/thrown.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
@@ -83,6 +84,17 @@ const converter =
     return isObject<To>(result) ? Either.right(result) : Either.left("metadata: is missing")
   }
 
+const isNotFinite = (value: unknown): value is number => typeof value === "number" && !Number.isFinite(value)
+
+/** A Schema's number may be NaN or infinite. That would be written as null, which deletes the field. */
+const finiteOnly =
+  (encoder: Parser): Parser =>
+  (decoded) =>
+    Either.flatMap(encoder(decoded), (json) => {
+      const issues = findAll(json, isNotFinite).map(({ path, value }) => ({ path, message: `JSON has no ${value}` }))
+      return issues.length > 0 ? Either.left(issues) : Either.right(json)
+    })
+
 export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
   library: SchemaLibrary<N>,
   spec: N,
@@ -92,5 +104,8 @@ export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
   // A Schema that only checks encodes to the very JSON that it decoded.
   ...([spec, status].some((ast) => ast !== undefined && library.transforms(ast)) && { [SpellingKey]: spelling }),
   decode: converter<A>(library.decoder(spec), status === undefined ? undefined : library.decoder(status)),
-  encode: converter<I>(library.encoder(spec), status === undefined ? undefined : library.encoder(status)),
+  encode: converter<I>(
+    finiteOnly(library.encoder(spec)),
+    status === undefined ? undefined : finiteOnly(library.encoder(status)),
+  ),
 })
