@@ -1,6 +1,7 @@
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
-import type { JsonRecord } from "../internal/json.js"
+import { findAll } from "../internal/exactJson.js"
+import { type JsonRecord, sameJson } from "../internal/json.js"
 import type { InvalidInput } from "../model/KubeError.js"
 
 export interface Issue {
@@ -45,6 +46,13 @@ export const REFUSALS = {
   decodedFilter: "this filter checks the decoded value, which the server never sees; filter the JSON side",
   anyString: "the server would accept strings that this cannot decode; give the string a pattern",
 }
+
+const isNow = (value: unknown): value is number | string =>
+  (typeof value === "number" || typeof value === "string") && Math.abs(new Date(value).getTime() - Date.now()) < 2000
+
+/** Judges a default by two draws. Two of the current time are alike when they fall in one millisecond. */
+export const isConstant = (first: unknown, second: unknown): boolean =>
+  sameJson(first, second) && findAll(first, isNow).length === 0
 
 /** Why the server would not read a regular expression's source as JavaScript reads the whole. */
 export const flagProblem = (regex: RegExp): string | undefined => {

@@ -159,7 +159,10 @@ const keyword = (key: string, value: unknown, path: string): Converted => {
     }
     case "uniqueItems":
       if (value === false) return Either.right({})
-      return refuse(path, 'the server forbids uniqueItems; use CustomResource.extensions({ listType: "set" })')
+      return refuse(
+        path,
+        'the server forbids uniqueItems; in place of that check, use CustomResource.extensions({ listType: "set" })',
+      )
   }
   if (key === "$id" && /\/(?:any|unknown)$/.test(String(value)))
     return Either.right({ [PRESERVE]: true, nullable: true })

@@ -227,6 +227,12 @@ describe.each(libraries)("a manifest from $name", (library) => {
     ["a struct that is also a record", S.Struct({ a: S.Int }, { key: S.String, value: S.Int }), "", "not both"],
     ["a default that breaks its constraint", withDefault(S.Positive, 0), "", "default is not valid"],
     ["a default that throws", S.optionalWith(S.Int, { default: () => JSON.parse("") }), "", "default is not valid"],
+    [
+      "a default of the current time",
+      S.optionalWith(S.Date, { default: () => new Date(Date.now() - (Date.now() % 500)) }),
+      "",
+      "default changes",
+    ],
     ["a default that varies", S.optionalWith(S.Int, { default: () => calls++ }), "", "default changes"],
     ["an optional list key", keyedBy(S.optional(S.Int)), "", 'list key "key"'],
     ["a list key that is no scalar", keyedBy(S.Array(S.Int)), "", 'list key "key"'],

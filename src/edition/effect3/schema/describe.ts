@@ -1,7 +1,15 @@
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import { hasProperty } from "effect/Predicate"
-import { changed, MOST_SUSPENDS, parsed, REFUSALS, SAMPLES, type SchemaLibrary } from "../../../crd/library.js"
+import {
+  changed,
+  isConstant,
+  MOST_SUSPENDS,
+  parsed,
+  REFUSALS,
+  SAMPLES,
+  type SchemaLibrary,
+} from "../../../crd/library.js"
 import { child, each, refuse } from "../../../crd/paths.js"
 import { ANY_SIZE } from "../../../crd/structural.js"
 import { type JsonRecord, sameJson } from "../../../internal/json.js"
@@ -172,7 +180,7 @@ class Describer<N extends Ast<N>> {
     const drawn = Either.flatMap(Either.try({ try: () => [draw(), draw()], catch: describeThrown }), Either.all)
     if (Either.isLeft(drawn)) return refuse(path, `its default is not valid: ${drawn.left}`)
     const [first, second] = drawn.right
-    return sameJson(first, second) ? Either.right(first) : refuse(path, REFUSALS.changingDefault)
+    return isConstant(first, second) ? Either.right(first) : refuse(path, REFUSALS.changingDefault)
   }
 
   #refinement(node: Refinement<N>, path: string): Described {

@@ -3,7 +3,7 @@ import * as Option from "effect/Option"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
-import { changed, MOST_SUSPENDS, parsed, REFUSALS, SAMPLES } from "../../../crd/library.js"
+import { changed, isConstant, MOST_SUSPENDS, parsed, REFUSALS, SAMPLES } from "../../../crd/library.js"
 import { child, each, refuse } from "../../../crd/paths.js"
 import { ANY_SIZE } from "../../../crd/structural.js"
 import { at, type JsonRecord, sameJson } from "../../../internal/json.js"
@@ -172,7 +172,7 @@ const defaultOf = (type: AST.AST, path: string): Result.Result<unknown, InvalidI
   const drawn = Result.flatMap(Result.try({ try: () => [draw(), draw()], catch: describeThrown }), Result.all)
   if (Result.isFailure(drawn)) return refuse(path, `its default is not valid: ${drawn.failure}`)
   const [first, second] = drawn.success
-  return sameJson(first, second) ? Result.succeed(first) : refuse(path, REFUSALS.changingDefault)
+  return isConstant(first, second) ? Result.succeed(first) : refuse(path, REFUSALS.changingDefault)
 }
 
 /** A node that `link` makes from JSON. `inner` is the node without that link. */
