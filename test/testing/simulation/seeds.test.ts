@@ -48,7 +48,7 @@ it.live("a seed replays exactly, even beside other runs, and another seed differ
 )
 
 it.live("seed 1215, where an object whose addition came broken is deleted, is clean", () =>
-  Effect.map(traceOf(1215), (trace) => expect(trace).toMatch(/Cannot decode configmaps .* is broken/)),
+  Effect.map(traceOf(1215), (trace) => expect(trace).toMatch(/Cannot decode widgets.* is broken/)),
 )
 
 it.live("seed 9998, where a restore undoes a default between a read and an update, is clean", () =>
