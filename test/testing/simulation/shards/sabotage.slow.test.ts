@@ -75,7 +75,10 @@ it.live.each(SABOTAGE)(
       const sound = scenario({ ...PLAIN, ...options })
       // One fault breaks several checks, and which comes first is chance.
       const unchecked = CHECKS.filter((check) => check !== invariant)
-      const sabotaged = Effect.map(sound, (cast) => ({ ...cast, patience, unchecked }))
+      const sabotaged = Effect.map(sound, (cast) => {
+        const eventually = invariant in cast.eventually ? { [invariant]: cast.eventually[invariant] } : cast.eventually
+        return { ...cast, patience, unchecked, eventually }
+      })
       apply()
       const failure = yield* Effect.flip(
         Effect.forEach(Array(200).keys(), (at) => Simulation.run(sabotaged, { seed: at + 1 })),
