@@ -58,9 +58,11 @@ const lifeOf = (name) =>
     )
     yield* client.delete(Website, { name })
     yield* until("it is gone", isGone(Website, name))
+    // The API server sometimes records an Event about the Service of the same name.
+    const fields = `regarding.kind=Website,regarding.name=${name}`
     yield* until(
       "an Event is recorded",
-      Effect.map(client.list(Kinds.Event, { fields: `regarding.name=${name}` }), ({ items }) => items.length),
+      Effect.map(client.list(Kinds.Event, { fields }), ({ items }) => items.length),
     )
   })
 
