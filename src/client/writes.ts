@@ -24,8 +24,8 @@ export interface Write {
   /** The caller vouches that this write changes the object. */
   readonly claim: boolean
   /**
-   * For an apply that a cached state has allowed. It runs if the precondition from the cache conflicts, before the apply
-   * is sent again without one. It asks the server, and fails if the apply is not allowed after all.
+   * For an apply that a cached state has allowed. It asks the server, and fails if the apply is not allowed after all.
+   * It runs before a controller is replaced, and before the apply is sent again because the cached version conflicted.
    */
   readonly recheck?: Effect.Effect<unknown, ClientError> | undefined
 }

@@ -6,7 +6,8 @@ import { cloneJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
 import type { Cluster } from "../../model/cluster.js"
 import type { ClientError } from "../../model/KubeError.js"
-import { keyOf, type Live } from "../../model/object.js"
+import { controllerOf } from "../../model/Owner.js"
+import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import type { Source } from "../../model/source.js"
@@ -32,6 +33,11 @@ export interface WriterSettings {
 
 /** A version that no object has. An apply that carries it creates a missing object, and conflicts with any other. */
 const ONLY_IF_ABSENT = "1"
+
+const changesController = (child: Live | undefined, body: unknown): boolean => {
+  const [from, to] = [child && controllerOf(child), isObject<KubeObject>(body) ? controllerOf(body) : undefined]
+  return from !== undefined && to !== undefined && from.uid !== to.uid
+}
 
 /** Sends one controller's writes, and keeps its ledgers up to date about them. */
 export class OwnWriter implements Writer {
@@ -202,6 +208,8 @@ export class OwnWriter implements Writer {
       const resourceVersion = base ?? (write.recheck && ONLY_IF_ABSENT)
       if (!applying || precondition !== undefined || resourceVersion === undefined)
         return yield* attempt(unconditional, newStamp)
+      // The cache may have moved on since the child's controller was checked, and this precondition would then hold.
+      if (write.recheck && changesController(cached, body)) yield* write.recheck
       // The apply is sent with the cached version as a precondition. Success then proves that nobody wrote in between,
       // so its echo can be claimed. The caller asked for no precondition, so a conflict is not theirs to see: the apply
       // is sent again without ours, and the echo of that one is delivered.
