@@ -46,8 +46,9 @@ export const makeReplica = (dependencies: ReplicaDependencies): Replica => {
     const metric = gauge("effect_kube_shard_held", description, { sharding, shard: String(shard) }, labels)
     metric(isHeld ? 1 : 0)
   }
+  // This race is often interrupted as it begins. Effect 3's `raceFirst` never ends if its fiber was preempted just then.
   const drain: ShardDependencies["drain"] = (shard, lost) =>
-    Effect.forEach([...controllers], (controller) => controller.drain(shard, Effect.raceFirst(lost, forcedStop)), {
+    Effect.forEach([...controllers], (controller) => controller.drain(shard, Effect.raceAll([lost, forcedStop])), {
       concurrency: "unbounded",
       discard: true,
     })
