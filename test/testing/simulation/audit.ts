@@ -1,6 +1,7 @@
 import { Context, Effect, Option, Stream } from "effect"
 import { keyOf } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
+import { ExactInteger, findAll } from "../../../src/internal/exactJson.js"
 
 /**
  * Checks from outside that nothing fires without a reason: a key runs again only after a failure, trouble with a
@@ -15,6 +16,8 @@ export class Audit extends Context.Tag("Audit")() {
       writes: [],
       /** When each request was first sent. A write lasts through the client's retries. */
       firstSent: new WeakMap(),
+      /** When each key's latest run began. */
+      began: new Map(),
       /** When each key's latest run began, if it went well. */
       runs: new Map(),
       reruns: [],
@@ -82,6 +85,11 @@ const hasReason = (audit, { key, since, began }) => {
   )
 }
 
+/** A write with an integer past 2^53 begins with a read of its digits, at some time since its reconcile began. */
+const startOf = (audit, { name, namespace, body }) =>
+  (findAll(body, (value) => value instanceof ExactInteger).length > 0 && audit.began.get(keyOf({ name, namespace }))) ||
+  audit.now()
+
 export const auditor = {
   name: "audit",
   aroundRequest: (request, next) =>
@@ -94,7 +102,7 @@ export const auditor = {
           const { metadata } = request.body
           const stamp = metadata?.annotations?.["effect-kube/previous"]?.split(",")
           const base = metadata?.resourceVersion
-          const sent = audit.firstSent.get(request) ?? audit.now()
+          const sent = audit.firstSent.get(request) ?? startOf(audit, request)
           audit.firstSent.set(request, sent)
           const write = { sent, base, stamped: stamp !== undefined && stamp[1] === base }
           return Effect.map(next(request), (response) => {
@@ -115,6 +123,7 @@ export const auditor = {
       const began = audit.now()
       if (audit.runs.has(key)) audit.reruns.push({ key, since: audit.runs.get(key), began })
       audit.runs.delete(key)
+      audit.began.set(key, began)
       return Effect.tap(next, () => audit.runs.set(key, began))
     }, next),
   onLifecycle: (event) =>

@@ -58,3 +58,9 @@ it.live("seed 9998, where a restore undoes a default between a read and an updat
 it("the command refuses a count that is no number", async () => {
   await expect(simulate("--seeds", "all")).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining("usage") })
 })
+
+it.live("seed 4536, where a watch breaks while an update reads the digits of its integers, is clean", () =>
+  Effect.map(traceOf(4536), (trace) =>
+    expect(trace).toMatch(/get widgets.example.com\/c .*\n.*FAULT throttle.*\n.*\n.*update widgets.example.com\/c /),
+  ),
+)
