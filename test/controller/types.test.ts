@@ -31,6 +31,24 @@ type Same<A, B> = [A, B] extends [B, A] ? true : false
 const needs: Same<${contextOf}<typeof full>, Client | Maps | Pods | Jobs | Secrets | Dns | Hooks | Names> = true
 const fails: Same<${errorOf}<typeof full>, Controller.Failure | "no DNS" | "no cleanup" | "no hooks"> = true
 
+// Informers that can fail. Each source names its own error and requirement.
+declare const pods: <Name>() => Effect.Effect<Informer.Informer<Kinds.Pod>, Name, Name>
+declare const ticks: Stream.Stream<void, "trigger", "trigger">
+const fallible = {
+  name: "fallible",
+  for: pods<"for">(),
+  owns: [pods<"child">()],
+  watches: [Controller.watch(pods<"watch">(), () => [])],
+  triggers: [ticks],
+  reconcile: () => pods<"reconcile">(),
+}
+const [forEver, once] = [Controller.run(fallible), Controller.once(fallible)]
+type Sources = "for" | "child" | "watch" | "trigger" | "reconcile"
+type Whole<T> = T extends Effect.Effect<unknown, infer E, infer R>
+  ? Same<[Extract<E, string>, R], [Sources, Sources | Client]>
+  : false
+const whole: [Whole<typeof forEver>, Whole<typeof once>] = [true, true]
+
 const small = Controller.run({ name: "small", for: Maps, owns: [Pods], reconcile: () => Effect.void })
 const kube = Layer.provide(Kube.layer(), TestCluster.layer())
 Effect.runFork(small.pipe(Effect.provide([Maps.layer, Pods.layer]), Effect.provide(kube)))

@@ -96,29 +96,6 @@ export const worksInstalled = (temp, plane, { name, source, peers, optionalPeers
     await run(app, process.execPath, "entries.js")
   })
 
-  it("a controller's type has the errors and requirements of its children, watches and triggers", async () => {
-    const code = `import type { Effect, Stream } from "effect"
-      import { type Client, Controller, type Informer, type Kinds } from "effect-kube"
-      declare const pods: <Name>() => Effect.Effect<Informer.Informer<Kinds.Pod>, Name, Name>
-      declare const ticks: Stream.Stream<void, "trigger", "trigger">
-      const options = {
-        name: "a",
-        for: pods<"for">(),
-        owns: [pods<"child">()],
-        watches: [Controller.watch(pods<"watch">(), () => [])],
-        triggers: [ticks],
-        reconcile: () => pods<"reconcile">(),
-      }
-      const [forEver, once] = [Controller.run(options), Controller.once(options)]
-      type Names = "for" | "child" | "watch" | "trigger" | "reconcile"
-      type Same<A, B> = [A, B] extends [B, A] ? true : false
-      type Whole<T> = T extends Effect.Effect<unknown, infer E, infer R>
-        ? Same<[Extract<E, string>, R], [Names, Names | Client]>
-        : false
-      export const whole: [Whole<typeof forEver>, Whole<typeof once>] = [true, true]`
-    await compile({ "channels.ts": code }, "--module", "nodenext", "--skipLibCheck")
-  })
-
   it("`npx effect-kube types` writes a module, and a library's declarations can name the built-in types", async () => {
     await run(app, "npx", "--no", "effect-kube", "types", join(root, "docs/examples/types"), "--out", "backup.ts")
     const files = {
