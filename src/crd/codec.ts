@@ -1,25 +1,29 @@
 import * as Either from "effect/Either"
 import { findAll } from "../internal/exactJson.js"
 import { isRecord, type JsonRecord } from "../internal/json.js"
-import { describeThrown } from "../internal/thrown.js"
+import { describeThrownByParser, unlessQuoting } from "../internal/quotedValues.js"
+import { asGuarded } from "../model/guardedCodec.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
 import { SpellingKey } from "../model/resources.js"
 import type { Issue, Parser, SchemaLibrary } from "./library.js"
+import { roundingNearIntegers } from "./nearIntegers.js"
 import { child } from "./paths.js"
 import { spelling } from "./spelling.js"
 
 const LONGEST_MESSAGE = 300
+const EXPECTED = "Expected "
 
 /** A union reports a failure for each member. The deepest comes from the member that was meant. */
 const explain = (root: string, issues: ReadonlyArray<Issue>): string => {
-  const telling = issues.filter((issue) => !issue.message.startsWith("Expected undefined,"))
+  const telling = issues.filter((issue) => issue.message !== "Expected undefined")
   const ranked = (telling.length > 0 ? telling : issues).toSorted((a, b) => b.path.length - a.path.length)
   const pathOf = (issue: Issue | undefined): string => issue?.path.reduce(child, root) ?? root
   const path = pathOf(ranked[0])
-  const message = [...new Set(ranked.filter((issue) => pathOf(issue) === path).map((issue) => issue.message))].join(
-    "; ",
-  )
+  const messages = [...new Set(ranked.filter((issue) => pathOf(issue) === path).map((issue) => issue.message))]
+  const message = messages.every((one) => one.startsWith(EXPECTED))
+    ? EXPECTED + messages.map((one) => one.slice(EXPECTED.length)).join(" | ")
+    : messages.join("; ")
   return `${path}: ${message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message}`
 }
 
@@ -63,14 +67,15 @@ const parse = (parser: Parser, root: string, value: unknown): Either.Either<unkn
       return Either.left(explain(root, result.left).replaceAll("\\u0000__proto__", "__proto__"))
     return Either.right(safe === value ? result.right : renamed(result.right, STAND_IN, "__proto__"))
   } catch (thrown) {
-    return Either.left(`${root}: ${describeThrown(thrown)}`)
+    return Either.left(
+      `${root}: ${unlessQuoting(describeThrownByParser(thrown), value) ?? "its Schema threw an error"}`,
+    )
   }
 }
 
 /** Only `spec` and `status` go through a Schema. Metadata and every other field are passed on untouched. */
-const converter =
-  <To>(spec: Parser, status: Parser | undefined) =>
-  (object: unknown): Either.Either<Live<To>, string> => {
+const converter = <To>(spec: Parser, status: Parser | undefined) =>
+  asGuarded((object: unknown): Either.Either<Live<To>, string> => {
     if (!isRecord(object)) return Either.left("it is not an object")
     const result: JsonRecord = { ...object }
     const parsedSpec = parse(spec, "spec", object.spec === undefined ? {} : object.spec)
@@ -82,7 +87,7 @@ const converter =
       result.status = parsedStatus.right
     }
     return isObject<To>(result) ? Either.right(result) : Either.left("metadata: is missing")
-  }
+  })
 
 const isNotFinite = (value: unknown): value is number => typeof value === "number" && !Number.isFinite(value)
 
@@ -103,7 +108,10 @@ export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
   identity: false,
   // A Schema that only checks encodes to the very JSON that it decoded.
   ...([spec, status].some((ast) => ast !== undefined && library.transforms(ast)) && { [SpellingKey]: spelling }),
-  decode: converter<A>(library.decoder(spec), status === undefined ? undefined : library.decoder(status)),
+  decode: converter<A>(
+    roundingNearIntegers(library.decoder(spec)),
+    status === undefined ? undefined : roundingNearIntegers(library.decoder(status)),
+  ),
   encode: converter<I>(
     finiteOnly(library.encoder(spec)),
     status === undefined ? undefined : finiteOnly(library.encoder(status)),

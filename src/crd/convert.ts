@@ -1,6 +1,7 @@
 import * as Either from "effect/Either"
 import { at, cloneJson, isRecord, type JsonRecord, own, sameJson } from "../internal/json.js"
-import { describeThrown } from "../internal/thrown.js"
+import { describeThrownByParser, withoutQuotes } from "../internal/quotedValues.js"
+import { contentOf } from "../model/guardedCodec.js"
 import type { KubeObject } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import type { PartialJson, Spoke } from "./versions.js"
@@ -45,19 +46,18 @@ const run = (
 ): Converted => {
   const fail = (what: string): Converted => Either.left(`${direction} of ${spoke.resource.version} ${what}`)
   try {
-    // The converter may change its argument in place, and the metadata is compared afterwards.
-    const original: unknown = cloneJson(object.metadata)
-    const result: unknown = spoke[direction](object)
+    // The converter may change its argument in place, and the original is needed afterwards.
+    const result: unknown = spoke[direction](cloneJson(object))
     if (!isPlainObject(result)) return fail("must return a plain object, synchronously")
-    const metadata = mergeMetadata(original, result.metadata)
+    const metadata = mergeMetadata(object.metadata, result.metadata)
     if (Either.isLeft(metadata)) return fail(metadata.left)
     return Either.right({ ...result, apiVersion: target.apiVersion, kind: target.kind, metadata: metadata.right })
   } catch (thrown) {
-    return fail(`threw: ${describeThrown(thrown)}`)
+    return fail(`threw: ${withoutQuotes(describeThrownByParser(thrown), contentOf(object))}`)
   }
 }
 
-/** Converts an object, through the hub, to another version. The converters may change `object`. */
+/** Converts an object, through the hub, to another version. */
 export const convertObject = (
   hub: Id & { readonly spokes: ReadonlyArray<Spoke> },
   object: JsonRecord,

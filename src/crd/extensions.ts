@@ -27,7 +27,15 @@ export const keywordsOf = (extensions: Extensions): JsonRecord => ({
   "x-kubernetes-validations": extensions.validations,
 })
 
-const textOf = (value: unknown): string => (typeof value === "bigint" ? String(value) : JSON.stringify(value))
+export const DUPLICATE = "is already in the list"
+
+/** Whether a decoded value is surely what the server compares. A `Redacted` or a rounded integer is not. */
+const isComparable = (value: unknown): boolean => {
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER
+  if (typeof value !== "object" || value === null) return value !== undefined && typeof value !== "bigint"
+  const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype
+  return isPlain && Object.values(value).every(isComparable)
+}
 
 /** The first repeated item of a set or map list, which the server would refuse too. */
 export const duplicateIn = (
@@ -38,10 +46,10 @@ export const duplicateIn = (
   const seen = new Set<string>()
   for (const [index, item] of list.entries()) {
     const parts = listType === "set" ? [item] : listMapKeys.map((key) => at(item, key))
-    // Decoding has renamed a key, so the check is left to the server.
-    if (parts.length === 0 || parts.includes(undefined)) continue
-    const identity = parts.map(textOf).join(", ")
-    if (seen.has(identity)) return { path: [index], message: `${identity} is already in the list` }
+    // Decoding has renamed or converted a key, so the check is left to the server.
+    if (parts.length === 0 || !parts.every(isComparable)) continue
+    const identity = JSON.stringify(parts)
+    if (seen.has(identity)) return { path: [index], message: DUPLICATE }
     seen.add(identity)
   }
   return undefined

@@ -30,6 +30,32 @@ export interface SchemaLibrary<N> {
 export const parsed = (parser: Parser, value: unknown): Option.Option<unknown> =>
   Option.flatMap(Option.liftThrowable(parser)(value), Either.getRight)
 
+/** Builds a parser at its first use, so that declaring a resource runs none of its Schema's code. */
+export const lazily = (build: () => Parser): Parser => {
+  let parser: Parser | undefined
+  return (value) => {
+    parser ??= build()
+    return parser(value)
+  }
+}
+
+/** How far from 1970 a `Date` can be, in milliseconds. */
+const LAST_TIME = 8.64e15
+
+/** What a transformation demands of a number beyond its JSON side: to be whole, not negative, or within the range of a time. */
+export const numberLimits = (
+  jsonSide: Parser,
+  decoder: Parser,
+  millisOf: (decoded: unknown) => number | undefined,
+): JsonRecord => {
+  const accepts = (parser: Parser, sample: number): boolean => Option.isSome(parsed(parser, sample))
+  const isWhole = accepts(decoder, 1) && accepts(decoder, 2) && accepts(jsonSide, 1.5) && !accepts(decoder, 1.5)
+  const isUnsigned = accepts(decoder, 0) && [-1, -2].every((one) => accepts(jsonSide, one) && !accepts(decoder, one))
+  const [start, next] = [0, 1].map((sample) => millisOf(Option.getOrUndefined(parsed(decoder, sample))))
+  const most = start === 0 && next ? Math.floor(LAST_TIME / next) : undefined
+  return { type: isWhole ? "integer" : undefined, minimum: isUnsigned ? 0 : most && -most, maximum: most }
+}
+
 /** A Schema that a function builds anew at each level never repeats a node, so only its depth gives it away. */
 export const MOST_SUSPENDS = 32
 

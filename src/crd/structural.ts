@@ -5,6 +5,7 @@ import type { JSONSchemaProps } from "../kinds/types/ApiextensionsV1.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import { child, each, refuse } from "./paths.js"
 import { unsupportedInRe2 } from "./re2.js"
+import { withServerQuirks } from "./serverQuirks.js"
 
 type Converted = Either.Either<JsonRecord, InvalidInput>
 
@@ -217,8 +218,8 @@ const field = (json: unknown, path: string): Converted =>
     if (problem !== undefined) return refuse(path, problem)
     // The server refuses null beside an enum, even one that lists it. It never holds null to an `allOf`.
     const { enum: values, ...rest } = schema
-    if (schema.nullable !== true || values === undefined) return Either.right(schema)
-    return Either.right({ ...rest, allOf: [...listOf(rest.allOf), { enum: values }] })
+    if (schema.nullable !== true || values === undefined) return Either.right(withServerQuirks(schema))
+    return Either.right(withServerQuirks({ ...rest, allOf: [...listOf(rest.allOf), { enum: values }] }))
   })
 
 /** Turns a JSON Schema into the dialect of OpenAPI that a CustomResourceDefinition holds, or says where it cannot. */

@@ -1,4 +1,3 @@
-import * as ArrayFormatter from "@effect/schema/ArrayFormatter"
 import * as AST from "@effect/schema/AST"
 import * as JSONSchema from "@effect/schema/JSONSchema"
 import * as ParseResult from "@effect/schema/ParseResult"
@@ -7,8 +6,9 @@ import * as Either from "effect/Either"
 import { type CustomObject, type CustomResource, declare, type Options } from "../crd/declaration.js"
 import { duplicateIn, type Extensions, keywordsOf } from "../crd/extensions.js"
 import type { Parser } from "../crd/library.js"
-import { EXTENSIONS, type Library } from "../edition/effect3/schema/ast.js"
+import { EXTENSIONS, type Keys, type Library } from "../edition/effect3/schema/ast.js"
 import { schemaLibrary } from "../edition/effect3/schema/describe.js"
+import { issuesOf } from "../edition/effect3/schema/issues.js"
 import { atMost, type Condition, REASON, TIME } from "../model/condition.js"
 
 export type {
@@ -23,11 +23,19 @@ export type {
 export type { Extensions } from "../crd/extensions.js"
 export { type PartialJson, type Spoke, type Versioned, versions } from "../crd/versions.js"
 
+const keys: Keys = {
+  description: AST.DescriptionAnnotationId,
+  default: AST.DefaultAnnotationId,
+  jsonSchema: AST.JSONSchemaAnnotationId,
+  message: AST.MessageAnnotationId,
+  missingMessage: AST.MissingMessageAnnotationId,
+}
+
 const parser =
   (build: typeof ParseResult.decodeUnknownEither<unknown, unknown>) =>
   (ast: AST.AST): Parser => {
     const parse = build(Schema.make(ast), { onExcessProperty: "preserve" })
-    return (value) => Either.mapLeft(parse(value), ArrayFormatter.formatIssueSync)
+    return (value) => Either.mapLeft(parse(value), (issue) => issuesOf<AST.AST>(keys, issue))
   }
 
 const library: Library<AST.AST> = {
@@ -35,11 +43,8 @@ const library: Library<AST.AST> = {
   encoder: parser(ParseResult.encodeUnknownEither),
   typeSide: AST.typeAST,
   jsonSchema: (ast) => JSONSchema.make(Schema.make(ast)),
-  keys: {
-    description: AST.DescriptionAnnotationId,
-    default: AST.DefaultAnnotationId,
-    jsonSchema: AST.JSONSchemaAnnotationId,
-  },
+  stringWhere: (holds) => Schema.String.pipe(Schema.filter(holds)).ast,
+  keys,
   filterKey: AST.TypeAnnotationId,
 }
 

@@ -16,7 +16,9 @@ export const REASON = /^[A-Za-z](?:[\w,:]*\w)?$/
 export const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/
 
 /** The arguments of a filter that counts code points, as the server does. `Schema.maxLength` counts UTF-16 units. */
-export const atMost = (maxLength: number): [(text: string) => true | string, { readonly jsonSchema: object }] => [
-  (text) => text.length <= maxLength || [...text].length <= maxLength || `is longer than ${maxLength} characters`,
-  { jsonSchema: { maxLength } },
+export const atMost = (
+  maxLength: number,
+): [(text: string) => boolean, { readonly jsonSchema: object; readonly message: () => string }] => [
+  (text) => text.length <= maxLength || [...text].length <= maxLength,
+  { jsonSchema: { maxLength }, message: () => `is longer than ${maxLength} characters` },
 ]

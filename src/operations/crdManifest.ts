@@ -1,6 +1,7 @@
 import * as Either from "effect/Either"
 import type { Definition } from "../crd/declaration.js"
 import { checkFieldPaths } from "../crd/fieldPaths.js"
+import { checkPrinterColumns } from "../crd/printerColumns.js"
 import { checkSpokes, type Spoke } from "../crd/versions.js"
 import type {
   CustomResourceDefinition,
@@ -25,9 +26,10 @@ export interface Declared extends Id {
 
 const versionOf = ({ version, definition }: Declared): Either.Either<CustomResourceDefinitionVersion, InvalidInput> =>
   Either.gen(function* () {
-    const { printerColumns, hasStatus, selectableFields = [], scale } = definition
+    const { printerColumns, hasStatus, selectableFields, scale } = definition
     const openAPIV3Schema = yield* definition.schema()
     yield* checkFieldPaths(definition, openAPIV3Schema)
+    yield* checkPrinterColumns(printerColumns, openAPIV3Schema)
     const columns = printerColumns.map(({ description, priority, ...column }) => ({
       ...column,
       ...(description === undefined ? {} : { description }),

@@ -124,21 +124,20 @@ describe.each(libraries)("the codec from $name", (library) => {
   it.each([
     // The editions word these differently.
     [{ spec: { ports: [{ port: 1 }, {}] } }, /^spec\.ports\[1\]\.port: (is missing|Missing key)$/],
-    [
-      { spec: { ports: [{ port: 1, protocol: "X" }] } },
-      /^spec\.ports\[0\]\.protocol: Expected "TCP"(, actual "X"; Expected "UDP", actual "X"| \| "UDP")$/,
-    ],
-    [{ spec: { env: { "a.b": "1" } } }, /^spec\.env\["a\.b"\]: Expected number(, actual "1")?$/],
-    [{ spec: { env: { ["__proto__"]: "1" } } }, /^spec\.env\["__proto__"\]: Expected number(, actual "1")?$/],
+    [{ spec: { ports: [{ port: 1, protocol: "X" }] } }, /^spec\.ports\[0\]\.protocol: Expected "TCP" \| "UDP"$/],
+    [{ spec: { env: { "a.b": "1" } } }, /^spec\.env\["a\.b"\]: Expected number$/],
+    [{ spec: { env: { ["__proto__"]: "1" } } }, /^spec\.env\["__proto__"\]: Expected number$/],
     [{ spec: { name: "a" } }, /^spec\.name: is too short$/],
-    [{ spec: {}, status: { conditions: [ready, ready] } }, /^status\.conditions\[1\]: "Ready" is already in the list$/],
+    [{ spec: {}, status: { conditions: [ready, ready] } }, /^status\.conditions\[1\]: is already in the list$/],
   ])("names the path of a failure in either direction: %j", (object, message) => {
     expect(codec.decode({ metadata, ...object }).left).toMatch(message)
     expect(codec.encode({ metadata, ...object }).left).toMatch(message)
   })
 
-  it("cuts a message that quotes a huge value", () => {
-    expect(codec.decode({ metadata, spec: { ports: "x".repeat(100_000) } }).left.length).toBeLessThan(400)
+  it("cuts a message that lists very many choices", () => {
+    const choice = S.Literal(...Array.from({ length: 200 }, (_, i) => `choice-${i}`))
+    const { codec } = declare({ spec: S.Struct({ choice }) })
+    expect(codec.decode({ metadata, spec: { choice: "x" } }).left.length).toBeLessThan(400)
   })
 
   it("fails instead of throwing", () => {

@@ -13,6 +13,8 @@ const object = (properties, required) => ({ type: "object", properties, ...(requ
 /** The bounds of `Schema.Int`. */
 export const safe = { minimum: -9007199254740991, maximum: 9007199254740991 }
 const string = { type: "string" }
+/** The server would take a list for a string that has a format. */
+export const time = { ...string, format: "date-time", allOf: [{ minItems: 1, maxItems: 0 }] }
 
 /**
  * Schemas that Kubernetes can express: a name, the Schema, its structural schema, values that are good and values
@@ -92,7 +94,13 @@ export const fields = ({ S, C }) => {
     ["brand", S.NonEmptyString.pipe(S.brand("Name")), { type: "string", minLength: 1 }, ["a"], [""]],
     ["words", S.Literal("a", "b"), { type: "string", enum: ["a", "b"] }, ["b"], ["c", 1]],
     ["wholeNumbers", S.Literal(1, 2), { type: "integer", enum: [1, 2] }, [2], [3, "1"]],
-    ["fractions", S.Literal(0.5, 1), { type: "number", enum: [0.5, 1] }, [0.5, 1], [2]],
+    [
+      "fractions",
+      S.Literal(0.5, 1),
+      { type: "number", enum: [0.5, 1], allOf: [{ anyOf: [0.5, 1].map((n) => ({ minimum: n, maximum: n })) }] },
+      [0.5, 1],
+      [2, 1.7],
+    ],
     ["nativeEnum", S.Enums({ A: "a", B: "b" }), { type: "string", enum: ["a", "b"] }, ["a"], ["A"]],
     [
       "stringChoice",
@@ -137,8 +145,8 @@ export const fields = ({ S, C }) => {
       ["axb", "ball"],
     ],
     ["mixedLiterals", S.Literal(1, "all"), { [INT_OR_STRING]: true, enum: [1, "all"] }, [1, "all"], [2, "1"]],
-    ["date", S.Date, { type: "string", format: "date-time" }, ["2025-01-02T03:04:05.000Z"], ["soon", 1]],
-    ["dateTime", S.DateTimeUtc, { type: "string", format: "date-time" }, ["2025-01-02T03:04:05.000Z"], ["soon"]],
+    ["date", S.Date, time, ["2025-01-02T03:04:05.000Z"], ["soon", 1]],
+    ["dateTime", S.DateTimeUtc, time, ["2025-01-02T03:04:05.000Z"], ["soon"]],
     [
       "parsedNumber",
       S.compose(S.String.pipe(S.pattern(/^\d+$/)), S.NumberFromString),

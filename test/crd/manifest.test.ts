@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import { Either, Option } from "effect"
 import * as Crd from "../../src/operations/Crd.js"
 import { libraries } from "../edition/effect3/libraries.js"
-import { fields, safe } from "./fields.js"
+import { fields, safe, time } from "./fields.js"
 
 describe.each(libraries)("a manifest from $name", (library) => {
   const { S, C, declare } = library
@@ -151,10 +151,7 @@ describe.each(libraries)("a manifest from $name", (library) => {
 
   it("leaves a filter with an empty jsonSchema to the Schema alone", () => {
     expect(field(S.String.pipe(S.filter(() => true, { jsonSchema: {} })))).toEqual({ type: "string" })
-    expect(field(S.Date.pipe(S.filter(() => true, { jsonSchema: {} })))).toEqual({
-      type: "string",
-      format: "date-time",
-    })
+    expect(field(S.Date.pipe(S.filter(() => true, { jsonSchema: {} })))).toEqual(time)
   })
 
   it("takes an annotation with a type as the whole JSON form", () => {

@@ -1,4 +1,4 @@
-import { expect, it } from "@effect/vitest"
+import { assert, expect, it } from "@effect/vitest"
 import { Effect } from "effect"
 import { TestVersions } from "effect-kube/testing"
 import { Webhook } from "effect-kube/webhook"
@@ -71,6 +71,21 @@ it.effect.each([
     expect(status).toBe(200)
     expect(response).toEqual({ uid: "u", result: { status: "Failure", message: expect.stringContaining(why) } })
     expect(response.result.message).toContain('Crate "b"')
+  }),
+)
+
+it.effect.each([
+  ["its own error", ({ spec }) => assert.fail(`no such color: ${spec.color}`), "no such color: <redacted>"],
+  ["JSON.parse", ({ spec }) => JSON.parse(spec.color), "a SyntaxError was thrown"],
+  [
+    "an error about what it has removed",
+    ({ spec }, { color } = spec) => delete spec.color && assert.fail(`bad ${color}`),
+    "bad <redacted>",
+  ],
+])("a converter that throws %s shows no value", ([, toHub, expected]) =>
+  Effect.gen(function* () {
+    const { response } = yield* convert([crate("v1alpha1", { spec: { color: "ghp_Zq7Xw9" } })], "v1", { toHub })
+    expect(response.result.message).toBe(`Cannot convert Crate "a": toHub of v1alpha1 threw: ${expected}`)
   }),
 )
 

@@ -98,7 +98,7 @@ it.live("a time in a spec is decoded from its text, and keeps its spelling throu
 
 describe("a definition", () => {
   const text = { type: "string" }
-  const time = { type: "string", format: "date-time" }
+  const time = { type: "string", format: "date-time", allOf: [{ minItems: 1, maxItems: 0 }] }
   const orOne = Schema.withDecodingDefaultKey(Effect.succeed(1))
   const inner = Schema.Struct({ n: Schema.Finite.pipe(orOne), at: Schema.optionalKey(Schema.DateFromString) })
   const innerJson = { type: "object", properties: { n: { type: "number", default: 1 }, at: time } }
@@ -131,6 +131,14 @@ describe("a definition", () => {
     ],
   ])("is structural: %s", (_, field, expected) => {
     expect(specOf({ field }).properties.field).toEqual(expected)
+  })
+
+  it("holds a template literal's parts to their checks, or refuses it", () => {
+    const template = (part) => ({ field: Schema.TemplateLiteral(["v", part]) })
+    expect(specOf(template(Schema.Int)).properties.field.pattern).toBe("^v-?\\d{1,15}$")
+    expect(specOf(template(Schema.NonEmptyString)).properties.field.pattern).toBe("^v[\\s\\S]{1,}$")
+    const bounded = declare(template(Schema.Number.check(Schema.isLessThan(9))))
+    expect(Crd.manifest(bounded).failure).toMatchObject({ field: "spec.field" })
   })
 
   it("requires a key that may hold undefined, as the decoder does", () => {

@@ -1,4 +1,5 @@
 import type * as Option from "effect/Option"
+import { hasProperty } from "effect/Predicate"
 import { changed, type Parser } from "../../../crd/library.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
 
@@ -23,6 +24,8 @@ export interface FieldStep {
 export interface Refinement<N> extends Annotated {
   readonly _tag: "Refinement"
   readonly from: N
+  /** Gives the library's issue, if the value fails. */
+  readonly filter: (input: unknown, options: never, self: never) => Option.Option<unknown>
 }
 
 export interface Struct<N> extends Annotated {
@@ -37,12 +40,22 @@ export interface Tuple<N> extends Annotated {
   readonly rest: ReadonlyArray<{ readonly type: N }>
 }
 
+/** One direction of a transformation or a declaration. The further arguments are the library's, and are passed on. */
+export type Conversion = (input: unknown, ...rest: Array<never>) => unknown
+
+export interface Declaration<N> extends Annotated {
+  readonly _tag: "Declaration"
+  readonly typeParameters: ReadonlyArray<N>
+  readonly encodeUnknown: (...typeParameters: ReadonlyArray<N>) => Conversion
+}
+
 export interface Transformation<N> extends Annotated {
   readonly _tag: "Transformation"
   readonly from: N
   readonly to: N
   readonly transformation:
-    | { readonly _tag: "FinalTransformation" | "ComposeTransformation" }
+    | { readonly _tag: "FinalTransformation"; readonly decode: Conversion; readonly encode: Conversion }
+    | { readonly _tag: "ComposeTransformation" }
     | {
         readonly _tag: "TypeLiteralTransformation"
         readonly propertySignatureTransformations: ReadonlyArray<FieldStep>
@@ -51,7 +64,6 @@ export interface Transformation<N> extends Annotated {
 
 type Leaf =
   | `${"Any" | "BigInt" | "Boolean" | "Never" | "Number" | "Object" | "String" | "Symbol" | "Undefined" | "Unknown" | "Void"}Keyword`
-  | "Declaration"
   | "Enums"
   | "Literal"
   | "TemplateLiteral"
@@ -59,6 +71,7 @@ type Leaf =
 
 /** What the syntax trees of `effect/Schema` and `@effect/schema` have in common. `N` is either one's node type. */
 export type Ast<N> =
+  | Declaration<N>
   | Refinement<N>
   | Struct<N>
   | Tuple<N>
@@ -66,6 +79,9 @@ export type Ast<N> =
   | (Annotated & { readonly _tag: "Union"; readonly types: ReadonlyArray<N> })
   | (Annotated & { readonly _tag: "Suspend"; readonly f: () => N })
   | (Annotated & { readonly _tag: Leaf })
+
+/** A library's keys of the annotations that are read here. */
+export type Keys = Readonly<Record<"description" | "default" | "jsonSchema" | "message" | "missingMessage", symbol>>
 
 /** One Schema library. A tree is only ever handed back to the library that built it. */
 export interface Library<N> {
@@ -76,7 +92,9 @@ export interface Library<N> {
   readonly typeSide: (ast: N) => N
   /** The library's JSON Schema generator, which throws on what it cannot describe. */
   readonly jsonSchema: (ast: N) => object
-  readonly keys: { readonly description: symbol; readonly default: symbol; readonly jsonSchema: symbol }
+  /** The tree of the strings that pass a check. */
+  readonly stringWhere: (holds: (text: string) => boolean) => N
+  readonly keys: Keys
   /** The annotation that says which built-in filter a refinement is. */
   readonly filterKey: symbol
 }
@@ -87,6 +105,21 @@ export const EXTENSIONS: unique symbol = Symbol.for("effect-kube/extensions")
 export const recordAt = (node: Annotated, key: symbol): JsonRecord | undefined => {
   const value = node.annotations[key]
   return isRecord(value) ? value : undefined
+}
+
+/** The node below any filters. */
+export const unrefined = <N extends Ast<N>>(node: Ast<N>): Ast<N> =>
+  node._tag === "Refinement" ? unrefined(node.from) : node
+
+/** Whether a node is the declaration that a `Schema.Class` decodes to. */
+export const isClass = (node: Annotated & { readonly _tag: string }): boolean =>
+  node._tag === "Declaration" &&
+  Object.getOwnPropertySymbols(node.annotations).some((key) => key.description?.endsWith("/Surrogate"))
+
+/** The time of a `Date` or a `DateTime.Utc`. */
+export const millisOf = (value: unknown): number | undefined => {
+  if (value instanceof Date) return value.getTime()
+  return hasProperty(value, "epochMillis") && !hasProperty(value, "zone") ? Number(value.epochMillis) : undefined
 }
 
 /** Makes a struct's own fields optional. Unlike `Schema.partial`, it copes with defaults and renamed fields. */

@@ -1,10 +1,11 @@
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
-import { hasProperty } from "effect/Predicate"
 import {
   changed,
   isConstant,
+  lazily,
   MOST_SUSPENDS,
+  numberLimits,
   parsed,
   REFUSALS,
   SAMPLES,
@@ -21,7 +22,9 @@ import {
   EXTENSIONS,
   type FieldStep,
   hasField,
+  isClass,
   type Library,
+  millisOf,
   type Property,
   partial,
   type Refinement,
@@ -29,18 +32,17 @@ import {
   type Struct,
   type Transformation,
   type Tuple,
+  unrefined,
 } from "./ast.js"
 import { ownDescription } from "./descriptions.js"
 import { builtInFilter, constraintsOf } from "./filters.js"
+import { asServerReads } from "./serverReading.js"
 
 type Described = Either.Either<JsonRecord, InvalidInput>
 
 /** Whether an annotation states the whole JSON form, rather than adding to it. */
 const isWhole = (annotation: JsonRecord | undefined): annotation is JsonRecord =>
   annotation !== undefined && ("type" in annotation || "anyOf" in annotation)
-
-const isInstant = (value: unknown): boolean =>
-  value instanceof Date || (hasProperty(value, "epochMillis") && !hasProperty(value, "zone"))
 
 /**
  * Gives the JSON Schema of a Schema's JSON side, with nothing behind a `$ref`.
@@ -175,7 +177,9 @@ class Describer<N extends Ast<N>> {
         Option.getOrUndefined(Option.flatMap(step.decode(Option.none()), (value) => step.encode(Option.some(value))))
       const value = decoded ?? [property, type, ...members].map(annotated).find((found) => found !== undefined)
       if (value === undefined) return Either.right(undefined)
-      return Either.mapLeft(this.#library.encoder(property.type)(value), ([issue]) => String(issue?.message))
+      return Either.mapLeft(this.#library.encoder(asServerReads(this.#library, property.type))(value), ([issue]) =>
+        String(issue?.message),
+      )
     }
     const drawn = Either.flatMap(Either.try({ try: () => [draw(), draw()], catch: describeThrown }), Either.all)
     if (Either.isLeft(drawn)) return refuse(path, `its default is not valid: ${drawn.left}`)
@@ -199,12 +203,7 @@ class Describer<N extends Ast<N>> {
   #converts(node: Ast<N>): boolean {
     if (node._tag === "Refinement") return this.#converts(node.from)
     if (node._tag === "Union") return node.types.some((member) => this.#converts(member))
-    return node._tag === "Transformation" && node.from._tag !== "TypeLiteral" && !this.#isClass(node)
-  }
-
-  #isClass(node: Transformation<N>): boolean {
-    const keys = Object.getOwnPropertySymbols(node.to.annotations)
-    return node.to._tag === "Declaration" && keys.some((key) => key.description?.endsWith("/Surrogate"))
+    return node._tag === "Transformation" && node.from._tag !== "TypeLiteral" && !isClass(node.to)
   }
 
   #transformation(ast: N, node: Transformation<N>, path: string, annotated: boolean): Described {
@@ -214,11 +213,11 @@ class Describer<N extends Ast<N>> {
     if (how._tag === "TypeLiteralTransformation" && from._tag === "TypeLiteral" && to._tag === "TypeLiteral") {
       return this.#struct(from, path, how.propertySignatureTransformations, to.propertySignatures)
     }
-    if (this.#isClass(node)) {
+    if (isClass(to)) {
       const description = ownDescription(to.annotations[this.#library.keys.description])
       return Either.map(this.describe(node.from, path), (fields) => ({ allOf: [fields], description }))
     }
-    if (Option.exists(this.#decoded(ast, SAMPLES.time), isInstant)) {
+    if (millisOf(Option.getOrUndefined(this.#decoded(ast, SAMPLES.time))) !== undefined) {
       return Either.map(this.describe(node.from, path), (text) => ({ allOf: [text], format: "date-time" }))
     }
     // A decoder is opaque, but one example proves that the server would store what it rejects.
@@ -226,14 +225,16 @@ class Describer<N extends Ast<N>> {
     if (bare && Option.isNone(this.#decoded(ast, SAMPLES.nonsense))) {
       return refuse(path, REFUSALS.anyString)
     }
-    return this.describe(node.from, path)
+    const isNumber = unrefined(from)._tag === "NumberKeyword"
+    const limits = isNumber ? numberLimits(this.#library.decoder(node.from), this.#library.decoder(ast), millisOf) : {}
+    return Either.map(this.describe(node.from, path), (json) => ({ allOf: [json, limits] }))
   }
 }
 
 /** `effect/Schema` and `@effect/schema` have one kind of tree, so all but `Library` is the same for both. */
 export const schemaLibrary = <N extends Ast<N>>(library: Library<N>): SchemaLibrary<N> => ({
-  decoder: library.decoder,
-  encoder: library.encoder,
+  decoder: (ast) => lazily(() => library.decoder(asServerReads(library, ast))),
+  encoder: (ast) => lazily(() => library.encoder(asServerReads(library, ast))),
   transforms: (ast) => library.typeSide(ast) !== ast,
   partial,
   hasField,

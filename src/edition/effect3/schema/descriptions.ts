@@ -17,3 +17,7 @@ const STOCK: ReadonlyArray<RegExp> = [
 /** A description, if it is the user's own. */
 export const ownDescription = (text: unknown): string | undefined =>
   typeof text === "string" && !STOCK.some((stock) => stock.test(text)) ? text : undefined
+
+/** Whether this describes the input of a built-in transformation, whose own messages quote that input. */
+export const describesBuiltInParser = (text: unknown): text is string =>
+  typeof text === "string" && ownDescription(text) === undefined && /decoded|parsed|interpreted|JSON string/.test(text)

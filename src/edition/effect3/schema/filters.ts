@@ -35,6 +35,11 @@ export const constraintsOf = <N>(
     case "UUID":
     case "ULID":
       return Either.right({ ...given, pattern: `(?i)${given?.pattern}` })
+    // The library's patterns for these two admit any first letter, and no second line.
+    case "Capitalized":
+      return Either.right({ pattern: "^(?:[^a-z]|$)" })
+    case "Uncapitalized":
+      return Either.right({ pattern: "^(?:[^A-Z]|$)" })
     // The libraries put these three texts into a pattern without escaping them.
     case "StartsWith":
       return Either.right({ pattern: `^${escapePattern(String(args?.startsWith))}` })

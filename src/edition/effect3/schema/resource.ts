@@ -7,14 +7,23 @@ import { type CustomObject, type CustomResource, declare, type Options } from ".
 import { duplicateIn, type Extensions, keywordsOf } from "../../../crd/extensions.js"
 import type { Parser } from "../../../crd/library.js"
 import { atMost, type Condition, REASON, TIME } from "../../../model/condition.js"
-import { EXTENSIONS, type Library } from "./ast.js"
+import { EXTENSIONS, type Keys, type Library } from "./ast.js"
 import { schemaLibrary } from "./describe.js"
+import { issuesOf } from "./issues.js"
+
+const keys: Keys = {
+  description: AST.DescriptionAnnotationId,
+  default: AST.DefaultAnnotationId,
+  jsonSchema: AST.JSONSchemaAnnotationId,
+  message: AST.MessageAnnotationId,
+  missingMessage: AST.MissingMessageAnnotationId,
+}
 
 const parser =
   (build: typeof ParseResult.decodeUnknownEither<unknown, unknown>) =>
   (ast: AST.AST): Parser => {
     const parse = build(Schema.make(ast), { onExcessProperty: "preserve" })
-    return (value) => Either.mapLeft(parse(value), ParseResult.ArrayFormatter.formatIssueSync)
+    return (value) => Either.mapLeft(parse(value), (issue) => issuesOf<AST.AST>(keys, issue))
   }
 
 const library: Library<AST.AST> = {
@@ -22,11 +31,8 @@ const library: Library<AST.AST> = {
   encoder: parser(ParseResult.encodeUnknownEither),
   typeSide: AST.typeAST,
   jsonSchema: (ast) => JSONSchema.make(Schema.make(ast)),
-  keys: {
-    description: AST.DescriptionAnnotationId,
-    default: AST.DefaultAnnotationId,
-    jsonSchema: AST.JSONSchemaAnnotationId,
-  },
+  stringWhere: (holds) => Schema.String.pipe(Schema.filter(holds)).ast,
+  keys,
   filterKey: AST.SchemaIdAnnotationId,
 }
 

@@ -1,36 +1,34 @@
 import * as Cause from "effect/Cause"
+import * as DateTime from "effect/DateTime"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
-import * as SchemaIssue from "effect/SchemaIssue"
+import type * as SchemaIssue from "effect/SchemaIssue"
 import * as SchemaParser from "effect/SchemaParser"
-import { changed, type Issue, type Parser, parsed } from "../../../crd/library.js"
+import { changed, type Parser, parsed } from "../../../crd/library.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
+import { issuesOf } from "./issues.js"
 
 /** The annotation that `CustomResource.extensions` leaves on its check: fields of the structural schema. */
 export const EXTENSIONS = "effect-kube/extensions"
 
 export const schemaOf = (ast: AST.AST): Schema.Codec<unknown, unknown> => Schema.make(ast)
 
-const issuesOf = (cause: Cause.Cause<SchemaIssue.Issue>): ReadonlyArray<Issue> => {
-  const issue = Cause.findErrorOption(cause)
-  // A transformation has thrown.
-  if (Option.isNone(issue)) throw Cause.squash(cause)
-  return SchemaIssue.makeFormatterStandardSchemaV1()(issue.value).issues.map(({ message, path = [] }) => ({
-    message,
-    path: path.map((step) => (typeof step === "object" ? step.key : step)),
-  }))
-}
+type Parse = (value: unknown, options: AST.ParseOptions) => Exit.Exit<unknown, SchemaIssue.Issue>
 
 const parserOf =
-  (build: (schema: Schema.Codec<unknown, unknown>) => (value: unknown) => Exit.Exit<unknown, SchemaIssue.Issue>) =>
+  (build: (schema: Schema.Codec<unknown, unknown>) => Parse) =>
   (ast: AST.AST): Parser => {
     const parse = build(schemaOf(ast))
     return (value) => {
-      const exit = parse(value)
-      return Exit.isSuccess(exit) ? Result.succeed(exit.value) : Result.fail(issuesOf(exit.cause))
+      const exit = parse(value, { reportInput: true })
+      if (Exit.isSuccess(exit)) return Result.succeed(exit.value)
+      const issue = Cause.findErrorOption(exit.cause)
+      // A transformation has thrown.
+      if (Option.isNone(issue)) throw Cause.squash(exit.cause)
+      return Result.fail(issuesOf(issue.value))
     }
   }
 
@@ -48,7 +46,7 @@ export const withLastLink = (ast: AST.AST, to: AST.AST): AST.AST =>
   changed(ast, { encoding: ast.encoding?.map((link, i, all) => (i === all.length - 1 ? changed(link, { to }) : link)) })
 
 /** Replaces the nodes directly inside one, apart from those that its links lead to. */
-const mapChildren = (ast: AST.AST, f: (child: AST.AST) => AST.AST): AST.AST => {
+export const mapChildren = (ast: AST.AST, f: (child: AST.AST) => AST.AST): AST.AST => {
   const mapTypes = <T extends { readonly type: AST.AST }>(all: ReadonlyArray<T>): Array<T> =>
     all.map((signature) => changed(signature, { type: f(signature.type) }))
   switch (ast._tag) {
@@ -71,7 +69,7 @@ const mapChildren = (ast: AST.AST, f: (child: AST.AST) => AST.AST): AST.AST => {
 }
 
 /** A recursive Schema must give the same nodes each time round. */
-const memoized = (f: (ast: AST.AST) => AST.AST): ((ast: AST.AST) => AST.AST) => {
+export const memoized = (f: (ast: AST.AST) => AST.AST): ((ast: AST.AST) => AST.AST) => {
   const known = new WeakMap<AST.AST, AST.AST>()
   return (ast) => {
     const result = known.get(ast) ?? f(ast)
@@ -149,6 +147,12 @@ export const hasField = (ast: AST.AST, name: string): boolean => {
   if (json._tag === "Union") return json.types.some((member) => hasField(member, name))
   if (json._tag === "Suspend") return hasField(json.thunk(), name)
   return json._tag === "Objects" && json.propertySignatures.some((property) => property.name === name)
+}
+
+/** The time of a `Date` or a `DateTime.Utc`. */
+export const millisOf = (value: unknown): number | undefined => {
+  if (value instanceof Date) return value.getTime()
+  return DateTime.isDateTime(value) && DateTime.isUtc(value) ? DateTime.toEpochMillis(value) : undefined
 }
 
 export const transforms = (ast: AST.AST): boolean => AST.toType(ast) !== ast

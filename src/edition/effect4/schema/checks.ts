@@ -13,6 +13,10 @@ export type JsonType = "string" | "number" | "array" | "object" | undefined
 export const nameOf = (check: Check): string | undefined =>
   stringAt(check.annotations, "representation", "id")?.replace("effect/schema/", "")
 
+/** `annotate` puts it on the last check, if there is one by then. */
+export const annotation = (ast: AST.AST, name: string): unknown =>
+  [ast, ...(ast.checks ?? [])].map(({ annotations }) => annotations?.[name]).findLast((value) => value !== undefined)
+
 /** A node's checks, with each group taken apart unless it describes itself. */
 export const checksOf = ({ checks = [] }: { readonly checks?: ReadonlyArray<Check> | undefined }): Array<Check> =>
   checks.flatMap((check) =>

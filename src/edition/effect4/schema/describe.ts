@@ -1,9 +1,8 @@
-import * as DateTime from "effect/DateTime"
 import * as Option from "effect/Option"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
-import { changed, isConstant, MOST_SUSPENDS, parsed, REFUSALS, SAMPLES } from "../../../crd/library.js"
+import { changed, isConstant, MOST_SUSPENDS, numberLimits, parsed, REFUSALS, SAMPLES } from "../../../crd/library.js"
 import { child, each, refuse } from "../../../crd/paths.js"
 import { ANY_SIZE } from "../../../crd/structural.js"
 import { at, type JsonRecord, sameJson } from "../../../internal/json.js"
@@ -14,6 +13,7 @@ import {
   fillsIn,
   isAnyString,
   lastLinkOf,
+  millisOf,
   needsJsonCodec,
   passesThrough,
   plainDecoder,
@@ -23,7 +23,9 @@ import {
   transforms,
   withJsonCodecs,
 } from "./ast.js"
-import { checksOf, constraintsOf, type JsonType, nameOf } from "./checks.js"
+import { annotation, checksOf, constraintsOf, type JsonType, nameOf } from "./checks.js"
+import { asServerReads } from "./serverReading.js"
+import { patternOf } from "./templates.js"
 
 // `Schema.toJsonSchemaDocument` will not do: it lets an optional field be null and a number be a string, which is not
 // structural, and it leaves out decoding defaults and the checks that it cannot describe.
@@ -49,13 +51,6 @@ const OUTCOMES = ["isFinite", "isTrimmed", "isLowercased", "isUppercased", "isCa
 
 const decoded = (ast: AST.AST, value: unknown): Option.Option<unknown> =>
   parsed(plainDecoder(withJsonCodecs(ast)), value)
-
-const isInstant = (value: unknown): boolean =>
-  value instanceof Date || (DateTime.isDateTime(value) && DateTime.isUtc(value))
-
-/** `annotate` puts it on the last check, if there is one by then. */
-const annotation = (ast: AST.AST, name: string): unknown =>
-  [ast, ...(ast.checks ?? [])].map(({ annotations }) => annotations?.[name]).findLast((value) => value !== undefined)
 
 const allOf = (parts: ReadonlyArray<Described>): Described => Result.map(Result.all(parts), (allOf) => ({ allOf }))
 
@@ -100,10 +95,12 @@ const shape = (ast: AST.AST, place: Place): Described => {
         : Result.succeed({ enum: [ast.literal] })
     case "Enum":
       return Result.succeed({ enum: ast.enums.map(([, value]) => value) })
-    case "TemplateLiteral":
-      return Result.succeed(
-        Schema.toJsonSchemaDocument(schemaOf(changed(ast, { annotations: {}, checks: undefined }))).schema,
-      )
+    case "TemplateLiteral": {
+      const pattern = patternOf(ast)
+      return pattern === undefined
+        ? refuse(path, "the server cannot run the checks of this template literal's parts; use a string with a pattern")
+        : Result.succeed({ type: "string", pattern })
+    }
     case "Objects":
       return struct(ast, place)
     case "Arrays":
@@ -154,7 +151,7 @@ const struct = (ast: AST.Objects, place: Place): Described =>
 
 /** The JSON that stands for a missing field: the decoder's own default, or else a `default` annotation. */
 const defaultOf = (type: AST.AST, path: string): Result.Result<unknown, InvalidInput> => {
-  const holder = withJsonCodecs(Schema.Struct({ field: schemaOf(type) }).ast)
+  const holder = asServerReads(withJsonCodecs(Schema.Struct({ field: schemaOf(type) }).ast))
   const annotated = [
     type.context?.annotations?.default,
     ...[type, ...membersOf(type)].map((ast) => annotation(ast, "default")),
@@ -201,8 +198,10 @@ const linked = (ast: AST.AST, link: AST.Link, inner: AST.AST, place: Place): Des
     else if (passesThrough(link) && AST.toEncoded(link.to)._tag === ast._tag) parts.push(constraints)
     else if (!OUTCOMES.includes(nameOf(check) ?? "")) return refuse(place.path, REFUSALS.decodedFilter)
   }
-  if (link.to._tag === "String" && Option.exists(decoded(ast, SAMPLES.time), isInstant))
+  if (link.to._tag === "String" && millisOf(Option.getOrUndefined(decoded(ast, SAMPLES.time))) !== undefined)
     return allOf([...parts, Result.succeed({ format: "date-time" })])
+  if (link.to._tag === "Number")
+    parts.push(Result.succeed(numberLimits(plainDecoder(link.to), plainDecoder(withJsonCodecs(ast)), millisOf)))
   const isBare = isAnyString(link.to) && (annotation(link.to, "format") ?? annotation(ast, "format")) === undefined
   return isBare && Option.isNone(decoded(ast, SAMPLES.nonsense)) ? refuse(place.path, REFUSALS.anyString) : allOf(parts)
 }

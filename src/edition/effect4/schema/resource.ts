@@ -3,8 +3,8 @@ import * as Schema from "effect/Schema"
 import type * as AST from "effect/SchemaAST"
 import { type CustomObject, type CustomResource, declare, type Options } from "../../../crd/declaration.js"
 import { duplicateIn, type Extensions, keywordsOf } from "../../../crd/extensions.js"
-import type { SchemaLibrary } from "../../../crd/library.js"
-import { atMost, type Condition, REASON, TIME } from "../../../model/condition.js"
+import { lazily, type SchemaLibrary } from "../../../crd/library.js"
+import { type Condition, REASON, TIME } from "../../../model/condition.js"
 import {
   EXTENSIONS,
   hasField,
@@ -16,10 +16,13 @@ import {
   withJsonCodecs,
 } from "./ast.js"
 import { describe } from "./describe.js"
+import { asServerReads } from "./serverReading.js"
+
+const prepared = (ast: AST.AST): AST.AST => keepingUnknownFields(asServerReads(withJsonCodecs(ast)))
 
 const library: SchemaLibrary<AST.AST> = {
-  decoder: (ast) => plainDecoder(keepingUnknownFields(withJsonCodecs(ast))),
-  encoder: (ast) => plainEncoder(keepingUnknownFields(withJsonCodecs(ast))),
+  decoder: (ast) => lazily(() => plainDecoder(prepared(ast))),
+  encoder: (ast) => lazily(() => plainEncoder(prepared(ast))),
   transforms: (ast) => transforms(withJsonCodecs(ast)),
   partial,
   hasField,
@@ -53,18 +56,13 @@ export const extensions =
     return self.check(Schema.makeFilter(check, { [EXTENSIONS]: keywordsOf(options) }))
   }
 
-const isAtMost = (maxLength: number): AST.Filter<string> => {
-  const [check] = atMost(maxLength)
-  return Schema.makeFilter(check, { toJsonSchema: () => ({ maxLength }) })
-}
-
 /** A list of standard conditions, one of each type, which server-side apply merges by type. */
 export const Conditions: Schema.Codec<ReadonlyArray<Condition>> = Schema.Array(
   Schema.Struct({
-    type: Schema.NonEmptyString.check(isAtMost(316)),
+    type: Schema.NonEmptyString.check(Schema.isMaxCodePoints(316)),
     status: Schema.Literals(["True", "False", "Unknown"]),
     reason: Schema.String.check(Schema.isMaxLength(1024), Schema.isPattern(REASON)),
-    message: Schema.String.check(isAtMost(32768)),
+    message: Schema.String.check(Schema.isMaxCodePoints(32768)),
     lastTransitionTime: Schema.String.annotate({ format: "date-time" }).check(Schema.isPattern(TIME)),
     observedGeneration: Schema.optionalKey(Schema.Int.check(Schema.isGreaterThanOrEqualTo(0))),
   }),

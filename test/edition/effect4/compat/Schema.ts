@@ -3,8 +3,9 @@ import { Effect, Schema, SchemaTransformation } from "effect"
 
 export * from "effect/Schema"
 
-const annotationsOf = ({ jsonSchema, ...rest } = {}) => ({
+const annotationsOf = ({ jsonSchema, message, ...rest } = {}) => ({
   ...rest,
+  ...(message && { message: message() }),
   ...(jsonSchema && { toJsonSchema: () => jsonSchema }),
 })
 const check =
@@ -45,6 +46,14 @@ export const pattern = check(Schema.isPattern)
 export const startsWith = check(Schema.isStartingWith)
 export const endsWith = check(Schema.isEndingWith)
 export const includes = check(Schema.isIncluding)
+export const trimmed = check(Schema.isTrimmed)
+export const lowercased = check(Schema.isLowercased)
+export const uppercased = check(Schema.isUppercased)
+export const capitalized = check(Schema.isCapitalized)
+export const uncapitalized = check(Schema.isUncapitalized)
+export const Redacted = Schema.RedactedFromValue
+export const parseJson = Schema.fromJsonString
+export const DateTimeUtcFromNumber = Schema.DateTimeUtcFromMillis
 export const UUID = Schema.String.check(Schema.isUUID())
 export const ULID = Schema.String.check(Schema.isULID())
 export const NumberFromString = Schema.FiniteFromString

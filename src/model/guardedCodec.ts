@@ -1,0 +1,36 @@
+import * as Either from "effect/Either"
+import { at, isRecord } from "../internal/json.js"
+import { describeThrownByParser, withoutQuotes } from "../internal/quotedValues.js"
+import type { Codec } from "./Resource.js"
+
+/** On a function and not on its codec, so that a codec which spreads ours and replaces `decode` does not inherit it. */
+const GuardedKey: unique symbol = Symbol.for("effect-kube/Codec/guarded")
+
+/** Marks a codec's function as one that never throws, and whose failures hold no value. */
+export const asGuarded = <F extends object>(convert: F): F => Object.assign(convert, { [GuardedKey]: true })
+
+/** The parts of an object that no message may repeat. Its kind and its name are in every error. */
+export const contentOf = (object: unknown): unknown =>
+  isRecord(object)
+    ? { ...object, apiVersion: undefined, kind: undefined, metadata: at(object, "metadata", "annotations") }
+    : object
+
+const LEADING_PATH = /^(?:spec|status|data|metadata)(?:\.[\w$-]+|\[\d+\])*: /
+
+const guard = <From, To>(
+  convert: (object: From) => Either.Either<To, string>,
+): ((object: From) => Either.Either<To, string>) =>
+  asGuarded((object: From) => {
+    const result = Either.flatMap(Either.try({ try: () => convert(object), catch: describeThrownByParser }), (it) => it)
+    return Either.mapLeft(result, (failure) => {
+      const text = String(failure)
+      const [path = ""] = LEADING_PATH.exec(text) ?? []
+      return path + withoutQuotes(text.slice(path.length), contentOf(object))
+    })
+  })
+
+/** A codec that fails where the given one throws, and whose failures repeat none of the object's values. */
+export const guardedCodec = <A, I>(codec: Codec<A, I>): Codec<A, I> =>
+  codec.identity || (GuardedKey in codec.decode && GuardedKey in codec.encode)
+    ? codec
+    : { ...codec, decode: guard((json) => codec.decode(json)), encode: guard((object) => codec.encode(object)) }
