@@ -1,5 +1,6 @@
 export {
   type AdmissionRequest,
+  type DeleteOptions,
   type MutateOptions,
   mutate,
   type Reviewed,

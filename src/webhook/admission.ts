@@ -6,13 +6,15 @@ import { withDryRun } from "../client/dryRun.js"
 import { stringifyExact } from "../internal/exactJson.js"
 import { at, cloneJson, isRecord, type JsonRecord, stringAt } from "../internal/json.js"
 import type { UserInfo } from "../kinds/types/AuthenticationV1.js"
+import { guardedCodec } from "../model/guardedCodec.js"
 import type { ObjectMeta } from "../model/MetaV1.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
-import { type Denial, denialOfDecoding, denialsIn, statusOf } from "./denial.js"
-import { changesOnlyMetadata, onlyRemovesFinalizers } from "./exemptions.js"
+import { type Denial, denialOfDecoding, denialOfDeleting, denialsIn, statusOf } from "./denial.js"
+import { changesOnlyMetadata, differInDigits, onlyRemovesFinalizers } from "./exemptions.js"
 import { type AdmissionHook, MalformedReview, type Operation, type Review, type Rules } from "./hook.js"
 import { patchOf } from "./patch.js"
+import { withoutSecretValues } from "./secrets.js"
 
 /** An object under review. One that is being created has no version yet, and may have no uid and no name. */
 export type Reviewed<A> = A & { readonly apiVersion: string; readonly kind: string; readonly metadata: ObjectMeta }
@@ -35,9 +37,21 @@ export interface AdmissionRequest<A> {
   readonly warn: (text: string) => Effect.Effect<void>
 }
 
+/** What a hook on deletes may add. */
+export interface DeleteOptions<A, R> {
+  /**
+   * Runs in place of `handle`, with the server's JSON, on the delete of an object that fails the Schema. Without it,
+   * that delete is denied until the object is mended.
+   */
+  readonly handleUndecodable?:
+    | ((json: Live, request: AdmissionRequest<A>) => Effect.Effect<unknown, unknown, R>)
+    | undefined
+}
+
 /** Options for {@link validate}. */
-export interface ValidateOptions<A extends KubeObject, I extends KubeObject, R>
-  extends Omit<Rules, "reinvocationPolicy"> {
+export interface ValidateOptions<A extends KubeObject, I extends KubeObject, R, R2 = R>
+  extends Omit<Rules, "reinvocationPolicy">,
+    DeleteOptions<A, R2> {
   /** A DNS name of at least three parts, such as `rules.example.com`. The hook answers at `/<name>`. */
   readonly name: string
   readonly for: Resource<A, I>
@@ -46,7 +60,9 @@ export interface ValidateOptions<A extends KubeObject, I extends KubeObject, R>
 }
 
 /** Options for {@link mutate}. */
-export interface MutateOptions<A extends KubeObject, I extends KubeObject, R> extends Rules {
+export interface MutateOptions<A extends KubeObject, I extends KubeObject, R, R2 = R>
+  extends Rules,
+    DeleteOptions<A, R2> {
   /** A DNS name of at least three parts, such as `defaults.example.com`. The hook answers at `/<name>`. */
   readonly name: string
   readonly for: Resource<A, I>
@@ -88,23 +104,25 @@ const makeHook = <A extends KubeObject, I extends KubeObject, Result, R>(
   verdictOf: (result: Result, subject: Subject<I>, review: Review) => Effect.Effect<JsonRecord, unknown>,
 ): AdmissionHook<Exclude<R, Scope.Scope>> => {
   const { name, for: resource, operations, labels, namespaceLabels, failurePolicy, timeout } = options
-  const { codec } = resource
+  const { handleUndecodable } = options
+  const codec = guardedCodec(resource.codec)
 
   const answer = (review: Review): Effect.Effect<JsonRecord, unknown, Exclude<R, Scope.Scope>> => {
     const subject = subjectOf<I>(resource, review.request)
     if (subject instanceof MalformedReview) return Effect.fail(subject)
     const { operation, json, old } = subject
     const updated = operation === "UPDATE" ? old : undefined
-    if (updated !== undefined && onlyRemovesFinalizers(json, updated)) return ALLOWED
+    const isExempt = (exemption: (object: Live, old: Live) => boolean): boolean =>
+      updated !== undefined && exemption(json, updated) && !differInDigits(review.text)
+    if (isExempt(onlyRemovesFinalizers)) return ALLOWED
 
     const objectName = stringAt(json, "metadata", "name") || undefined
     const refuse = (denials: ReadonlyArray<Denial>): Effect.Effect<JsonRecord> =>
       Effect.succeed({ allowed: false, status: statusOf(resource, objectName ?? "", denials) })
     // A mutating hook may change its argument in place, and the patch is made against the JSON as it came.
     const decoded = codec.decode(type === "mutating" ? cloneJson(json) : json)
-    if (Either.isLeft(decoded)) {
-      const exempt = operation === "DELETE" || (updated !== undefined && changesOnlyMetadata(json, updated))
-      return exempt ? ALLOWED : refuse([denialOfDecoding(decoded.left)])
+    if (Either.isLeft(decoded) && operation !== "DELETE") {
+      return isExempt(changesOnlyMetadata) ? ALLOWED : refuse([denialOfDecoding(decoded.left)])
     }
 
     const warnings: Array<string> = []
@@ -120,15 +138,20 @@ const makeHook = <A extends KubeObject, I extends KubeObject, Result, R>(
       // The server drops a warning that holds a control character.
       warn: (text) => Effect.sync(() => void warnings.push(text.replace(/\p{Cc}+/gu, " "))),
     }
-    const handled = Effect.scoped(Effect.suspend(() => handle(decoded.right, request)))
-    const verdict = Effect.matchCauseEffect(request.dryRun ? withDryRun(handled) : handled, {
-      onSuccess: (result) => verdictOf(result, subject, review),
-      onFailure: (cause) => {
-        const { denials, failedOtherwise } = denialsIn(cause)
-        if (denials.length === 0) return Effect.failCause(cause)
-        if (!failedOtherwise) return refuse(denials)
-        return Effect.zipRight(Effect.logError(`The hook ${name} denied a request, and failed`, cause), refuse(denials))
-      },
+    const judge = (): Effect.Effect<JsonRecord, unknown, R> => {
+      if (Either.isRight(decoded))
+        return Effect.flatMap(handle(decoded.right, request), (result) => verdictOf(result, subject, review))
+      return handleUndecodable === undefined
+        ? refuse([denialOfDeleting(decoded.left)])
+        : Effect.zipRight(handleUndecodable(json, request), ALLOWED)
+    }
+    const judged = Effect.scoped(Effect.suspend(judge))
+    const verdict = Effect.catchAllCause(request.dryRun ? withDryRun(judged) : judged, (cause) => {
+      const { denials, failedOtherwise } = denialsIn(cause)
+      if (denials.length > 0 && !failedOtherwise) return refuse(denials)
+      const failure = withoutSecretValues(cause, resource, [json, old])
+      if (denials.length === 0) return Effect.failCause(failure)
+      return Effect.zipRight(Effect.logError(`The hook ${name} denied a request, and failed`, failure), refuse(denials))
     })
     return Effect.map(verdict, (response) => (warnings.length > 0 ? { ...response, warnings } : response))
   }
@@ -148,21 +171,22 @@ const makeHook = <A extends KubeObject, I extends KubeObject, Result, R>(
  *   handle: (site) => (site.spec.replicas > 9 ? Webhook.deny("at most 9", { field: "spec.replicas" }) : Effect.void),
  * })
  */
-export const validate = <A extends KubeObject, I extends KubeObject, R = never>(
-  options: ValidateOptions<A, I, R>,
-): AdmissionHook<Exclude<R, Scope.Scope>> => makeHook("validating", options, options.handle, () => ALLOWED)
+export const validate = <A extends KubeObject, I extends KubeObject, R = never, R2 = never>(
+  options: ValidateOptions<A, I, R, R2>,
+): AdmissionHook<Exclude<R | R2, Scope.Scope>> =>
+  makeHook<A, I, unknown, R | R2>("validating", options, options.handle, () => ALLOWED)
 
 /**
  * Declares a mutating hook. The patch that it sends holds only what `handle` has changed: a Schema's defaults and
  * spellings are no changes, and an integer past 2^53 keeps its digits.
  */
-export const mutate = <A extends KubeObject, I extends KubeObject, R = never>(
-  options: MutateOptions<A, I, R>,
-): AdmissionHook<Exclude<R, Scope.Scope>> =>
-  makeHook<A, I, A, R>("mutating", options, options.handle, (result, { operation, json }, { text }) =>
+export const mutate = <A extends KubeObject, I extends KubeObject, R = never, R2 = never>(
+  options: MutateOptions<A, I, R, R2>,
+): AdmissionHook<Exclude<R | R2, Scope.Scope>> =>
+  makeHook<A, I, A, R | R2>("mutating", options, options.handle, (result, { operation, json }, { text }) =>
     operation === "DELETE"
       ? ALLOWED
-      : Either.map(patchOf(options.for.codec, text, json, result), (patch) =>
+      : Either.map(patchOf(guardedCodec(options.for.codec), text, json, result), (patch) =>
           patch.length === 0
             ? { allowed: true }
             : { allowed: true, patchType: "JSONPatch", patch: Encoding.encodeBase64(stringifyExact(patch)) },

@@ -44,6 +44,13 @@ export const denialOfDecoding = (failure: string): Denial => {
   return { field, message }
 }
 
+/** For the delete of an object that a hook cannot be given, because it fails the Schema. */
+export const denialOfDeleting = (failure: string): Denial => ({
+  message:
+    `the object fails its Schema, so the hook cannot judge its deletion (${failure}). ` +
+    "Correct that field and delete again, or give the hook a handleUndecodable",
+})
+
 /** The `Status` that the API server passes on to its client. */
 export const statusOf = ({ group, kind }: Id, name: string, denials: ReadonlyArray<Denial>): JsonRecord => {
   const text = denials.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join("; ")

@@ -1,6 +1,7 @@
 import { STAMP } from "../controller/own/stamp.js"
-import { sameJson } from "../internal/json.js"
-import type { Live } from "../model/object.js"
+import { parseExact } from "../internal/exactJson.js"
+import { at, sameJson } from "../internal/json.js"
+import { isObject, type Live } from "../model/object.js"
 
 // An object may be older than the rules that it breaks. These are the updates that must still get through.
 
@@ -8,6 +9,14 @@ import type { Live } from "../model/object.js"
 export const changesOnlyMetadata = (object: Live, old: Live): boolean => {
   const ignored = { metadata: undefined, ...(!("status" in object) && { status: undefined }) }
   return sameJson({ ...object, ...ignored }, { ...old, ...ignored })
+}
+
+/** Whether a review's two objects, alike once parsed, differ in the last digits of an integer past 2^53. */
+export const differInDigits = (review: string): boolean => {
+  if (!/\d{16}/.test(review)) return false
+  const request = at(parseExact(review), "request")
+  const [object, old] = [at(request, "object"), at(request, "oldObject")]
+  return isObject(object) && isObject(old) && !changesOnlyMetadata(object, old)
 }
 
 /** Metadata without the finalizers, and without what the server, kubectl or a controller notes with any write. */

@@ -69,7 +69,7 @@ const deleting = (finalizers, spec = {}, labels = {}) =>
   gadget(spec, { deletionTimestamp: "2030-01-01T00:00:00Z", finalizers, labels })
 
 it.effect.each([
-  ["a delete of a broken object", true, { oldObject: broken() }],
+  ["a delete of a broken object", false, { oldObject: broken() }],
   ["a label on a broken object", true, { oldObject: broken(), object: broken({ labels: { a: "b" } }) }],
   ["another broken spec", false, { oldObject: broken(), object: gadget({ size: 501 }) }],
   ["the removal of a finalizer during deletion", true, { oldObject: deleting(["a/b"]), object: deleting([]) }],

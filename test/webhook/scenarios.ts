@@ -1,7 +1,7 @@
 // What a client sees of hooks, on a real server and in memory. Each scenario has an API group of its own.
 import { expect } from "@effect/vitest"
-import { Effect, Layer } from "effect"
-import { Client, Collection, Crd, EventRecorder, Kinds, Scale } from "effect-kube"
+import { Effect, Layer, Schema } from "effect"
+import { Client, Collection, Crd, CustomResource, EventRecorder, Kinds, Scale } from "effect-kube"
 import { Webhook } from "effect-kube/webhook"
 import { parseExact } from "../../src/internal/exactJson.js"
 import { textOf } from "../support/realServer.js"
@@ -130,6 +130,35 @@ export const scenarios = {
     yield* client.patch(Gadget, made, merge({ spec: { size: 3 } }))
     yield* client.delete(Gadget, made)
     expect([...new Set(seen)]).toEqual(["writes CREATE 1", "writes UPDATE 2", "writes UPDATE 3", "deletes DELETE 3"])
+  },
+
+  *"a hook on deletes is not skipped for an object that fails its Schema"(serve) {
+    const group = "guard.example.com"
+    const spec = Schema.Struct({ color: Schema.Literal("red") })
+    const Stricter = CustomResource.make({ group, version: "v1", kind: "Gadget", plural: "gadgets", spec })
+    const guard = (labels, more) => ({ for: Stricter, operations: ["DELETE"], labels, ...more })
+    const handleUndecodable = ({ spec }) => (spec.color === "kept" ? Webhook.deny("is kept") : Effect.void)
+    const { client, Gadget } = yield* admitting(serve, group, ({ validate, mutate }) => [
+      validate("plain", () => Effect.void, guard("plain", { failurePolicy: "Ignore" })),
+      mutate("mutating", Effect.succeed, guard("mutating")),
+      validate("asks", () => Webhook.deny("is sound"), guard("asks", { handleUndecodable })),
+    ])
+    const create = (name, label, color) => client.create(Gadget, gadget({ color }, { name, labels: { [label]: "y" } }))
+    for (const name of ["plain", "mutating"]) {
+      const broken = yield* create(name, name, "ghp_Zq7Xw9")
+      const { _tag, message } = yield* Effect.flip(client.delete(Gadget, broken))
+      expect([_tag, message]).toEqual(["Forbidden", expect.stringMatching(/spec\.color: Expected "red".*Correct that/)])
+      expect(message).not.toContain("ghp_")
+      const all = Collection.delete(Gadget, { namespace: "default", labels: name })
+      expect((yield* Effect.flip(all))._tag).toBe("Forbidden")
+      yield* client.patch(Gadget, broken, merge({ spec: { color: "red" } }))
+      yield* client.delete(Gadget, { name })
+    }
+    expect((yield* Effect.flip(client.delete(Gadget, yield* create("kept", "asks", "kept")))).detail).toContain(
+      "is kept",
+    )
+    yield* client.delete(Gadget, yield* create("other", "asks", "other"))
+    expect((yield* client.list(Gadget)).items.map(({ metadata }) => metadata.name)).toEqual(["kept"])
   },
 
   *"on a dry run a hook's own writes change nothing, however it sends them"(serve) {
