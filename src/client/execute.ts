@@ -6,15 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import {
-  type BodyError,
-  causeOf,
-  detailOf,
-  isEmptyBody,
-  refusedResponse,
-  withoutRedirects,
-  withoutTracing,
-} from "../edition/effect3/http.js"
+import { type BodyError, causeOf, detailOf, guarded, isEmptyBody, refusedResponse } from "../edition/effect3/http.js"
 import { pushSourceOf, withPushSource } from "../internal/push.js"
 import { failOnSilence } from "../internal/silence.js"
 import { describeThrown } from "../internal/thrown.js"
@@ -81,12 +73,20 @@ const bodyOf = (operation: Operation, { stream }: HttpClientResponse, onEnd: () 
   )
 }
 
+/** The platform's operators would skip the `execute` of a copy such as `{ ...http, execute }`. */
+const throughExecute = (http: HttpClient.HttpClient): HttpClient.HttpClient =>
+  HttpClient.makeWith<HttpClientError, never, HttpClientError, never>(
+    Effect.flatMap((request: HttpClientRequest) => http.execute(request)),
+    (request): Effect.Effect<HttpClientRequest, HttpClientError> => Effect.succeed(request),
+  )
+
 export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number): Execute => {
-  const http = HttpClient.withScope(withoutRedirects(base))
+  const http = HttpClient.withScope(throughExecute(base))
   return (request, operation, open) =>
     Effect.flatMap(Scope.make(), (scope) => {
       open.add(scope)
-      const answer = (response: HttpClientResponse): Effect.Effect<ApiResponse> => {
+      const answer = (response: HttpClientResponse | number): Effect.Effect<ApiResponse> => {
+        if (typeof response === "number") return Effect.succeed({ status: response, headers: {}, body: Stream.empty })
         const { status, headers } = response
         return Effect.succeed({ status, headers, body: bodyOf(operation, response, () => open.delete(scope)) })
       }
@@ -96,9 +96,8 @@ export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number):
         const cause = causeOf(error)
         return Effect.fail(cause instanceof CredentialsError ? cause : broken(operation, error))
       }
-      // The platform's span would record headers and errors that hold credentials, so the transport makes its own.
       const send = () =>
-        Effect.matchEffect(withoutTracing(Effect.provideService(http.execute(request), Scope.Scope, scope)), {
+        Effect.matchEffect(guarded(Effect.provideService(http.execute(request), Scope.Scope, scope)), {
           onFailure,
           onSuccess: answer,
         })

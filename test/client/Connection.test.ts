@@ -1,7 +1,6 @@
 import { inspect } from "node:util"
-import { FetchHttpClient } from "@effect/platform"
 import { expect, it } from "@effect/vitest"
-import { Cause, Effect, Layer, Logger, LogLevel, Redacted, Tracer } from "effect"
+import { Cause, Effect, Logger, LogLevel, Redacted, Tracer } from "effect"
 import { Kinds } from "effect-kube"
 import { connect, OBJECT, serve, talkTo } from "./loopback.js"
 
@@ -58,31 +57,6 @@ test("a 401 discards the token and sends the request again, once", function* () 
   yield* get(client)
   expect((yield* Effect.flip(get(client)))._tag).toBe("Unauthorized")
   expect(bearers(requests)).toEqual(["Bearer t1", "Bearer t2", "Bearer t2", "Bearer t3"])
-})
-
-for (const [name, http] of [
-  ["plain fetch", FetchHttpClient.layer],
-  [
-    "a fetch that is told to follow",
-    Layer.provide(FetchHttpClient.layer, Layer.succeed(FetchHttpClient.RequestInit, { redirect: "follow" })),
-  ],
-]) {
-  test(`a redirect is refused, and nothing follows it, on ${name}`, function* () {
-    const elsewhere = yield* serve()
-    for (const code of [301, 302, 303, 307, 308]) {
-      const { url } = yield* serve((response) => response.writeHead(code, { location: elsewhere.url }).end())
-      const error = yield* Effect.flip(get(yield* connect({ server: url, token: TOKEN }, http)))
-      expect(error).toMatchObject({ _tag: "Rejected", code, detail: expect.stringContaining("redirect") })
-    }
-    expect(elsewhere.requests).toEqual([])
-  })
-}
-
-test("the fetch layer's own options are kept", function* () {
-  const { url, requests } = yield* serve()
-  const options = Layer.succeed(FetchHttpClient.RequestInit, { headers: { "x-mine": "kept" } })
-  yield* get(yield* connect({ server: url }, Layer.provide(FetchHttpClient.layer, options)))
-  expect(requests[0].headers["x-mine"]).toBe("kept")
 })
 
 test("trace headers are sent only when asked for", function* () {

@@ -4,10 +4,13 @@ import { type HttpClientError, RequestError, ResponseError } from "@effect/platf
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as Context from "effect/Context"
+import * as DefaultServices from "effect/DefaultServices"
 import * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
-import { constTrue } from "effect/Function"
-import * as Option from "effect/Option"
+import { constFalse } from "effect/Function"
+import * as Tracer from "effect/Tracer"
+import { ManualRedirects, Redirected, throwOnRedirect } from "../../internal/redirects.js"
 
 export type BodyError = ResponseError
 
@@ -35,29 +38,51 @@ export const causeOf = (error: HttpClientError): unknown => error.cause
 
 export const detailOf = (error: HttpClientError): unknown => error.cause ?? error.description ?? error.reason
 
-/**
- * Tells fetch not to follow redirects, since workerd would carry the token to the other origin.
- * A fetch layer adds its own options to the context only once the request is under way. Ours are laid over them
- * there, and not at all if that point cannot be reached, because from outside they would replace the layer's.
- */
-export const withoutRedirects = (http: HttpClient.HttpClient): HttpClient.HttpClient =>
-  HttpClient.makeWith<HttpClientError, never, HttpClientError, never>(
-    Effect.flatMap((request: HttpClientRequest) =>
-      Effect.contextWithEffect((outside: Context.Context<never>) => {
-        const manual = Effect.contextWithEffect((inside: Context.Context<never>) => {
-          if (inside === outside) return Effect.void
-          const options = Option.getOrUndefined(Context.getOption(inside, FetchHttpClient.RequestInit))
-          const changed = Context.add(inside, FetchHttpClient.RequestInit, { ...options, redirect: "manual" })
-          return FiberRef.set(FiberRef.currentContext, changed)
-        })
-        // The platform's operators would skip the `execute` of a copy such as `{ ...http, execute }`.
-        const isCopy = !(HttpClient.TypeId in http && Object.hasOwn(http, "postprocess"))
-        return (isCopy ? http : HttpClient.tapRequest(http, () => manual)).execute(request)
-      }),
-    ),
-    (request): Effect.Effect<HttpClientRequest, HttpClientError> => Effect.succeed(request),
-  )
+/** Every running fiber has this method, which its public type leaves out. */
+interface Running extends Fiber.RuntimeFiber<unknown, unknown> {
+  setFiberRef?<A>(ref: FiberRef.FiberRef<A>, value: A): void
+}
 
-/** Run it on a fiber of its own, since the setting is not put back. */
-export const withoutTracing = <A, E, R>(request: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
-  Effect.zipRight(FiberRef.set(HttpClient.currentTracerDisabledWhen, constTrue), request)
+const pin = <A>(fiber: Running, ref: FiberRef.FiberRef<A>, value: A): void => {
+  if (fiber.getFiberRef(ref) !== value) fiber.setFiberRef?.(ref, value)
+}
+
+/** Has fetch follow no redirect, and has each exchange report to the tracer without sending trace headers. */
+const confine = (fiber: Running): void => {
+  pin(fiber, FiberRef.currentTracerEnabled, true)
+  pin(fiber, HttpClient.currentTracerDisabledWhen, constFalse)
+  pin(fiber, HttpClient.currentTracerPropagation, false)
+  const services = fiber.currentContext.unsafeMap
+  if (services instanceof ManualRedirects) return
+  // A fiber keeps its context if the new one is equal to it, as one with the same entries is.
+  pin(fiber, FiberRef.currentContext, Context.empty())
+  pin(
+    fiber,
+    FiberRef.currentContext,
+    Context.unsafeMake(new ManualRedirects(services, FetchHttpClient.RequestInit.key)),
+  )
+}
+
+const unexported = (): Tracer.Tracer => Context.get(DefaultServices.liveServices, Tracer.Tracer)
+
+/**
+ * Runs a request so that it follows no redirect and exports no span of kind `client`, and gives a redirect's status in
+ * place of a response. It works through the tracer, which alone is called at every step inside any wrapper of a client.
+ * Run it on a fiber of its own, since the settings are not put back.
+ */
+export const guarded = <A, E, R>(request: Effect.Effect<A, E, R>): Effect.Effect<A | number, E, R> =>
+  Effect.tracerWith((outer) => {
+    const tracer = Tracer.make({
+      span: (...options) =>
+        options[5] === "client"
+          ? Object.assign(unexported().span(...options), { attribute: throwOnRedirect })
+          : outer.span(...options),
+      context: (step, fiber) => {
+        confine(fiber)
+        return outer.context(step, fiber)
+      },
+    })
+    return Effect.catchAllDefect(Effect.withTracer(request, tracer), (defect) =>
+      defect instanceof Redirected ? Effect.succeed(defect.status) : Effect.die(defect),
+    )
+  })

@@ -1,11 +1,15 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import { constTrue } from "effect/Function"
+import type * as Fiber from "effect/Fiber"
+import { constFalse } from "effect/Function"
 import * as FetchHttpClient from "effect/http/FetchHttpClient"
 import * as HttpClient from "effect/http/HttpClient"
 import { DecodeError, EncodeError, HttpClientError, InvalidUrlError, TransportError } from "effect/http/HttpClientError"
 import type { HttpClientRequest } from "effect/http/HttpClientRequest"
 import type { HttpClientResponse } from "effect/http/HttpClientResponse"
+import * as References from "effect/References"
+import * as Tracer from "effect/Tracer"
+import { ManualRedirects, Redirected, throwOnRedirect } from "../../internal/redirects.js"
 
 export type BodyError = HttpClientError
 
@@ -36,28 +40,32 @@ export const causeOf = ({ reason }: HttpClientError): unknown => reason.cause
 
 export const detailOf = ({ reason }: HttpClientError): unknown => reason.cause ?? reason.description ?? reason._tag
 
-/**
- * Tells fetch not to follow redirects, since workerd would carry the token to the other origin.
- * A fetch layer adds its own options to the context only once the request is under way. Ours are laid over them
- * there, and not at all if that point cannot be reached, because from outside they would replace the layer's.
- */
-export const withoutRedirects = (http: HttpClient.HttpClient): HttpClient.HttpClient => {
-  const manual = Effect.withFiberSucceed((fiber) => {
-    const options = Context.getOrUndefined(fiber.context, FetchHttpClient.RequestInit)
-    fiber.setContext(Context.add(fiber.context, FetchHttpClient.RequestInit, { ...options, redirect: "manual" }))
-  })
-  return HttpClient.makeWith<HttpClientError, never, HttpClientError, never>(
-    Effect.flatMap((request: HttpClientRequest) =>
-      Effect.withFiber(({ context: outside }) => {
-        const inLayer = Effect.withFiber(({ context }) => (context === outside ? Effect.void : manual))
-        // Effect's operators would skip the `execute` of a copy such as `{ ...http, execute }`.
-        const isCopy = !(HttpClient.isHttpClient(http) && Object.hasOwn(http, "postprocess"))
-        return (isCopy ? http : HttpClient.tapRequest(http, () => inLayer)).execute(request)
-      }),
-    ),
-    (request): Effect.Effect<HttpClientRequest, HttpClientError> => Effect.succeed(request),
+/** Has fetch follow no redirect, and has each exchange report to the tracer without sending trace headers. */
+const confined = ({ context }: Fiber.Fiber<unknown, unknown>): Context.Context<never> =>
+  Context.makeUnsafe(
+    new ManualRedirects(context.mapUnsafe, FetchHttpClient.RequestInit.key)
+      .set(References.TracerEnabled.key, true)
+      .set(HttpClient.TracerDisabledWhen.key, constFalse)
+      .set(HttpClient.TracerPropagationEnabled.key, false),
   )
-}
 
-export const withoutTracing = <A, E, R>(request: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
-  Effect.provideService(request, HttpClient.TracerDisabledWhen, constTrue)
+/**
+ * Runs a request so that it follows no redirect and exports no span of kind `client`, and gives a redirect's status in
+ * place of a response. It works through the tracer, which alone is called at every step inside any wrapper of a client.
+ */
+export const guarded = <A, E, R>(request: Effect.Effect<A, E, R>): Effect.Effect<A | number, E, R> =>
+  Effect.flatMap(Effect.tracer, (outer) => {
+    const tracer = Tracer.make({
+      span: (options) =>
+        options.kind === "client"
+          ? Object.assign(new Tracer.NativeSpan(options), { attribute: throwOnRedirect })
+          : outer.span(options),
+      context: (step, fiber) => {
+        if (!(fiber.context.mapUnsafe instanceof ManualRedirects)) fiber.setContext(confined(fiber))
+        return outer.context ? outer.context(step, fiber) : step["~effect/Effect/evaluate"](fiber)
+      },
+    })
+    return Effect.catchDefect(Effect.withTracer(request, tracer), (defect) =>
+      defect instanceof Redirected ? Effect.succeed(defect.status) : Effect.die(defect),
+    )
+  })
