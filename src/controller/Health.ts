@@ -15,8 +15,7 @@ export interface Report {
   readonly ready: boolean
   readonly informers: ReadonlyArray<InformerHealth>
   readonly controllers: ReadonlyArray<ControllerHealth>
-  /** Absent if there is none. */
-  readonly webhookServers?: ReadonlyArray<WebhookServerHealth> | undefined
+  readonly webhookServers: ReadonlyArray<WebhookServerHealth>
 }
 
 // An expired version is routine, and the relist that follows mends it.
@@ -56,7 +55,7 @@ const reportOn = (connection: ConnectionService): Report => {
       webhookServers.every(isListening),
     informers,
     controllers,
-    ...(webhookServers.length > 0 && { webhookServers }),
+    webhookServers,
   }
 }
 
@@ -69,7 +68,7 @@ const verdict = (path: string, { live, ready, webhookServers }: Report): boolean
     .split("/")
     .filter((part) => part !== "")
     .reverse()
-  if (probe === "webhook" && parent === "readyz") return webhookServers?.every(isListening) ?? false
+  if (probe === "webhook" && parent === "readyz") return webhookServers.length > 0 && webhookServers.every(isListening)
   return probe === "readyz" ? ready : probe === "livez" || probe === "healthz" ? live : undefined
 }
 

@@ -2,6 +2,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
+import type { Reader } from "../informer/reader.js"
 import type { Change } from "../model/change.js"
 import * as Owner from "../model/Owner.js"
 import { keyOf, type Live } from "../model/object.js"
@@ -20,8 +21,10 @@ export interface ControllerHandle {
   /** The informer of the objects that it reconciles. */
   readonly primary: Source
   readonly writer: OwnWriter
-  /** Whether one of its informers watches this namespace and has not listed it, so that a `get` there would wait. */
-  isUnsynced(namespace: string | undefined): boolean
+  /** What its mappers read informers as. */
+  readonly reader: Reader
+  /** Whether the object with this key and uid is known to be gone, and has no successor in the cache. */
+  isDeleted(key: string, uid: string | undefined): boolean
   enqueue(key: string, priority: number): void
   /** Logs a fault in the user's code, from outside any Effect. */
   warn(message: string, cause: Cause.Cause<unknown>): void
@@ -53,7 +56,7 @@ export interface InFlight {
 /** One of a controller's informers, once its changes fill the queue. */
 export interface Follower {
   readonly source: Source
-  /** The keys that one state of an object concerns. An Effect gives `undefined` if a mapper fails or would wait. */
+  /** The keys that one state of an object concerns. An Effect gives `undefined` if a mapper fails. */
   keysOf(object: Live): ReadonlyArray<string> | Effect.Effect<ReadonlyArray<string> | undefined>
   /** The changes in the store, and those in the overlay, that pass the filters and have yet to enqueue their keys. */
   inFlight(): Array<InFlight>
@@ -188,7 +191,9 @@ export const followOwned = (
     enqueue: (change, priority, writtenByKey) => {
       for (const child of statesOf(change)) {
         const key = ownerKey(controller.primary.resource, child)
-        if (key !== undefined && key !== writtenByKey) controller.enqueue(key, priority)
+        if (key === undefined || key === writtenByKey) continue
+        // The collection of a deleted owner's children is no news, and each wake would have to ask the server.
+        if (!controller.isDeleted(key, Owner.controllerOf(child)?.uid)) controller.enqueue(key, priority)
       }
     },
   })

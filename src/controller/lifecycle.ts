@@ -1,16 +1,19 @@
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { ClientService } from "../client/Client.js"
+import { clusterOf } from "../client/cluster.js"
 import { readIfAllowed } from "../client/read.js"
 import type { Change } from "../model/change.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
 import { fromServerJson, type Source, type Undecodable } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import { keepsField } from "../store/changes.js"
+import { type Departure, Departures } from "./departures.js"
 import { EventRecorder } from "./events/EventRecorder.js"
 import { type Finalizer, makeFinalizer } from "./finalizers.js"
 import type { Handlers, ResolvedOptions } from "./options.js"
 import { isRequeue, requeueAfter } from "./requeue.js"
+import { finalizerWarning } from "./strays.js"
 
 export type AnyHandlers<A, R> = Handlers<A, unknown, R, unknown, R, unknown, R, unknown, R>
 
@@ -18,16 +21,13 @@ type Work<R> = Effect.Effect<unknown, unknown, R>
 
 /** Chooses the handler that an object needs, by where it is in its life. */
 export class Lifecycle<A extends KubeObject, R> {
+  readonly departures: Departures<A>
   readonly #handlers: AnyHandlers<A, R>
   readonly #settings: ResolvedOptions
   readonly #client: ClientService
   readonly #source: Source<A>
   /** Absent without a `cleanup`. */
   readonly #finalizer: Finalizer | undefined
-  /** The last state of each object that has left the cache, until its key has run. */
-  readonly #departed = new Map<string, Live<A>>()
-  /** The same for managed objects that left while the controller was down, of which a checkpoint has only the key. */
-  readonly #departedUnseen = new Set<string>()
   /** The keys of cached objects that are not managed, and have been named in a warning for their finalizer. */
   readonly #warned = new Set<string>()
 
@@ -36,26 +36,17 @@ export class Lifecycle<A extends KubeObject, R> {
     this.#settings = settings
     this.#client = client
     this.#source = source
+    this.departures = new Departures(source)
     this.#finalizer = handlers.cleanup && makeFinalizer(client, source.resource, settings.finalizer)
   }
 
   /** Whether a change has to pass whatever the filter says, or an object could miss its cleanup or its first reconcile. */
   mustSee(change: Change<A>): boolean {
     const { manages } = this.#handlers
-    if (change._tag === "Deleted") return this.#mayHaveLeftSelectors(change.object)
+    if (change._tag === "Deleted") return this.#hasFinalizer(change.object) && this.departures.mayExist(change.key)
     if (change._tag !== "Updated") return false
     if (this.#finalizer !== undefined && !keepsField(change, "deletionTimestamp")) return true
     return manages !== undefined && manages(change.old) !== manages(change.object)
-  }
-
-  /** Call this before the key of a deleted object is enqueued. */
-  onDeleted(key: string, object: Live): void {
-    if (isObject<A>(object)) this.#departed.set(key, object)
-  }
-
-  /** Call this before the key of a managed object is enqueued that left while the controller was down. */
-  onDeletedUnseen(key: string): void {
-    this.#departedUnseen.add(key)
   }
 
   /** Whether `manages` accepts an object. One on which it throws is not known to be managed. */
@@ -69,13 +60,13 @@ export class Lifecycle<A extends KubeObject, R> {
 
   /** Whether a managed object has left the cache, and its key has yet to deal with that. */
   hasDeparted(key: string): boolean {
-    const last = this.#departed.get(key)
-    return last === undefined ? this.#departedUnseen.has(key) : this.isManaged(last)
+    const departure = this.departures.get(key)
+    return departure !== undefined && (departure.last === undefined || this.isManaged(departure.last))
   }
 
   /** Drops what is remembered of a key that will not run here, because it is another replica's. */
   forget(key: string): void {
-    this.#departed.delete(key)
+    this.departures.delete(key)
     this.#warned.delete(key)
   }
 
@@ -90,8 +81,7 @@ export class Lifecycle<A extends KubeObject, R> {
       cached.metadata.resourceVersion !== this.#source.versionOf(key) &&
       compare(cached.metadata.resourceVersion, undecodable.json.metadata.resourceVersion) === "newer"
     if (cached === undefined && undecodable === undefined) return this.#whenAbsent(key)
-    this.#departed.delete(key)
-    this.#departedUnseen.delete(key)
+    this.departures.delete(key)
     if (undecodable !== undefined && !mended) return this.#whenUndecodable(undecodable, cached)
     return (
       cached &&
@@ -137,7 +127,7 @@ export class Lifecycle<A extends KubeObject, R> {
       const stored = json && fromServerJson(this.#source, json)
       // Its namespace has left during the write, so the cache will never show the finalizer.
       if (stored && !this.#source.watches(stored.metadata.namespace)) {
-        this.onDeleted(key, stored)
+        this.departures.add(key, stored)
         return Effect.succeed(requeueAfter(0))
       }
       return (
@@ -158,64 +148,77 @@ export class Lifecycle<A extends KubeObject, R> {
     if (this.#settings.unselected === "cleanup") return this.#cleanUp(finalizer, object)
     if (this.#warned.has(key)) return undefined
     this.#warned.add(key)
-    return this.#warnOfFinalizer(object, "is no longer managed by this controller")
+    return this.#warnOfFinalizer(key, "is no longer managed by this controller")
   }
 
-  #warnOfFinalizer(object: Live, state: string): Effect.Effect<void> {
-    return Effect.logWarning(
-      `${this.#source.resourceName} ${keyOf(object)} ${state}, and still has the finalizer ${this.#settings.finalizer}, ` +
-        'so its deletion would never finish. Remove the finalizer, or set unselected: "cleanup"',
-    )
+  #warnOfFinalizer(key: string, state: string): Effect.Effect<void> {
+    return Effect.logWarning(finalizerWarning(this.#source.resourceName, key, state, this.#settings.finalizer))
   }
 
-  /** Whether an object can leave the cache without being deleted. */
-  #canLeave(namespace: string | undefined): boolean {
-    const { labels, fields } = this.#source.selection
-    const hasSelectors = [labels, fields].some((selector) => Object.keys(selector ?? {}).length > 0)
-    return hasSelectors || !this.#source.watches(namespace)
-  }
-
-  #mayHaveLeftSelectors(lastState: Live): boolean {
-    return (this.#finalizer?.isOn(lastState) ?? false) && this.#canLeave(lastState.metadata.namespace)
+  #hasFinalizer(object: Live): boolean {
+    return this.#finalizer?.isOn(object) ?? false
   }
 
   #whenAbsent(key: string): Work<R> | undefined {
     const { onGone, manages } = this.#handlers
-    const last = this.#departed.get(key)
+    const departure = this.departures.get(key)
     this.#warned.delete(key)
     const runOnGone = (): Work<R> | undefined => onGone && Effect.suspend(() => onGone(splitKey(key)))
-    // Without a last state or a checkpoint, nothing shows that the object was one that `manages` accepts.
-    if (last === undefined && !this.#departedUnseen.has(key)) return manages === undefined ? runOnGone() : undefined
+    if (departure === undefined) {
+      // Nothing shows that the object was one that `manages` accepts, or that it is not too new for the cache.
+      const gone = manages === undefined ? runOnGone() : undefined
+      return gone && Effect.flatMap(this.#read(key), (live) => (live === undefined ? gone : Effect.void))
+    }
+    const { last } = departure
     const gone = last ? this.#ifManaged(last, runOnGone, () => undefined) : runOnGone()
-    const mayHaveLeft = last ? this.#mayHaveLeftSelectors(last) : this.#canLeave(splitKey(key).namespace)
-    const check = this.#finalizer && mayHaveLeft ? this.#checkDeparture(this.#finalizer, key, last) : undefined
-    const work = check
-      ? Effect.flatMap(check, (result) => (isRequeue(result) ? Effect.succeed(result) : (gone ?? Effect.void)))
-      : gone
+    const work = this.departures.mayExist(key) ? this.#checkDeparture(key, departure, gone) : gone
     const forget = (): void => {
-      this.#departedUnseen.delete(key)
-      if (this.#departed.get(key) === last) this.#departed.delete(key)
+      if (this.departures.get(key) === departure) this.departures.delete(key)
     }
     if (work === undefined) forget()
     // A key that fails or is requeued needs its last state again.
     return work && Effect.tap(work, (result) => (isRequeue(result) ? Effect.void : Effect.sync(forget)))
   }
 
-  /** A watch shows an object that has left the selectors or the namespaces as deleted, so only the server can tell the two apart. */
-  #checkDeparture(finalizer: Finalizer, key: string, last: Live<A> | undefined): Work<R> {
-    const source = this.#source
+  /** The server's JSON for a key, `undefined` if the object is gone, or `"unknown"` if the `Client` cannot tell. */
+  #read(key: string): Effect.Effect<Live | undefined | "unknown", unknown> {
+    const { resource, cluster } = this.#source
     const { name, namespace } = splitKey(key)
-    const target = { resource: { ...source.resource, metadataOnly: false }, name, namespace }
-    return Effect.flatMap(readIfAllowed(this.#client, target), (live): Work<R> => {
-      const left = source.watches(namespace) ? "selectors" : "namespaces"
-      const warn = (object: Live): Work<R> => this.#warnOfFinalizer(object, `has left the informer's ${left}`)
-      if (live === "forbidden") return last === undefined || last.metadata.deletionTimestamp ? Effect.void : warn(last)
-      if (live === undefined || (last && live.metadata.uid !== last.metadata.uid)) return Effect.void
+    const isOtherServer = cluster?.isSameServer(clusterOf(this.#client.connection)) === false
+    return Effect.map(
+      readIfAllowed(this.#client, { resource: { ...resource, metadataOnly: false }, name, namespace }),
+      (live) => (live === "forbidden" || (live === undefined && isOtherServer) ? "unknown" : live),
+    )
+  }
+
+  /** A watch shows an object that has left the selectors or the namespaces as deleted, so only the server can tell the two apart. */
+  #checkDeparture(key: string, { last, sawDeletion }: Departure<A>, gone: Work<R> | undefined): Work<R> | undefined {
+    const source = this.#source
+    const finalizer = !sawDeletion && (last === undefined || this.#hasFinalizer(last)) ? this.#finalizer : undefined
+    if (finalizer === undefined && gone === undefined) return undefined
+    const whenGone = Effect.suspend(() => {
+      if (last !== undefined) this.departures.noteDeleted(last)
+      return gone ?? Effect.void
+    })
+    return Effect.flatMap(this.#read(key), (live): Work<R> => {
+      if (live === undefined || (live === "unknown" && sawDeletion)) return whenGone
+      if (finalizer === undefined) return Effect.void
+      const left = source.watches(splitKey(key).namespace) ? "selectors" : "namespaces"
+      const warn = this.#warnOfFinalizer(key, `has left the informer's ${left}`)
+      if (live === "unknown") return last?.metadata.deletionTimestamp ? Effect.void : warn
+      if (last && live.metadata.uid !== last.metadata.uid) return Effect.void
       // One that is selected again comes back by an event.
       if (!finalizer.isOn(live) || source.selects(live)) return Effect.void
-      if (this.#settings.unselected === "keep") return warn(live)
+      if (this.#settings.unselected === "keep") return warn
       const object = fromServerJson(source, live) ?? (last && { ...last, metadata: live.metadata })
-      return object ? this.#cleanUp(finalizer, object) : (this.#cleanUpUndecodable(finalizer, live) ?? warn(live))
+      const cleanup = object ? this.#cleanUp(finalizer, object) : this.#cleanUpUndecodable(finalizer, live)
+      if (cleanup === undefined || gone === undefined || !live.metadata.deletionTimestamp) return cleanup ?? warn
+      // Ours may have been its last finalizer, and no event will show that it went.
+      return Effect.flatMap(cleanup, (result) =>
+        isRequeue(result)
+          ? Effect.succeed(result)
+          : Effect.flatMap(this.#read(key), (after) => (after === undefined ? whenGone : Effect.void)),
+      )
     })
   }
 
@@ -250,7 +253,12 @@ export class Lifecycle<A extends KubeObject, R> {
       return Effect.zipRight(Effect.logWarning(`${this.#source.resourceName} ${keyOf(json)}: ${note}`), report(note))
     }
     // Only our finalizer can show an object that `manages` has never seen to be ours.
-    if (lastGood === undefined) return manages === undefined || finalizer?.isOn(json) ? ours() : undefined
+    if (lastGood === undefined) {
+      if (manages !== undefined && !finalizer?.isOn(json)) return undefined
+      // The store lacks it, so no `Deleted` will bring its last state when it goes.
+      this.departures.addUnseen(keyOf(json))
+      return ours()
+    }
     const current = { ...lastGood, metadata: json.metadata }
     return this.#ifManaged(current, ours, () => this.#whenUnmanaged(keyOf(json), current))
   }

@@ -1,5 +1,8 @@
+import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { currentReader } from "../informer/reader.js"
+import { isRecord } from "../internal/json.js"
 import type { Live } from "../model/object.js"
 import {
   type ControllerHandle,
@@ -33,47 +36,48 @@ export const followWatched = (
     const drained = Effect.unsafeMakeLatch(true)
 
     const keysOf = (object: Live): Effect.Effect<Array<string>, unknown> =>
-      Effect.map(map(object), (refs) => Array.from(refs, (ref) => controller.primary.keyFor(ref)))
+      Effect.map(Effect.locally(map(object), currentReader, controller.reader), (refs) =>
+        Array.from(refs, (ref) => controller.primary.keyFor(ref)),
+      )
 
-    const enqueueEverything = (mapping: Mapping): void => {
-      enqueueAll(controller, mapping.priority)
-      started.delete(mapping)
+    /** The refusals that have been logged. One comes again with every change, until a role is granted. */
+    const refusals = new Set<unknown>()
+    const warn = (cause: Cause.Cause<unknown>): void => {
+      const error = Cause.squash(cause)
+      if (isRecord(error) && error._tag === "Forbidden") {
+        if (refusals.has(error.message)) return
+        if (refusals.size >= MAPPER_BACKLOG) refusals.clear()
+        refusals.add(error.message)
+      }
+      const { resourceName } = followed.subscription.source
+      controller.warn(`The mapper of ${resourceName} failed, so every object is reconciled`, cause)
     }
 
-    const mapAndEnqueue = (mapping: Mapping, objects: ReadonlyArray<Live>): Effect.Effect<void> =>
-      Effect.matchCause(Effect.forEach(objects, keysOf), {
-        onSuccess: (lists) => {
-          for (const key of new Set(lists.flat()))
-            if (key !== mapping.writtenByKey) controller.enqueue(key, mapping.priority)
-          started.delete(mapping)
-        },
-        onFailure: (cause) => {
-          controller.warn(
-            `The mapper of ${followed.subscription.source.resourceName} failed, so every object is reconciled`,
-            cause,
-          )
-          enqueueEverything(mapping)
-        },
-      })
+    /** Enqueues a change's keys. One that cannot be mapped stays in `started`. */
+    const mapAndEnqueue = (mapping: Mapping): Effect.Effect<void> =>
+      mapping.objects === undefined
+        ? Effect.void
+        : Effect.matchCause(Effect.forEach(mapping.objects, keysOf), {
+            onSuccess: (lists) => {
+              for (const key of new Set(lists.flat()))
+                if (key !== mapping.writtenByKey) controller.enqueue(key, mapping.priority)
+              started.delete(mapping)
+            },
+            onFailure: warn,
+          })
 
-    let detached = 0
-    /** A mapper may wait in a namespace that has not synced. It does so aside, or it would hold up all the others. */
-    const run = (mapping: Mapping): Effect.Effect<unknown> => {
-      const { objects } = mapping
-      const mayWait = objects !== undefined && controller.isUnsynced(objects[0]?.metadata.namespace)
-      if (objects === undefined || (mayWait && detached >= MAPPER_BACKLOG))
-        return Effect.sync(() => enqueueEverything(mapping))
-      if (!mayWait) return mapAndEnqueue(mapping, objects)
-      detached++
-      const aside = Effect.map(mapAndEnqueue(mapping, objects), () => detached--)
-      return Effect.zipRight(Effect.fork(aside), Effect.yieldNow())
+    /** Those that are left in `started` could not be mapped, and share one enqueue of every key. */
+    const enqueueForUnmapped = (): void => {
+      if (started.size > 0) enqueueAll(controller, Math.max(...Array.from(started, ({ priority }) => priority)))
+      started.clear()
     }
 
     const drain = Effect.suspend(() => {
       const mappings = backlog
       backlog = []
       for (const mapping of mappings) started.add(mapping)
-      if (mappings.length > 0) return Effect.forEach(mappings, run, { discard: true })
+      if (mappings.length > 0)
+        return Effect.map(Effect.forEach(mappings, mapAndEnqueue, { discard: true }), enqueueForUnmapped)
       filled.unsafeClose()
       return drained.open
     })
@@ -91,10 +95,7 @@ export const followWatched = (
     })
     return {
       source: follower.source,
-      keysOf: (object) =>
-        controller.isUnsynced(object.metadata.namespace)
-          ? Effect.succeed(undefined)
-          : Effect.catchAllCause(keysOf(object), () => Effect.succeed(undefined)),
+      keysOf: (object) => Effect.catchAllCause(keysOf(object), () => Effect.succeed(undefined)),
       inFlight: () => [...follower.inFlight(), ...started, ...backlog],
       drained: drained.await,
     }

@@ -85,14 +85,18 @@ export class ShardGate implements Gate, ShardedController {
 
   /**
    * Call this once the informers have synced. It opens shards as they come, for as long as the scope lasts.
-   * `forget` is called for an absent key that will not run here after all.
+   * `forget` is called for an absent key that will not run here after all, and `onOpened` when shards have opened.
    */
-  start(forget: (key: string) => void): Effect.Effect<unknown, never, Scope.Scope> {
+  start(forget: (key: string) => void, onOpened: () => void): Effect.Effect<unknown, never, Scope.Scope> {
     const openGained = Effect.suspend(() => {
       this.#wake.unsafeClose()
       for (const shard of this.#gained) this.#catchingUp.add(shard)
       this.#gained.clear()
-      return this.#catchingUp.size === 0 ? Effect.void : Effect.map(this.#catchUp(), () => this.#openCaughtUp())
+      if (this.#catchingUp.size === 0) return Effect.void
+      return Effect.map(this.#catchUp(), () => {
+        this.#openCaughtUp()
+        onOpened()
+      })
     })
     return Effect.suspend(() => {
       this.#forget = forget

@@ -7,11 +7,12 @@ import { Client, type ClientService } from "../client/Client.js"
 import { clusterOf } from "../client/cluster.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import type { Informer } from "../informer/Informer.js"
+import { currentReader, type Reader } from "../informer/reader.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { Cluster, RunningController } from "../model/cluster.js"
 import type { InvalidInput } from "../model/KubeError.js"
-import type { KubeObject } from "../model/object.js"
+import { type KubeObject, splitKey } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import { Hooks } from "../plugin/hooks.js"
 import type { Synced } from "./checkpoint/capture.js"
@@ -26,7 +27,7 @@ import {
   followOwned,
   followPrimary,
 } from "./eventHandlers.js"
-import { HeldKeys, isUnsynced } from "./heldKeys.js"
+import { HeldKeys } from "./heldKeys.js"
 import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
 import { followWatched } from "./mappers.js"
 import { controllerMetrics, measureRunning } from "./metrics.js"
@@ -44,6 +45,7 @@ import { LOW_PRIORITY } from "./queue.js"
 import { makeReconciler, type RunObserver } from "./reconcile.js"
 import { gateByShard } from "./shardGate.js"
 import { type Input, inputOf } from "./sources.js"
+import { StraySearch } from "./strays.js"
 import { subscribeTo } from "./subscribe.js"
 
 export type AnyOptions<A extends KubeObject> = Settings &
@@ -58,6 +60,7 @@ interface Starting {
   readonly writer: OwnWriter
   /** Its informers, added as they are acquired. */
   readonly sources: Array<Source>
+  readonly reader: Reader
   readonly checkpointer: Checkpointer | undefined
   readonly pass: Pass | undefined
 }
@@ -98,7 +101,7 @@ const failWith = (source: Source, dispatcher: Dispatcher): Effect.Effect<unknown
 /** Has every informer and trigger fill the queue for as long as the scope lasts, and waits until they have synced. */
 const startSources = <A extends KubeObject>(
   options: AnyOptions<A>,
-  { settings, client, dispatcher, writer, sources, checkpointer, pass }: Starting,
+  { settings, client, dispatcher, writer, sources, reader, checkpointer, pass }: Starting,
 ): Effect.Effect<
   {
     readonly informer: Informer<A>
@@ -147,7 +150,8 @@ const startSources = <A extends KubeObject>(
     const controller: ControllerHandle = {
       primary: subscription.source,
       writer,
-      isUnsynced: (namespace) => sources.some((source) => isUnsynced(source, namespace)),
+      reader,
+      isDeleted: (key, uid) => lifecycle.departures.isDeleted(key, uid),
       enqueue: (key, priority) => dispatcher.add(key, priority),
       warn: (message, cause) => runFork(Effect.logWarning(message, cause)),
       fail: (cause) => dispatcher.fail(cause),
@@ -163,10 +167,10 @@ const startSources = <A extends KubeObject>(
     }
     // What a pass has left goes first in the next, and in a controller that keeps running, live changes do.
     const duePriority = pass ? Number.MAX_SAFE_INTEGER : LOW_PRIORITY
-    const resumptions = checkpointer ? yield* checkpointer.resume(roles, client, lifecycle, duePriority) : []
+    const resumptions = checkpointer ? yield* checkpointer.resume(roles, client, lifecycle.departures, duePriority) : []
     const resumed = (followed: Followed): Followed => ({ ...followed, resumption: resumptions[all.indexOf(followed)] })
     const followers = yield* Effect.all([
-      followPrimary(controller, resumed(primary), (key, object) => lifecycle.onDeleted(key, object)),
+      followPrimary(controller, resumed(primary), (key, object) => lifecycle.departures.add(key, object)),
       ...owned.map((followed) => followOwned(controller, resumed(followed))),
       ...watched.map((followed) => followWatched(controller, resumed(followed), followed.map)),
     ])
@@ -193,11 +197,24 @@ export const start = <A extends KubeObject>(
     yield* measureRunning(name, labels, () => Array.from(dispatcher.running.values(), (at) => dispatcher.now() - at))
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
     const checkpointer = yield* openCheckpoint(name, options.checkpoint, dispatcher)
-    const starting: Starting = { settings, client, dispatcher, writer, sources: [], checkpointer, pass }
-    const gate = yield* gateByShard(starting)
     let state: "starting" | "running" = "starting"
+    /** Other informers that a handler or a mapper has had to wait for. */
+    const awaited = new Set<Source>()
+    const stillAwaited = (): Set<Source> => {
+      for (const source of awaited) if (source.exit !== undefined) awaited.delete(source)
+      return awaited
+    }
+    const reader: Reader = {
+      namespace: undefined,
+      isStarting: () => state === "starting",
+      waitsFor: (source) => stillAwaited().add(source),
+    }
+    const starting: Starting = { settings, client, dispatcher, writer, sources: [], reader, checkpointer, pass }
+    const gate = yield* gateByShard(starting)
     const running: RunningController = {
-      sources: starting.sources,
+      get sources() {
+        return [...new Set([...starting.sources, ...stillAwaited()])]
+      },
       health: () => ({ name, state, ...dispatcher.load, ...(gate && { sharding: gate.health() }) }),
       queueSize: () => dispatcher.queue.size,
       enqueue: (key) => dispatcher.add(key, 0),
@@ -214,11 +231,21 @@ export const start = <A extends KubeObject>(
     const givenUp = Effect.raceFirst(syncDeadline(starting, cluster), dispatcher.failed)
     const primary = yield* Effect.interruptible(Effect.raceFirst(startSources(options, starting), givenUp))
     state = "running"
-    if (gate) yield* gate.start((key) => primary.lifecycle.forget(key))
+    const { source, lifecycle } = primary
+    const strays = options.cleanup && new StraySearch({ ...starting, source, departures: lifecycle.departures })
+    if (strays) yield* strays.start()
+    const searchForStrays = (): void => strays?.searchAll()
+    if (gate) yield* gate.start((key) => lifecycle.forget(key), searchForStrays)
+    else searchForStrays()
+    // A pass ends once its followers have drained, and a stray's key may still come until the search has been tried.
+    const followers = primary.followers.map((follower, at) =>
+      at === 0 && strays ? { ...follower, drained: strays.tried } : follower,
+    )
     const hooks = yield* Hooks
-    const synced = { ...primary, writer, dispatcher }
-    const workers = dispatcher.run(
-      makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass }),
+    const synced = { ...primary, followers, writer, dispatcher }
+    const reconcile = makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass })
+    const workers = dispatcher.run((request) =>
+      Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace }),
     )
     const run = pass?.run(synced, workers) ?? workers
     return yield* checkpointer?.around(synced, run) ?? run

@@ -9,7 +9,7 @@ import { layerPerCluster } from "../edition/effect3/runtime.js"
 import type { Change } from "../model/change.js"
 import type { Health } from "../model/health.js"
 import type { InformerStopped, SubscriberOverflow } from "../model/informerErrors.js"
-import type { ClientError, InvalidInput } from "../model/KubeError.js"
+import type { ClientError, Forbidden, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
 import type { Namespaces, Source } from "../model/source.js"
@@ -72,17 +72,29 @@ export interface Subscription<A> {
 /**
  * A cache of one resource that a watch keeps current. Reads wait for the first sync, and fail once the informer has
  * stopped. The objects are shared, and nobody may change them.
+ *
+ * A read about one of its `namespaces` that the server has refused to list fails with that `Forbidden`. In a running
+ * controller's handler or mapper, so does any read while the informer's first list is refused.
  */
 export interface Informer<A extends KubeObject = KubeObject> {
-  /** Every object, in no particular order. */
-  readonly list: Effect.Effect<ReadonlyArray<Live<A>>, InformerStopped>
   /**
-   * One object, by key or name. The namespace defaults to the informer's `namespace`, or else the connection's.
-   * In one of its `namespaces` that has not synced, this waits until that one syncs or leaves.
+   * Every object, in no particular order. It lacks those of `namespaces` that have not been listed, so in a handler it
+   * is a read about the namespace of the handler's key.
    */
-  get(ref: string | ObjectRef): Effect.Effect<Option.Option<Live<A>>, InformerStopped>
-  /** The objects that an index maps to `value`. The index `namespace` is built in. */
-  byIndex(name: string, value: string): Effect.Effect<ReadonlyArray<Live<A>>, InformerStopped | InvalidInput>
+  readonly list: Effect.Effect<ReadonlyArray<Live<A>>, InformerStopped | Forbidden>
+  /**
+   * The object that has this key or name now. A `uid` in `ref` is not compared, so it may be that object's successor.
+   * The namespace defaults to the informer's `namespace`, or else the connection's.
+   */
+  get(ref: string | ObjectRef): Effect.Effect<Option.Option<Live<A>>, InformerStopped | Forbidden>
+  /**
+   * The objects of `list` that an index maps to `value`. The index `namespace` is built in, and is a read about that
+   * namespace.
+   */
+  byIndex(
+    name: string,
+    value: string,
+  ): Effect.Effect<ReadonlyArray<Live<A>>, InformerStopped | Forbidden | InvalidInput>
   /** Adds an index, which covers the objects that are stored already. */
   addIndex(name: string, indexer: Indexer<A>): Effect.Effect<void, InvalidInput>
   /** An initial `Added` for everything stored when the stream starts, then every change, with no gap or repeat. */
@@ -104,7 +116,6 @@ const run = <A extends KubeObject, I extends KubeObject>(
     ...readsOf(source),
     ...subscriptionsOf(source, options.resync ?? 0),
     addIndex: (name, indexer) => Effect.suspend(() => source.addIndex(name, indexer)),
-    synced: source.ready,
     health: Effect.sync(() => source.health()),
     [SourceKey]: source,
   }))

@@ -88,7 +88,8 @@ export class Reflector<A extends KubeObject> {
     }
     this.#recipients = source.listeners
     this.#applyToStore(event, this.#emit)
-    for (const key of undecodable.after(event)) for (const listener of source.listeners) listener.onUndecodable?.(key)
+    for (const key of undecodable.after(event, this.#isStored))
+      for (const listener of source.listeners) listener.onUndecodable?.(key)
     switch (event._tag) {
       case "Added":
       case "Modified":
@@ -119,12 +120,14 @@ export class Reflector<A extends KubeObject> {
       case "Failed":
         health.failed(event.error)
         for (const listener of source.listeners) listener.onWatchError?.(namespace)
-        if (namespace === undefined || event.error._tag !== "Forbidden") break
-        this.settled = true
+        if (event.error._tag !== "Forbidden") break
+        if (namespace !== undefined) this.settled = true
         source.checkSynced()
         source.wake()
     }
   }
+
+  readonly #isStored = (key: string): boolean => this.parts.store.versionOf(key) !== undefined
 
   readonly #emit = (change: Change<A>): void => {
     this.#emitted++

@@ -15,8 +15,8 @@ export class UndecodableObjects {
     this.#failure = failure
   }
 
-  /** Call this after each event has been applied. Gives the keys that have a new undecodable state. */
-  after(event: WatchEvent): ReadonlyArray<string> {
+  /** Call this after each event has been applied. Gives the keys that have a new undecodable state, or had one and are gone. */
+  after(event: WatchEvent, isStored: (key: string) => boolean): ReadonlyArray<string> {
     const failure = this.#failure
     this.#failure = undefined
     if (event._tag === "SnapshotStart") this.#staged = new Map()
@@ -24,13 +24,13 @@ export class UndecodableObjects {
       const before = this.current
       this.current = this.#staged
       this.#staged = new Map()
-      return [...this.current].filter(([key, now]) => isNews(before.get(key), now)).map(([key]) => key)
+      const changed = [...this.current].filter(([key, now]) => isNews(before.get(key), now)).map(([key]) => key)
+      return [...changed, ...[...before.keys()].filter((key) => !this.current.has(key) && !isStored(key))]
     } else if (event._tag === "Added" || event._tag === "Modified" || event._tag === "Deleted") {
       const objects = event.inSnapshot ? this.#staged : this.current
       const { key } = event.item
       if (failure === undefined || event._tag === "Deleted") {
-        if (objects.size > 0) objects.delete(key)
-        return NONE
+        return objects.size > 0 && objects.delete(key) && event._tag === "Deleted" ? [key] : NONE
       }
       const news = !event.inSnapshot && isNews(objects.get(key), failure)
       objects.set(key, failure)

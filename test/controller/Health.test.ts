@@ -42,7 +42,7 @@ test("the report shows a controller's work, and forgets what has been closed", f
     { name: "tester", state: "running", waiting: 2, running: 1, longestRunning: Duration.seconds(7) },
   ])
   yield* Fiber.interrupt(fiber)
-  expect(yield* Health.report).toEqual({ live: true, ready: true, informers: [], controllers: [] })
+  expect(yield* Health.report).toEqual({ live: true, ready: true, informers: [], controllers: [], webhookServers: [] })
 })
 
 test("metrics have controller-runtime's names", function* () {

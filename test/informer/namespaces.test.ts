@@ -1,6 +1,6 @@
 import { describe, expect, it as once } from "@effect/vitest"
-import { Effect, Fiber, Option, Queue, Stream } from "effect"
-import { Client, Controller, Health, Informer, InformerStore, Kinds, keyOf, Resource } from "effect-kube"
+import { Effect, Fiber, Layer, Option, Queue, Stream } from "effect"
+import { Client, Controller, Health, Informer, InformerStore, Kinds, Kube, keyOf, Resource } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { control } from "../controller/stage.js"
 import { it } from "../support/paths.js"
@@ -16,6 +16,18 @@ const keys = (objects) => objects.map(keyOf).sort()
 const told = (changes) => changes.splice(0).map(({ _tag, key }) => `${_tag} ${key}`)
 const forbid = (cluster, namespace, resource = ConfigMap) =>
   cluster.inject(Fault.fail(403), { verb: "list", resource, namespace, ...always })
+
+/** What a read gives or fails with, or "waiting". */
+const outcomeOf = (read) =>
+  Effect.gen(function* () {
+    let outcome = "waiting"
+    const note = (value) => {
+      outcome = value
+    }
+    yield* Effect.forkScoped(Effect.match(read, { onFailure: note, onSuccess: note }))
+    yield* advance()
+    return outcome
+  })
 
 /** A Stream of lists for one informer, and the way to send the next. */
 const changing = (first) =>
@@ -47,6 +59,14 @@ describe("an informer of several namespaces", () => {
         .map(({ namespace }) => namespace)
         .sort(),
     ).toEqual(["a", "b"])
+  })
+
+  test("gets by name, even the successor of the object that it is given", function* () {
+    const first = yield* put("a/x")
+    yield* (yield* Client).delete(ConfigMap, nameIn("a/x"))
+    const second = yield* put("a/x")
+    const maps = yield* Informer.make(ConfigMap, { namespaces: ["a"] })
+    expect(Option.getOrThrow(yield* maps.get(first)).metadata.uid).toBe(second.metadata.uid)
   })
 
   test("with an empty list is synced and empty, and asks for nothing", function* ({ cluster }) {
@@ -148,14 +168,15 @@ describe("an informer of several namespaces", () => {
     expect([keys(yield* maps.list), (yield* maps.health).objects]).toEqual([["b/x"], 1])
   })
 
-  test("is synced beside a refused namespace, where a get waits until it syncs or leaves", function* ({ cluster }) {
+  test("is synced beside a refused namespace, where a read fails until it syncs or leaves", function* ({ cluster }) {
     yield* Effect.all([put("a/x"), put("b/x")])
     const [role] = yield* Effect.all([forbid(cluster, "b"), forbid(cluster, "c")])
     const [namespaces, set] = yield* changing(["a", "b", "c"])
     const maps = yield* Informer.make(ConfigMap, { namespaces })
-    const [inB, inC] = yield* Effect.forEach(["b/x", "c/x"], (key) => Effect.fork(maps.get(key)))
     yield* advance("10 seconds")
-    expect([keys(yield* maps.list), inB.unsafePoll() ?? null, inC.unsafePoll() ?? null]).toEqual([["a/x"], null, null])
+    expect(keys(yield* maps.list)).toEqual(["a/x"])
+    for (const read of [maps.get("b/x"), maps.byIndex("namespace", "b")])
+      expect(yield* outcomeOf(read)).toMatchObject({ _tag: "Forbidden", operation: { namespace: "b" } })
     const response = (yield* Health.handler)(new Request("http://localhost/readyz"))
     const refused = (name) => ({ name, synced: false, error: expect.stringContaining(`namespace "${name}"`) })
     expect(yield* Effect.promise(() => response.json())).toMatchObject({
@@ -165,8 +186,24 @@ describe("an informer of several namespaces", () => {
     yield* set(["b", "c"])
     expect((yield* Health.report).ready).toBe(false)
     yield* Effect.all([role.release, set(["b"]), advance("1 minute")])
-    expect([yield* Fiber.join(inB), yield* Fiber.join(inC)].map(Option.isSome)).toEqual([true, false])
+    expect([yield* maps.get("b/x"), yield* maps.get("c/x")].map(Option.isSome)).toEqual([true, false])
     expect((yield* maps.health).state).toBe("watching")
+  })
+
+  test("has a read wait for a namespace that is joining, until its list is stored or refused", function* ({ cluster }) {
+    yield* put("b/x")
+    const [namespaces, set] = yield* changing([])
+    const maps = yield* Informer.make(ConfigMap, { namespaces })
+    const list = yield* cluster.inject(Fault.holdRequest(), { verb: "list", namespace: "b" })
+    yield* set(["b"])
+    const found = yield* Effect.fork(maps.byIndex("namespace", "b"))
+    expect(yield* outcomeOf(maps.get("b/x"))).toBe("waiting")
+    yield* list.release
+    expect(keys(yield* Fiber.join(found))).toEqual(["b/x"])
+
+    yield* forbid(cluster, undefined, Secret)
+    const secrets = yield* Informer.make(Secret, { namespaces: ["c"], wait: false })
+    expect((yield* outcomeOf(secrets.get("c/x")))._tag).toBe("Forbidden")
   })
 
   test("is not synced by a failure that is no refusal", function* ({ cluster }) {
@@ -251,19 +288,76 @@ describe("a controller of several namespaces", () => {
     const role = yield* forbid(cluster, "b", Secret)
     const namespaces = ["a", "b"]
     const secrets = yield* Informer.make(Secret, { namespaces })
-    const waitsInB = (account) => Effect.as(secrets.get(keyOf(account)), ["a/x"])
+    const failsInB = (account) => Effect.as(secrets.get(keyOf(account)), ["a/x"])
     const { ran } = yield* control({
       for: Informer.make(ConfigMap, { namespaces }),
       owns: [Effect.succeed(secrets)],
       watches: [
-        Controller.watch(Informer.make(Kinds.ServiceAccount, { namespaces }), waitsInB),
+        Controller.watch(Informer.make(Kinds.ServiceAccount, { namespaces }), failsInB),
         Controller.watch(Informer.make(Kinds.Service, { namespaces: ["elsewhere"] }), () => []),
       ],
       triggers: [Stream.make("b/y")],
     })
     expect(yield* ran("10 seconds")).toEqual(["x"])
     yield* role.release
-    expect((yield* ran("1 minute")).sort()).toEqual(["x", "y"])
+    expect(yield* ran("1 minute")).toEqual(["y"])
+  })
+
+  for (const [name, read] of Object.entries({
+    get: (secrets, map) => secrets.get(map),
+    list: (secrets) => secrets.list,
+    byIndex: (secrets) => secrets.byIndex("name", "x"),
+  })) {
+    test(`retries a key whose ${name} is refused in its namespace, and goes on with the others`, function* ({
+      cluster,
+      log,
+    }) {
+      yield* Effect.all([put("a/x"), put("b/y")])
+      const role = yield* forbid(cluster, "a", Secret)
+      const namespaces = ["a", "b"]
+      const secrets = yield* Informer.make(Secret, { namespaces, indexes: { name: (one) => [one.metadata.name] } })
+      const done = []
+      yield* control({
+        for: Informer.make(ConfigMap, { namespaces }),
+        reconcile: (map) => Effect.map(read(secrets, map), () => done.push(keyOf(map))),
+      })
+      expect([done, log.at(-1)]).toEqual([["b/y"], expect.stringMatching(/a\/x failed.*secrets in namespace "a"/)])
+      yield* Effect.all([role.release, advance("1 minute")])
+      expect(done).toEqual(["b/y", "a/x"])
+    })
+  }
+
+  test("fails a handler's read of an informer that is refused altogether", function* ({ cluster, log }) {
+    yield* Effect.all([put("a/x"), put("a/y"), forbid(cluster, undefined, Secret)])
+    const secrets = yield* Informer.make(Secret, { wait: false })
+    const { ran } = yield* control({ reconcile: (map) => (map.metadata.name === "x" ? secrets.list : Effect.void) })
+    expect(yield* ran()).toEqual(["x", "y"])
+    expect(log).toContainEqual(expect.stringMatching(/a\/x failed.*Cannot list secrets/))
+    expect(yield* outcomeOf(secrets.list)).toBe("waiting")
+  })
+
+  test("is not ready while a handler waits for an informer of another connection", function* ({ cluster }) {
+    yield* Effect.all([put("a/x"), cluster.inject(Fault.fail(500), { client: "other", ...always })])
+    const other = yield* Layer.build(Layer.provide(Kube.layer(), cluster.connect("other")))
+    const secrets = yield* Effect.provide(Informer.make(Secret, { wait: false }), other)
+    yield* control({ reconcile: () => secrets.list })
+    expect((yield* Health.report).ready).toBe(false)
+    yield* Effect.all([cluster.heal, advance("1 minute")])
+    expect((yield* Health.report).ready).toBe(true)
+  })
+
+  test("maps on past a mapper's read of a refused namespace, and logs that once", function* ({ cluster, log }) {
+    yield* Effect.all([put("a/x"), forbid(cluster, "b", Secret)])
+    const secrets = yield* Informer.make(Secret, { namespaces: ["a", "b"] })
+    const { ran } = yield* control({
+      watches: [Controller.watch(Informer.make(Kinds.ServiceAccount), () => Effect.as(secrets.get("b/s"), []))],
+    })
+    yield* ran()
+    for (const key of ["a/one", "a/two"]) {
+      yield* put(key, {}, Kinds.ServiceAccount)
+      expect(yield* ran()).toEqual(["x"])
+    }
+    expect(log.filter((line) => line.includes("mapper"))).toHaveLength(1)
   })
 
   test("waits for the informer of its children to gain a namespace too", function* () {

@@ -62,7 +62,7 @@ export class Checkpointer {
   resume(
     roles: Roles,
     client: ClientService,
-    lifecycle: { onDeletedUnseen(key: string): void },
+    departures: { addUnseen(key: string): void },
     duePriority: number,
   ): Effect.Effect<ReadonlyArray<SourceResumption>, unknown, Scope.Scope> {
     return Effect.gen(this, function* () {
@@ -91,7 +91,7 @@ export class Checkpointer {
       // If this clock is behind the one that saved, waits still last no longer than they had left.
       const offset = now - Math.max(wall, state?.takenAt ?? wall)
       for (const { departed, ...queued } of state?.pending ?? []) {
-        if (departed) lifecycle.onDeletedUnseen(queued.key)
+        if (departed) departures.addUnseen(queued.key)
         const due = queued.due + offset
         dispatcher.queue.restore({ ...queued, due }, now, due <= now ? duePriority : 0)
       }
@@ -100,7 +100,7 @@ export class Checkpointer {
         enqueueAll: () => {
           for (const key of sources[0]?.keys() ?? []) dispatcher.add(key, LOW_PRIORITY)
         },
-        onDeleted: (key) => lifecycle.onDeletedUnseen(key),
+        onDeleted: (key) => departures.addUnseen(key),
         onChanged: this.#markChanged,
       }
       // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.

@@ -14,16 +14,12 @@ import type { Identity, SeenObject, SourceState } from "./state.js"
 // Compares a checkpoint with the informers of a controller that is starting. Nothing here parses a lazy object.
 
 /** What an informer selects, in a form that is the same however its options were spelled. */
-const selectionOf = ({ resource, selection, namespaces }: Source): ReadonlyArray<unknown> => [
+const selectionOf = ({ resource, watch, namespaces }: Source): ReadonlyArray<unknown> => [
   resource.apiVersion,
   resource.plural,
-  selection.namespace ?? "",
-  Either.getOrNull(
-    Either.map(parseLabels(selection.labels), (labels) => labels.map((one) => formatLabels([one])).sort()),
-  ),
-  Either.getOrNull(
-    Either.map(parseFields(selection.fields), (fields) => fields.map((one) => formatFields([one])).sort()),
-  ),
+  watch.namespace ?? "",
+  Either.getOrNull(Either.map(parseLabels(watch.labels), (labels) => labels.map((one) => formatLabels([one])).sort())),
+  Either.getOrNull(Either.map(parseFields(watch.fields), (fields) => fields.map((one) => formatFields([one])).sort())),
   // Namespaces that join and leave show as objects that are new and gone.
   Array.isArray(namespaces) ? [...new Set(namespaces)].sort() : namespaces !== undefined,
 ]

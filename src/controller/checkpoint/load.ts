@@ -46,7 +46,7 @@ export const load = (location: Location): Effect.Effect<State | Unusable> =>
 const serverVersion = (client: ClientService, source: Source, watch: string): Effect.Effect<string | undefined> =>
   Effect.gen(function* () {
     if (!source.cluster?.isSameServer(clusterOf(client.connection))) return undefined
-    const { request } = yield* listingOf(source.resource, { ...source.selection, ...(watch && { namespace: watch }) })
+    const { request } = yield* listingOf(source.resource, { ...source.watch, ...(watch && { namespace: watch }) })
     const text = yield* fetchText(client, { ...request, query: { ...request.query, limit: "1" } })
     return (yield* parsePage(text, source.resourceName)).version
   }).pipe(

@@ -148,7 +148,7 @@ it.effect(
     yield* advance("21 seconds")
     expect(done.sort()).toEqual([
       ...[deleted, unselected].map((name) => `b cleanup ${name}`),
-      ...[deleted, stripped, unselected].map((name) => `b gone ${name}`),
+      ...[deleted, stripped].map((name) => `b gone ${name}`),
     ])
     expect((yield* list(ConfigMap)).map(({ metadata }) => [metadata.name, metadata.finalizers ?? []])).toEqual([
       [unselected, []],
