@@ -101,9 +101,10 @@ describe("onGone", () => {
     const gone = []
     yield* Effect.flatMap(create("a"), adopt)
     yield* control({ owns: [Informer.make(Kinds.Secret)], cleanup: () => Effect.void, onGone: noting(gone) })
+    const children = yield* cluster.inject(Fault.holdEvents(), { resource: Kinds.Secret })
     yield* Effect.all([remove("a"), advance()])
     yield* Effect.ignore((yield* Client).delete(Kinds.Secret, { name: "a" }))
-    yield* advance()
+    yield* Effect.all([children.release, advance()])
     expect([gone, (yield* readsOf(cluster)).length]).toEqual([["default/a"], 1])
   })
 })

@@ -8,6 +8,7 @@ import * as HttpClientResponse from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Client, Connection, Kinds } from "effect-kube"
+import { untraced } from "./effect3/parts.js"
 
 const listen = async (handle) => {
   const server = createServer((request, response) => request.resume().on("end", () => handle(request, response)))
@@ -26,7 +27,6 @@ const cluster = await listen((request, response) => {
 })
 
 const copy = (http) => ({ ...http, execute: (request) => http.execute(request) })
-const untraced = HttpClient.withTracerDisabledWhen(() => true)
 const wrappers = {
   plain: (http) => http,
   spread: (http) => ({ ...http }),
