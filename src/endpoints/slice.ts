@@ -1,13 +1,17 @@
 import { own, sameJson } from "../internal/json.js"
 import type { EndpointAddress } from "../kinds/types/CoreV1.js"
-import type { Endpoint, EndpointSlice } from "../kinds/types/DiscoveryV1.js"
+import type { Endpoint, EndpointPort, EndpointSlice } from "../kinds/types/DiscoveryV1.js"
 import { canonical, isIpv6 } from "./ip.js"
 import { portKey, type Subsets, sameKeys } from "./plan.js"
 
 /** The only label that we add. The API server's reconciler removes any other, so a second would start a fight. */
 export const SERVICE_NAME = "kubernetes.io/service-name"
 
-export type SliceContent = Required<Pick<EndpointSlice, "addressType" | "endpoints" | "ports">>
+export interface SliceContent {
+  readonly addressType: string
+  readonly endpoints: Array<Endpoint>
+  readonly ports: Array<EndpointPort>
+}
 
 const placeOf = ({ targetRef, nodeName }: Endpoint | EndpointAddress): Omit<EndpointAddress, "ip"> => ({
   ...(targetRef && { targetRef }),
@@ -26,18 +30,19 @@ export const sliceOf = ([subset]: Subsets): SliceContent => {
     : { addressType: "IPv4", endpoints: ipv4, ports }
 }
 
-/** Reads a slice as subsets, so that the same plans work where there is no Endpoints. An empty list arrives as `null`. */
+/** Reads a slice as subsets, so that the same plans work where there is no Endpoints. */
 export const subsetsOf = (slice: EndpointSlice | undefined): Subsets => {
   if (!slice?.endpoints?.length) return []
+  const { endpoints } = slice
   const addressesOf = (ready: boolean): Array<EndpointAddress> =>
-    slice.endpoints
+    endpoints
       .filter(({ conditions }) => (conditions?.ready ?? true) === ready)
       .flatMap((endpoint) => endpoint.addresses.map((ip) => ({ ip, ...placeOf(endpoint) })))
   const ports = (slice.ports ?? []).flatMap(({ port, ...rest }) => (port ? [{ ...rest, port }] : []))
   return [{ addresses: addressesOf(true), notReadyAddresses: addressesOf(false), ports }]
 }
 
-const comparable = (endpoints: ReadonlyArray<Endpoint> | null): unknown =>
+const comparable = (endpoints: EndpointSlice["endpoints"]): unknown =>
   (endpoints ?? [])
     .map((endpoint) => ({
       ips: endpoint.addresses.map(canonical).join(),

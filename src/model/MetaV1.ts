@@ -69,7 +69,7 @@ export interface ObjectMeta {
   annotations?: {
     [k: string]: string
   }
-  creationTimestamp?: Time
+  creationTimestamp?: Time | null
   deletionGracePeriodSeconds?: number
   deletionTimestamp?: Time
   finalizers?: string[]

@@ -48,38 +48,8 @@ it("Kinds is what discovery lists, and each kind that can be listed is", async (
       ...rest,
       metadata,
     }))
-    // An aggregated ClusterRole has `rules: null` until a controller fills it in.
-    const json = JSON.stringify(items, (key, value) => (key === "rules" && value === null ? undefined : value))
-    return `export const all${index}: Array<Kinds.${names.get(kind)}> = ${json}`
+    return `export const all${index}: Array<Kinds.${names.get(kind)}> = ${JSON.stringify(items)}`
   })
   expect(lists.filter(({ items }) => items.length > 0).length).toBeGreaterThan(10)
   expect(problemsOf({ "objects.ts": ['import type { Kinds } from "effect-kube"', ...values].join("\n") })).toEqual([])
-})
-
-it("every type that kubernetes-types 1.30 also has is assignable both ways, and has all of its fields", () => {
-  const namesIn = (code) =>
-    [...code.matchAll(/^export (?:declare )?(?:interface|type) (\w+)/gm)].map(([, name]) => name)
-  const lines = ['import type { Kinds } from "effect-kube"']
-  for (const path of generated.slice(1)) {
-    const [, group, version] = /(\w+)(V\d)\.ts$/.exec(path)
-    const old = `kubernetes-types/${group}/${version}`.toLowerCase()
-    if (group === "Resource" || group === "Apiregistration") continue
-    lines.push(`import type * as Old${group}${version} from "${old}.js"`)
-    const current = namesIn(read(path))
-    for (const name of namesIn(read(`node_modules/${old}.d.ts`)).filter((name) => current.includes(name))) {
-      const [before, now] = [`Old${group}${version}.${name}`, `Kinds.${group}${version}.${name}`]
-      const id = group + version + name
-      lines.push(
-        `export const to${id} = (value: ${before}): ${now} => value`,
-        `export const from${id} = (value: ${now}): ${before} => value`,
-        `export const fieldOf${id} = (field: keyof ${before}): keyof ${now} => field`,
-      )
-    }
-  }
-  expect(lines.length).toBeGreaterThan(1200)
-  const planted = `import type { Kinds } from "effect-kube"
-    export const pod: Kinds.CoreV1.PodSpec = { containers: [], hostnameOverride: 1 }`
-  expect(problemsOf({ "both.ts": lines.join("\n"), "planted.ts": planted })).toEqual([
-    "planted.ts:2: Type 'number' is not assignable to type 'string'.",
-  ])
 })

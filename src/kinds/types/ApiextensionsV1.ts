@@ -29,7 +29,7 @@ export interface CustomResourceDefinition {
 
 /** `io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionCondition` */
 export interface CustomResourceDefinitionCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -59,8 +59,8 @@ export interface CustomResourceDefinitionSpec {
 /** `io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionStatus` */
 export interface CustomResourceDefinitionStatus {
   acceptedNames?: CustomResourceDefinitionNames
-  conditions?: CustomResourceDefinitionCondition[]
-  storedVersions?: string[]
+  conditions?: CustomResourceDefinitionCondition[] | null
+  storedVersions?: string[] | null
 }
 
 /** `io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinitionVersion` */

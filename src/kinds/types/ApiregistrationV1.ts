@@ -13,7 +13,7 @@ export interface APIService {
 
 /** `io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceCondition` */
 export interface APIServiceCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string

@@ -23,7 +23,7 @@ export interface DaemonSet {
 
 /** `io.k8s.api.apps.v1.DaemonSetCondition` */
 export interface DaemonSetCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -70,8 +70,8 @@ export interface Deployment {
 
 /** `io.k8s.api.apps.v1.DeploymentCondition` */
 export interface DeploymentCondition {
-  lastTransitionTime?: MetaV1.Time
-  lastUpdateTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
+  lastUpdateTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -120,7 +120,7 @@ export interface ReplicaSet {
 
 /** `io.k8s.api.apps.v1.ReplicaSetCondition` */
 export interface ReplicaSetCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -175,7 +175,7 @@ export interface StatefulSet {
 
 /** `io.k8s.api.apps.v1.StatefulSetCondition` */
 export interface StatefulSetCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -202,7 +202,7 @@ export interface StatefulSetSpec {
   replicas?: number
   revisionHistoryLimit?: number
   selector: MetaV1.LabelSelector
-  serviceName: string
+  serviceName?: string
   template: CoreV1.PodTemplateSpec
   updateStrategy?: StatefulSetUpdateStrategy
   volumeClaimTemplates?: CoreV1.PersistentVolumeClaim[]

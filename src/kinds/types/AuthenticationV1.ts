@@ -35,7 +35,7 @@ export interface TokenRequest {
 /** `io.k8s.api.authentication.v1.TokenRequestSpec` */
 export interface TokenRequestSpec {
   audiences: string[]
-  boundObjectRef?: BoundObjectReference
+  boundObjectRef?: BoundObjectReference | null
   expirationSeconds?: number
 }
 

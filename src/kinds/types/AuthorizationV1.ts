@@ -53,7 +53,7 @@ export interface ResourceRule {
   apiGroups?: string[]
   resourceNames?: string[]
   resources?: string[]
-  verbs?: string[]
+  verbs: string[]
 }
 
 /** `io.k8s.api.authorization.v1.SelfSubjectAccessReview` */
@@ -118,6 +118,6 @@ export interface SubjectAccessReviewStatus {
 export interface SubjectRulesReviewStatus {
   evaluationError?: string
   incomplete: boolean
-  nonResourceRules: NonResourceRule[]
-  resourceRules: ResourceRule[]
+  nonResourceRules: NonResourceRule[] | null
+  resourceRules: ResourceRule[] | null
 }

@@ -67,7 +67,7 @@ export interface HorizontalPodAutoscalerBehavior {
 
 /** `io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerCondition` */
 export interface HorizontalPodAutoscalerCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -86,7 +86,7 @@ export interface HorizontalPodAutoscalerSpec {
 /** `io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerStatus` */
 export interface HorizontalPodAutoscalerStatus {
   conditions?: HorizontalPodAutoscalerCondition[]
-  currentMetrics?: MetricStatus[]
+  currentMetrics?: MetricStatus[] | null
   currentReplicas?: number
   desiredReplicas: number
   lastScaleTime?: MetaV1.Time

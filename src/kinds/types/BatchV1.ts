@@ -42,8 +42,8 @@ export interface Job {
 
 /** `io.k8s.api.batch.v1.JobCondition` */
 export interface JobCondition {
-  lastProbeTime?: MetaV1.Time
-  lastTransitionTime?: MetaV1.Time
+  lastProbeTime?: MetaV1.Time | null
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -93,12 +93,12 @@ export interface JobTemplateSpec {
 
 /** `io.k8s.api.batch.v1.PodFailurePolicy` */
 export interface PodFailurePolicy {
-  rules: PodFailurePolicyRule[]
+  rules: PodFailurePolicyRule[] | null
 }
 
 /** `io.k8s.api.batch.v1.PodFailurePolicyOnExitCodesRequirement` */
 export interface PodFailurePolicyOnExitCodesRequirement {
-  containerName?: string
+  containerName?: string | null
   operator: string
   values: number[]
 }
@@ -112,8 +112,8 @@ export interface PodFailurePolicyOnPodConditionsPattern {
 /** `io.k8s.api.batch.v1.PodFailurePolicyRule` */
 export interface PodFailurePolicyRule {
   action: string
-  onExitCodes?: PodFailurePolicyOnExitCodesRequirement
-  onPodConditions?: PodFailurePolicyOnPodConditionsPattern[]
+  onExitCodes?: PodFailurePolicyOnExitCodesRequirement | null
+  onPodConditions?: PodFailurePolicyOnPodConditionsPattern[] | null
 }
 
 /** `io.k8s.api.batch.v1.SuccessPolicy` */

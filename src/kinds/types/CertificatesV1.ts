@@ -13,8 +13,8 @@ export interface CertificateSigningRequest {
 
 /** `io.k8s.api.certificates.v1.CertificateSigningRequestCondition` */
 export interface CertificateSigningRequestCondition {
-  lastTransitionTime?: MetaV1.Time
-  lastUpdateTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
+  lastUpdateTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string

@@ -43,7 +43,7 @@ export interface AzureDiskVolumeSource {
 export interface AzureFilePersistentVolumeSource {
   readOnly?: boolean
   secretName: string
-  secretNamespace?: string
+  secretNamespace?: string | null
   shareName: string
 }
 
@@ -129,12 +129,6 @@ export interface CinderVolumeSource {
   readOnly?: boolean
   secretRef?: LocalObjectReference
   volumeID: string
-}
-
-/** `io.k8s.api.core.v1.ClaimSource` */
-export interface ClaimSource {
-  resourceClaimName?: string
-  resourceClaimTemplateName?: string
 }
 
 /** `io.k8s.api.core.v1.ClientIPConfig` */
@@ -256,7 +250,7 @@ export interface ContainerExtendedResourceRequest {
 
 /** `io.k8s.api.core.v1.ContainerImage` */
 export interface ContainerImage {
-  names?: string[]
+  names?: string[] | null
   sizeBytes?: number
 }
 
@@ -296,18 +290,18 @@ export interface ContainerState {
 
 /** `io.k8s.api.core.v1.ContainerStateRunning` */
 export interface ContainerStateRunning {
-  startedAt?: MetaV1.Time
+  startedAt?: MetaV1.Time | null
 }
 
 /** `io.k8s.api.core.v1.ContainerStateTerminated` */
 export interface ContainerStateTerminated {
   containerID?: string
   exitCode: number
-  finishedAt?: MetaV1.Time
+  finishedAt?: MetaV1.Time | null
   message?: string
   reason?: string
   signal?: number
-  startedAt?: MetaV1.Time
+  startedAt?: MetaV1.Time | null
 }
 
 /** `io.k8s.api.core.v1.ContainerStateWaiting` */
@@ -466,11 +460,11 @@ export interface Event {
   action?: string
   apiVersion?: "v1"
   count?: number
-  eventTime?: MetaV1.MicroTime
-  firstTimestamp?: MetaV1.Time
+  eventTime?: MetaV1.MicroTime | null
+  firstTimestamp?: MetaV1.Time | null
   involvedObject: ObjectReference
   kind?: "Event"
-  lastTimestamp?: MetaV1.Time
+  lastTimestamp?: MetaV1.Time | null
   message?: string
   metadata: MetaV1.ObjectMeta
   reason?: string
@@ -485,7 +479,7 @@ export interface Event {
 /** `io.k8s.api.core.v1.EventSeries` */
 export interface EventSeries {
   count?: number
-  lastObservedTime?: MetaV1.MicroTime
+  lastObservedTime?: MetaV1.MicroTime | null
 }
 
 /** `io.k8s.api.core.v1.EventSource` */
@@ -555,7 +549,7 @@ export interface GCEPersistentDiskVolumeSource {
 /** `io.k8s.api.core.v1.GRPCAction` */
 export interface GRPCAction {
   port: number
-  service?: string
+  service?: string | null
 }
 
 /** `io.k8s.api.core.v1.GitRepoVolumeSource` */
@@ -598,12 +592,12 @@ export interface HTTPHeader {
 /** `io.k8s.api.core.v1.HostAlias` */
 export interface HostAlias {
   hostnames?: string[]
-  ip?: string
+  ip: string
 }
 
 /** `io.k8s.api.core.v1.HostIP` */
 export interface HostIP {
-  ip?: string
+  ip: string
 }
 
 /** `io.k8s.api.core.v1.HostPathVolumeSource` */
@@ -700,7 +694,7 @@ export interface LimitRangeItem {
 
 /** `io.k8s.api.core.v1.LimitRangeSpec` */
 export interface LimitRangeSpec {
-  limits: LimitRangeItem[]
+  limits: LimitRangeItem[] | null
 }
 
 /** `io.k8s.api.core.v1.LinuxContainerUser` */
@@ -758,7 +752,7 @@ export interface Namespace {
 
 /** `io.k8s.api.core.v1.NamespaceCondition` */
 export interface NamespaceCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -799,8 +793,8 @@ export interface NodeAffinity {
 
 /** `io.k8s.api.core.v1.NodeCondition` */
 export interface NodeCondition {
-  lastHeartbeatTime?: MetaV1.Time
-  lastTransitionTime?: MetaV1.Time
+  lastHeartbeatTime?: MetaV1.Time | null
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -949,8 +943,8 @@ export interface PersistentVolumeClaim {
 
 /** `io.k8s.api.core.v1.PersistentVolumeClaimCondition` */
 export interface PersistentVolumeClaimCondition {
-  lastProbeTime?: MetaV1.Time
-  lastTransitionTime?: MetaV1.Time
+  lastProbeTime?: MetaV1.Time | null
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -1094,8 +1088,8 @@ export interface PodCertificateProjection {
 
 /** `io.k8s.api.core.v1.PodCondition` */
 export interface PodCondition {
-  lastProbeTime?: MetaV1.Time
-  lastTransitionTime?: MetaV1.Time
+  lastProbeTime?: MetaV1.Time | null
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   observedGeneration?: number
   reason?: string
@@ -1118,13 +1112,13 @@ export interface PodDNSConfigOption {
 
 /** `io.k8s.api.core.v1.PodExtendedResourceClaimStatus` */
 export interface PodExtendedResourceClaimStatus {
-  requestMappings: ContainerExtendedResourceRequest[]
+  requestMappings: ContainerExtendedResourceRequest[] | null
   resourceClaimName: string
 }
 
 /** `io.k8s.api.core.v1.PodIP` */
 export interface PodIP {
-  ip?: string
+  ip: string
 }
 
 /** `io.k8s.api.core.v1.PodOS` */
@@ -1142,11 +1136,6 @@ export interface PodResourceClaim {
   name: string
   resourceClaimName?: string
   resourceClaimTemplateName?: string
-  /**
-   * @deprecated
-   * Current servers drop this field.
-   */
-  source?: ClaimSource
 }
 
 /** `io.k8s.api.core.v1.PodResourceClaimStatus` */
@@ -1299,7 +1288,7 @@ export interface Probe {
 /** `io.k8s.api.core.v1.ProjectedVolumeSource` */
 export interface ProjectedVolumeSource {
   defaultMode?: number
-  sources?: VolumeProjection[]
+  sources?: VolumeProjection[] | null
 }
 
 /** `io.k8s.api.core.v1.QuobyteVolumeSource` */
@@ -1347,7 +1336,7 @@ export interface ReplicationController {
 
 /** `io.k8s.api.core.v1.ReplicationControllerCondition` */
 export interface ReplicationControllerCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status: string
@@ -1452,7 +1441,7 @@ export interface ScaleIOPersistentVolumeSource {
   gateway: string
   protectionDomain?: string
   readOnly?: boolean
-  secretRef: SecretReference
+  secretRef: SecretReference | null
   sslEnabled?: boolean
   storageMode?: string
   storagePool?: string
@@ -1466,7 +1455,7 @@ export interface ScaleIOVolumeSource {
   gateway: string
   protectionDomain?: string
   readOnly?: boolean
-  secretRef: LocalObjectReference
+  secretRef: LocalObjectReference | null
   sslEnabled?: boolean
   storageMode?: string
   storagePool?: string
@@ -1707,14 +1696,14 @@ export interface TopologySpreadConstraint {
 
 /** `io.k8s.api.core.v1.TypedLocalObjectReference` */
 export interface TypedLocalObjectReference {
-  apiGroup?: string
+  apiGroup?: string | null
   kind: string
   name: string
 }
 
 /** `io.k8s.api.core.v1.TypedObjectReference` */
 export interface TypedObjectReference {
-  apiGroup?: string
+  apiGroup?: string | null
   kind: string
   name: string
   namespace?: string

@@ -42,10 +42,10 @@ export interface EndpointPort {
 export interface EndpointSlice {
   addressType: string
   apiVersion?: "discovery.k8s.io/v1"
-  endpoints: Endpoint[]
+  endpoints: Endpoint[] | null
   kind?: "EndpointSlice"
   metadata?: MetaV1.ObjectMeta
-  ports?: EndpointPort[]
+  ports?: EndpointPort[] | null
 }
 
 /** `io.k8s.api.discovery.v1.ForNode` */

@@ -8,10 +8,10 @@ export interface Event {
   action?: string
   apiVersion?: "events.k8s.io/v1"
   deprecatedCount?: number
-  deprecatedFirstTimestamp?: MetaV1.Time
-  deprecatedLastTimestamp?: MetaV1.Time
+  deprecatedFirstTimestamp?: MetaV1.Time | null
+  deprecatedLastTimestamp?: MetaV1.Time | null
   deprecatedSource?: CoreV1.EventSource
-  eventTime: MetaV1.MicroTime
+  eventTime: MetaV1.MicroTime | null
   kind?: "Event"
   metadata?: MetaV1.ObjectMeta
   note?: string
@@ -27,5 +27,5 @@ export interface Event {
 /** `io.k8s.api.events.v1.EventSeries` */
 export interface EventSeries {
   count: number
-  lastObservedTime: MetaV1.MicroTime
+  lastObservedTime: MetaV1.MicroTime | null
 }

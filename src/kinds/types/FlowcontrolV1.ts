@@ -24,7 +24,7 @@ export interface FlowSchema {
 
 /** `io.k8s.api.flowcontrol.v1.FlowSchemaCondition` */
 export interface FlowSchemaCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status?: string
@@ -87,7 +87,7 @@ export interface PriorityLevelConfiguration {
 
 /** `io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationCondition` */
 export interface PriorityLevelConfigurationCondition {
-  lastTransitionTime?: MetaV1.Time
+  lastTransitionTime?: MetaV1.Time | null
   message?: string
   reason?: string
   status?: string
@@ -122,7 +122,7 @@ export interface QueuingConfiguration {
 export interface ResourcePolicyRule {
   apiGroups: string[]
   clusterScope?: boolean
-  namespaces?: string[]
+  namespaces?: string[] | null
   resources: string[]
   verbs: string[]
 }

@@ -160,7 +160,7 @@ export interface NetworkPolicyPort {
 export interface NetworkPolicySpec {
   egress?: NetworkPolicyEgressRule[]
   ingress?: NetworkPolicyIngressRule[]
-  podSelector: MetaV1.LabelSelector
+  podSelector?: MetaV1.LabelSelector
   policyTypes?: string[]
 }
 

@@ -13,7 +13,7 @@ export interface ClusterRole {
   apiVersion?: "rbac.authorization.k8s.io/v1"
   kind?: "ClusterRole"
   metadata?: MetaV1.ObjectMeta
-  rules?: PolicyRule[]
+  rules?: PolicyRule[] | null
 }
 
 /** `io.k8s.api.rbac.v1.ClusterRoleBinding` */
@@ -39,7 +39,7 @@ export interface Role {
   apiVersion?: "rbac.authorization.k8s.io/v1"
   kind?: "Role"
   metadata?: MetaV1.ObjectMeta
-  rules?: PolicyRule[]
+  rules?: PolicyRule[] | null
 }
 
 /** `io.k8s.api.rbac.v1.RoleBinding` */

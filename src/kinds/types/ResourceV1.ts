@@ -5,7 +5,7 @@ import type * as CoreV1 from "./CoreV1.js"
 
 /** `io.k8s.api.resource.v1.AllocatedDeviceStatus` */
 export interface AllocatedDeviceStatus {
-  conditions?: MetaV1.Condition[]
+  conditions?: MetaV1.Condition[] | null
   data?: MetaV1.RawExtension
   device: string
   driver: string
@@ -28,7 +28,7 @@ export interface CELDeviceSelector {
 
 /** `io.k8s.api.resource.v1.CapacityRequestPolicy` */
 export interface CapacityRequestPolicy {
-  default?: MetaV1.Quantity
+  default?: MetaV1.Quantity | null
   validRange?: CapacityRequestPolicyRange
   validValues?: MetaV1.Quantity[]
 }
@@ -111,7 +111,7 @@ export interface DeviceCapacity {
 export interface DeviceClaim {
   config?: DeviceClaimConfiguration[]
   constraints?: DeviceConstraint[]
-  requests?: DeviceRequest[]
+  requests?: DeviceRequest[] | null
 }
 
 /** `io.k8s.api.resource.v1.DeviceClaimConfiguration` */
@@ -296,7 +296,7 @@ export interface ResourceSlice {
 /** `io.k8s.api.resource.v1.ResourceSliceSpec` */
 export interface ResourceSliceSpec {
   allNodes?: boolean
-  devices?: Device[]
+  devices?: Device[] | null
   driver: string
   nodeName?: string
   nodeSelector?: CoreV1.NodeSelector

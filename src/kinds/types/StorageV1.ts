@@ -37,12 +37,12 @@ export interface CSINodeDriver {
   allocatable?: VolumeNodeResources
   name: string
   nodeID: string
-  topologyKeys?: string[]
+  topologyKeys?: string[] | null
 }
 
 /** `io.k8s.api.storage.v1.CSINodeSpec` */
 export interface CSINodeSpec {
-  drivers: CSINodeDriver[]
+  drivers: CSINodeDriver[] | null
 }
 
 /** `io.k8s.api.storage.v1.CSIStorageCapacity` */
@@ -125,7 +125,7 @@ export interface VolumeAttributesClass {
 export interface VolumeError {
   errorCode?: number
   message?: string
-  time?: MetaV1.Time
+  time?: MetaV1.Time | null
 }
 
 /** `io.k8s.api.storage.v1.VolumeNodeResources` */

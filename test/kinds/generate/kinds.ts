@@ -1,8 +1,7 @@
 import { execFileSync } from "node:child_process"
 import { join } from "node:path"
-import { regularPlural } from "../../../src/kinds/builtIn.js"
 import { root } from "../../docs/pages.js"
-import { IMPORTED_AS, keepAssignable } from "./released.js"
+import { asSent } from "./sent.js"
 import { apiVersionOf, pathOf, placeOf, printModules, specifierOf } from "./types.js"
 
 /** A kind that is served in two places has its plain name in one of them. These are the others. */
@@ -11,16 +10,14 @@ const RENAMED = {
   "autoscaling/v1 HorizontalPodAutoscaler": "HorizontalPodAutoscalerV1",
 }
 
-const importName = (module) => IMPORTED_AS[module] ?? module
-
 const printKind = ({ name: plural, exported, schemaName, kind, namespaced, verbs, ...resource }) => {
   const apiVersion = apiVersionOf(resource)
   const { module, name } = placeOf(schemaName)
-  const args = [apiVersion, kind, ...(plural === regularPlural(kind) ? [] : [plural])]
-  const call = `${namespaced ? "namespaced" : "clusterWide"}(${args.map((arg) => JSON.stringify(arg)).join(", ")})`
+  const { group, version } = resource
+  const call = `make(${JSON.stringify({ group, version, kind, plural, scope: namespaced ? undefined : "Cluster" })})`
   const limited = verbs.includes("watch") ? "" : ` Its only verbs: ${verbs.toSorted().join(", ")}.`
   return `/** The JSON of \`${apiVersion}\` ${kind}. */
-    export type ${exported} = ${importName(module)}.${name}
+    export type ${exported} = ${module}.${name}
     /** \`${apiVersion}\` ${kind}${namespaced ? "" : ", cluster-scoped"}.${limited} */
     export const ${exported}: Resource<${exported}> = /* @__PURE__ */ ${call}`
 }
@@ -29,9 +26,8 @@ const printKinds = (kinds, modules) => {
   const used = modules.filter((module) => kinds.some(({ schemaName }) => placeOf(schemaName).module === module))
   return [
     [
-      'import type { Resource } from "../model/Resource.js"',
-      'import { clusterWide, namespaced } from "./builtIn.js"',
-      ...used.map((module) => `import type * as ${importName(module)} from "${specifierOf(module, "src/kinds")}"`),
+      'import { make, type Resource } from "../model/Resource.js"',
+      ...used.map((module) => `import type * as ${module} from "${specifierOf(module, "src/kinds")}"`),
     ].join("\n"),
     modules.map((module) => `export type * as ${module} from "${specifierOf(module, "src/kinds")}"`).join("\n"),
     ...kinds.map(printKind),
@@ -70,7 +66,7 @@ export const generate = async ({ release, resources, schemas }) => {
 
   // Subresources add the types of their bodies, such as Scale. Those that only stream, such as exec, have no schema.
   const roots = resources.flatMap((resource) => schemaNames.get(keyOf(resource)) ?? [])
-  const modules = await printModules(keepAssignable(schemas), roots)
+  const modules = await printModules(asSent(schemas), roots)
   const names = modules.map(([module]) => module)
   const files = [
     ["src/kinds/Kinds.ts", printKinds(kinds, names)],

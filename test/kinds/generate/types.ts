@@ -24,11 +24,9 @@ export const specifierOf = (module, folder) =>
 /** Keeps names and shapes. An enum stays a string, since a later server may add values. */
 const shapeOf = (schema, mention) => {
   const convert = (child) => shapeOf(child, mention)
+  if (schema.nullable) return { anyOf: [convert({ ...schema, nullable: false }), { type: "null" }] }
   const target = schema.$ref ?? schema.allOf?.[0].$ref
-  if (target) {
-    const removed = schema.deprecated && { deprecated: true, description: "Current servers drop this field." }
-    return { tsType: mention(target.split("/").at(-1)), ...removed }
-  }
+  if (target) return { tsType: mention(target.split("/").at(-1)) }
   if (schema.oneOf) return { anyOf: schema.oneOf.map(convert) }
   if (schema.type === "array") return { type: "array", items: convert(schema.items) }
   if (schema.type === "integer") return { type: "number" }

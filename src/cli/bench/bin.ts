@@ -1,5 +1,0 @@
-#!/usr/bin/env node
-import { runAndExit } from "../command.js"
-import { run } from "./command.js"
-
-await runAndExit(run)
