@@ -1,4 +1,4 @@
-import type { Pod } from "kubernetes-types/core/v1.js"
+import type { Pod } from "effect-kube/kinds"
 import { pathOf, type Start } from "../job.js"
 
 /** The least that a cache can do: split lines, `JSON.parse`, `Map.set`. */

@@ -10,7 +10,6 @@ import { figure, table } from "./table.js"
 import { type Mode, play, rehearse } from "./trial.js"
 
 const USAGE = `Usage: effect-kube bench MODULE [options]
-       effect-kube-bench MODULE [options]
 
 Measures each filter and plugin that MODULE exports, from bytes in memory through a real informer to a
 subscriber, beside the built-in filters.

@@ -5,8 +5,9 @@ import { app, execute, node } from "../../runtimes/app.js"
 import { makeFolder, passesIn } from "./folder.js"
 
 const { save } = makeFolder(app)
-const bin = join(app, "node_modules", manifest.name, manifest.bin["effect-kube-bench"])
-const bench = (path) => execute(node, [bin, path, "--objects", "10", "--events", "100", "--rounds", "1", "--json"])
+const bin = join(app, "node_modules", manifest.name, manifest.bin["effect-kube"])
+const bench = (path) =>
+  execute(node, [bin, "bench", path, "--objects", "10", "--events", "100", "--rounds", "1", "--json"])
 
 it("the installed command measures a module that imports the package, and exits despite its timer", async () => {
   const code = `
