@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs"
-import { join } from "node:path"
-import { root } from "../docs/pages.js"
 
-/** What `record.ts` kept of the release, from the checkout's root. Nothing in it is ever edited. */
-export const fixtures = "test/compatibility/fixtures/939e3b0"
+/** The commit of each release. `record.ts` made its folder of fixtures, in which nothing is ever edited. */
+export const RELEASES = ["939e3b0", "21f18bd"]
 
-export const readFixture = (name) => readFileSync(join(root, fixtures, name), "utf8")
+/** The releases that have checkpoints, sharding and the webhook server. */
+export const LATER_RELEASES = RELEASES.slice(1)
+
+export const readFixture = (release, name) =>
+  readFileSync(new URL(`fixtures/${release}/${name}`, import.meta.url), "utf8")

@@ -54,6 +54,6 @@ await Effect.gen(function* () {
 }).pipe(
   Effect.timeout("2 minutes"),
   Effect.provide(Layer.provide(Kube.layer(), ControlPlane.layer())),
-  Logger.withMinimumLogLevel(LogLevel.Warning),
+  Logger.withMinimumLogLevel(LogLevel.None),
   Effect.runPromise,
 )
