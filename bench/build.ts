@@ -8,7 +8,8 @@ import config from "../tsup.config.js"
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url))
 
-const entries: Readonly<Record<string, string | { readonly default: string }>> = manifest.exports
+const entries: Readonly<Record<string, string | { readonly types: string; readonly default?: string }>> =
+  manifest.exports
 
 /** Points the workers' imports of the package at the build, through its `exports`. */
 const published: esbuild.Plugin = {
@@ -16,7 +17,8 @@ const published: esbuild.Plugin = {
   setup: (build) =>
     build.onResolve({ filter: /^effect-kube(\/|$)/ }, ({ path }) => {
       const entry = entries[path.replace("effect-kube", ".")]
-      if (typeof entry !== "object") return { errors: [{ text: `the package does not export ${path}` }] }
+      if (typeof entry !== "object" || entry.default === undefined)
+        return { errors: [{ text: `the package does not export ${path}` }] }
       return { path: entry.default, external: true }
     }),
 }

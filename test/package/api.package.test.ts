@@ -6,7 +6,7 @@ import { API_REPORT } from "../edition/effect3/expected.js"
 import { describeApi, emitDeclarations } from "./report.js"
 
 const entries = Object.entries(manifest.exports)
-  .filter(([, target]) => target.types)
+  .filter(([, target]) => target.default)
   .map(([path, { types }]) => [path.replace(".", manifest.name), join(root, types)])
 const { report, undocumented } = describeApi(emitDeclarations(), entries)
 

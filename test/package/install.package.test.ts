@@ -6,7 +6,14 @@ import manifest from "../../package.json" with { type: "json" }
 import { root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
 import { run } from "./programs.js"
-import { followsTheTutorial, lintsClean, peersOf, temporaryFolder, worksInstalled } from "./suite.js"
+import {
+  examplesHaveDeclarations,
+  followsTheTutorial,
+  lintsClean,
+  peersOf,
+  temporaryFolder,
+  worksInstalled,
+} from "./suite.js"
 
 const temp = temporaryFolder()
 const plane = await startPlane()
@@ -37,3 +44,4 @@ describe.each([
 })
 
 followsTheTutorial(temp, plane, tarball)
+examplesHaveDeclarations(temp)

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { Effect } from "effect"
@@ -8,6 +8,7 @@ import main from "../../package.json" with { type: "json" }
 import { read, root } from "../docs/pages.js"
 import { kubectl } from "../examples/processes.js"
 import { kubeconfigOf } from "../support/accounts.js"
+import { usesOfEveryExport } from "./inferred.js"
 import { poll, run, startNode, tool } from "./programs.js"
 import { programsOf } from "./readme.js"
 
@@ -50,7 +51,7 @@ export const worksInstalled = (temp, plane, { name, source, peers, optionalPeers
     mkdirSync(app)
     writeFileSync(join(app, "package.json"), '{ "type": "module" }')
     await install(source, ...peers)
-    await compile(programsOf(blocks, name), "--module", "nodenext")
+    await compile(programsOf(blocks, name), "--module", "nodenext", "--declaration")
   }, 600_000)
 
   it("holds only the build, and brings no Effect package that was not asked for", () => {
@@ -85,7 +86,7 @@ export const worksInstalled = (temp, plane, { name, source, peers, optionalPeers
   it("every entry point loads, and has sound declarations under a bundler's resolution too", async () => {
     if (optionalPeers.length > 0) await install(...optionalPeers)
     const manifest = JSON.parse(readFileSync(join(app, "node_modules/effect-kube/package.json"), "utf8"))
-    const entries = Object.keys(manifest.exports).filter((path) => manifest.exports[path].types)
+    const entries = Object.keys(manifest.exports).filter((path) => manifest.exports[path].default)
     const code = [
       ...entries.map((path, index) => `export * as entry${index} from "${path.replace(".", manifest.name)}"`),
       'import type { Kinds } from "effect-kube"',
@@ -94,6 +95,13 @@ export const worksInstalled = (temp, plane, { name, source, peers, optionalPeers
     ]
     await compile({ "entries.ts": code.join("\n") }, "--module", "esnext", "--moduleResolution", "bundler")
     await run(app, process.execPath, "entries.js")
+  })
+
+  it("a declaration file can name the inferred type of every export, and of its members", async () => {
+    if (optionalPeers.length > 0) await install(...optionalPeers)
+    const files = usesOfEveryExport(app)
+    expect(files["uses.ts"].split("\n").length).toBeGreaterThan(500)
+    await compile(files, "--module", "nodenext", "--declaration", "--skipLibCheck")
   })
 
   it("`npx effect-kube types` writes a module, and a library's declarations can name the built-in types", async () => {
@@ -112,6 +120,18 @@ export const worksInstalled = (temp, plane, { name, source, peers, optionalPeers
   })
 }
 
+/** The examples are written for Effect 3. They are compiled in the tutorial's project, which has what they import. */
+export const examplesHaveDeclarations = (temp) =>
+  it("the examples compile with `declaration`", async () => {
+    const project = join(temp, "operator")
+    await run(project, "npm", "install", "--no-audit", "--no-fund", "--include=dev")
+    cpSync(join(root, "docs/examples"), join(project, "examples"), { recursive: true })
+    const compilerOptions = { declaration: true, target: "es2023" }
+    const config = { extends: "./tsconfig.json", compilerOptions, include: ["examples"] }
+    writeFileSync(join(project, "tsconfig.examples.json"), JSON.stringify(config))
+    await run(project, "npx", "--no", "--", "tsc", "-p", "tsconfig.examples.json")
+  })
+
 export const followsTheTutorial = (temp, { run: perform }, tarball) =>
   it("the tutorial: `init` in an empty folder gives an operator that passes its test and runs as its account", async () => {
     const project = join(temp, "operator")
@@ -119,6 +139,7 @@ export const followsTheTutorial = (temp, { run: perform }, tarball) =>
     await run(project, "npx", "--yes", "--package", tarball, "effect-kube", "init", "--kind", "Shop")
     await run(project, "npm", "install", "--no-audit", "--no-fund", "--strict-peer-deps")
     expect(await run(project, "npm", "test")).toMatch(/1 passed/)
+    await run(project, "npx", "--no", "--", "tsc", "--declaration")
     writeFileSync(join(temp, "operator.yaml"), await run(project, "npm", "run", "-s", "manifests"))
     await perform(kubectl(["apply", "--warnings-as-errors", "-f", join(temp, "operator.yaml")]))
     await perform(kubectl(["wait", "--for=condition=Established", "crd/shops.example.com"]))
