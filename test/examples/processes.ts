@@ -36,6 +36,6 @@ export const DEMO = [
   "The server holds: CertificateReady, DnsReady.",
   "Pass 1 of three members: 3 writes",
   "Pass 2 of three members: 0 writes",
-  "Scaled it to 3: its Deployment wants 3, and Ready is False (0 of 3 replicas are ready). Reconciles: 1.",
+  "Scaled it to 3: its Deployment wants 3, and Ready is False (GenerationNotObserved). Reconciles: 1.",
   "Deleted the Website: cleanup ran, and a read gives NotFound. Reconciles: 1.",
 ]

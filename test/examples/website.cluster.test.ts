@@ -84,7 +84,7 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("the Website 
       expect(seen).toEqual({ reconciles: 20, writes: Array(20).fill(["deployments", "websites status"]).flat() })
       expect(readyOf(yield* read(Website, ref))).toMatchObject({
         observedGeneration: 21,
-        message: "0 of 21 replicas are ready",
+        message: "Deployment blog: its controller has not yet seen generation 21",
       })
 
       seen.writes = []
@@ -128,7 +128,7 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("the Website 
       )
       const status = { phase: "Running", conditions: [{ type: "Ready", status: "True" }] }
       yield* client.patch(Kinds.Pod, pod, { type: "merge", body: { status } }, { subresource: "status" })
-      yield* untilRead("it is ready", Website, ref, (site) => readyOf(site).message === "1 of 1 replicas are ready")
+      yield* untilRead("it is ready", Website, ref, (site) => readyOf(site).status === "True")
 
       yield* client.delete(Website, ref)
       yield* Effect.forEach([Website, Deployment, Service], (resource) => untilGone(resource, ref))

@@ -27,7 +27,7 @@ export const website = (namespace: string) =>
     const state = Effect.gen(function* () {
       const [ready] = (yield* client.get(Website, blog)).status?.conditions ?? []
       const { spec } = yield* client.get(Kinds.Deployment, blog)
-      return `its Deployment wants ${spec?.replicas}, and Ready is ${ready?.status} (${ready?.message})`
+      return `its Deployment wants ${spec?.replicas}, and Ready is ${ready?.status} (${ready?.reason})`
     })
     const gone = client.get(Website, blog).pipe(
       Effect.flip,

@@ -1,5 +1,5 @@
 import { Effect, Layer } from "effect"
-import { Client, Conditions, Controller, Informer, Kinds } from "effect-kube"
+import { Client, Conditions, Controller, Informer, Kinds, Wait } from "effect-kube"
 import { Website } from "./resource.js"
 
 const LABEL = "example.com/website"
@@ -19,12 +19,12 @@ const reconcile = (object: Website) =>
   Effect.gen(function* () {
     const client = yield* Client
     const deployment = yield* client.apply(Kinds.Deployment, deploymentFor(object), { owner: object })
-    const ready = deployment.status?.readyReplicas ?? 0
+    const { state, reason, message } = Wait.readiness(Kinds.Deployment, deployment)
     yield* Conditions.set(Website, object, {
       type: "Ready",
-      status: ready >= object.spec.replicas ? "True" : "False",
-      reason: "ReplicasCounted",
-      message: `${ready} of ${object.spec.replicas} replicas are ready`,
+      status: state === "Ready" ? "True" : "False",
+      reason,
+      message: `Deployment ${object.metadata.name}: ${message}`,
     })
   })
 

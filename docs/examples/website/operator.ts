@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Client, Conditions, Controller, EventRecorder, Informer, Kinds, LeaderElection } from "effect-kube"
+import { Client, Conditions, Controller, EventRecorder, Informer, Kinds, LeaderElection, Wait } from "effect-kube"
 import { deploymentFor, serviceFor } from "./manifests.js"
 import { Website } from "./Website.js"
 
@@ -9,13 +9,12 @@ const reconcile = (site: Website) =>
     const client = yield* Client
     const deployment = yield* client.apply(Kinds.Deployment, deploymentFor(site), { owner: site })
     yield* client.apply(Kinds.Service, serviceFor(site), { owner: site })
-    const ready = deployment.status?.readyReplicas ?? 0
-    const serving = ready >= site.spec.replicas
+    const { state, reason, message } = Wait.readiness(Kinds.Deployment, deployment)
     yield* Conditions.set(Website, site, {
       type: "Ready",
-      status: serving ? "True" : "False",
-      reason: serving ? "Serving" : "Starting",
-      message: `${ready} of ${site.spec.replicas} replicas are ready`,
+      status: state === "Ready" ? "True" : "False",
+      reason,
+      message: `Deployment ${site.metadata.name}: ${message}`,
     })
   })
 

@@ -20,7 +20,7 @@ export type ${kind} = CustomResource.Type<typeof ${kind}>
 `
 
 const controller = ({ name, kind, group }: Names): string => `import { Effect, Layer } from "effect"
-import { Client, Conditions, Controller, Informer, Kinds } from "effect-kube"
+import { Client, Conditions, Controller, Informer, Kinds, Wait } from "effect-kube"
 import { ${kind} } from "./resource.js"
 
 const LABEL = "${group}/${kind.toLowerCase()}"
@@ -40,12 +40,12 @@ const reconcile = (object: ${kind}) =>
   Effect.gen(function* () {
     const client = yield* Client
     const deployment = yield* client.apply(Kinds.Deployment, deploymentFor(object), { owner: object })
-    const ready = deployment.status?.readyReplicas ?? 0
+    const { state, reason, message } = Wait.readiness(Kinds.Deployment, deployment)
     yield* Conditions.set(${kind}, object, {
       type: "Ready",
-      status: ready >= object.spec.replicas ? "True" : "False",
-      reason: "ReplicasCounted",
-      message: \`\${ready} of \${object.spec.replicas} replicas are ready\`,
+      status: state === "Ready" ? "True" : "False",
+      reason,
+      message: \`Deployment \${object.metadata.name}: \${message}\`,
     })
   })
 
@@ -96,7 +96,7 @@ import { ${kind} } from "../src/resource.js"
 
 const inMemory = Kube.layer().pipe(Layer.provide(TestCluster.layer({ resources: [${kind}] })))
 
-${STARTER.scopedTest}("makes a Deployment, and is ready once that is", () =>
+${STARTER.scopedTest}("makes a Deployment, and is ready only while that has rolled out", () =>
   Effect.gen(function* () {
     yield* Effect.forkScoped(Effect.provide(controller, informers))
     const client = yield* Client
@@ -104,13 +104,19 @@ ${STARTER.scopedTest}("makes a Deployment, and is ready once that is", () =>
     yield* client.create(${kind}, { metadata: ref, spec: { image: "nginx", replicas: 2 } })
 
     const waiting = yield* Wait.until(${kind}, ref, (object) => Conditions.get(object, "Ready") !== undefined)
-    expect(Conditions.get(waiting, "Ready")?.message).toBe("0 of 2 replicas are ready")
+    expect(Conditions.get(waiting, "Ready")?.status).toBe("False")
     const deployment = yield* client.get(Kinds.Deployment, ref)
     expect(deployment.spec).toMatchObject({ replicas: 2, template: { spec: { containers: [{ image: "nginx" }] } } })
 
     // No Pod runs in memory, so the test reports them as ready.
-    yield* client.apply(Kinds.Deployment, { metadata: ref, status: { readyReplicas: 2 } }, { subresource: "status" })
+    const status = { observedGeneration: 1, replicas: 2, updatedReplicas: 2, availableReplicas: 2 }
+    yield* client.apply(Kinds.Deployment, { metadata: ref, status }, { subresource: "status" })
     yield* Wait.until(${kind}, ref, (object) => Conditions.isTrue(object, "Ready"))
+
+    // The Pods of the old image do not count for a new one.
+    yield* client.patch(${kind}, ref, { type: "merge", body: { spec: { image: "nginx:missing" } } })
+    const changed = yield* Wait.until(${kind}, ref, (object) => Conditions.get(object, "Ready")?.observedGeneration === 2)
+    expect(Conditions.get(changed, "Ready")?.status).toBe("False")
   }).pipe(Effect.provide(inMemory)),
 )
 `
