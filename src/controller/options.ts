@@ -61,7 +61,7 @@ export type Watch = Effect.Effect<Watched, unknown, unknown>
 export type Trigger = Stream.Stream<string | ObjectRef | void, unknown, unknown>
 
 /** The functions that do a controller's work. Each may return `Controller.requeueAfter(…)`. */
-export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4 = never, R4 = never> {
+export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> {
   /**
    * Which objects are this controller's, whatever woke their key. Others get no handler and no finalizer.
    * Defaults to all that the informer holds. A `filter` cannot do this, since it sees only changes.
@@ -75,9 +75,9 @@ export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4 = never, R4 = never> {
    * Runs in place of `cleanup`, with the server's JSON, for an object that is being deleted, cannot be decoded, and has
    * no last good copy, as after a restart. Without it, the deletion waits until the object is mended.
    */
-  readonly cleanupUndecodable?: ((json: Live) => Effect.Effect<unknown, E4, R4>) | undefined
+  readonly cleanupUndecodable?: ((json: Live) => Effect.Effect<unknown, E3, R3>) | undefined
   /** Runs when a key is due and the cache has no such object. Unlike `cleanup`, it can be missed. */
-  readonly onGone?: ((name: ObjectName) => Effect.Effect<unknown, E3, R3>) | undefined
+  readonly onGone?: ((name: ObjectName) => Effect.Effect<unknown, E4, R4>) | undefined
   /**
    * Says what a failure means: `"retry"` under backoff, as by default; `"terminal"`, to wait for the next change; or
    * `"fatal"`, to stop the controller with it. Write it after the handlers, so that its argument's type is inferred.
@@ -88,7 +88,7 @@ export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4 = never, R4 = never> {
 }
 
 /** What a controller is for, and what wakes it. */
-export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers, E5 = never, R5 = never> {
+export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers, E5, R5> {
   /** Names it in logs and metrics, and is the field manager of its writes. At most 63 letters, digits, `-`, `_`, `.`. */
   readonly name: string
   /** The objects to reconcile: an informer's tag, or any Effect that gives an informer. */
