@@ -2,16 +2,14 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
-import { counter, gauge, inheritedLabels, labelsOf, type MetricLabels, seconds } from "../edition/effect3/metrics.js"
+import { counter, gauge, inheritedLabels, labelsOf, type Meter, seconds } from "../edition/effect3/metrics.js"
 import { clockOf } from "../edition/effect3/runtime.js"
 import { monotonicMillis } from "../internal/time.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
+import { type InformerCounters, informerCounters } from "./informerCounters.js"
 import type { LifecycleEvent, Plugin } from "./Plugin.js"
-
-const count = (name: string, description: string, labels: MetricLabels): Effect.Effect<void> =>
-  Effect.map(inheritedLabels, (inherited) => counter(name, description, labels, inherited)(1))
 
 const codeOf = (exit: Exit.Exit<ApiResponse, ClientError>): string => {
   if (Exit.isSuccess(exit)) return String(exit.value.status)
@@ -26,16 +24,17 @@ const measure = (event: LifecycleEvent): Effect.Effect<void> => {
       gauge("leader_election_master_status", "1 while this process leads", { name: event.lease }, inherited)(value),
     )
   }
-  const { resource } = event
+  const count = (meterOf: (counters: InformerCounters) => Meter): Effect.Effect<void> =>
+    Effect.map(inheritedLabels, (inherited) => meterOf(informerCounters(event.resource, inherited))(1))
   switch (event._tag) {
     case "Relisted":
-      return count("effect_kube_relists_total", "Lists after the first, by cause", { resource, cause: event.cause })
+      return count(({ relists }) => relists(event.cause))
     case "RolledBack":
-      return count("effect_kube_rollbacks_total", "Times the server went back in time", { resource })
+      return count(({ rollbacks }) => rollbacks)
     case "Undecodable":
-      return count("effect_kube_undecodable_total", "Objects that could not be stored", { resource })
+      return count(({ undecodable }) => undecodable)
     case "WatchFailed":
-      return count("effect_kube_watch_errors_total", "Failed lists and watches", { resource, error: event.error._tag })
+      return count(({ watchErrors }) => watchErrors(event.error._tag))
     default:
       return Effect.void
   }

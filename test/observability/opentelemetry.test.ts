@@ -65,6 +65,8 @@ it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
       ["rest_client_request_duration_seconds", { verb: "patch", resource }, 2],
       ["effect_kube_events_dropped_total", { resource, reason: "own-write" }, 1],
       ["effect_kube_relists_total", { resource, cause: "expired" }, 1],
+      ["effect_kube_relists_total", { resource, cause: "bad-event" }, 0],
+      ["effect_kube_rollbacks_total", { resource }, 0],
       ["effect_kube_watch_errors_total", { resource, error: "Expired" }, 1],
     ]) {
       expect(value(name, { ...labels, ...ours }), name).toBe(expected)
@@ -96,7 +98,7 @@ it("the manual lists exactly the metrics in the source", () => {
     .map((file) => readFileSync(`src/${file}`, "utf8"))
     .join("\n")
   const namesIn = (text, pattern) => new Set(Array.from(text.matchAll(pattern), (match) => match[1]))
-  const made = namesIn(source, /\b(?:count|counter|gauge|seconds)\(\s*"(\w+_\w+)"/g)
+  const made = namesIn(source, /\b(?:count|counter|countersBy|gauge|seconds)\(\s*"(\w+_\w+)"/g)
   expect(
     namesIn(readFileSync("docs/observability.md", "utf8"), /^\| `(\w+_\w+)` +\| (?:counter|gauge|histogram)/gm),
   ).toEqual(made)

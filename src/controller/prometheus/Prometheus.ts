@@ -3,7 +3,6 @@ import * as Metric from "effect/Metric"
 import { seriesOf } from "../../edition/effect3/series.js"
 import { collectors } from "../metrics.js"
 import { format } from "./format.js"
-import { zeroesFor } from "./zeroes.js"
 
 /** The `Content-Type` with which to serve {@link text}. */
 export const contentType = "text/plain; version=0.0.4; charset=utf-8"
@@ -14,8 +13,5 @@ export const contentType = "text/plain; version=0.0.4; charset=utf-8"
  */
 export const text: Effect.Effect<string> = /* @__PURE__ */ Effect.suspend(() => {
   for (const collect of collectors) collect()
-  return Effect.map(Metric.snapshot, (pairs) => {
-    const series = pairs.flatMap(seriesOf)
-    return format([...series, ...series.flatMap(zeroesFor)])
-  })
+  return Effect.map(Metric.snapshot, (pairs) => format(pairs.flatMap(seriesOf)))
 })
