@@ -47,7 +47,7 @@ const reportOn = (connection: ConnectionService): Report => {
   const sources = new Set([...cluster.informers, ...running.flatMap(({ sources }) => sources)])
   const informers = Array.from(sources, (source) => source.health())
   const controllers = running.map((controller) => controller.health())
-  const webhookServers = Array.from(cluster.webhookServers ?? [], (health) => health())
+  const webhookServers = Array.from(cluster.webhookServers, (health) => health())
   return {
     live: informers.every(({ state }) => state !== "stopped"),
     ready:

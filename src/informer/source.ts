@@ -44,7 +44,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   readonly resource: Id
   readonly resourceName: string
   readonly namespaces: Namespaces | undefined
-  declare readonly watch: WatchOptions
+  readonly watch: WatchOptions
   readonly hasPluginFilter: boolean
   readonly selection: WatchOptions
   readonly selects: (json: Live) => boolean

@@ -27,8 +27,7 @@ export class Cluster {
   readonly route: Redacted.Redacted
   readonly #informers = new Set<Source>()
   readonly #controllers = new Set<RunningController>()
-  /** Set by the first webhook server, so that it adds nothing to other programs. */
-  declare webhookServers?: Set<() => WebhookServerHealth>
+  readonly #webhookServers = new Set<() => WebhookServerHealth>()
   readonly #discovery: DiscoveryCache = { started: 0, outdated: 0 }
 
   constructor(server: string, route: ReadonlyArray<unknown>) {
@@ -43,6 +42,10 @@ export class Cluster {
 
   get controllers(): Set<RunningController> {
     return this.#controllers
+  }
+
+  get webhookServers(): Set<() => WebhookServerHealth> {
+    return this.#webhookServers
   }
 
   get discovery(): DiscoveryCache {

@@ -64,8 +64,8 @@ const start = <R>(
       error,
     })
     const cluster = clusterOf(client.connection)
-    cluster.webhookServers = (cluster.webhookServers ?? new Set()).add(health)
-    yield* Effect.addFinalizer(() => Effect.sync(() => cluster.webhookServers?.delete(health)))
+    cluster.webhookServers.add(health)
+    yield* Effect.addFinalizer(() => Effect.sync(() => cluster.webhookServers.delete(health)))
 
     const holdersAt = (port: number) =>
       Effect.flatMap(settings.addressAt(port), (address) => readBundleHolders(client, name, address, converters))
