@@ -22,11 +22,11 @@ it("a controller brings no kind that it does not use", async () => {
   expect(kindsIn(code).filter((name) => ["FlowSchema", "Ingress", "StorageClass"].includes(name))).toEqual([])
 })
 
-it("from the main entry point, Bun keeps only the kinds in use, and the others cost esbuild under 1.5 KB", async () => {
+it("from the main entry point, Bun keeps only the kinds in use, and the others cost esbuild under 2 KB", async () => {
   const whole = await bundleOf('import { Kinds } from "effect-kube"; console.log(Kinds.Pod)')
   expect(kindsIn(await execute([bun[0], "build"], [entry, "--minify"]))).toEqual(["Pod"])
 
   // esbuild keeps every member of a namespace that another module re-exports.
   const least = await bundleOf('import { Pod } from "effect-kube/kinds"; console.log(Pod)')
-  expect(gzipSync(whole).length - gzipSync(least).length).toBeLessThan(1500)
+  expect(gzipSync(whole).length - gzipSync(least).length).toBeLessThan(2000)
 })

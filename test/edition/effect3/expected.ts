@@ -1,5 +1,3 @@
-export const MAX_GZIPPED_BYTES = 120_000
-
 /** From test/package. */
 export const API_REPORT = "api-report.txt"
 

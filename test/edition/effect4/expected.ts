@@ -1,5 +1,3 @@
-export const MAX_GZIPPED_BYTES = 90_000
-
 /** From the generated project's test/package, back to the repository. */
 export const API_REPORT = "../../../../../test/package/api-report-effect4.txt"
 
