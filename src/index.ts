@@ -1,5 +1,5 @@
 // What `Kube.layer` provides, and what is built on it.
-export { Client, type ClientService } from "./client/Client.js"
+
 export { Connection, type ConnectionOptions, type ConnectionService } from "./client/Connection.js"
 export type {
   ApplyOptions,
@@ -13,6 +13,7 @@ export type {
   UpdateOptions,
   WriteOptions,
 } from "./client/options.js"
+export type { ClientService } from "./client/service.js"
 export * from "./conditions/index.js"
 export * as Controller from "./controller/Controller.js"
 export * from "./controller/events/index.js"
@@ -53,3 +54,4 @@ export {
 export type { WatchEvent, WatchItem, WatchOptions } from "./watch/events.js"
 export * as TimeTravel from "./watch/TimeTravel.js"
 export { WatchStream, type WatchStreamService } from "./watch/WatchStream.js"
+export { Client } from "./writes/Client.js"

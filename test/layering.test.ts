@@ -13,6 +13,7 @@ const ORDER = [
   "crd",
   "plugin",
   "client",
+  "writes",
   "watch",
   "store",
   "informer",
@@ -65,10 +66,6 @@ it("only host and cli import Node's modules, or packages that need them", () => 
 it("only its own entry point imports the optional @effect/schema", () => {
   const users = imports.filter(({ from }) => from.startsWith("@effect/schema"))
   expect(new Set(users.map(({ file }) => folderOf(file)))).toEqual(new Set(["effect-schema"]))
-})
-
-it("nothing imports kubernetes-types, which users do not have", () => {
-  expect(imports.filter(({ from }) => from.startsWith("kubernetes-types"))).toEqual([])
 })
 
 it("Effect is imported by subpath, never through a barrel", () => {

@@ -53,11 +53,16 @@ export interface UpdateOptions extends WriteOptions {
 export interface ApplyOptions extends CreateOptions, UpdateOptions {
   /** Takes over fields that other managers own. Defaults to true inside a reconcile, else false. */
   readonly force?: boolean | undefined
+  /**
+   * With `owner`: takes an object that has no controller and that this field manager has never written. Without it,
+   * such an object is somebody's own, and the apply fails with `InvalidInput`.
+   */
+  readonly adopt?: boolean | undefined
 }
 
 /** Options for `delete`. */
 export interface DeleteOptions {
-  /** Fails with `Conflict` unless the object still has these. */
+  /** Fails with `Conflict` unless the object still has these. An object that was read needs no `uid` here. */
   readonly preconditions?:
     | { readonly uid?: string | undefined; readonly resourceVersion?: string | undefined }
     | undefined

@@ -37,6 +37,7 @@ export const statusError = (
   code: number,
   status: unknown,
   retryAfterHeader?: string,
+  redact: (text: string) => string = (text) => text,
 ): KubeError.StatusError => {
   const causes = at(status, "details", "causes")
   const waits = [secondsIn(retryAfterHeader), secondsIn(at(status, "details", "retryAfterSeconds"))].filter(
@@ -47,12 +48,16 @@ export const statusError = (
     operation,
     code,
     reason: stringAt(status, "reason")?.slice(0, 128) ?? "",
-    detail: said?.trim().slice(0, MAX_DETAIL) || "the server gave no reason",
-    causes: (Array.isArray(causes) ? causes : []).map((cause: unknown) => ({
-      field: stringAt(cause, "field") ?? "",
-      reason: stringAt(cause, "reason") ?? "",
-      message: stringAt(cause, "message") ?? "",
-    })),
+    detail:
+      redact(said ?? "")
+        .trim()
+        .slice(0, MAX_DETAIL) || "the server gave no reason",
+    causes: (Array.isArray(causes) ? causes : []).map((cause: unknown) => {
+      const field = stringAt(cause, "field") ?? ""
+      // What is hidden depends on the field, which the whole message puts before each cause in this way.
+      const message = redact(`${field}: ${stringAt(cause, "message") ?? ""}`)
+      return { field, reason: stringAt(cause, "reason") ?? "", message: message.slice(`${field}: `.length) }
+    }),
     retryAfterSeconds: waits.length > 0 ? Math.max(...waits) : undefined,
   })
 }

@@ -5,23 +5,22 @@ import * as HttpTraceContext from "@effect/platform/HttpTraceContext"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as FiberRef from "effect/FiberRef"
 import * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
 import type * as Tracer from "effect/Tracer"
 import { sleep } from "../internal/time.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
-import type { ClientError, Operation } from "../model/KubeError.js"
+import type { ClientError } from "../model/KubeError.js"
 import type { Composed } from "../plugin/hooks.js"
 import { parseJson, readText } from "./body.js"
 import type { ConnectionService } from "./Connection.js"
 import { announceWatch } from "./cluster.js"
+import { asDryRun, isDryRun } from "./dryRun.js"
 import { encodeBody } from "./encode.js"
 import { abortAll, makeExecute, type OpenRequests } from "./execute.js"
 import { operationOf, pathOf } from "./paths.js"
 import { statusError } from "./status.js"
-import { makeWarningHandler } from "./warnings.js"
-import { currentRewrite } from "./writes.js"
+import { makeWarningHandler, parseWarnings } from "./warnings.js"
 
 type RequestOptions = { readonly retry?: boolean | undefined } | undefined
 
@@ -56,19 +55,24 @@ const accept = ({ resource, verb }: ApiRequest): string =>
     ? `application/json;as=PartialObjectMetadata${verb === "list" ? "List" : ""};g=meta.k8s.io;v=v1`
     : "application/json"
 
+/** Takes out of the server's words about a request what must not reach an error, a log or a span. */
+export type Redact = (request: ApiRequest, text: string) => string
+
 export const makeTransport = (
   connection: ConnectionService,
   http: HttpClient.HttpClient,
-  hooks: Composed,
+  currentHooks: Effect.Effect<Composed>,
+  redact: Redact,
 ): Transport => {
   const execute = makeExecute(http, Duration.toMillis(connection.silenceTimeout))
-  const onWarnings = makeWarningHandler(hooks)
+  const onWarnings = makeWarningHandler()
 
   const toError = (
-    operation: Operation,
+    request: ApiRequest,
     response: ApiResponse,
     token: string | undefined,
   ): Effect.Effect<never, ClientError> => {
+    const operation = operationOf(request)
     const { status, headers } = response
     if (status < 400) {
       return Effect.fail(
@@ -81,7 +85,9 @@ export const makeTransport = (
         // A proxy's error page may echo the request's headers.
         const text = token !== undefined && token.length >= 8 ? said.replaceAll(token, "<redacted>") : said
         const parsed = Either.getOrElse(parseJson(text, operation.resource), () => text)
-        return Effect.fail(statusError(operation, status, parsed, headers["retry-after"]))
+        return Effect.fail(
+          statusError(operation, status, parsed, headers["retry-after"], (text) => redact(request, text)),
+        )
       }),
     )
   }
@@ -89,6 +95,7 @@ export const makeTransport = (
   /** One HTTP request, as the plugins have left it. */
   const send = (
     request: ApiRequest,
+    hooks: Composed,
     span: Tracer.Span,
     open: OpenRequests,
   ): Effect.Effect<ApiResponse, ClientError> => {
@@ -109,18 +116,23 @@ export const makeTransport = (
       const url = connection.server + path.right
       const bare = HttpClientRequest.make(METHODS[request.verb])(url, text && { body: HttpBody.text(text.right, type) })
       const outgoing = HttpClientRequest.setHeaders(bare, headers)
-      const operation = operationOf(request)
-      return Effect.flatMap(execute(outgoing, operation, open), (response) => {
+      return Effect.flatMap(execute(outgoing, operationOf(request), open), (response) => {
         span.attribute("http.response.status_code", response.status)
         const { status, headers } = response
-        const result = status >= 200 && status < 300 ? Effect.succeed(response) : toError(operation, response, token)
-        return headers.warning === undefined ? result : Effect.zipRight(onWarnings(headers.warning, request), result)
+        const result = status >= 200 && status < 300 ? Effect.succeed(response) : toError(request, response, token)
+        if (headers.warning === undefined) return result
+        const warnings = parseWarnings(headers.warning).map((text) => redact(request, text))
+        return Effect.zipRight(onWarnings(warnings, request, hooks), result)
       })
     })
   }
 
   /** One attempt, with its span and the plugins' hooks around it. */
-  const attempt = (request: ApiRequest, open: OpenRequests): Effect.Effect<ApiResponse, ClientError> => {
+  const attempt = (
+    request: ApiRequest,
+    hooks: Composed,
+    open: OpenRequests,
+  ): Effect.Effect<ApiResponse, ClientError> => {
     const { verb, resource, namespace, name } = operationOf(request)
     const attributes = {
       "http.request.method": METHODS[request.verb],
@@ -131,7 +143,7 @@ export const makeTransport = (
     }
     return Effect.useSpan(`kube ${verb} ${resource}`, { ...CLIENT_SPAN, attributes }, (span) =>
       Effect.withParentSpan(
-        hooks.aroundRequest(request, (final) => Effect.suspend(() => send(final, span, open))),
+        hooks.aroundRequest(request, (final) => Effect.suspend(() => send(final, hooks, span, open))),
         span,
       ),
     )
@@ -142,7 +154,9 @@ export const makeTransport = (
     options: RequestOptions,
     open: OpenRequests,
   ): Effect.Effect<ApiResponse, ClientError> => {
-    const once = Effect.flatMap(FiberRef.get(currentRewrite), (rewrite) => attempt(rewrite?.(request) ?? request, open))
+    const once = Effect.flatMap(isDryRun, (dryRun) =>
+      Effect.flatMap(currentHooks, (hooks) => attempt(dryRun ? asDryRun(request) : request, hooks, open)),
+    )
     const go = (retries: number, refreshed: boolean): Effect.Effect<ApiResponse, ClientError> =>
       Effect.catchAll(once, (error) => {
         if (error._tag === "Unauthorized" && connection.onUnauthorized !== undefined && !refreshed) {

@@ -10,10 +10,14 @@ const MAX_LENGTH = 1024
 const WARNING = /(?:^|,)\s*299 \S+ "((?:[^"\\]|\\.)*)"/g
 
 export const parseWarnings = (header: string): Array<string> =>
-  Array.from(header.matchAll(WARNING), ([, quoted = ""]) => quoted.replace(/\\(.)/g, "$1").slice(0, MAX_LENGTH))
+  Array.from(header.matchAll(WARNING), ([, quoted = ""]) => quoted.replace(/\\(.)/g, "$1"))
 
-/** Gives the function that takes a response's `Warning` header: plugins see every warning, and each is logged once. */
-export const makeWarningHandler = (hooks: Composed): ((header: string, request: ApiRequest) => Effect.Effect<void>) => {
+/** Gives the function that takes a response's warnings: plugins see every one, and each is logged once. */
+export const makeWarningHandler = (): ((
+  warnings: ReadonlyArray<string>,
+  request: ApiRequest,
+  hooks: Composed,
+) => Effect.Effect<void>) => {
   const logged = new Set<string>()
   const log = (text: string): Effect.Effect<void> => {
     if (logged.has(text) || logged.size > MAX_LOGGED) return Effect.void
@@ -21,8 +25,12 @@ export const makeWarningHandler = (hooks: Composed): ((header: string, request: 
       ? Effect.logWarning(`The API server has sent more than ${MAX_LOGGED} distinct warnings, and no more are logged`)
       : Effect.logWarning(`The API server warns: ${text}`)
   }
-  return (header, request) =>
-    Effect.forEach(parseWarnings(header), (text) => Effect.zipRight(log(text), hooks.onWarning(text, request)), {
-      discard: true,
-    })
+  return (warnings, request, hooks) =>
+    Effect.forEach(
+      warnings.map((text) => text.slice(0, MAX_LENGTH)),
+      (text) => Effect.zipRight(log(text), hooks.onWarning(text, request)),
+      {
+        discard: true,
+      },
+    )
 }

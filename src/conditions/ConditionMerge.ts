@@ -5,14 +5,15 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type * as Layer from "effect/Layer"
 import { orAbsent } from "../client/absent.js"
-import { Client, type ClientService } from "../client/Client.js"
-import { encoderFor } from "../client/encoder.js"
+import type { ClientService } from "../client/service.js"
 import { layerPerCluster } from "../edition/effect3/runtime.js"
 import { at, type JsonRecord } from "../internal/json.js"
 import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
+import { Client } from "../writes/Client.js"
+import { encoderFor } from "../writes/encoder.js"
 import { type AnyCondition, check } from "./condition.js"
 import { type ConditionConflict, diff, type MergeOptions, merge, type Patch } from "./merge.js"
 import { conditionsIn, mainPatch, prunedFrom, statusPatch } from "./parts.js"
@@ -117,10 +118,9 @@ const make = (client: ClientService): ConditionMergeService => {
       }
       const saveError = (failures: ReadonlyArray<SaveFailure>): SaveError =>
         new SaveError({ resource: resourceName(resource), key: keyOf(before), failures })
-      const encode = yield* Effect.mapError(encoderFor(client, resource, before), (error) =>
-        saveError([{ part: "object", error }]),
+      const { json: old, encode } = yield* Effect.mapError(encoderFor(client, resource, before), (error) =>
+        error._tag === "InvalidInput" ? error : saveError([{ part: "object", error }]),
       )
-      const old = yield* encode(before)
       const wanted = yield* encode(after)
       const conditions = diff(...(yield* Either.mapLeft(Either.all([conditionsIn(old), conditionsIn(wanted)]), refuse)))
       const main = mainPatch(old, wanted)

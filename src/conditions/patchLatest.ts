@@ -1,17 +1,17 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Random from "effect/Random"
-import type { ClientService } from "../client/Client.js"
-import { operationOf } from "../client/paths.js"
-import { cachedCopy } from "../client/read.js"
 import { retryOnConflict } from "../client/retry.js"
-import type { CachedCopy } from "../client/writes.js"
+import type { ClientService } from "../client/service.js"
 import { isRecord, type JsonRecord } from "../internal/json.js"
-import { type ClientError, Conflict, InvalidInput, NotFound } from "../model/KubeError.js"
+import { type ClientError, Conflict, InvalidInput, type NotFound } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { asJson, resourceName } from "../model/resources.js"
 import { compare } from "../model/Version.js"
+import { cachedCopy } from "../writes/caches.js"
+import { replaced } from "../writes/identity.js"
+import type { CachedCopy } from "../writes/writer.js"
 
 /** The object to patch. */
 export interface PatchTarget {
@@ -70,17 +70,12 @@ export const patchLatest = <E>(
       return yield* new InvalidInput({ field: "object", detail: "it has no uid; pass it as the server gave it" })
     // A metadata-only read would show no conditions, and the write would then erase everybody else's.
     const json = asJson<KubeObject>({ ...resource, metadataOnly: false })
-    const notFound = (reason: string, detail: string): NotFound => {
-      const operation = operationOf({ verb: "patch", resource, subresource, namespace, name })
-      return new NotFound({ operation, code: 404, reason, detail, causes: [] })
-    }
-
     const read = Effect.flatMap(
       Effect.suspend(() => client.get(json, object)),
       (latest): Effect.Effect<Live, NotFound> =>
         latest.metadata.uid === uid
           ? Effect.succeed(latest)
-          : notFound("Replaced", "it was deleted, and another object now has its name"),
+          : replaced({ verb: "patch", resource, subresource, namespace, name }),
     )
     const send = ({ metadata: { resourceVersion } }: Live, patch: JsonRecord): Effect.Effect<Live, ClientError> => {
       const body = { ...patch, metadata: { ...(isRecord(patch.metadata) && patch.metadata), uid, resourceVersion } }

@@ -1,9 +1,9 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import { Client } from "../client/Client.js"
 import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
 import type { ControllerHealth, Health as InformerHealth, WebhookServerHealth } from "../model/health.js"
+import { Client } from "../writes/Client.js"
 
 export type { ControllerHealth, ShardingHealth, WebhookServerHealth } from "../model/health.js"
 

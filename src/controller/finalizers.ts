@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { ClientService } from "../client/Client.js"
+import type { ClientService } from "../client/service.js"
 import { patchLatest } from "../conditions/patchLatest.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"

@@ -1,17 +1,18 @@
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import type { ClientService } from "../client/Client.js"
 import { clusterOf } from "../client/cluster.js"
-import { readIfAllowed } from "../client/read.js"
+import type { ClientService } from "../client/service.js"
 import type { Change } from "../model/change.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
 import { fromServerJson, type Source, type Undecodable } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import { keepsField } from "../store/changes.js"
+import { readIfAllowed } from "../writes/read.js"
 import { type Departure, Departures } from "./departures.js"
 import { EventRecorder } from "./events/EventRecorder.js"
 import { type Finalizer, makeFinalizer } from "./finalizers.js"
 import type { Handlers, ResolvedOptions } from "./options.js"
+import type { OwnWriter } from "./own/writer.js"
 import { isRequeue, requeueAfter } from "./requeue.js"
 import { finalizerWarning } from "./strays.js"
 
@@ -26,12 +27,21 @@ export class Lifecycle<A extends KubeObject, R> {
   readonly #settings: ResolvedOptions
   readonly #client: ClientService
   readonly #source: Source<A>
+  /** Calls a handler, whose writes then go to that very object. */
+  readonly #call: (object: Live, handler: () => Work<R>) => Work<R>
   /** Absent without a `cleanup`. */
   readonly #finalizer: Finalizer | undefined
   /** The keys of cached objects that are not managed, and have been named in a warning for their finalizer. */
   readonly #warned = new Set<string>()
 
-  constructor(handlers: AnyHandlers<A, R>, settings: ResolvedOptions, client: ClientService, source: Source<A>) {
+  constructor(
+    handlers: AnyHandlers<A, R>,
+    settings: ResolvedOptions,
+    client: ClientService,
+    source: Source<A>,
+    writer: OwnWriter,
+  ) {
+    this.#call = (object, handler) => Effect.suspend(() => writer.callFor(source, object, handler()))
     this.#handlers = handlers
     this.#settings = settings
     this.#client = client
@@ -109,7 +119,7 @@ export class Lifecycle<A extends KubeObject, R> {
   #cleanUp(finalizer: Finalizer, object: Live<A>): Work<R> {
     return finalizer.removeAfter(
       object,
-      Effect.suspend(() => this.#handlers.cleanup?.(object) ?? Effect.void),
+      this.#call(object, () => this.#handlers.cleanup?.(object) ?? Effect.void),
     )
   }
 
@@ -119,7 +129,7 @@ export class Lifecycle<A extends KubeObject, R> {
     const run = (object: Live<A>): Work<R> =>
       finalizer !== undefined && object.metadata.deletionTimestamp
         ? this.#cleanUp(finalizer, object)
-        : Effect.suspend(() => this.#handlers.reconcile(object))
+        : this.#call(object, () => this.#handlers.reconcile(object))
     if (finalizer === undefined || finalizer.isOn(object)) return run(object)
     if (object.metadata.deletionTimestamp) return undefined
     // The echo of this write is hidden, so the work goes on in the same run, with the object as it is by now.
@@ -228,7 +238,7 @@ export class Lifecycle<A extends KubeObject, R> {
       cleanupUndecodable &&
       finalizer.removeAfter(
         json,
-        Effect.suspend(() => cleanupUndecodable(json)),
+        this.#call(json, () => cleanupUndecodable(json)),
       )
     )
   }

@@ -38,7 +38,8 @@ export interface Settings {
   readonly finalizer?: string | undefined
   /**
    * What becomes of an object that has the finalizer and leaves the informer's selectors, its `namespaces` or `manages`. With `"keep"`,
-   * the default, a warning names it. With `"cleanup"`, `cleanup` runs and the finalizer is removed.
+   * the default, a warning names it. With `"cleanup"`, `cleanup` runs and the finalizer is removed. That includes
+   * one that left while the controller was down, so controllers that divide a kind need different finalizers.
    */
   readonly unselected?: "keep" | "cleanup" | undefined
   /**
@@ -76,7 +77,7 @@ export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> {
    * no last good copy, as after a restart. Without it, the deletion waits until the object is mended.
    */
   readonly cleanupUndecodable?: ((json: Live) => Effect.Effect<unknown, E3, R3>) | undefined
-  /** Runs when a key is due and the cache has no such object. Unlike `cleanup`, it can be missed. */
+  /** Runs once no object has the key's name: its deletion was seen, or the server says so. Unlike `cleanup`, it can be missed. */
   readonly onGone?: ((name: ObjectName) => Effect.Effect<unknown, E4, R4>) | undefined
   /**
    * Says what a failure means: `"retry"` under backoff, as by default; `"terminal"`, to wait for the next change; or

@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { Client, type ClientService } from "../client/Client.js"
 import { clusterOf } from "../client/cluster.js"
+import type { ClientService } from "../client/service.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import type { Informer } from "../informer/Informer.js"
 import { currentReader, type Reader } from "../informer/reader.js"
@@ -14,7 +14,8 @@ import type { Cluster, RunningController } from "../model/cluster.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, splitKey } from "../model/object.js"
 import type { Source } from "../model/source.js"
-import { Hooks } from "../plugin/hooks.js"
+import { Hooks } from "../plugin/installed.js"
+import { Client } from "../writes/Client.js"
 import type { Synced } from "./checkpoint/capture.js"
 import { type Checkpointer, openCheckpoint, type Roles, refuseWrapped } from "./checkpoint/checkpointer.js"
 import { Dispatcher } from "./dispatcher.js"
@@ -120,7 +121,7 @@ const startSources = <A extends KubeObject>(
 
     const informer = yield* options.for
     const subscription = yield* subscribeTo(informer, "for", settings.resync)
-    const lifecycle = new Lifecycle<A, unknown>(options, settings, client, subscription.source)
+    const lifecycle = new Lifecycle<A, unknown>(options, settings, client, subscription.source, writer)
     const primary = {
       ...inputOf(informer, { filter: filter && ((change) => filter(change) || lifecycle.mustSee(change)) }),
       subscription,

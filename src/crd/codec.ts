@@ -1,15 +1,13 @@
 import * as Either from "effect/Either"
-import { findAll } from "../internal/exactJson.js"
 import { isRecord, type JsonRecord } from "../internal/json.js"
 import { describeThrownByParser, unlessQuoting } from "../internal/quotedValues.js"
 import { asGuarded } from "../model/guardedCodec.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
-import { SpellingKey } from "../model/resources.js"
+import { type HasKnownFields, KnownFieldsKey } from "../model/resources.js"
 import type { Issue, Parser, SchemaLibrary } from "./library.js"
 import { roundingNearIntegers } from "./nearIntegers.js"
 import { child } from "./paths.js"
-import { spelling } from "./spelling.js"
 
 const LONGEST_MESSAGE = 300
 const EXPECTED = "Expected "
@@ -89,31 +87,19 @@ const converter = <To>(spec: Parser, status: Parser | undefined) =>
     return isObject<To>(result) ? Either.right(result) : Either.left("metadata: is missing")
   })
 
-const isNotFinite = (value: unknown): value is number => typeof value === "number" && !Number.isFinite(value)
-
-/** A Schema's number may be NaN or infinite. That would be written as null, which deletes the field. */
-const finiteOnly =
-  (encoder: Parser): Parser =>
-  (decoded) =>
-    Either.flatMap(encoder(decoded), (json) => {
-      const issues = findAll(json, isNotFinite).map(({ path, value }) => ({ path, message: `JSON has no ${value}` }))
-      return issues.length > 0 ? Either.left(issues) : Either.right(json)
-    })
-
 export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
   library: SchemaLibrary<N>,
   spec: N,
   status: N | undefined,
-): Codec<A, I> => ({
-  identity: false,
-  // A Schema that only checks encodes to the very JSON that it decoded.
-  ...([spec, status].some((ast) => ast !== undefined && library.transforms(ast)) && { [SpellingKey]: spelling }),
-  decode: converter<A>(
-    roundingNearIntegers(library.decoder(spec)),
-    status === undefined ? undefined : roundingNearIntegers(library.decoder(status)),
-  ),
-  encode: converter<I>(
-    finiteOnly(library.encoder(spec)),
-    status === undefined ? undefined : finiteOnly(library.encoder(status)),
-  ),
-})
+): Codec<A, I> & HasKnownFields => {
+  const convertWith = <To>(parserFor: (ast: N) => Parser) =>
+    converter<To>(parserFor(spec), status === undefined ? undefined : parserFor(status))
+  const encode = convertWith<I>(library.encoder)
+  const decodeKnown = convertWith<A>((ast) => roundingNearIntegers(library.pruningDecoder(ast)))
+  return {
+    identity: false,
+    decode: convertWith<A>((ast) => roundingNearIntegers(library.decoder(ast))),
+    encode,
+    [KnownFieldsKey]: (json) => Either.getOrUndefined(Either.flatMap(decodeKnown(json), encode)),
+  }
+}

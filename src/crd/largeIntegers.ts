@@ -1,15 +1,14 @@
 // A converter works on ordinary JSON, in which JavaScript rounds an integer past 2^53. So each such integer is given
 // to it as a nearby number that stands for nothing else in the object, and gets its digits back wherever it comes out.
 import * as Either from "effect/Either"
-import { ExactInteger, findAll, isRounded } from "../internal/exactJson.js"
+import { ExactInteger, isExact, isRounded } from "../internal/exactJson.js"
 import { isRecord, type JsonRecord } from "../internal/json.js"
+import { findAll, formatPath } from "../internal/jsonPaths.js"
 import type { Converted } from "./convert.js"
-import { child } from "./paths.js"
 
 /** The digits of an integer that may be past 2^53, and that JavaScript writes without an exponent. */
 const LONG_DIGITS = /(?<!\d)[1-9]\d{15,20}(?!\d)/g
 
-const isExact = (value: unknown): value is ExactInteger => value instanceof ExactInteger
 const isString = (value: unknown): value is string => typeof value === "string"
 const unsigned = ({ digits }: ExactInteger): string => digits.replace("-", "")
 const byMagnitude = (a: string, b: string): number => a.length - b.length || (a < b ? -1 : 1)
@@ -60,7 +59,7 @@ export const keepingLargeIntegers = (object: JsonRecord, convert: (object: JsonR
     const json: JsonRecord = JSON.parse(JSON.stringify(result))
     const unsure = findAll(json, isRounded).find(({ value }) => (meanings.get(Math.abs(value))?.size ?? 0) > 1)
     if (unsure === undefined) return Either.right(mapJson(json, restore))
-    const path = unsure.path.reduce(child, "").slice(1)
+    const path = formatPath(unsure.path)
     return Either.left(`${path} is an integer past 2^53, and the object's strings hold several that round to it`)
   })
 }

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
-import { findAll } from "../internal/exactJson.js"
 import { type JsonRecord, sameJson } from "../internal/json.js"
+import { findAll } from "../internal/jsonPaths.js"
 import type { InvalidInput } from "../model/KubeError.js"
 
 export interface Issue {
@@ -16,8 +16,8 @@ export interface SchemaLibrary<N> {
   /** Both parsers keep unknown fields. */
   readonly decoder: (ast: N) => Parser
   readonly encoder: (ast: N) => Parser
-  /** Whether decoding may give something other than the JSON that it was given. */
-  readonly transforms: (ast: N) => boolean
+  /** A decoder that drops them. */
+  readonly pruningDecoder: (ast: N) => Parser
   /** Makes a struct's own fields optional. */
   readonly partial: (ast: N) => N
   /** Whether the JSON can have a field of that name. */

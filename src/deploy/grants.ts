@@ -15,7 +15,7 @@ export interface Grant {
   readonly verb: string
   /** Absent for all objects. */
   readonly name: string | undefined
-  /** A verb that serves as well, so that this grant is not needed where that one is given. */
+  /** This grant is not needed where that verb is given. */
   readonly alternative?: string
 }
 
@@ -51,8 +51,8 @@ export const grantsFor = (permissions: Permissions, own: string): Array<Grant> =
   const apply = (target: Target): Array<Grant> => [
     ...here(target, ...(target.subresource === undefined ? ["create", "patch"] : ["patch"])),
     ...blockOwner(target),
-    // An apply with an owner first looks at who controls the child.
-    ...(target.owner === undefined ? [] : here(target, "get").map((read) => ({ ...read, alternative: "list" }))),
+    // An apply with an owner first looks at who controls the child. Where an informer runs, it does so by a list.
+    ...(target.owner === undefined ? [] : here(target, "get").map((read) => ({ ...read, alternative: "watch" }))),
   ]
   const lead = ({ name, namespace = own }: Exclude<Permissions["leads"], string | undefined>): Array<Grant> => [
     ...grant([namespace], { resource: Kinds.Lease }, "create"),

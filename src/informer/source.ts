@@ -46,7 +46,6 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   readonly namespaces: Namespaces | undefined
   readonly watch: WatchOptions
   readonly hasPluginFilter: boolean
-  readonly selection: WatchOptions
   readonly selects: (json: Live) => boolean
   readonly drops: DropCounter
   /** The only reflector, unless there are `namespaces`. Then its store stays empty, and its health is that of the watch of Namespaces. */
@@ -80,7 +79,6 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     this.namespaces = parts.namespaces
     this.drops = parts.drops
     this.hasPluginFilter = parts.pluginFilter !== undefined
-    this.selection = parts.watch
     this.selects = (json) =>
       selectors !== undefined &&
       this.watches(json.metadata.namespace) &&
@@ -243,7 +241,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
 
   prepare(json: Live): Either.Either<Live<A>, DecodeError> {
     if (this.watch.managedFields === "drop") delete json.metadata.managedFields
-    return this.#partsFor(keyOf(json)).store.prepare(json)
+    return this.#partsFor(keyOf(json)).prepare(json)
   }
 
   versionIn(namespace: string | undefined): string | undefined {

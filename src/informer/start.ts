@@ -1,27 +1,27 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import { Client } from "../client/Client.js"
+import type { ConnectionService } from "../client/Connection.js"
 import { currentWatchObserver } from "../client/cluster.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { pushSourceOf } from "../internal/push.js"
 import { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
-import type { Resource } from "../model/Resource.js"
+import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
-import { type Composed, Hooks } from "../plugin/hooks.js"
+import { Hooks, hooksOf, withPlugins } from "../plugin/installed.js"
 import { makeReporter, type Report } from "../plugin/reporter.js"
-import { asDecoded, makeDecoder, PluginTransformKey } from "../store/decoder.js"
+import { asDecoded, makeDecoder } from "../store/decoder.js"
 import { withDecoding } from "../store/decoding.js"
-import { InformerStore, type InformerStoreService } from "../store/InformerStore.js"
+import { InformerStore } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
 import { type GroupedWatchOptions, GroupKey, watchSettingsOf } from "../watch/settings.js"
 import { WatchStream } from "../watch/WatchStream.js"
+import { Client } from "../writes/Client.js"
 import { DropCounter } from "./drops.js"
 import type { Options, Requirements } from "./Informer.js"
 import { resolveNamespaces } from "./namespaces.js"
@@ -57,8 +57,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     yield* watchSettingsOf(resource, options)
     const followNamespaces =
       namespaces === undefined ? undefined : yield* resolveNamespaces(resource, namespaces, options)
-    const stores: InformerStoreService & { readonly [PluginTransformKey]?: Composed["transform"] } =
-      yield* InformerStore
+    const stores = yield* InformerStore
     const [watches, scheduler, hooks, clock, labels, report] = yield* Effect.all([
       WatchStream,
       ResyncScheduler,
@@ -72,7 +71,8 @@ export const start = <A extends KubeObject, I extends KubeObject>(
 
     const onUndecodable = (error: DecodeError): void =>
       report({ _tag: "Undecodable", resource: plural, key: error.key ?? "", error })
-    const decoder = makeDecoder(resource, stores[PluginTransformKey] ?? hooks.transform, options.transform)
+    const { transform } = withPlugins(yield* hooksOf(stores), hooks.plugins)
+    const decoder = makeDecoder(resource, transform, options.transform)
     const lazy = options.decode === "lazy" && decoder.isIdentity
     const storeOptions = { ...options, transform: undefined, decode: lazy ? "lazy" : "eager", onUndecodable } as const
 
@@ -89,14 +89,12 @@ export const start = <A extends KubeObject, I extends KubeObject>(
             undecodable.note({ json, error })
             onUndecodable(error)
           }),
-          toServerJson: (object) =>
-            !resource.metadataOnly && Either.getOrUndefined(bareStore.prepare(object)) === object
-              ? decoder.originalOf(object)
-              : undefined,
+          prepare: decoder.decode,
+          toServerJson: (object) => (resource.metadataOnly ? undefined : decoder.originalOf(object)),
         }
       })
 
-    const watch: WatchOptions = { ...options, decode: lazy ? "lazy" : "deferred" }
+    const watch: WatchOptions = { ...options, decode: lazy ? "lazy" : "eager" }
     const drops = new DropCounter(plural, labels, hooks.observesLifecycle ? report : undefined)
     const source = new InformerSource(
       { name, resource, watch, namespaces, scheduler, pluginFilter: hooks.filter, report, drops },
@@ -150,9 +148,18 @@ export const start = <A extends KubeObject, I extends KubeObject>(
 
     // A watch that goes through no client names no cluster, and the informer must still show in some health report.
     const nearest = Option.getOrUndefined(yield* Effect.serviceOption(Client))?.connection
+    const { view } = decoder
+    const onWatch = (watched: Id, connection: ConnectionService): void => {
+      source.onWatch(watched, connection)
+      if (view !== undefined) source.cluster?.writes.views.open(view)
+    }
+    const unregister = (): void => {
+      source.reportTo(undefined)
+      if (view !== undefined) source.cluster?.writes.views.close(view)
+    }
     yield* Effect.acquireRelease(
       Effect.sync(() => source.reportTo(nearest)),
-      () => Effect.map(stop(source, Cause.empty), () => source.reportTo(undefined)),
+      () => Effect.map(stop(source, Cause.empty), unregister),
     )
     // The watches of the namespaces are children of the fiber that follows them, and so end when the informer stops.
     const run = followNamespaces
@@ -163,11 +170,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
           Effect.exit,
         )
       : runWatch(main, watch)
-    yield* run.pipe(
-      Effect.locally(currentWatchObserver, (watched, connection) => source.onWatch(watched, connection)),
-      Effect.interruptible,
-      Effect.forkScoped,
-    )
+    yield* run.pipe(Effect.locally(currentWatchObserver, onWatch), Effect.interruptible, Effect.forkScoped)
     // The watch names its cluster as it starts, which takes a turn for each fiber that it forks.
     for (let turn = 0; turn < STARTING_TURNS && source.cluster === undefined; turn++) yield* Effect.yieldNow()
     return source

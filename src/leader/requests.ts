@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
-import type { ClientService } from "../client/Client.js"
 import { operationOf } from "../client/paths.js"
-import { currentWriter } from "../client/writes.js"
+import type { ClientService } from "../client/service.js"
 import * as Kinds from "../kinds/Kinds.js"
 import type { Lease } from "../kinds/types/CoordinationV1.js"
 import { type ClientError, TransportError } from "../model/KubeError.js"
+import { currentWriter } from "../writes/writer.js"
 import type { Claim } from "./machine.js"
 import type { Settings } from "./settings.js"
 

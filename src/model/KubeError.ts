@@ -172,6 +172,7 @@ export class PluginError extends Data.TaggedError("PluginError")<{
   readonly plugin: string
   readonly hook: "transform" | "filter" | "aroundRequest" | "aroundReconcile" | "onLifecycle"
   readonly detail: string
+  /** What the hook threw. Absent for `transform` and `filter`, where it could hold an object's values. */
   readonly cause: unknown
 }> {
   override get message(): string {

@@ -1,12 +1,14 @@
 import * as Redacted from "effect/Redacted"
+import { makeKeyedLock } from "../internal/keyedLock.js"
 import type { DiscoveryCache } from "./discovery.js"
 import type { ControllerHealth, WebhookServerHealth } from "./health.js"
 import type { Live } from "./object.js"
 import type { Source } from "./source.js"
+import { Views } from "./views.js"
 
 /** A controller, as health reports and the simulation see it. */
 export interface RunningController {
-  /** The informers that wake it, the one that it is for first. */
+  /** The informers that wake it, the one that it is for first, and those that a handler has waited for. */
   readonly sources: ReadonlyArray<Source>
   health(): ControllerHealth
   /** How many keys its queue holds, due or not. */
@@ -15,6 +17,18 @@ export interface RunningController {
   enqueue(key: string): void
   /** What it has written that an informer's store does not show yet. */
   overlayOf(source: Source): ReadonlyMap<string, Live> | undefined
+}
+
+/** A way to read one object. Each needs another right: a `patch` that is empty and a dry run is answered with the object. */
+export type ReadVerb = "get" | "list" | "patch"
+
+/** What the writes on one connection share. */
+export interface WriteState {
+  readonly views: Views
+  /** Makes the writes to one object take turns, where each rests on the object's version. */
+  readonly withLock: ReturnType<typeof makeKeyedLock>
+  /** By resource and namespace, the verb that was allowed after the first choice had been refused. */
+  readonly allowedReads: Map<string, ReadVerb>
 }
 
 /**
@@ -29,6 +43,7 @@ export class Cluster {
   readonly #controllers = new Set<RunningController>()
   readonly #webhookServers = new Set<() => WebhookServerHealth>()
   readonly #discovery: DiscoveryCache = { started: 0, outdated: 0 }
+  readonly #writes: WriteState = { views: new Views(), withLock: makeKeyedLock(), allowedReads: new Map() }
 
   constructor(server: string, route: ReadonlyArray<unknown>) {
     this.server = server
@@ -50,6 +65,10 @@ export class Cluster {
 
   get discovery(): DiscoveryCache {
     return this.#discovery
+  }
+
+  get writes(): WriteState {
+    return this.#writes
   }
 
   /** A layer that is provided twice is built twice, so two values can stand for one server. */

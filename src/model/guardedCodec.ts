@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { at, isRecord } from "../internal/json.js"
+import { at, cloneJson, isRecord } from "../internal/json.js"
 import { describeThrownByParser, withoutQuotes } from "../internal/quotedValues.js"
 import type { Codec } from "./Resource.js"
 
@@ -15,6 +15,10 @@ export const contentOf = (object: unknown): unknown =>
     ? { ...object, apiVersion: undefined, kind: undefined, metadata: at(object, "metadata", "annotations") }
     : object
 
+/** What a user's function has thrown on an object, without any value of that object. */
+export const describeThrownOn = (thrown: unknown, object: unknown): string =>
+  withoutQuotes(describeThrownByParser(thrown), contentOf(object))
+
 const LEADING_PATH = /^(?:spec|status|data|metadata)(?:\.[\w$-]+|\[\d+\])*: /
 
 const guard = <From, To>(
@@ -29,8 +33,15 @@ const guard = <From, To>(
     })
   })
 
-/** A codec that fails where the given one throws, and whose failures repeat none of the object's values. */
+/**
+ * A codec that fails where the given one throws, and whose failures repeat none of the object's values. Its decoder gets
+ * a copy, since one that is written by hand may change the JSON that a later update starts from.
+ */
 export const guardedCodec = <A, I>(codec: Codec<A, I>): Codec<A, I> =>
   codec.identity || (GuardedKey in codec.decode && GuardedKey in codec.encode)
     ? codec
-    : { ...codec, decode: guard((json) => codec.decode(json)), encode: guard((object) => codec.encode(object)) }
+    : {
+        ...codec,
+        decode: guard((json) => codec.decode(cloneJson(json))),
+        encode: guard((object) => codec.encode(object)),
+      }

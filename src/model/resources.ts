@@ -1,4 +1,3 @@
-import type * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { isRecord } from "../internal/json.js"
 import { isObject, type KubeObject, type Live } from "./object.js"
@@ -28,21 +27,12 @@ export const adopt = <I>(resource: Id, json: unknown): Live<I> | undefined => {
   return isObject<I>(object) ? object : undefined
 }
 
-/** What a Schema's codec carries if decoding and encoding again may change an object's JSON. Other bundles do without it. */
-export interface Spelling {
-  /** Saves a later write the read that would otherwise be needed to keep the object's spelling. */
-  remember(decoded: Live, json: Live): void
-  /** Gives the function that takes the JSON of a changed copy of `object`, and spells its unchanged parts as the server does. */
-  restorerFor<A extends KubeObject, I extends KubeObject, E>(
-    resource: Resource<A, I>,
-    object: A,
-    server: { readonly cached: Effect.Effect<Live | undefined>; readonly read: Effect.Effect<unknown, E> },
-  ): Effect.Effect<(encoded: unknown) => unknown, E>
+/**
+ * Where a Schema's codec keeps the function that gives an object's JSON without the fields that the Schema does not
+ * mention. The codec passes those through, but a struct's `make` and a class's constructor drop them.
+ */
+export const KnownFieldsKey: unique symbol = Symbol.for("effect-kube/Codec/knownFields")
+
+export interface HasKnownFields {
+  readonly [KnownFieldsKey]?: (json: unknown) => unknown
 }
-
-export const SpellingKey: unique symbol = Symbol.for("effect-kube/Codec/spelling")
-
-export const spellingOf = (codec: {
-  readonly identity: boolean
-  readonly [SpellingKey]?: Spelling
-}): Spelling | undefined => codec[SpellingKey]

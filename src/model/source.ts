@@ -35,7 +35,7 @@ export interface Listener<A> {
   onSnapshot?(rollback: boolean, namespace: string | undefined): void
   /** A namespace has left, and `onChange` has been called for the deletion of its objects. */
   onNamespaceLeft?(namespace: string): void
-  /** An object has a new state that cannot be decoded, for which there is no change. */
+  /** An object has a new state that cannot be decoded, or one in such a state has gone. Neither need make a change. */
   onUndecodable?(key: string): void
   /** A list or watch has failed. The informer recovers by itself. */
   onWatchError?(namespace: string | undefined): void
@@ -64,12 +64,6 @@ export interface Source<A extends KubeObject = KubeObject> {
   watches(namespace: string | undefined): boolean
   /** Whether its namespaces and selectors take in an object. */
   selects(json: Live): boolean
-  /** Its options of those names. */
-  readonly selection: {
-    readonly namespace?: string | undefined
-    readonly labels?: Labels | undefined
-    readonly fields?: Fields | undefined
-  }
   /** Whether a plugin's filter may keep changes from listeners. */
   readonly hasPluginFilter: boolean
 
@@ -92,7 +86,7 @@ export interface Source<A extends KubeObject = KubeObject> {
   versionOf(key: string): string | undefined
   /** The objects whose latest state could not be decoded, by key. `get` gives their last good state, if there was one. */
   readonly undecodable: ReadonlyMap<string, Undecodable>
-  /** The server's JSON for a cached object, unless a transform or the store may have altered it. */
+  /** The server's JSON for a cached object, unless a transform may have altered it. */
   toServerJson(object: Live<A>): Live | undefined
   /** Decodes and transforms JSON as the watch's would be, without storing it. It may keep and change `json`. */
   prepare(json: Live): Either.Either<Live<A>, DecodeError>

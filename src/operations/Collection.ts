@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import { Client } from "../client/Client.js"
 import { clusterOf } from "../client/cluster.js"
 import type { DeleteOptions as ObjectDeleteOptions } from "../client/options.js"
 import { at } from "../internal/json.js"
@@ -10,7 +9,8 @@ import { isObject, type KubeObject, type ObjectName } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { type Fields, formatFields, formatLabels, type Labels, parseFields, parseLabels } from "../model/selectors.js"
-import { checkCount, fetchJson, trackWrite } from "./requests.js"
+import { Client } from "../writes/Client.js"
+import { checkCount, fetchJson, trackDeletion } from "./requests.js"
 
 /** Which objects to delete, and how. It needs `labels`, `fields` or `all: true`. */
 export interface DeleteOptions extends Omit<ObjectDeleteOptions, "preconditions"> {
@@ -76,7 +76,7 @@ const deleteCollection = (
     if (dryRun) return deleted
     noteWrite(clusterOf(client.connection).discovery, request)
     // A running controller learns of each deletion as if it had been a request of its own.
-    for (const name of deleted) yield* trackWrite(client, "delete", { verb: "delete", resource, ...name }, Effect.void)
+    for (const name of deleted) yield* trackDeletion(client, { verb: "delete", resource, ...name }, Effect.void)
     return deleted
   })
 

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { Client } from "../client/Client.js"
 import { at } from "../internal/json.js"
 import type { ApiResource, ApiResources, DiscoverySnapshot } from "../model/discovery.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import { Client } from "../writes/Client.js"
 import { readDiscovery, readsStarted } from "./discoveryCache.js"
 import { type AmbiguousResource, resolveKind, resolveName, type UnknownResource } from "./discoveryNames.js"
 

@@ -4,19 +4,18 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
 import { silence } from "../client/body.js"
-import { Client } from "../client/Client.js"
 import type { DeleteOptions } from "../client/options.js"
 import { positiveInteger } from "../client/pager.js"
 import { operationOf } from "../client/paths.js"
-import { stringAt } from "../internal/json.js"
 import { sleep } from "../internal/time.js"
 import * as Kinds from "../kinds/Kinds.js"
 import type { ApiRequest } from "../model/api.js"
 import { checkDuration } from "../model/duration.js"
 import { type ClientError, InvalidInput, LimitExceeded, type Throttled } from "../model/KubeError.js"
-import { keyOf, nameOf, type ObjectRef } from "../model/object.js"
+import { keyOf, type ObjectRef } from "../model/object.js"
+import { Client } from "../writes/Client.js"
 import { LogLines } from "./logLines.js"
-import { checkCount, fetchJson, targetOf, trackWrite } from "./requests.js"
+import { checkCount, fetchJson, targetOf, trackDeletion, uidFor } from "./requests.js"
 
 /** Options for {@link logs}. */
 export interface LogOptions {
@@ -140,7 +139,7 @@ export const evict = (
     const client = yield* Client
     const target = targetOf(client, Kinds.Pod, pod)
     const { name = "", namespace = "" } = target
-    const uid = stringAt(nameOf(pod), "uid") || undefined
+    const uid = yield* uidFor(client, target, pod)
     const request: ApiRequest = {
       ...target,
       verb: "create",
@@ -154,7 +153,7 @@ export const evict = (
       },
     }
     const send = retryUnlessBlocked(fetchJson(client, request, { retry: false }))
-    yield* Effect.catchIf(dryRun ? send : trackWrite(client, "delete", request, send), isBlocked, (error) => {
+    yield* Effect.catchIf(dryRun ? send : trackDeletion(client, request, send), isBlocked, (error) => {
       const detail = [error.detail, ...error.causes.map(({ message }) => message)].join(" ")
       return new EvictionBlocked({ namespace, name, uid, detail, retryAfterSeconds: error.retryAfterSeconds })
     })

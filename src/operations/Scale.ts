@@ -1,17 +1,17 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as FiberRef from "effect/FiberRef"
-import { Client } from "../client/Client.js"
 import type { WriteOptions } from "../client/options.js"
 import { operationOf } from "../client/paths.js"
-import { currentWriter } from "../client/writes.js"
+import type { Send } from "../client/verbs.js"
 import { at, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import { type ClientError, DecodeError, InvalidInput, NotFound } from "../model/KubeError.js"
 import { isObject, type KubeObject, type Live, type ObjectRef } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
-import { fetchJson, targetOf, trackWrite } from "./requests.js"
+import { Client } from "../writes/Client.js"
+import { write } from "../writes/write.js"
+import { fetchJson, targetOf } from "./requests.js"
 
 /** An object's `scale` subresource. Its metadata has the object's own name, uid and version. */
 export interface Scale extends KubeObject {
@@ -50,6 +50,7 @@ const answerTo = (
 ): Effect.Effect<Live<Scale>, ClientError> =>
   response.pipe(
     Effect.catchTag("NotFound", (error) => {
+      if (error.reason === "Replaced") return error
       if (request.resource.group === "apps" && error.detail.includes(JSON.stringify(request.name))) return error
       const detail = `${error.detail}, or ${resourceName(request.resource)} has no scale subresource`
       return new NotFound({ ...error, detail })
@@ -77,8 +78,7 @@ export const set = (
       return yield* new InvalidInput({ field: "replicas", detail })
     }
     const client = yield* Client
-    const writer = yield* FiberRef.get(currentWriter)
-    const { dryRun, fieldManager = writer?.name ?? "effect-kube", resourceVersion } = options
+    const { dryRun, fieldManager, resourceVersion } = options
     const request: ApiRequest = {
       ...targetOf(client, resource, ref),
       verb: "patch",
@@ -87,6 +87,10 @@ export const set = (
       query: { fieldManager, dryRun: dryRun ? "All" : undefined },
       body: { ...(resourceVersion && { metadata: { resourceVersion } }), spec: { replicas } },
     }
-    const send = fetchJson(client, request)
-    return yield* answerTo(request, dryRun ? send : trackWrite(client, "merge", request, send))
+    const send: Send = (final) => Effect.map(fetchJson(client, final), (json) => ({ json, created: false }))
+    const answer = write(client, send, { kind: "merge", request, ref })
+    return yield* answerTo(
+      request,
+      Effect.map(answer, ({ json }) => json),
+    )
   })

@@ -1,13 +1,13 @@
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
-import { Client } from "../client/Client.js"
 import { stringAt } from "../internal/json.js"
 import * as Kinds from "../kinds/Kinds.js"
 import { checkDuration } from "../model/duration.js"
 import { type ClientError, DecodeError } from "../model/KubeError.js"
 import type { Live, ObjectRef } from "../model/object.js"
-import { fetchJson, targetOf } from "./requests.js"
+import { Client } from "../writes/Client.js"
+import { fetchJson, targetOf, uidFor } from "./requests.js"
 
 /** Options for {@link token}. */
 export interface TokenOptions {
@@ -40,11 +40,13 @@ export const token = (account: ObjectRef, options: TokenOptions = {}): Effect.Ef
     }
     const spec = { audiences, expirationSeconds: millis && Math.ceil(millis / 1000), boundObjectRef }
     const client = yield* Client
+    const target = targetOf(client, Kinds.ServiceAccount, account)
+    const metadata = { uid: yield* uidFor(client, target, account) }
     const json = yield* fetchJson(client, {
-      ...targetOf(client, Kinds.ServiceAccount, account),
+      ...target,
       verb: "create",
       subresource: "token",
-      body: { apiVersion: "authentication.k8s.io/v1", kind: "TokenRequest", spec },
+      body: { apiVersion: "authentication.k8s.io/v1", kind: "TokenRequest", metadata, spec },
     })
     const text = stringAt(json, "status", "token")
     const expiresAt = new Date(stringAt(json, "status", "expirationTimestamp") ?? Number.NaN)

@@ -1,15 +1,18 @@
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
+import type * as Either from "effect/Either"
 import * as Option from "effect/Option"
-import type { Client } from "../client/Client.js"
-import { stringAt } from "../internal/json.js"
+import { decode } from "../client/verbs.js"
 import type { Unstructured } from "../model/discovery.js"
-import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
-import { type KubeObject, keyOf, type Live, nameOf, type ObjectName, type ObjectRef } from "../model/object.js"
+import { type ClientError, type DecodeError, InvalidInput } from "../model/KubeError.js"
+import { type KubeObject, keyOf, type Live, type ObjectName, type ObjectRef } from "../model/object.js"
 import { type Id, metadataOnly, type Resource } from "../model/Resource.js"
-import { resourceName, spellingOf } from "../model/resources.js"
+import { resourceName } from "../model/resources.js"
+import { hooksOf } from "../plugin/installed.js"
+import { makeDecoder } from "../store/decoder.js"
 import type { WatchStream } from "../watch/WatchStream.js"
+import { Client } from "../writes/Client.js"
+import { identityIn } from "../writes/identity.js"
 import * as Discovery from "./Discovery.js"
 import { oncePerKind, type ResolveError, unlessRemoved } from "./objectKinds.js"
 import { METADATA_ONLY, readiness } from "./readiness.js"
@@ -32,19 +35,13 @@ export class NotReady extends Data.TaggedError("NotReady")<{
   }
 }
 
-const uidOf = (ref: ObjectRef): string | undefined => stringAt(nameOf(ref), "uid") || undefined
-
-const decode = <A extends KubeObject, I extends KubeObject>(
+/** Gives the function that makes of the server's JSON what an informer would store: the plugins' transforms run too. */
+const decoderFor = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
-  json: Live<I>,
-): Either.Either<Live<A>, DecodeError> => {
-  const decoded = resource.codec.decode(json)
-  if (Either.isRight(decoded)) spellingOf(resource.codec)?.remember(decoded.right, json)
-  return Either.mapLeft(
-    decoded,
-    (detail) => new DecodeError({ resource: resourceName(resource), key: keyOf(json), detail }),
+): Effect.Effect<(json: Live) => Either.Either<Live<A>, DecodeError>, never, Client> =>
+  Effect.map(Effect.flatMap(Client, hooksOf), ({ transform }) =>
+    transform === undefined ? (json) => decode(resource, json) : makeDecoder(resource, transform, undefined).decode,
   )
-}
 
 /**
  * Waits until an object of that name exists and the predicate holds for it, and gives that state.
@@ -55,10 +52,12 @@ export const until = <A extends KubeObject, I extends KubeObject>(
   ref: ObjectRef,
   predicate: (object: Live<NoInfer<A>>) => boolean,
 ): Effect.Effect<Live<A>, ClientError, Client | WatchStream> =>
-  watchObject(resource, ref, {
-    onState: (json) =>
-      json === undefined ? Effect.succeedNone : Effect.map(decode(resource, json), Option.liftPredicate(predicate)),
-  })
+  Effect.flatMap(decoderFor(resource), (decode) =>
+    watchObject(resource, ref, {
+      onState: (json) =>
+        json === undefined ? Effect.succeedNone : Effect.map(decode(json), Option.liftPredicate(predicate)),
+    }),
+  )
 
 /**
  * Waits until {@link readiness} says that the object is ready, and gives that state. A name alone waits for the object
@@ -69,20 +68,22 @@ export const ready = <A extends KubeObject, I extends KubeObject>(
   ref: ObjectRef,
 ): Effect.Effect<Live<A>, NotReady | ClientError, Client | WatchStream> => {
   if (resource.metadataOnly) return Effect.fail(new InvalidInput({ field: "resource", detail: METADATA_ONLY }))
-  const uid = uidOf(ref)
+  const uid = identityIn(resource, ref)?.uid
   const fail = (object: ObjectRef, reason: string, detail: string): NotReady =>
     new NotReady({ resource: resourceName(resource), key: keyOf(object), reason, detail })
-  return watchObject<A, I, Live<A>, NotReady | DecodeError>(resource, ref, {
-    onState: (json) => {
-      if (uid !== undefined && json?.metadata.uid !== uid)
-        return fail(ref, "Deleted", json === undefined ? "it has been deleted" : "another object has taken its name")
-      if (json === undefined) return Effect.succeedNone
-      const { state, reason, message } = readiness(resource, json)
-      if (state === "Ready") return Effect.asSome(decode(resource, json))
-      if (state === "Failed") return fail(json, reason, message)
-      return Effect.as(Effect.logDebug(`Waiting for ${resource.kind} ${keyOf(json)}: ${message}`), Option.none())
-    },
-  })
+  return Effect.flatMap(decoderFor(resource), (decode) =>
+    watchObject<A, I, Live<A>, NotReady | DecodeError>(resource, ref, {
+      onState: (json) => {
+        if (uid !== undefined && json?.metadata.uid !== uid)
+          return fail(ref, "Deleted", json === undefined ? "it has been deleted" : "another object has taken its name")
+        if (json === undefined) return Effect.succeedNone
+        const { state, reason, message } = readiness(resource, json)
+        if (state === "Ready") return Effect.asSome(decode(json))
+        if (state === "Failed") return fail(json, reason, message)
+        return Effect.as(Effect.logDebug(`Waiting for ${resource.kind} ${keyOf(json)}: ${message}`), Option.none())
+      },
+    }),
+  )
 }
 
 /**
@@ -91,7 +92,7 @@ export const ready = <A extends KubeObject, I extends KubeObject>(
  */
 export const deleted = (resource: Id, ref: ObjectRef): Effect.Effect<void, ClientError, Client | WatchStream> =>
   Effect.suspend(() => {
-    let uid = uidOf(ref)
+    let uid = identityIn(resource, ref)?.uid
     const verdict = (isGone: boolean) => (isGone ? Effect.succeedSome(undefined) : Effect.succeedNone)
     return watchObject(metadataOnly(resource), ref, {
       onState: (json) => {

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
-import type { Client } from "../client/Client.js"
 import type { ApiResource } from "../model/discovery.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import { groupOf } from "../model/references.js"
+import type { Client } from "../writes/Client.js"
 import * as Discovery from "./Discovery.js"
 import { BUILT_IN } from "./discoveryNames.js"
 

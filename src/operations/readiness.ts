@@ -146,7 +146,7 @@ const ruleFor = ({ group, kind }: Id): Rule | undefined => {
 }
 
 const declaresConditions = ({ definition }: Id & { readonly definition?: Definition }): boolean =>
-  definition?.hasConditions?.() ?? false
+  definition?.hasConditions() ?? false
 
 const byConditions = (resource: Id, object: KubeObject): Readiness => {
   const isCurrent = (condition: unknown): boolean => !isBehind(object, numberAt(condition, "observedGeneration"))

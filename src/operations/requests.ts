@@ -4,23 +4,26 @@ import * as FiberRef from "effect/FiberRef"
 import { parseJson } from "../client/body.js"
 import { clusterOf } from "../client/cluster.js"
 import { operationOf } from "../client/paths.js"
-import { fetchText, type Reader, type Target } from "../client/read.js"
-import { currentWriter, type Write } from "../client/writes.js"
-import { at } from "../internal/json.js"
+import { fetchText, targetOf as objectTargetOf, type Reader, type Target } from "../client/read.js"
 import type { ApiRequest } from "../model/api.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
-import { nameOf, type ObjectRef } from "../model/object.js"
+import type { ObjectRef } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
+import { identityOf } from "../writes/identity.js"
+import { currentWriter, type Write } from "../writes/writer.js"
 
 /** Where one object's subresources are. They are never read as metadata alone. */
-export const targetOf = (client: Reader, resource: Id, ref: ObjectRef): Target => {
-  const { name, namespace = client.connection.namespace } = nameOf(ref)
-  return {
-    resource: { ...resource, metadataOnly: false },
-    name,
-    namespace: resource.namespaced ? namespace : undefined,
-  }
-}
+export const targetOf = (client: Reader, resource: Id, ref: ObjectRef): Target =>
+  objectTargetOf(client, { ...resource, metadataOnly: false }, ref)
+
+/** The uid of the object that a request must go to, if it is not for whatever has the name. */
+export const uidFor = (client: Reader, target: Target, ref: ObjectRef): Effect.Effect<string | undefined> =>
+  Effect.flatMap(FiberRef.get(currentWriter), (writer) =>
+    Effect.map(
+      writer?.subject ?? Effect.succeed(undefined),
+      (subject) => identityOf("delete", { ...target, verb: "delete" }, ref, clusterOf(client.connection), subject)?.uid,
+    ),
+  )
 
 /** Checks an option that is a count, if it is given. */
 export const checkCount = (field: string, value: number | undefined): Either.Either<void, InvalidInput> =>
@@ -36,22 +39,15 @@ export const fetchJson = (
   Effect.flatMap(fetchText(client, request, options), (text) => parseJson(text, operationOf(request).resource))
 
 /**
- * Runs a request that changes an object, but is not answered with it. Inside a reconcile the controller then stops
- * trusting its cached copy to skip an apply. It hides no event, and reads show the change when the event arrives.
+ * Runs a request that deletes an object by another way than `client.delete`. Inside a reconcile the controller then
+ * stops trusting its cached copy to skip an apply.
  */
-export const trackWrite = (
+export const trackDeletion = (
   client: Reader,
-  kind: Write["kind"],
   request: ApiRequest,
   send: Effect.Effect<unknown, ClientError>,
 ): Effect.Effect<unknown, ClientError> =>
   Effect.flatMap(FiberRef.get(currentWriter), (writer) => {
-    if (writer === undefined) return send
-    // A Scale has its parent's name, uid and version. It is wrapped, so that it is not taken for the parent.
-    const wrapped = Effect.map(send, (response) => ({ json: { response }, created: false }))
-    const write: Write = { cluster: clusterOf(client.connection), kind, request, claim: false }
-    return Effect.map(
-      writer.intercept(write, () => wrapped),
-      ({ json }) => at(json, "response"),
-    )
+    const write: Write = { cluster: clusterOf(client.connection), kind: "delete", request, claim: false }
+    return writer?.intercept(write, () => Effect.map(send, (json) => ({ json, created: false }))) ?? send
   })

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import { Client } from "../client/Client.js"
 import { segment } from "../client/paths.js"
 import { type ClientError, TransportError } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live, nameOf, type ObjectRef } from "../model/object.js"
@@ -9,6 +8,7 @@ import type { Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import type { WatchEvent } from "../watch/events.js"
 import { WatchStream } from "../watch/WatchStream.js"
+import { Client } from "../writes/Client.js"
 
 /** Ends a wait with `some` or with a failure, or lets it go on with `none`. */
 export type Verdict<A, E> = Effect.Effect<Option.Option<A>, E>

@@ -1,11 +1,11 @@
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { Change } from "../model/change.js"
 import type { ClientError, DecodeError, PluginError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { compose, Hooks } from "./hooks.js"
+import { joinPlugins, ProvidedPlugins } from "./installed.js"
 
 /** Why an informer listed. */
 export type ListCause =
@@ -110,5 +110,14 @@ export interface Plugin {
   readonly onLifecycle?: ((event: LifecycleEvent) => Effect.Effect<void, unknown>) | undefined
 }
 
-/** Installs plugins for services that are composed by hand. `Kube.layer({ plugins })` does this for you. */
-export const layer = (plugins: ReadonlyArray<Plugin>): Layer.Layer<never> => Layer.sync(Hooks, () => compose(plugins))
+/**
+ * Installs plugins for the layers and effects that this is provided to, on every cluster that they use. They run after
+ * the plugins that are installed already. `Kube.layer({ plugins })` installs plugins for one cluster.
+ */
+export const layer = (plugins: ReadonlyArray<Plugin>): Layer.Layer<never> =>
+  Layer.fresh(
+    Layer.effect(
+      ProvidedPlugins,
+      Effect.map(ProvidedPlugins, (outer) => joinPlugins(outer, plugins)),
+    ),
+  )

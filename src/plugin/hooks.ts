@@ -1,9 +1,9 @@
 import * as Cause from "effect/Cause"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import { describeThrown } from "../internal/thrown.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { Change } from "../model/change.js"
+import { describeThrownOn } from "../model/guardedCodec.js"
 import { type ClientError, PluginError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
@@ -14,6 +14,7 @@ type Send = (request: ApiRequest) => Effect.Effect<ApiResponse, ClientError>
 
 /** Every plugin's hooks as one. The synchronous hooks are absent when no plugin has them, so they cost nothing. */
 export interface Composed {
+  readonly plugins: ReadonlyArray<Plugin>
   /** Throws a `PluginError`. */
   readonly transform: ((object: Live, resource: Id) => Live) | undefined
   readonly filter: ((change: Change, resource: Id, report: (error: PluginError) => void) => boolean) | undefined
@@ -74,12 +75,14 @@ const composeTransform = (plugins: ReadonlyArray<Plugin>): Composed["transform"]
         const { name, namespace, uid, resourceVersion } = object.metadata
         let current = object
         for (const plugin of plugins) {
+          const refuse = (detail: string): PluginError =>
+            new PluginError({ plugin: plugin.name, hook: "transform", detail, cause: undefined })
           try {
             if (plugin.transform) current = plugin.transform(current, resource)
-            if (!keepsIdentity(current, name, namespace, uid, resourceVersion)) throw new Error(IDENTITY_CHANGED)
           } catch (thrown) {
-            throw blame(plugin, "transform", thrown)
+            throw refuse(describeThrownOn(thrown, current))
           }
+          if (!keepsIdentity(current, name, namespace, uid, resourceVersion)) throw refuse(IDENTITY_CHANGED)
         }
         return current
       }
@@ -92,7 +95,8 @@ const composeFilter = (plugins: ReadonlyArray<Plugin>): Composed["filter"] =>
           try {
             if (plugin.filter?.(change, resource) === false) return false
           } catch (thrown) {
-            report(blame(plugin, "filter", thrown))
+            const detail = describeThrownOn(thrown, change.object)
+            report(new PluginError({ plugin: plugin.name, hook: "filter", detail, cause: undefined }))
             return true
           }
         }
@@ -123,6 +127,7 @@ export const compose = (installed: ReadonlyArray<Plugin>): Composed => {
   const plugins = [...installed, telemetry]
   const listeners = plugins.filter((plugin) => plugin.onLifecycle)
   return {
+    plugins: installed,
     transform: composeTransform(plugins.filter((plugin) => plugin.transform)),
     filter: composeFilter(plugins.filter((plugin) => plugin.filter)),
     aroundRequest: plugins.reduceRight<Composed["aroundRequest"]>(
@@ -146,8 +151,3 @@ export const compose = (installed: ReadonlyArray<Plugin>): Composed => {
     onWarning: (text, request) => notify(installed, "onWarning", (plugin) => plugin.onWarning?.(text, request)),
   }
 }
-
-/** The hooks in force. A reference, so that every service works without `Plugin.layer`. */
-export class Hooks extends Context.Reference<Hooks>()("effect-kube/Hooks", {
-  defaultValue: (): Composed => compose([]),
-}) {}

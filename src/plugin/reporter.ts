@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { Hooks } from "./hooks.js"
+import { Hooks } from "./installed.js"
 import type { LifecycleEvent } from "./Plugin.js"
 
 export type Report = (event: LifecycleEvent) => void

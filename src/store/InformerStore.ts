@@ -7,9 +7,10 @@ import type { Added, Change } from "../model/change.js"
 import type { DecodeError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
-import { type Composed, Hooks } from "../plugin/hooks.js"
+import type { Composed } from "../plugin/hooks.js"
+import { Hooks, HooksKey, withProvidedPlugins } from "../plugin/installed.js"
 import type { WatchEvent } from "../watch/events.js"
-import { asDecoded, isDecoded, makeDecoder, PluginTransformKey } from "./decoder.js"
+import { isDecoded, makeDecoder } from "./decoder.js"
 import { withDecoding } from "./decoding.js"
 import { MemoryStore } from "./memory.js"
 import { spreadableStore } from "./spreadable.js"
@@ -49,8 +50,6 @@ export interface Store<A> {
   addIndex(name: string, indexer: Indexer<A>): Either.Either<void, InvalidInput>
   /** The strings that an object would be found under. */
   indexValues(name: string, object: Live<A>): ReadonlyArray<string>
-  /** What `apply` would store for this object. A store that keeps objects as they come gives back the same one. */
-  prepare(json: Live): Either.Either<Live<A>, DecodeError>
   readonly size: number
 }
 
@@ -69,19 +68,19 @@ export interface InformerStoreService {
   ) => Effect.Effect<Store<A>, InvalidInput>
 }
 
-const makeService = (plugins: Composed["transform"]): InformerStoreService => ({
+const makeService = (hooks: Composed): InformerStoreService => ({
   make: <A extends KubeObject, I extends KubeObject>(
     resource: Resource<A, I>,
     options: StoreOptions<A> & { readonly onUndecodable?: ((error: DecodeError) => void) | undefined } = {},
   ) =>
     Effect.gen(function* () {
       const report = (error: DecodeError): void => options.onUndecodable?.(error)
-      const decoder = makeDecoder(resource, isDecoded(resource) ? undefined : plugins, options.transform)
+      const plugins = isDecoded(resource) ? undefined : (yield* withProvidedPlugins(hooks)).transform
+      const decoder = makeDecoder(resource, plugins, options.transform)
       const memory = new MemoryStore<A>(resource, options.decode === "lazy" && decoder.isIdentity, report)
       for (const [name, indexer] of Object.entries(options.indexes ?? {})) yield* memory.addIndex(name, indexer)
-      const { decode } = makeDecoder(asDecoded<A>(resource), undefined, undefined)
       return withDecoding(
-        spreadableStore(memory, (event, emit) => memory.apply(event, emit), decode),
+        spreadableStore(memory, (event, emit) => memory.apply(event, emit)),
         decoder,
         report,
       )
@@ -93,6 +92,6 @@ export class InformerStore extends Context.Tag("effect-kube/InformerStore")<Info
   /** Stores in memory. `Kube.layer` includes it. */
   static readonly layer: Layer.Layer<InformerStore> = layerPerCluster(
     InformerStore,
-    Effect.map(Hooks, ({ transform }) => ({ ...makeService(transform), [PluginTransformKey]: transform })),
+    Effect.map(Hooks, (hooks) => ({ ...makeService(hooks), [HooksKey]: hooks })),
   )
 }

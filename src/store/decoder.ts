@@ -1,11 +1,12 @@
 import * as Either from "effect/Either"
 import { fingerprint } from "../internal/fingerprint.js"
 import { sameJson } from "../internal/json.js"
-import { describeThrown } from "../internal/thrown.js"
-import { DecodeError } from "../model/KubeError.js"
+import { describeThrownOn, guardedCodec } from "../model/guardedCodec.js"
+import { DecodeError, PluginError } from "../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { asJson, resourceName } from "../model/resources.js"
+import type { View } from "../model/views.js"
 import { type Composed, IDENTITY_CHANGED, keepsIdentity } from "../plugin/hooks.js"
 
 /** Takes the server's JSON to what is stored: plugins' transforms, then the Schema, then the informer's transform. */
@@ -17,6 +18,8 @@ export interface Decoder<A> {
   originalOf(object: Live<A>): Live | undefined
   /** Whether an object was decoded from JSON like this, so that decoding that would give nothing new. */
   cameFrom(object: Live<A>, json: Live): boolean
+  /** Present if there is a transform. */
+  readonly view: View | undefined
 }
 
 export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
@@ -24,6 +27,7 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
   plugins: Composed["transform"],
   transform: ((object: Live<A>) => Live<A>) | undefined,
 ): Decoder<A> => {
+  const codec = guardedCodec(resource.codec)
   const transforms = plugins !== undefined || transform !== undefined
   const isIdentity = resource.codec.identity && !transforms
   const originals = isIdentity || transforms ? undefined : new WeakMap<Live<A>, Live>()
@@ -36,10 +40,10 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
     // Taken first, since a transform may change its argument.
     const before = transforms ? fingerprintOf(json) : 0
     let detail: string = IDENTITY_CHANGED
-    let cause: unknown
+    let cause: PluginError | undefined
     try {
       const rewritten = plugins ? plugins(json, resource) : json
-      const decoded = isObject<I>(rewritten) ? resource.codec.decode(rewritten) : Either.left("it is not an object")
+      const decoded = isObject<I>(rewritten) ? codec.decode(rewritten) : Either.left("it is not an object")
       if (Either.isLeft(decoded)) detail = decoded.left
       else {
         const object = transform ? transform(decoded.right) : decoded.right
@@ -50,8 +54,9 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
         }
       }
     } catch (thrown) {
-      detail = describeThrown(thrown)
-      cause = thrown
+      // What was thrown may hold the object's values, so only a plugin's error, which is clean, is kept as the cause.
+      cause = thrown instanceof PluginError ? thrown : undefined
+      detail = cause?.message ?? describeThrownOn(thrown, json)
     }
     return Either.left(
       new DecodeError({ resource: resourceName(resource), key: keyOf({ name, namespace }), detail, cause }),
@@ -61,7 +66,13 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
   const originalOf = (object: Live<A>): Live | undefined => (isIdentity ? object : originals?.get(object))
   const cameFrom = (object: Live<A>, json: Live): boolean =>
     fingerprints ? fingerprints.get(object) === fingerprintOf(json) : sameJson(originalOf(object), json)
-  return { isIdentity, decode, originalOf, cameFrom }
+  const show = (json: Live): Live | undefined => {
+    const object = Either.getOrUndefined(decode(json))
+    const encoded = object && Either.getOrUndefined(codec.encode(object))
+    return isObject<KubeObject>(encoded) ? encoded : undefined
+  }
+  const view = transforms && !resource.metadataOnly ? { resource, show } : undefined
+  return { isIdentity, decode, originalOf, cameFrom, view }
 }
 
 const DecodedKey: unique symbol = Symbol.for("effect-kube/Decoded")
@@ -71,6 +82,3 @@ export const asDecoded = <A extends KubeObject>(resource: Id): Resource<A> =>
   Object.assign(asJson<A>(resource), { [DecodedKey]: true })
 
 export const isDecoded = (resource: Id): boolean => DecodedKey in resource
-
-/** Where the default `InformerStore` names the plugins' transforms that its layer was built with. */
-export const PluginTransformKey: unique symbol = Symbol.for("effect-kube/InformerStore/transform")

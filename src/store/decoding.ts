@@ -81,7 +81,5 @@ export const withDecoding = <A extends KubeObject>(
     outlasted = new Set([...kept].filter((key) => rollback || outlasted.has(key)))
   }
 
-  return spreadableStore(store, apply, (json) =>
-    Either.flatMap(decoder.decode(json), (object) => store.prepare(object)),
-  )
+  return spreadableStore(store, apply)
 }

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import { sameJson } from "../internal/json.js"
-import { describeThrown } from "../internal/thrown.js"
 import type { Added, Change } from "../model/change.js"
+import { describeThrownOn } from "../model/guardedCodec.js"
 import { DecodeError, InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
@@ -25,7 +25,7 @@ const namespaceOf = (key: string): ReadonlyArray<string> => [splitKey(key).names
  * The default store. It takes objects that are decoded already.
  * What it announces depends on what it holds, and not on what the wire called an event.
  */
-export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepare"> {
+export class MemoryStore<A extends KubeObject> implements Store<A> {
   readonly #entries = new Map<string, Entry<A>>()
   /** Built on first use, since most stores are never asked. */
   #namespaces: Index | undefined = undefined
@@ -242,9 +242,9 @@ export class MemoryStore<A extends KubeObject> implements Omit<Store<A>, "prepar
       const values = this.#indexes.get(name)?.indexer(object) ?? []
       if (!Array.isArray(values)) throw new Error("it must return an array of strings")
       return values
-    } catch (cause) {
-      const detail = `index ${JSON.stringify(name)} failed: ${describeThrown(cause)}`
-      this.#report(new DecodeError({ resource: resourceName(this.#resource), key: keyOf(object), detail, cause }))
+    } catch (thrown) {
+      const detail = `index ${JSON.stringify(name)} failed: ${describeThrownOn(thrown, object)}`
+      this.#report(new DecodeError({ resource: resourceName(this.#resource), key: keyOf(object), detail }))
       return []
     }
   }

@@ -14,15 +14,10 @@ export type Apply<A> = (event: WatchEvent, emit: (change: Change<A>) => void) =>
 const InternalApplyKey: unique symbol = Symbol("effect-kube/Store/apply")
 
 /** Gives a store whose members are functions that need no `this`, so that a user can wrap it with `{ ...store }`. */
-export const spreadableStore = <A>(
-  store: Omit<Store<A>, "apply" | "prepare">,
-  apply: Apply<A>,
-  prepare: Store<A>["prepare"],
-): Store<A> => {
+export const spreadableStore = <A>(store: Omit<Store<A>, "apply">, apply: Apply<A>): Store<A> => {
   const forUsers: Apply<A> = (event, emit) => apply(event, (change) => emit(copyableChange(change)))
   return {
     apply: Object.assign(forUsers, { [InternalApplyKey]: apply }),
-    prepare,
     get: (key) => store.get(key),
     list: () => store.list(),
     replay: () => store.replay().map(copyableChange),

@@ -4,11 +4,11 @@ import * as Fiber from "effect/Fiber"
 import * as Random from "effect/Random"
 import { isBatchedWatch } from "../client/batchedWatch.js"
 import { silence } from "../client/body.js"
-import type { ClientService } from "../client/Client.js"
 import { announceWatch } from "../client/cluster.js"
 import { Pager, parsePage } from "../client/pager.js"
 import { operationOf } from "../client/paths.js"
 import { fetchText } from "../client/read.js"
+import type { ClientService } from "../client/service.js"
 import { failOnSilence } from "../internal/silence.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import type { ApiRequest } from "../model/api.js"
@@ -83,7 +83,7 @@ export const listAndWatch = <I>(
             continue
           }
           const body = yield* text
-          const page = yield* readPage<I>(itemOptions, body, recovery.synced)
+          const page = yield* readPage<I>(itemOptions, body)
           const last = yield* pager.accept(page, body.length)
           if (start === undefined) {
             if (page.version === "") {

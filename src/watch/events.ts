@@ -60,10 +60,10 @@ export interface WatchOptions extends ListOptions {
   /** `"drop"` cuts `metadata.managedFields` out before parsing. Defaults to `"keep"`. */
   readonly managedFields?: "keep" | "drop" | undefined
   /**
-   * When objects are parsed. `"eager"`, the default, parses before emitting. `"deferred"` parses on the first read,
-   * for consumers that read at once or never. `"lazy"` also gives each item its own copy of its text, so it can be kept.
+   * When objects are parsed. `"eager"`, the default, parses before emitting. `"lazy"` parses on the first read, and
+   * gives each item its own copy of its text, so it can be kept.
    */
-  readonly decode?: "eager" | "deferred" | "lazy" | undefined
+  readonly decode?: "eager" | "lazy" | undefined
   /**
    * Trades up to this much latency for less CPU, by reading all the events of such a window in one wake-up.
    * The first event after a quiet window is not delayed. Off by default.

@@ -11,7 +11,7 @@ import type { Head, HeadField } from "./head.js"
 /** What all the items of one watch have in common. */
 export interface ItemOptions {
   readonly resource: Id
-  readonly decode: "eager" | "deferred" | "lazy"
+  readonly decode: "eager" | "lazy"
   readonly dropManagedFields: boolean
   /** Called when an item whose text was unparsed when it was emitted fails to parse. */
   readonly onParseError: (error: DecodeError) => void

@@ -17,7 +17,7 @@ export type Line<I> =
   | ObjectLine<I>
   | { readonly _tag: "Bookmark"; readonly version: string; readonly endsSnapshot: boolean }
   | { readonly _tag: "Error"; readonly status: unknown }
-  | { readonly _tag: "Garbage"; readonly detail: string }
+  | { readonly _tag: "Garbage"; readonly detail: string; readonly key?: string }
   | { readonly _tag: "Blank" }
 
 const TAGS = new Map<unknown, ObjectTag>([
@@ -70,7 +70,7 @@ export const trimmed = <I>(options: ItemOptions, text: string, head: Head, start
 }
 
 /**
- * Reads a line, parsing no more of it than `options.decode` asks for, and nothing of an event that `isOld`.
+ * Reads a line, parsing no more of it than `options.decode` asks for, and nothing of an event that `isOld` or a repeat.
  * The item may keep the line, so in lazy mode pass one that keeps nothing else alive.
  */
 export const readLine = <I>(options: ItemOptions, line: string, isOld: (version: string) => boolean): Line<I> => {
@@ -78,8 +78,11 @@ export const readLine = <I>(options: ItemOptions, line: string, isOld: (version:
   const head = start !== UNSURE && line.charCodeAt(line.length - 1) === CLOSE_BRACE ? Head.peek(line, start) : undefined
   if (head === undefined) return parseLine(options, line)
   const old = isOld(head.version)
-  if (options.decode === "eager" && !old)
-    return parseLine(options, options.dropManagedFields && head.finish(line) ? head.withoutManagedFields(line) : line)
+  if (options.decode === "eager" && !old) {
+    const text = options.dropManagedFields && head.finish(line) ? head.withoutManagedFields(line) : line
+    const parsed = parseLine<I>(options, text)
+    return parsed._tag === "Garbage" ? { ...parsed, key: head.key } : parsed
+  }
   const kept = options.decode === "lazy" && !old ? trimmed<I>(options, line, head, start) : undefined
   return { _tag: tagOf(line), item: kept ?? new TextItem(options, line, head, start) }
 }

@@ -1,4 +1,5 @@
 import * as Either from "effect/Either"
+import { parseJson } from "../client/body.js"
 import { type Page, parsePage } from "../client/pager.js"
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, UNSURE } from "../internal/jsonText.js"
 import { DecodeError } from "../model/KubeError.js"
@@ -21,11 +22,12 @@ const splitPage = <I>(options: ItemOptions, text: string): Page<WatchItem<I>> | 
     const length = head?.finish(rest) ? head.endIn(rest) : UNSURE
     if (head === undefined || length === UNSURE) return undefined
     const own = rest.slice(0, length)
-    items.push(
+    const item =
       options.decode === "lazy"
-        ? (trimmed(options, own, head, 0) ?? new TextItem(options, detach(own), head, 0))
-        : new TextItem(options, own, head, 0),
-    )
+        ? (trimmed<I>(options, own, head, 0) ?? new TextItem<I>(options, detach(own), head, 0))
+        : parsedItem<I>(options, Either.getOrUndefined(parseJson(head.withoutManagedFields(own), "")))
+    if (item === undefined) return undefined
+    items.push(item)
     end += 1 + length
   } while (text.charCodeAt(end) === COMMA)
   if (text.charCodeAt(end) !== CLOSE_BRACKET) return undefined
@@ -33,15 +35,9 @@ const splitPage = <I>(options: ItemOptions, text: string): Page<WatchItem<I>> | 
   return Either.isRight(envelope) ? { ...envelope.right, items } : undefined
 }
 
-/** Reads one page of a list. Cutting it up pays when some of it need never be parsed, as on a relist. */
-export const readPage = <I>(
-  options: ItemOptions,
-  text: string,
-  relist: boolean,
-): Either.Either<Page<WatchItem<I>>, DecodeError> => {
-  const worthCutting =
-    options.decode === "lazy" || (options.decode === "deferred" && (relist || options.dropManagedFields))
-  const cut = worthCutting ? splitPage<I>(options, text) : undefined
+/** Reads one page of a list. Cutting it up pays when some of it need never be parsed. */
+export const readPage = <I>(options: ItemOptions, text: string): Either.Either<Page<WatchItem<I>>, DecodeError> => {
+  const cut = options.decode === "lazy" || options.dropManagedFields ? splitPage<I>(options, text) : undefined
   if (cut !== undefined) return Either.right(cut)
   const resource = resourceName(options.resource)
   return Either.flatMap(parsePage(text, resource), (page) => {

@@ -61,7 +61,6 @@ export class EventReader<I> {
   readonly #framer: LineFramer
   #objects = 0
   #bytes = 0
-  readonly #isOld = (version: string): boolean => this.#context.recovery.isOld(version)
   readonly #isAtOrPast = (version: string): boolean => this.#context.recovery.isAtOrPast(version)
   /** The last event was old or a repeat. Those come in runs, so the next is checked before its bytes are decoded. */
   #replaying = false
@@ -134,7 +133,7 @@ export class EventReader<I> {
     }
     // A snapshot's items come in no version order, so the guard must not see them.
     this.#accept(
-      readLine<I>(this.#context.itemOptions, text, this.inSnapshot ? never : this.#isOld),
+      readLine<I>(this.#context.itemOptions, text, this.inSnapshot ? never : this.#isAtOrPast),
       text.length,
       events,
     )
@@ -147,7 +146,7 @@ export class EventReader<I> {
       case "Blank":
         return
       case "Garbage":
-        this.stopReason = new DecodeError({ resource: operation.resource, detail: line.detail })
+        this.stopReason = new DecodeError({ resource: operation.resource, key: line.key, detail: line.detail })
         return
       case "Error": {
         const code = at(line.status, "code")

@@ -1,13 +1,13 @@
 import * as Either from "effect/Either"
-import { withDroppedFields } from "../crd/classes.js"
-import { child } from "../crd/paths.js"
-import { ExactInteger, findAll, isRounded, type Path, parseExact } from "../internal/exactJson.js"
+import { ExactInteger, isExact, isRounded, parseExact } from "../internal/exactJson.js"
 import { at, cloneJson, isRecord, own, sameJson } from "../internal/json.js"
+import { findAll, formatPath, type Path, setAt, valueAt } from "../internal/jsonPaths.js"
 import { respell } from "../internal/respell.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
-import { spellingOf } from "../model/resources.js"
+import { carryOver, roundTrip, withUnknownFields } from "../writes/hidden.js"
+import { checkValues } from "../writes/values.js"
 import { diff } from "./diff.js"
 
 /** `original` with an empty object in place of each default that the change reaches into. */
@@ -21,10 +21,6 @@ const withParents = (original: unknown, before: unknown, after: unknown): unknow
   const members = Object.keys(before).map((key) => [key, withParents(own(parent, key), before[key], own(after, key))])
   return { ...parent, ...Object.fromEntries(members) }
 }
-
-const isExact = (value: unknown): value is ExactInteger => value instanceof ExactInteger
-
-const valueAt = (root: unknown, path: Path): unknown => path.reduce((node, key) => Reflect.get(Object(node), key), root)
 
 /** Whether a list on this path has lost some of several items that look the same once their integers are rounded. */
 const lostTwin = (path: Path, before: unknown, after: unknown): boolean =>
@@ -49,7 +45,7 @@ const restoreDigits = (
   }
   const ambiguous = (path: Path): Either.Either<never, InvalidInput> => {
     const detail = "it is an integer past 2^53, which JavaScript rounds, and the review holds several that round to it"
-    return Either.left(new InvalidInput({ field: path.reduce(child, "").slice(1), detail }))
+    return Either.left(new InvalidInput({ field: formatPath(path), detail }))
   }
   for (const { path, value } of findAll(at(request, "object"), isExact)) {
     if (spellings.get(value.toJSON())?.size !== 1 && lostTwin(path, before, after)) return ambiguous(path)
@@ -57,7 +53,7 @@ const restoreDigits = (
   for (const { path, value } of findAll(changed, isRounded)) {
     const [digits, rival] = spellings.get(value) ?? []
     if (rival !== undefined) return ambiguous(path)
-    if (digits) Reflect.set(Object(valueAt(changed, path.slice(0, -1))), path.at(-1) ?? "", new ExactInteger(digits))
+    if (digits) setAt(changed, path, new ExactInteger(digits))
   }
   return Either.void
 }
@@ -74,29 +70,32 @@ export const patchOf = <A extends KubeObject, I extends KubeObject>(
   text: string,
   json: Live<I>,
   result: A,
-): Either.Either<ReadonlyArray<unknown>, InvalidInput> => {
-  const encoded = isObject(result) ? codec.encode(result) : Either.left("it is not an object with metadata")
-  if (Either.isLeft(encoded)) return Either.left(new InvalidInput({ field: "mutated object", detail: encoded.left }))
-  const after = spellingOf(codec) === undefined ? encoded.right : withDroppedFields(codec, json, encoded.right)
-  const hasLargeIntegers = LARGE_INTEGER.test(text)
-  if (codec.identity && !hasLargeIntegers) return Either.right(diff(json, after))
-  const roundTrip = (object: unknown): unknown =>
-    isObject<I>(object) ? Either.getOrElse(Either.flatMap(codec.decode(object), codec.encode), () => object) : object
-  const before = codec.identity ? json : roundTrip(json)
+): Either.Either<ReadonlyArray<unknown>, InvalidInput> =>
+  Either.gen(function* () {
+    const encoded = yield* Either.mapLeft(
+      isObject(result) ? codec.encode(result) : Either.left("it is not an object with metadata"),
+      (detail) => new InvalidInput({ field: "mutated object", detail }),
+    )
+    yield* checkValues(encoded)
+    const hasLargeIntegers = LARGE_INTEGER.test(text)
+    if (codec.identity && !hasLargeIntegers) return diff(json, encoded)
+    const before = codec.identity ? json : (roundTrip(codec, json) ?? json)
+    const after = withUnknownFields(codec, before, encoded)
 
-  // A default that belongs to a whole object is lost once that object exists, and must then be written out.
-  const defaultsSurvive =
-    spellingOf(codec) !== undefined &&
-    sameJson(roundTrip(respell(withParents(json, before, after), before, after)), after)
-  const change = (original: unknown, to: unknown): unknown =>
-    respell(defaultsSurvive ? withParents(original, before, to) : original, before, to)
+    // A default that belongs to a whole object is lost once that object exists, and must then be written out.
+    const defaultsSurvive =
+      !sameJson(json, before) &&
+      sameJson(roundTrip(codec, respell(withParents(json, before, after), before, after)), after)
+    const change = (original: unknown, to: unknown): Either.Either<unknown, InvalidInput> =>
+      carryOver(defaultsSurvive ? withParents(original, before, to) : original, before, to)
 
-  const changed = change(json, after)
-  if (changed === json) return Either.right([])
-  if (!hasLargeIntegers) return Either.right(diff(json, changed))
-  const request = at(parseExact(text), "request")
-  const exact = at(request, "object")
-  // A copy, since the result may hold parts that the hook shares with other reviews.
-  const changedExact = change(exact, cloneJson(after))
-  return Either.map(restoreDigits(request, changedExact, before, after), () => diff(exact, changedExact))
-}
+    const changed = yield* change(json, after)
+    if (changed === json) return []
+    if (!hasLargeIntegers) return diff(json, changed)
+    const request = at(parseExact(text), "request")
+    const exact = at(request, "object")
+    // A copy, since the result may hold parts that the hook shares with other reviews.
+    const changedExact = yield* change(exact, cloneJson(after))
+    yield* restoreDigits(request, changedExact, before, after)
+    return diff(exact, changedExact)
+  })

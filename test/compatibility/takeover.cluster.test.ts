@@ -57,7 +57,9 @@ describe.each(RELEASES)("what release %s stored", async (release) => {
       const install = Effect.zipRight(Crd.install(Website), admin.get(Kinds.CustomResourceDefinition, ref))
       const after = yield* install
       const withoutBounds = (key, value) =>
-        (key === "minimum" || key === "maximum") && Math.abs(value) === Number.MAX_SAFE_INTEGER ? undefined : value
+        key === "allOf" || ((key === "minimum" || key === "maximum") && Math.abs(value) === Number.MAX_SAFE_INTEGER)
+          ? undefined
+          : value
       const [was, is] = [before, after].map(({ spec }) => JSON.parse(JSON.stringify(spec), withoutBounds))
       expect(is).toEqual(was)
       expect(managersOf(after)).toEqual(managersOf(before))

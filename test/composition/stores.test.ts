@@ -17,15 +17,15 @@ const Site = CustomResource.make({
 const mark = (letter) => (site) => ({ ...site, spec: { ...site.spec, trail: site.spec.trail + letter } })
 const options = { resources: [Site], plugins: [{ name: "marker", transform: mark("P") }] }
 
-/** A store in a Map, which passes each object through `prepare`. */
-const mapStore = (prepare) => {
+/** A store in a Map, which passes each object through `decode`. */
+const mapStore = (decode) => {
   const objects = new Map()
   const added = (key, initial) => ({ _tag: "Added", key, object: objects.get(key), initial, fromSnapshot: initial })
   return {
     apply({ _tag, item, inSnapshot }, emit) {
       if (_tag !== "Added" && _tag !== "Modified" && _tag !== "Deleted") return
       const { key } = item
-      const [old, object] = [objects.get(key), Either.getOrThrow(prepare(item.object))]
+      const [old, object] = [objects.get(key), Either.getOrThrow(decode(item.object))]
       if (_tag === "Deleted") {
         objects.delete(key)
         return emit({ _tag, key, object, finalStateUnknown: false, fromSnapshot: false })
@@ -40,7 +40,6 @@ const mapStore = (prepare) => {
     byIndex: () => Either.right([]),
     addIndex: () => Either.void,
     indexValues: () => [],
-    prepare,
     get size() {
       return objects.size
     },

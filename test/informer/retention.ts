@@ -20,7 +20,7 @@ for (let i = 0; i < 40; i++) {
   const large = object("large", "1234567890123457", { data: { text: "x".repeat(SIZE) } })
   const events = []
   readerOf(source).push(new TextEncoder().encode(line("ADDED", small) + line("ADDED", large)), events)
-  kept.push(events[0].item, readPage(source, page(2, [small, large]), false).right.items[0])
+  kept.push(events[0].item, readPage(source, page(2, [small, large])).right.items[0])
 }
 const retained = heap() - before
 console.log(JSON.stringify({ kept: kept.length, fed: kept.length * SIZE, retained }))

@@ -80,7 +80,7 @@ const plainOutcome = ({ first, lines, second }, drop) => {
 }
 
 describe.each([false, true])("with managedFields dropped: %s", (drop) => {
-  it.each(["eager", "deferred", "lazy"])("%s decoding gives the changes and store of a plain parse", (decode) => {
+  it.each(["eager", "lazy"])("%s decoding gives the changes and store of a plain parse", (decode) => {
     const source = itemOptionsOf(decode, drop)
     const shortcuts = { lines: 0, pages: 0 }
     for (let seed = 1; seed <= 150; seed++) {
@@ -89,7 +89,7 @@ describe.each([false, true])("with managedFields dropped: %s", (drop) => {
       const reader = readerOf(source)
       const live = []
       for (const chunk of chop(roll, encode(`${wire.lines.join("\n")}\n`))) reader.push(chunk, live)
-      const [first, second] = [wire.first, wire.second].map((text, i) => readPage(source, text, i > 0).right.items)
+      const [first, second] = [wire.first, wire.second].map((text) => readPage(source, text).right.items)
       shortcuts.lines += live.filter(({ item }) => item instanceof TextItem).length
       shortcuts.pages += [first, second].filter(([item]) => item instanceof TextItem).length
       expect(outcome(decode === "lazy" ? "lazy" : "eager", first, live, second), `seed ${seed}`).toEqual(
@@ -174,7 +174,7 @@ describe("damaged input", () => {
     }
   }
 
-  it.each(["deferred", "lazy"])("a %s line is refused, or read exactly as a full parse reads it", (decode) => {
+  it.each(["eager", "lazy"])("a %s line is refused, or read exactly as a full parse reads it", (decode) => {
     const source = itemOptionsOf(decode, false)
     const roll = dice(7)
     let refused = 0
@@ -191,7 +191,7 @@ describe("damaged input", () => {
   it("a page is refused, at once or on a read, or read exactly as a full parse reads it", () => {
     const roll = dice(8)
     const items = (decode, text) => {
-      const all = readPage(itemOptionsOf(decode, false), text, false).right?.items.map((item) => read({ item }))
+      const all = readPage(itemOptionsOf(decode, false), text).right?.items.map((item) => read({ item }))
       return all?.includes(undefined) ? undefined : all
     }
     for (let i = 0; i < 1500; i++) {

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
-import type { ClientService } from "../../client/Client.js"
+import type { ClientService } from "../../client/service.js"
 import { sleep } from "../../internal/time.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { ClientError } from "../../model/KubeError.js"

@@ -1,6 +1,6 @@
 import { immutableJSONPatch, type JSONPatchDocument } from "immutable-json-patch"
-import type { Write } from "../../client/writes.js"
 import { at, isRecord, type JsonRecord, own, sameJson } from "../../internal/json.js"
+import type { Write } from "../../writes/writer.js"
 import { managedFieldsOf, SERVER_KEPT, without } from "./matcher.js"
 
 // Is an echo only what we asked for? A mutating webhook can change anything inside our write, and the controller must
@@ -106,13 +106,6 @@ const contentOf = (object: unknown): JsonRecord => ({
   metadata: without(at(object, "metadata"), SERVER_KEPT),
 })
 
-/** The server stores a Secret's `stringData` in its `data`, as Base64. */
-const withStringData = (sent: JsonRecord, after: JsonRecord): JsonRecord => {
-  if (!isRecord(sent.stringData)) return sent
-  const encoded = Object.keys(sent.stringData).map((key) => [key, at(after, "data", key)])
-  return { ...sent, data: { ...without(sent.data, []), ...Object.fromEntries(encoded) } }
-}
-
 const isPatchDocument = (body: unknown): body is JSONPatchDocument => Array.isArray(body)
 
 /** The object that a JSON Patch asks for. */
@@ -157,5 +150,5 @@ export const isOnlyWhatWasSent = (
   const rose = at(before, "metadata", "generation") !== at(after, "metadata", "generation")
   if (!exact && rose && Object.keys(sent).length === 1 && at(sent, "metadata", "annotations") === undefined)
     return false
-  return askedFor(old, now, request.resource.kind === "Secret" ? withStringData(sent, now) : sent, owned, reading, 0)
+  return askedFor(old, now, sent, owned, reading, 0)
 }

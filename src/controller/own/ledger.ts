@@ -3,6 +3,7 @@ import { type KubeObject, keyOf, type Live, splitKey } from "../../model/object.
 import { isOrderable } from "../../model/Version.js"
 import { versionOf } from "../../store/changes.js"
 import { type Claim, type ClaimedState, expectedChanges, isEcho, type Undelivered } from "./claims.js"
+import type { Applier, Rewrites } from "./matcher.js"
 import { type Cache, type DuringWrite, isAtOrPast, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
 
 // A controller's own write comes back twice: as the response, and as a watch event. Either can come first.
@@ -71,6 +72,8 @@ export class Ledger<A extends KubeObject> {
   readonly #claims = new Map<string, Map<string, ClaimedState<A>>>()
   /** Cached objects that a write of ours may have changed or deleted unseen, until a later one is answered. */
   readonly #outdated = new Set<string>()
+  /** By key and then by applier, what the server made of the last apply. Only applies that it rewrote have an entry. */
+  readonly #rewrites = new Map<string, Map<string, Rewrites>>()
   #nextId = 0
 
   /** The version up to which changes have been passed to `deliverOrHold`. A claim at or before it can have no echo left. */
@@ -107,6 +110,19 @@ export class Ledger<A extends KubeObject> {
   /** Whether the cached object accounts for every write of ours. */
   isCurrent(key: string): boolean {
     return !this.#outdated.has(key) && !this.#open.has(key)
+  }
+
+  rewritesOf(key: string, { manager, subresource }: Applier): Rewrites | undefined {
+    return this.#rewrites.get(key)?.get(`${subresource} ${manager}`)
+  }
+
+  /** Call this only for a cached object. They are forgotten when it leaves the cache. */
+  setRewrites(key: string, { manager, subresource }: Applier, rewrites: Rewrites): void {
+    const all = this.#rewrites.get(key) ?? new Map<string, Rewrites>()
+    if (rewrites.size > 0) all.set(`${subresource} ${manager}`, rewrites)
+    else all.delete(`${subresource} ${manager}`)
+    if (all.size > 0) this.#rewrites.set(key, all)
+    else this.#rewrites.delete(key)
   }
 
   /** The changes that are held back, and those that lead from the store to the overlay. Nothing is used up. */
@@ -170,6 +186,7 @@ export class Ledger<A extends KubeObject> {
     this.#overlay.onStoreChange(change)
     if (change._tag === "Deleted") {
       this.#outdated.delete(key)
+      this.#rewrites.delete(key)
       for (const write of [...(this.#open.get(key) ?? []), ...(this.#open.get(undefined) ?? [])]) {
         write.deletedUids.add(change.object.metadata.uid)
       }
@@ -234,6 +251,7 @@ export class Ledger<A extends KubeObject> {
   #deliverMissedWrite(key: string, written: Live<A>): void {
     const object = this.#cache.get(key)
     this.#outdated.delete(key)
+    this.#rewrites.delete(key)
     this.deliverOrHold(
       object === undefined
         ? { _tag: "Deleted", key, object: written, finalStateUnknown: true, fromSnapshot: true }

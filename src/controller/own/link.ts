@@ -96,6 +96,8 @@ export interface Found {
   readonly isCurrent: boolean
   /** Who gets that informer's changes. Empty if the controller only reads it. */
   readonly handlers: ReadonlyArray<ChangeHandler>
+  /** The ledger of that informer. */
+  readonly ledger?: Ledger<KubeObject> | undefined
 }
 
 const NOT_FOUND: Found = { isCurrent: false, handlers: [] }
@@ -107,7 +109,7 @@ export const lookUp = (links: ReadonlyArray<Link>, key: string | undefined): Fou
     const cached = source.cluster && ledger.cached(key)
     if (cached === undefined) continue
     const isCurrent = ledger.isCurrent(key) && !source.undecodable.has(key)
-    return { cached, json: source.toServerJson(cached), isCurrent, handlers }
+    return { cached, json: source.toServerJson(cached), isCurrent, handlers, ledger }
   }
   return NOT_FOUND
 }

@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
-import { at, isRecord, type JsonRecord, own, sameJson } from "../../internal/json.js"
+import { hasExactIntegers } from "../../internal/exactJson.js"
+import { at, cloneJson, isRecord, type JsonRecord, own, sameJson } from "../../internal/json.js"
 
 // Would a write change this object? Each answer here errs towards sending the write.
 
@@ -49,6 +50,17 @@ const names = (member: string, item: unknown, allowDefaults: boolean): boolean =
   )
 }
 
+/** A field that the server stores otherwise than it was applied: with defaults inside it, respelled, or not at all. */
+interface Rewrite {
+  readonly applied: unknown
+  readonly stored: unknown
+  /** The manager's set of fields there. */
+  readonly ours: unknown
+}
+
+/** The rewrites of one apply, by the path of members that leads to each in the manager's set of fields. */
+export type Rewrites = ReadonlyMap<string, Rewrite>
+
 /** Who owns what at one place in an object. */
 interface Ownership {
   /** The set of fields that our manager has applied there. */
@@ -60,6 +72,9 @@ interface Ownership {
   /** No kind stores an empty map or list in its own `metadata`. */
   readonly inMetadata: boolean
   readonly depth: number
+  readonly path: string
+  /** Asked about a field that does not match. It says whether the server is known to make just this of it. */
+  readonly isRewrite: (path: string, rewrite: Rewrite) => boolean
 }
 
 const descend = (place: Ownership, member: string): Ownership => ({
@@ -68,6 +83,8 @@ const descend = (place: Ownership, member: string): Ownership => ({
   builtIn: place.builtIn,
   inMetadata: place.inMetadata || (member === "f:metadata" && (place.depth === 0 || place.builtIn)),
   depth: place.depth + 1,
+  path: `${place.path}\n${member}`,
+  isRewrite: place.isRewrite,
 })
 
 /**
@@ -115,7 +132,12 @@ const sameFields = (desired: JsonRecord, live: unknown, place: Ownership): boole
   membersOf(place.ours).every((member) => member.startsWith("f:") && own(desired, member.slice(2)) !== undefined) &&
   definedKeys(desired).every((key) => {
     const inner = descend(place, `f:${key}`)
-    return sameOwned(desired[key], at(live, key), inner) || storesNothing(desired[key], at(live, key), inner)
+    const [applied, stored] = [desired[key], at(live, key)]
+    return (
+      sameOwned(applied, stored, inner) ||
+      storesNothing(applied, stored, inner) ||
+      place.isRewrite(inner.path, { applied, stored, ours: inner.ours })
+    )
   })
 
 const sameOwned = (desired: unknown, live: unknown, place: Ownership): boolean => {
@@ -148,14 +170,14 @@ export const managedFieldsOf = (
   )
 }
 
-/** Whether a server-side apply of `desired` is sure to change nothing. A manager that owns nothing never matches. */
-export const matchesApplied = (desired: unknown, live: unknown, { manager, subresource, ignore }: Applier): boolean => {
+const matches = (
+  desired: unknown,
+  live: unknown,
+  { manager, subresource, ignore }: Applier,
+  isRewrite: Ownership["isRewrite"],
+): boolean => {
   const entry = managedFieldsOf(live, at(desired, "apiVersion"), { manager, subresource })
   if (entry === undefined) return false
-  for (const precondition of ["uid", "resourceVersion"]) {
-    const expected = at(desired, "metadata", precondition)
-    if (expected !== undefined && expected !== at(live, "metadata", precondition)) return false
-  }
   const metadata = without(at(desired, "metadata"), SERVER_KEPT)
   const fields = withoutAnnotation({ ...without(desired, ["apiVersion", "kind"]), metadata }, ignore)
   const others = [at(live, "metadata", "managedFields")].flat().filter((other) => other !== entry)
@@ -165,7 +187,31 @@ export const matchesApplied = (desired: unknown, live: unknown, { manager, subre
     builtIn: !String(at(desired, "apiVersion")).includes("."),
     inMetadata: false,
     depth: 0,
+    path: "",
+    isRewrite,
   })
+}
+
+/**
+ * Whether a server-side apply of `desired` is sure to change nothing. A manager that owns nothing never matches.
+ * `rewrites` are those of this manager's last apply to the object.
+ */
+export const matchesApplied = (desired: unknown, live: unknown, applier: Applier, rewrites?: Rewrites): boolean =>
+  ["uid", "resourceVersion"].every((precondition) => {
+    const expected = at(desired, "metadata", precondition)
+    return expected === undefined || expected === at(live, "metadata", precondition)
+  }) && matches(desired, live, applier, (path, rewrite) => sameJson(rewrites?.get(path), rewrite))
+
+/** What the server's answer to an apply shows that it makes of that manifest. So no table of defaults is needed. */
+export const rewritesIn = (applied: unknown, answer: unknown, applier: Applier): Rewrites => {
+  const rewrites = new Map<string, Rewrite>()
+  const note = (path: string, rewrite: Rewrite): boolean => {
+    // A cache holds such an integer rounded, and would not show that another writer had changed its last digits.
+    if (hasExactIntegers(rewrite.applied)) return false
+    rewrites.set(path, cloneJson(rewrite))
+    return true
+  }
+  return matches(applied, answer, applier, note) ? rewrites : new Map()
 }
 
 /** Whether two states of an object differ in anything but one annotation and the server's own metadata. */

@@ -1,9 +1,10 @@
 import * as Cause from "effect/Cause"
-import type { Answer, Write } from "../../client/writes.js"
-import { at, stringAt } from "../../internal/json.js"
+import type { Answer } from "../../client/verbs.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
 import { fromServerJson, type Source } from "../../model/source.js"
+import { versionIn } from "../../writes/body.js"
+import type { Write } from "../../writes/writer.js"
 import type { Claim } from "./claims.js"
 import { isOnlyWhatWasSent } from "./echo.js"
 import type { Outcome } from "./ledger.js"
@@ -32,12 +33,7 @@ export interface Attempt {
 }
 
 /** The version without which the server would refuse the write. */
-export const preconditionOf = ({ kind, request: { body } }: Write): string | undefined => {
-  if (kind !== "json") return stringAt(body, "metadata", "resourceVersion") || undefined
-  const steps: ReadonlyArray<unknown> = Array.isArray(body) ? body : []
-  const step = steps.find((step) => at(step, "path") === "/metadata/resourceVersion")
-  return stringAt(step, "value") || undefined
-}
+export const preconditionOf = ({ kind, request }: Write): string | undefined => versionIn(kind, request.body)
 
 /** A 4xx proves that nothing was written. After a 5xx, a lost connection or an interruption, it may have been. */
 export const outcomeOfFailure = (cause: Cause.Cause<ClientError>): "refused" | "unknown" => {
@@ -49,7 +45,9 @@ export const outcomeOfFailure = (cause: Cause.Cause<ClientError>): "refused" | "
 /** What a successful write means to one informer: `"unknown"` if the response cannot stand in for the cached object. */
 export const outcomeOf = (attempt: Attempt, answer: Answer, source: Source): Outcome<KubeObject> | "unknown" => {
   const { json } = answer
-  if (attempt.write.kind === "delete") return "unknown"
+  const { kind, request } = attempt.write
+  // A Scale has its parent's name, uid and version, but is not the parent.
+  if (kind === "delete" || (request.subresource ?? "status") !== "status") return "unknown"
   if (!isObject<KubeObject>(json) || typeof json.metadata.resourceVersion !== "string") return "unknown"
   const { deletionTimestamp, finalizers, resourceVersion } = json.metadata
   // Removing the last finalizer deletes the object, and is answered with the version before.
@@ -83,10 +81,14 @@ const claimOf = (
   created: boolean,
 ): Claim | undefined => {
   if (writtenByKey === undefined) return undefined
+  // A patch that its caller left unconditional wakes the key, whatever has been added to keep it from a successor.
+  const isConditional =
+    preconditionOf(write) !== undefined &&
+    (write.guardedBy === undefined || write.kind === "apply" || write.request.subresource === undefined)
   const proven =
     mode === "annotation"
       ? stamp !== undefined && stampOf(json) === stamp && created === (base === undefined)
-      : created || preconditionOf(write) !== undefined
+      : created || isConditional
   if (proven && (created || base === undefined)) return { writtenByKey, follows: "nothing" }
   if (proven && base !== undefined) {
     return json.metadata.resourceVersion === base ? undefined : { writtenByKey, follows: { version: base } }

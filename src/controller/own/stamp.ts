@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect"
-import type { Answer, Send, Write } from "../../client/writes.js"
+import type { Answer, Send } from "../../client/verbs.js"
 import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
 import type { ClientError } from "../../model/KubeError.js"
+import type { Write } from "../../writes/writer.js"
 import { differs } from "./matcher.js"
 
 /**

@@ -1,18 +1,19 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberRef from "effect/FiberRef"
-import { type Answer, type CachedCopy, currentWriter, type Send, type Write, type Writer } from "../../client/writes.js"
+import type { Answer, Send } from "../../client/verbs.js"
 import { cloneJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
 import type { Cluster } from "../../model/cluster.js"
 import type { ClientError } from "../../model/KubeError.js"
-import { controllerOf } from "../../model/Owner.js"
-import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
+import { keyOf, type Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import type { Source } from "../../model/source.js"
+import type { Subject } from "../../writes/identity.js"
+import { type CachedCopy, currentWriter, type Write, type Writer } from "../../writes/writer.js"
 import { type ChangeHandler, Link, lookUp } from "./link.js"
-import { matchesApplied } from "./matcher.js"
+import { matchesApplied, rewritesIn } from "./matcher.js"
 import {
   type Attempt,
   type Mode,
@@ -31,14 +32,6 @@ export interface WriterSettings {
   readonly unstamped: ReadonlyArray<Id>
 }
 
-/** A version that no object has. An apply that carries it creates a missing object, and conflicts with any other. */
-const ONLY_IF_ABSENT = "1"
-
-const changesController = (child: Live | undefined, body: unknown): boolean => {
-  const [from, to] = [child && controllerOf(child), isObject<KubeObject>(body) ? controllerOf(body) : undefined]
-  return from !== undefined && to !== undefined && from.uid !== to.uid
-}
-
 /** Sends one controller's writes, and keeps its ledgers up to date about them. */
 export class OwnWriter implements Writer {
   readonly name: string
@@ -46,6 +39,8 @@ export class OwnWriter implements Writer {
   readonly #settings: WriterSettings
   readonly #links = new Set<Link>()
   readonly #currentReconcile = FiberRef.unsafeMake<RunningReconcile>({ key: undefined })
+  readonly #currentSubject = FiberRef.unsafeMake<Subject | undefined>(undefined)
+  readonly subject: Effect.Effect<Subject | undefined> = FiberRef.get(this.#currentSubject)
   #closed = false
 
   constructor(settings: WriterSettings) {
@@ -76,6 +71,17 @@ export class OwnWriter implements Writer {
         Effect.ensuring(end),
       )
     })
+  }
+
+  /** Runs a handler whose writes to the name of `object` go to that very object, and never to a successor. */
+  callFor<A, E, R>(
+    { cluster, resource }: Source,
+    object: Live,
+    handler: Effect.Effect<A, E, R>,
+  ): Effect.Effect<A, E, R> {
+    // The uids of an informer of an unknown cluster need not be any server's.
+    const subject = cluster && { cluster, resource, object, deleted: false, recreatedAs: undefined }
+    return Effect.locally(handler, this.#currentSubject, subject)
   }
 
   /** Passes an informer's changes to the handler from now on. */
@@ -181,44 +187,56 @@ export class OwnWriter implements Writer {
           send,
         )
       }
-      const { cached, json: live, isCurrent, handlers } = lookUp(links, key)
+      const { json: live, isCurrent, handlers, ledger } = lookUp(links, key)
       const applying = write.kind === "apply"
+      const applier = { manager: query?.fieldManager, subresource, ignore: STAMP }
       // The cache can prove an apply needless only if the controller follows it, and so gets an event if it was stale.
-      if (
-        applying &&
-        isCurrent &&
-        handlers.length > 0 &&
-        matchesApplied(body, live, { manager: query?.fieldManager, subresource, ignore: STAMP })
-      ) {
+      const maySkip = applying && key !== undefined && isCurrent && handlers.length > 0
+      if (maySkip && matchesApplied(body, live, applier, ledger?.rewritesOf(key, applier)))
         return { json: cloneJson(live), created: false }
-      }
 
+      const answer = yield* this.#sendClaimed(write, key, links, send)
+      if (applying && key !== undefined) {
+        const { json, ledger } = lookUp(links, key)
+        if (json !== undefined) ledger?.setRewrites(key, applier, rewritesIn(body, answer.json, applier))
+      }
+      return answer
+    })
+  }
+
+  /** Sends a write in such a way that its echo can be recognized, where there is one. */
+  #sendClaimed(
+    write: Write,
+    key: string | undefined,
+    links: ReadonlyArray<Link>,
+    send: Send,
+  ): Effect.Effect<Answer, ClientError> {
+    return Effect.gen(this, function* () {
+      const { mode, id } = this.#settings
+      const { kind, guardedBy } = write
+      const { cached, json } = lookUp(links, key)
       const precondition = preconditionOf(write)
-      const base = write.kind === "create" ? undefined : (precondition ?? cached?.metadata.resourceVersion)
+      const creates = kind === "create" || guardedBy === "absence"
+      const base = creates ? undefined : (precondition ?? cached?.metadata.resourceVersion)
       const reconcile = yield* FiberRef.get(this.#currentReconcile)
       const attempt = (write: Write, stamp?: string): Effect.Effect<Answer, ClientError> =>
         this.#send({ write: withStamp(write, stamp), mode, key, base, stamp, reconcile }, links, send)
+
       const needsStamp = this.#needsStamp(write, links)
       // A replacement or an apply that left out the object's stamp would remove it, and that is a change too.
-      const cachedStamp = needsStamp && (write.kind === "update" || applying) ? stampOf(cached) : undefined
-      const unconditional = withStamp(write, cachedStamp)
-      const newStamp = needsStamp ? yield* stampFor(this.#settings.id, unconditional, base, live, send) : undefined
-
-      // An owned child that the cache lacks is applied only if absent, so that one unseen conflicts and is rechecked.
-      const resourceVersion = base ?? (write.recheck && ONLY_IF_ABSENT)
-      if (!applying || precondition !== undefined || resourceVersion === undefined)
+      const keptStamp = needsStamp && (kind === "update" || kind === "apply") ? stampOf(guardedBy ?? cached) : undefined
+      const unconditional = withStamp(write, keptStamp)
+      // An apply that was decided on a later state than the cached one may differ from the cache and still change nothing.
+      const live = guardedBy === undefined || json?.metadata.resourceVersion === base ? json : undefined
+      const newStamp = needsStamp ? yield* stampFor(id, unconditional, base, live, send) : undefined
+      if (kind !== "apply" || precondition !== undefined || base === undefined)
         return yield* attempt(unconditional, newStamp)
-      // The cache may have moved on since the child's controller was checked, and this precondition would then hold.
-      if (write.recheck && changesController(cached, body)) yield* write.recheck
+
       // The apply is sent with the cached version as a precondition. Success then proves that nobody wrote in between,
       // so its echo can be claimed. The caller asked for no precondition, so a conflict is not theirs to see: the apply
       // is sent again without ours, and the echo of that one is delivered.
-      const retry =
-        cachedStamp === undefined ? attempt(unconditional) : applyWithLiveStamp(unconditional, send, attempt)
-      return yield* Effect.catchTag(
-        attempt(withPrecondition(unconditional, resourceVersion), newStamp),
-        "Conflict",
-        () => Effect.zipRight(write.recheck ?? Effect.void, retry),
+      return yield* Effect.catchTag(attempt(withPrecondition(unconditional, base), newStamp), "Conflict", () =>
+        keptStamp === undefined ? attempt(unconditional) : applyWithLiveStamp(unconditional, send, attempt),
       )
     })
   }

@@ -5,11 +5,11 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
-import type { Client } from "../../client/Client.js"
 import * as Health from "../../controller/Health.js"
 import * as Prometheus from "../../controller/prometheus/Prometheus.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { InvalidInput } from "../../model/KubeError.js"
+import type { Client } from "../../writes/Client.js"
 import { measureProcess } from "./process.js"
 
 /** Options for {@link layer}. */

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import type { ClientService } from "../../client/Client.js"
+import type { ClientService } from "../../client/service.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { Identity } from "../x509.js"
 import type { WebhookServerError } from "./error.js"

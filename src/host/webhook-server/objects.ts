@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import type { ClientService } from "../../client/Client.js"
 import { retryOnConflict } from "../../client/retry.js"
+import type { ClientService } from "../../client/service.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { KubeObject, Live, ObjectName } from "../../model/object.js"
 import type { Resource } from "../../model/Resource.js"

@@ -1,7 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import type { ClientService } from "../../client/Client.js"
+import type { ClientService } from "../../client/service.js"
 import { sameJson } from "../../internal/json.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import { WebhookServerError } from "./error.js"

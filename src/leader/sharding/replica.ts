@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { ClientService } from "../../client/Client.js"
+import type { ClientService } from "../../client/service.js"
 import type { ShardedController, Shards } from "../../controller/shards.js"
 import { gauge, type InheritedLabels } from "../../edition/effect3/metrics.js"
 import { keyOf } from "../../model/object.js"

@@ -1,7 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
-import type { ClientService } from "../../client/Client.js"
+import type { ClientService } from "../../client/service.js"
 import { runShutdownStep } from "../../controller/stopping.js"
 import { sleep } from "../../internal/time.js"
 import type { Lease } from "../../kinds/types/CoordinationV1.js"

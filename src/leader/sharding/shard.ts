@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import type { ClientService } from "../../client/Client.js"
+import type { ClientService } from "../../client/service.js"
 import type { Lease } from "../../kinds/types/CoordinationV1.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { keyOf } from "../../model/object.js"

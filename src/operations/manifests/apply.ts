@@ -1,43 +1,24 @@
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
-import { Client } from "../../client/Client.js"
-import type { CreateOptions } from "../../client/options.js"
-import { at } from "../../internal/json.js"
+import type { ApplyOptions as ClientApplyOptions } from "../../client/options.js"
 import type { Unstructured } from "../../model/discovery.js"
 import { checkDuration } from "../../model/duration.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { KubeObject, Live } from "../../model/object.js"
 import type { WatchStream } from "../../watch/WatchStream.js"
+import { Client } from "../../writes/Client.js"
 import * as Discovery from "../Discovery.js"
 import { oncePerKind } from "../objectKinds.js"
 import { defines, resolveWhenServed } from "./definitions.js"
 import { ApplyFailed, attemptEach } from "./failures.js"
-import { isMapping } from "./manifest.js"
 import { inApplyOrder, isDefinition } from "./order.js"
 
 /** Options for `apply`. */
-export interface ApplyOptions extends CreateOptions {
+export interface ApplyOptions extends Omit<ClientApplyOptions, "subresource" | "claim"> {
   /** For objects that name no namespace. Defaults to the owner's, or else the connection's. */
   readonly namespace?: string | undefined
-  /** Takes over fields that other managers own. Defaults to true inside a reconcile, else false. */
-  readonly force?: boolean | undefined
   /** How long an object waits for its definition to be served, if both are applied together. Defaults to 30 seconds. */
   readonly definitionTimeout?: Duration.DurationInput | undefined
-}
-
-/** The server's own refusal of these would quote the value. */
-const checkSecret = (object: KubeObject): Either.Either<void, InvalidInput> => {
-  for (const field of object.apiVersion === "v1" && object.kind === "Secret" ? ["data", "stringData"] : []) {
-    const values = at(object, field) ?? {}
-    if (!isMapping(values)) return Either.left(new InvalidInput({ field, detail: "it must be a mapping" }))
-    const key = Object.keys(values).find((key) => typeof (values[key] ?? "") !== "string")
-    if (key !== undefined) {
-      const detail = "it must be text; put it in quotes"
-      return Either.left(new InvalidInput({ field: `${field}[${JSON.stringify(key)}]`, detail }))
-    }
-  }
-  return Either.right(undefined)
 }
 
 /**
@@ -62,7 +43,6 @@ export const apply = (
     const applyOne = (object: KubeObject) =>
       Effect.gen(function* () {
         const resource = yield* resolve(object)
-        yield* checkSecret(object)
         if (!object.metadata?.name)
           return yield* new InvalidInput({ field: "metadata.name", detail: "an object cannot be applied without one" })
         const namespace = object.metadata.namespace || fallback

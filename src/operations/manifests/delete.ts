@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
-import { Client } from "../../client/Client.js"
 import type { DeleteOptions as ClientDeleteOptions } from "../../client/options.js"
 import type { Unstructured } from "../../model/discovery.js"
 import type { KubeObject } from "../../model/object.js"
+import { Client } from "../../writes/Client.js"
 import * as Discovery from "../Discovery.js"
 import { oncePerKind, unlessRemoved } from "../objectKinds.js"
 import { attemptEach, DeleteFailed } from "./failures.js"
@@ -16,8 +16,9 @@ export interface DeleteOptions extends Omit<ClientDeleteOptions, "preconditions"
 }
 
 /**
- * Asks for the deletion of objects of any kinds, by name, in the reverse of the order of `apply`. One that is gone
- * already is a success. A failure stops nothing else, and `DeleteFailed` lists them all.
+ * Asks for the deletion of objects of any kinds, in the reverse of the order of `apply`. One that is gone already is a
+ * success, and so is one with a uid whose name another object has taken, which stays.
+ * A failure stops nothing else, and `DeleteFailed` lists them all.
  * It gives their kinds and names, for `Wait.allDeleted`.
  */
 export const deleteObjects = (
@@ -33,9 +34,9 @@ export const deleteObjects = (
     const deleteOne = (object: KubeObject) =>
       Effect.gen(function* () {
         const resource = yield* unlessRemoved(object, resolve(object))
-        const name = object.metadata?.name ?? ""
-        const metadata =
-          resource?.namespaced === false ? { name } : { name, namespace: object.metadata?.namespace || fallback }
+        const { name = "", namespace, uid } = object.metadata ?? {}
+        const place = resource?.namespaced === false ? { name } : { name, namespace: namespace || fallback }
+        const metadata = uid ? { ...place, uid } : place
         if (resource !== undefined)
           yield* Effect.catchTag(
             client.delete(resource, metadata, { ...rest, propagation }),

@@ -41,7 +41,11 @@ export const remove = (storage: Storage, stored: Stored, call: Call, time: strin
   for (const field of ["uid", "resourceVersion"]) {
     const expected = stringAt(options, "preconditions", field)
     if (expected === undefined || expected === stored.object.metadata[field]) continue
-    throw conflict(stored.served, stored.name, `the ${field} in the precondition is not the object's`)
+    throw conflict(
+      stored.served,
+      stored.name,
+      `the ${field === "uid" ? "UID" : field} in the precondition is not the object's`,
+    )
   }
   const policy = at(options, "propagationPolicy")
   const object = marked(stored, time, policy === "Orphan" ? ORPHAN : policy === "Foreground" ? FOREGROUND : undefined)

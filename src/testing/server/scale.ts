@@ -71,7 +71,9 @@ export const asReplicasPatch = (served: Served, paths: ScalePaths, object: Docum
     throw new Refusal(400, "spec.replicas is not a whole number")
   }
   if (replicas < 0) throw invalid("Scale", name, [cause("spec.replicas", "Invalid", "it may not be negative")])
-  if (uid && uid !== object.metadata.uid) throw conflict(served, name, "the uid is not the object's")
+  // A patch of a custom resource's scale has its uid ignored.
+  if (uid && uid !== object.metadata.uid && !(served.custom && call.verb === "patch"))
+    throw conflict(served, name, "the UID in the precondition is not the object's")
   const change: JsonRecord = recordOf(paths.spec.reduceRight<unknown>((value, key) => ({ [key]: value }), replicas))
   return {
     ...call,

@@ -2,7 +2,8 @@ import { at, sameJson, stringAt } from "../../internal/json.js"
 import type { FieldCause } from "../../model/KubeError.js"
 import { isLabelValue, isQualifiedName, isSubdomain } from "../../model/selectors.js"
 import type { Served } from "./catalog.js"
-import { type Document, isEmpty, listOf } from "./document.js"
+import { type Document, isEmpty, listOf, recordOf } from "./document.js"
+import { stringifyExactly } from "./integers.js"
 import { cause, invalid, Refusal } from "./refusals.js"
 
 type Check = (object: Document, old: Document | undefined) => Iterable<FieldCause>
@@ -131,4 +132,14 @@ export const validate = (served: Served, object: Document, old: Document | undef
   const check = served.custom ? undefined : BY_KIND[served.kind]
   const causes = [...checkMetadata(served, object, old), ...(check?.(object, old) ?? [])]
   if (causes.length > 0) throw invalid(served.kind, object.metadata.name ?? "", causes)
+}
+
+const BASE64 = /^[A-Za-z0-9+/\r\n]*={0,2}[\r\n]*$/
+
+/** A real server refuses this as it decodes the patched object, and quotes all of that object or else the patch. */
+export const checkPatchedSecret = (served: Served, object: Document, quoted: unknown): void => {
+  if (served.name !== "secrets" || Object.values(recordOf(object.data)).every((value) => BASE64.test(String(value))))
+    return
+  const message = `Invalid value: ${JSON.stringify(stringifyExactly(quoted))}: illegal base64 data`
+  throw invalid("", "", [cause("patch", "Invalid", message)])
 }

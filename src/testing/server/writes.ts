@@ -11,7 +11,7 @@ import { jsonPatch, mergePatch, strategicPatch } from "./patches.js"
 import { cause, conflict, invalid, notFound, Refusal } from "./refusals.js"
 import type { Subject } from "./reviews.js"
 import type { Storage, Stored } from "./storage.js"
-import { validate } from "./validation.js"
+import { checkPatchedSecret, validate } from "./validation.js"
 
 export interface Written {
   readonly created: boolean
@@ -69,7 +69,7 @@ export class Write {
     const { name = "", uid, resourceVersion } = given.metadata
     const live = this.find(name)
     if (!live && (!served.createsOnUpdate || call.subresource)) throw notFound(served, name)
-    if (uid && uid !== live?.uid) throw conflict(served, name, "the uid in the precondition is not the object's")
+    if (uid && uid !== live?.uid) throw conflict(served, name, "the UID in the precondition is not the object's")
     if (live && !resourceVersion && served.needsVersion) {
       throw invalid(served.kind, name, [cause("metadata.resourceVersion", "Invalid", "an update must carry one")])
     }
@@ -89,7 +89,9 @@ export class Write {
     if (!live) throw notFound(served, name)
     const target = { ...live.object, apiVersion: served.apiVersion }
     const patch = strategic ? strategicPatch : json ? jsonPatch : mergePatch
-    return this.track(live, this.read(patch(target, body, served.shape)))
+    const patched = this.read(patch(target, body, served.shape))
+    checkPatchedSecret(served, patched, strategic ? body : patched)
+    return this.track(live, patched)
   }
 
   private apply(name: string, live: Stored | undefined): Written {
@@ -101,7 +103,8 @@ export class Write {
     const given = this.read(call.body)
     if (!given.kind || !given.apiVersion) throw new Refusal(400, "an applied object must have its kind and apiVersion")
     if (given.metadata.managedFields) throw new Refusal(400, "an applied object may not have metadata.managedFields")
-    if (!live && given.metadata.uid) throw conflict(served, name, "it names a uid, but there is no such object")
+    if (!live && given.metadata.uid)
+      throw conflict(served, name, "uid mismatch: it names one, but there is no such object")
     const force = call.query.force === "true"
     const next = apply(this.author, live?.object, given, force, (merged) => this.confine(live, merged))
     return this.store(live, next, given)
@@ -130,7 +133,9 @@ export class Write {
   private confine(live: Stored | undefined, given: Document): Document {
     const { served } = this
     if (live && this.call.subresource === "status") {
-      return withDefaults(served, { ...live.object, status: given.status ?? (served.custom ? undefined : {}) })
+      const object = withDefaults(served, { ...live.object, status: given.status ?? (served.custom ? undefined : {}) })
+      // A custom resource's status takes all of its metadata from the stored object, so another uid goes unnoticed.
+      return served.custom ? object : withMetadata(object, { uid: given.metadata.uid ?? live.uid })
     }
     const object = withDefaults(served, given)
     return served.hasStatus ? { ...object, status: live ? live.object.status : firstStatus(served, given) } : object

@@ -2,11 +2,11 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import type { Client } from "../../client/Client.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { KubeObject } from "../../model/object.js"
 import type { NotServed } from "../../operations/Crd.js"
 import type { AdmissionHook, Hook, ServicesOf } from "../../webhook/hook.js"
+import type { Client } from "../../writes/Client.js"
 import { type ReviewOptions, review, type Verdict } from "./review.js"
 
 /** Has the in-memory server call hooks. */

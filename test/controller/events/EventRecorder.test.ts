@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import { Context, Effect, Exit, Fiber, Layer, Logger, Metric, Scope } from "effect"
 import { Client, EventRecorder, Kinds } from "effect-kube"
 import { Fault, TestCluster } from "effect-kube/testing"
-import { currentWriter } from "../../../src/client/writes.js"
+import { currentWriter } from "../../../src/writes/writer.js"
 import { advance } from "../../support/watching.js"
 
 const applied = { reason: "Applied", action: "Deploy" }

@@ -13,7 +13,10 @@ it.effect(
     const held = yield* apply({ ...early, metadata: { ...early.metadata, name: "gone", uid: "gone" } })
     yield* advance()
 
-    const lookup = yield* cluster.inject(Fault.holdResponse(), { verb: "get", name: "gone" })
+    const lookup = yield* cluster.inject(Fault.holdResponse(), {
+      verb: "list",
+      where: ({ query }) => query.fieldSelector === "metadata.name=gone",
+    })
     const slow = yield* Effect.fork(Effect.flip(own(apply(late))))
     yield* lookup.reached
     const ownerReferences = [{ ...held.metadata.ownerReferences[0], name: "early", uid: early.metadata.uid }]

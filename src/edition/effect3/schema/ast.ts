@@ -88,6 +88,8 @@ export interface Library<N> {
   /** Both parsers keep unknown fields. */
   readonly decoder: (ast: N) => Parser
   readonly encoder: (ast: N) => Parser
+  /** A decoder that drops them. */
+  readonly pruningDecoder: (ast: N) => Parser
   /** The tree without its transformations, which is the tree itself if it has none. */
   readonly typeSide: (ast: N) => N
   /** The library's JSON Schema generator, which throws on what it cannot describe. */

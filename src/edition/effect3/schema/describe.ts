@@ -235,7 +235,7 @@ class Describer<N extends Ast<N>> {
 export const schemaLibrary = <N extends Ast<N>>(library: Library<N>): SchemaLibrary<N> => ({
   decoder: (ast) => lazily(() => library.decoder(asServerReads(library, ast))),
   encoder: (ast) => lazily(() => library.encoder(asServerReads(library, ast))),
-  transforms: (ast) => library.typeSide(ast) !== ast,
+  pruningDecoder: (ast) => lazily(() => library.pruningDecoder(asServerReads(library, ast))),
   partial,
   hasField,
   describe: (ast, path) => new Describer(library).describe(ast, path),

@@ -20,15 +20,19 @@ const keys: Keys = {
 }
 
 const parser =
-  (build: typeof ParseResult.decodeUnknownEither<unknown, unknown>) =>
+  (
+    build: typeof ParseResult.decodeUnknownEither<unknown, unknown>,
+    onExcessProperty: "preserve" | "ignore" = "preserve",
+  ) =>
   (ast: AST.AST): Parser => {
-    const parse = build(Schema.make(ast), { onExcessProperty: "preserve" })
+    const parse = build(Schema.make(ast), { onExcessProperty })
     return (value) => Either.mapLeft(parse(value), (issue) => issuesOf<AST.AST>(keys, issue))
   }
 
 const library: Library<AST.AST> = {
   decoder: parser(ParseResult.decodeUnknownEither),
   encoder: parser(ParseResult.encodeUnknownEither),
+  pruningDecoder: parser(ParseResult.decodeUnknownEither, "ignore"),
   typeSide: AST.typeAST,
   jsonSchema: (ast) => JSONSchema.make(Schema.make(ast)),
   stringWhere: (holds) => Schema.String.pipe(Schema.filter(holds)).ast,

@@ -12,7 +12,6 @@ import {
   partial,
   plainDecoder,
   plainEncoder,
-  transforms,
   withJsonCodecs,
 } from "./ast.js"
 import { describe } from "./describe.js"
@@ -23,7 +22,7 @@ const prepared = (ast: AST.AST): AST.AST => keepingUnknownFields(asServerReads(w
 const library: SchemaLibrary<AST.AST> = {
   decoder: (ast) => lazily(() => plainDecoder(prepared(ast))),
   encoder: (ast) => lazily(() => plainEncoder(prepared(ast))),
-  transforms: (ast) => transforms(withJsonCodecs(ast)),
+  pruningDecoder: (ast) => lazily(() => plainDecoder(asServerReads(withJsonCodecs(ast)))),
   partial,
   hasField,
   describe: (ast, path) => describe(ast, { path, open: [] }),

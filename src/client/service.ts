@@ -1,15 +1,10 @@
-import * as HttpClient from "@effect/platform/HttpClient"
-import * as Context from "effect/Context"
-import * as Effect from "effect/Effect"
-import type * as Layer from "effect/Layer"
+import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { layerPerCluster } from "../edition/effect3/runtime.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
-import { Hooks } from "../plugin/hooks.js"
-import { Connection, type ConnectionService } from "./Connection.js"
+import type { ConnectionService } from "./Connection.js"
 import type {
   ApplyOptions,
   CreateOptions,
@@ -20,12 +15,13 @@ import type {
   Patch,
   UpdateOptions,
 } from "./options.js"
-import { makeTransport } from "./transport.js"
-import { makeVerbs } from "./verbs.js"
 
 /**
  * Reads and writes any resource. Every read goes to the server; informers are the cache.
  * A 429 or 5xx that says when to come back is retried, at most 10 times.
+ *
+ * A write that names an object by one that was read, or by a manifest with a uid, goes to that very object, and so does
+ * a handler's write to the object that it was called for. If that is gone the write fails, even if another has its name.
  */
 export interface ClientService {
   /** The cluster that this client talks to. */
@@ -48,7 +44,8 @@ export interface ClientService {
   ) => Effect.Effect<Live<A>, ClientError>
   /**
    * Replaces an object with a changed copy of what a read gave. Fails with `Conflict` if its version is stale.
-   * What the copy leaves unchanged goes back as it came, even an integer past 2^53 or a value that a Schema respells.
+   * What the copy leaves unchanged goes back as it came: an integer past 2^53, and whatever a Schema, a codec or a
+   * transform has hidden or rewritten. Where that cannot be done, it fails with `InvalidInput`, which names the path.
    */
   readonly update: <A extends KubeObject, I extends KubeObject>(
     resource: Resource<A, I>,
@@ -78,17 +75,4 @@ export interface ClientService {
     request: ApiRequest,
     options?: { readonly retry?: boolean | undefined },
   ) => Effect.Effect<ApiResponse, ClientError, Scope.Scope>
-}
-
-/** The Kubernetes API, typed. */
-export class Client extends Context.Tag("effect-kube/Client")<Client, ClientService>() {
-  /** The client alone. `Kube.layer` includes it. */
-  static readonly layer: Layer.Layer<Client, never, Connection | HttpClient.HttpClient> = layerPerCluster(
-    Client,
-    Effect.map(Effect.all([Connection, HttpClient.HttpClient, Hooks]), ([given, http, hooks]) => {
-      // A frozen connection has no room for its cluster.
-      const connection = Object.isExtensible(given) ? given : { ...given }
-      return makeVerbs(connection, makeTransport(connection, http, hooks))
-    }),
-  )
 }

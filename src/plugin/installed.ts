@@ -1,0 +1,47 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import { type Composed, compose } from "./hooks.js"
+import type { Plugin } from "./Plugin.js"
+
+// Plugins come from two places. Those of a `Plugin.layer` run for everything that it is provided to. Those of
+// `Kube.layer({ plugins })` belong to that one cluster, so they do not reach another that is built or used inside it.
+
+/** The plugins of each `Plugin.layer` in context, the outermost first. */
+export class ProvidedPlugins extends Context.Reference<ProvidedPlugins>()("effect-kube/ProvidedPlugins", {
+  defaultValue: (): ReadonlyArray<Plugin> => [],
+}) {}
+
+/** The hooks that the nearest `Kube.layer` was built with. */
+export class ClusterHooks extends Context.Reference<ClusterHooks>()("effect-kube/ClusterHooks", {
+  defaultValue: (): Composed => compose([]),
+}) {}
+
+/** A plugin that is in both lists runs once, at its first place. */
+export const joinPlugins = (first: ReadonlyArray<Plugin>, second: ReadonlyArray<Plugin>): ReadonlyArray<Plugin> => [
+  ...first,
+  ...second.filter((plugin) => !first.includes(plugin)),
+]
+
+/** The hooks with more plugins after their own. Nothing is composed again unless one of those is new. */
+export const withPlugins = (hooks: Composed, more: ReadonlyArray<Plugin>): Composed =>
+  more.every((plugin) => hooks.plugins.includes(plugin)) ? hooks : compose(joinPlugins(hooks.plugins, more))
+
+/** The hooks that a service was built with, and those of any `Plugin.layer` that has been provided to its caller since. */
+export const withProvidedPlugins = (hooks: Composed): Effect.Effect<Composed> =>
+  Effect.map(ProvidedPlugins, (provided) => withPlugins(hooks, provided))
+
+/** The hooks in force. */
+export const Hooks: Effect.Effect<Composed> = /* @__PURE__ */ Effect.flatMap(ClusterHooks, withProvidedPlugins)
+
+/** Where the default `Client` and `InformerStore` keep the hooks that their layers were built with. */
+export const HooksKey: unique symbol = Symbol.for("effect-kube/Hooks")
+
+export interface HasHooks {
+  readonly [HooksKey]?: Composed
+}
+
+/** The hooks in force for a service, which need not be the nearest cluster's. */
+export const hooksOf = (service: object & HasHooks): Effect.Effect<Composed> => {
+  const built = service[HooksKey]
+  return built === undefined ? Hooks : withProvidedPlugins(built)
+}

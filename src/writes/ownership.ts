@@ -1,0 +1,95 @@
+// What a write with `{ owner }` may do to the object that has the child's name.
+import { at, isRecord } from "../internal/json.js"
+import { InvalidInput } from "../model/KubeError.js"
+import type { OwnerReference } from "../model/MetaV1.js"
+import { controllerOf } from "../model/Owner.js"
+import { keyOf, type Live } from "../model/object.js"
+import { refersTo } from "../model/references.js"
+
+/** What a look at an owner has shown. It is `"unknown"` if no informer names its resource, or it may not be read. */
+export type OwnerState = "live" | "deleting" | "gone" | "unknown"
+
+export interface OwnedWrite {
+  /** The child's kind. */
+  readonly kind: string
+  readonly owner: Live
+  /** The finalizers that the owner waits for, if it is being deleted. */
+  readonly deletion: ReadonlyArray<string> | undefined
+  readonly manager: string | undefined
+  readonly adopt: boolean
+}
+
+export type OwnershipDecision =
+  /** Send the manifest with the owner's reference. */
+  | { readonly _tag: "Send" }
+  /** Send it without. A deletion with `Orphan` removes the references, and one put back has the child collected after all. */
+  | { readonly _tag: "Orphan" }
+  /** First take off the reference to a controller that is gone. An apply removes only what its own manager applied. */
+  | { readonly _tag: "Replace"; readonly reference: OwnerReference }
+  | { readonly _tag: "Refuse"; readonly error: InvalidInput }
+  /** Find out the state of this owner, and decide again. */
+  | { readonly _tag: "LookUp"; readonly owner: Pick<OwnerReference, "apiVersion" | "kind" | "name" | "uid"> }
+
+const OwnerDeletingKey: unique symbol = Symbol.for("effect-kube/OwnerDeleting")
+
+/** Whether an error is, or was caused by, the refusal to give a child to an owner that is being deleted. */
+export const isOwnerDeleting = (error: unknown, depth = 0): boolean =>
+  isRecord(error) && (OwnerDeletingKey in error || (depth < 4 && isOwnerDeleting(error.cause, depth + 1)))
+
+const refusal = (owner: Live, detail: string): InvalidInput =>
+  new InvalidInput({ field: "owner", detail: `${owner.kind} ${keyOf(owner)} ${detail}` })
+
+const hasWritten = (manager: string | undefined, child: Live): boolean =>
+  child.metadata.managedFields?.some((entry) => entry.manager === manager && !entry.subresource) ?? false
+
+/** Whether this manager alone has a reference, and by an apply, so that its next apply removes it. */
+const isAppliedBy = (manager: string | undefined, { uid }: OwnerReference, child: Live): boolean => {
+  const [only, ...others] = (child.metadata.managedFields ?? []).filter(({ fieldsV1 }) =>
+    at(fieldsV1, "f:metadata", "f:ownerReferences", `k:${JSON.stringify({ uid })}`),
+  )
+  return others.length === 0 && only?.operation === "Apply" && only.manager === manager
+}
+
+/** `child` is `undefined` if no object has the name. `states` holds the owners that have been looked up, by uid. */
+export const decideOwnership = (
+  { kind, owner, deletion, manager, adopt }: OwnedWrite,
+  child: Live | undefined,
+  states: ReadonlyMap<string, OwnerState>,
+): OwnershipDecision => {
+  const send: OwnershipDecision = { _tag: deletion?.includes("orphan") ? "Orphan" : "Send" }
+  if (child === undefined) {
+    if (!deletion?.includes("foregroundDeletion")) return send
+    // Each collected child would come back, and the deletion would never end.
+    const error = refusal(owner, "is being deleted in the foreground, which a new child would hold up")
+    return { _tag: "Refuse", error: Object.defineProperty(error, OwnerDeletingKey, { value: true }) }
+  }
+  const refuse = (why: string): OwnershipDecision => ({
+    _tag: "Refuse",
+    error: refusal(owner, `cannot control ${kind} ${keyOf(child)}, ${why}`),
+  })
+
+  const controller = controllerOf(child)
+  if (controller?.uid === owner.metadata.uid) return send
+  if (controller !== undefined) {
+    const state = states.get(controller.uid)
+    if (state === undefined) return { _tag: "LookUp", owner: controller }
+    // Another uid of the same name is usually the earlier one, but the copy in hand may be the one that is gone.
+    if (state !== "gone" && !(state === "unknown" && refersTo(controller, owner)))
+      return refuse(`which ${controller.kind} ${controller.name} controls`)
+    if (send._tag === "Orphan" || isAppliedBy(manager, controller, child)) return send
+    return { _tag: "Replace", reference: controller }
+  }
+
+  if (!adopt && !hasWritten(manager, child)) {
+    return refuse(
+      "which somebody else has made. It would be overwritten now, and deleted with its owner later. " +
+        "Choose another name, or pass adopt: true",
+    )
+  }
+  if (deletion !== undefined) return { _tag: "Orphan" }
+  // The child's watch may be ahead of the owner's, so the server is asked before an adoption, as a ReplicaSet's controller does.
+  const state = states.get(owner.metadata.uid)
+  if (state === undefined)
+    return { _tag: "LookUp", owner: { ...owner.metadata, apiVersion: owner.apiVersion, kind: owner.kind } }
+  return state === "gone" || state === "deleting" ? { _tag: "Orphan" } : send
+}

@@ -1,0 +1,38 @@
+import * as Either from "effect/Either"
+import * as Encoding from "effect/Encoding"
+import { isExact } from "../internal/exactJson.js"
+import { isRecord, type JsonRecord } from "../internal/json.js"
+import { InvalidInput } from "../model/KubeError.js"
+import type { Id } from "../model/Resource.js"
+import type { WriteKind } from "./writer.js"
+
+export const isSecret = ({ group, plural }: Id): boolean => group === "" && plural === "secrets"
+
+const textsIn = (body: JsonRecord, field: string): Either.Either<JsonRecord, InvalidInput> => {
+  const values = body[field] ?? {}
+  if (!isRecord(values) || isExact(values))
+    return Either.left(new InvalidInput({ field, detail: "it must be a mapping" }))
+  const key = Object.keys(values).find((key) => typeof (values[key] ?? "") !== "string")
+  if (key === undefined) return Either.right(values)
+  return Either.left(
+    new InvalidInput({ field: `${field}[${JSON.stringify(key)}]`, detail: "it must be text; put it in quotes" }),
+  )
+}
+
+/**
+ * Moves a Secret's `stringData` into its `data`, as the server would. The server records the manager as the owner of
+ * the keys under `stringData`, which it never stores, and so a later apply could not remove one.
+ */
+export const withoutStringData = (kind: WriteKind, body: unknown): Either.Either<unknown, InvalidInput> => {
+  if (!isRecord(body)) return Either.right(body)
+  const isPatch = kind === "merge" || kind === "strategic"
+  return Either.map(Either.all([textsIn(body, "data"), textsIn(body, "stringData")]), ([data, texts]) => {
+    // Such a patch removes every key and then sets some, which `data` alone cannot say.
+    if (body.stringData === undefined || (isPatch && body.data === null)) return body
+    const encoded = Object.entries(texts)
+      .filter(([, text]) => text !== undefined)
+      .map(([key, text]) => [key, text === null && isPatch ? null : Encoding.encodeBase64(String(text ?? ""))])
+    const { stringData: _, ...rest } = body
+    return encoded.length === 0 ? rest : { ...rest, data: { ...data, ...Object.fromEntries(encoded) } }
+  })
+}

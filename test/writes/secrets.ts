@@ -1,0 +1,153 @@
+import { inspect } from "node:util"
+import { expect } from "@effect/vitest"
+import { Cause, Effect, Logger, Schema } from "effect"
+import { Client, Informer, Kinds, Manifests, Wait } from "effect-kube"
+import { until } from "../support/until.js"
+import { merge } from "../testing/contract/stage.js"
+import { control, install, soon } from "./stage.js"
+
+const { ConfigMap, Secret } = Kinds
+const metadata = { name: "a" }
+const [STORED, SENT] = ["hunter2-stored", "hunter3-sent"]
+const LEAK = new RegExp([STORED, SENT, "987654321"].flatMap((text) => [text, btoa(text).slice(0, 12)]).join("|"))
+const everythingIn = (value) => `${inspect(value, { depth: 12 })} ${JSON.stringify(value)} ${value?.message}`
+
+export const secrets = {
+  *"a refused patch of a Secret puts none of its values in the error, the log or a plugin's hands"(stage) {
+    const { person, namespace, kube } = stage
+    yield* person.create(Secret, { metadata, stringData: { password: STORED } })
+    yield* person.create(ConfigMap, { metadata })
+    const [log, errors] = [[], []]
+    const logger = Logger.make(({ message, cause }) => log.push(`${message} ${Cause.pretty(cause)}`))
+    const watcher = {
+      name: "watcher",
+      aroundRequest: (request, next) =>
+        Effect.tapError(next(request), (error) => Effect.sync(() => errors.push(error))),
+    }
+    yield* Effect.gen(function* () {
+      const client = yield* Client
+      yield* control({
+        for: Informer.make(ConfigMap, { namespace, fields: { "metadata.name": "a" } }),
+        reconcile: () => client.patch(Secret, metadata, merge({ data: { user: "not base64!" } })),
+      })
+      yield* soon("the failure is logged", () => log.length > 0)
+    }).pipe(Effect.scoped, Effect.provide(kube(watcher)), Effect.provide(Logger.replace(Logger.defaultLogger, logger)))
+    expect(log[0]).toMatch(/Cannot patch secrets "a".*illegal base64 data/)
+    expect(everythingIn([log, errors])).not.toMatch(LEAK)
+  },
+
+  *"an apply removes a key of stringData that it no longer has"({ client, namespace }) {
+    yield* client.apply(Secret, { metadata, stringData: { a: "é", b: "2" }, data: { a: "eA==", c: "Mw==" } })
+    expect((yield* client.get(Secret, metadata)).data).toEqual({ a: "w6k=", b: "Mg==", c: "Mw==" })
+    expect((yield* client.apply(Secret, { metadata, stringData: { b: "2" } })).data).toEqual({ b: "Mg==" })
+    const manifest = { apiVersion: "v1", kind: "Secret", metadata: { ...metadata, namespace }, stringData: { d: "4" } }
+    expect((yield* Manifests.apply([manifest]))[0].data).toEqual({ d: "NA==" })
+    const patched = yield* client.patch(Secret, metadata, merge({ stringData: { d: null, e: "5" } }))
+    expect(patched.data).toEqual({ e: "NQ==" })
+  },
+
+  *"a wait gives what the plugins' transforms leave"({ person, namespace, kube }) {
+    const secret = yield* person.create(Secret, { metadata, stringData: { password: STORED } })
+    const redactor = { name: "redactor", transform: (object) => ({ ...object, data: { password: "REDACTED" } }) }
+    const asked = []
+    const given = yield* Effect.provide(
+      Effect.all([
+        Wait.until(Secret, { ...metadata, namespace }, (object) => asked.push(object)),
+        Wait.ready(Secret, secret),
+        Effect.map(Wait.allReady([secret]), ([ready]) => ready),
+      ]),
+      kube(redactor),
+    )
+    expect([...given, ...asked].map(({ data }) => data.password)).toEqual(Array(4).fill("REDACTED"))
+  },
+}
+
+/** These need a real server's own wording. */
+export const quotes = {
+  *"no refusal of a write to a Secret quotes a value"({ client, namespace }) {
+    yield* client.create(Secret, { metadata, stringData: { password: STORED } })
+    const strategic = (body) => client.patch(Secret, metadata, { type: "strategic", body })
+    const json = (...body) => client.patch(Secret, metadata, { type: "json", body })
+    const raw = (type, body, query) =>
+      client.request({
+        verb: "patch",
+        resource: Secret,
+        namespace,
+        name: "a",
+        headers: { "content-type": type },
+        query,
+        body,
+      })
+    const apply = (rest) =>
+      raw(
+        "application/apply-patch+yaml",
+        { apiVersion: "v1", kind: "Secret", metadata, ...rest },
+        { fieldManager: "m" },
+      )
+    for (const [write, says] of [
+      [client.patch(Secret, metadata, merge({ metadata: { labels: { a: 1 } } })), "metadata.labels"],
+      [strategic({ data: { user: SENT } }), "illegal base64"],
+      [strategic({ data: { $patch: "x", user: btoa(SENT) } }), "unknown patch type"],
+      [json({ op: "add", path: "/data/user", value: SENT }), "illegal base64"],
+      [json({ op: "copy", from: "/data/password", path: "/type" }), "type: Invalid value"],
+      [raw("application/merge-patch+json", { unknown: 1 }, { fieldValidation: "Strict" }), "unknown field"],
+      [apply({ stringData: { pin: 987654321 } }), ".stringData.pin: expected string"],
+      [apply({ data: btoa(SENT) }), ".data: expected map"],
+      [client.apply(Secret, { metadata, stringData: { pin: 987654321 } }), 'stringData["pin"]'],
+    ]) {
+      const error = yield* Effect.flip(write)
+      expect(everythingIn(error)).not.toMatch(LEAK)
+      expect(error.message).toContain(says)
+    }
+  },
+
+  *"nor does an admission policy that quotes one, in a refusal or a warning"({ person, namespace, kube }) {
+    const name = namespace
+    const matchConstraints = {
+      namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": namespace } },
+      resourceRules: [{ apiGroups: [""], apiVersions: ["v1"], operations: ["UPDATE"], resources: ["secrets"] }],
+    }
+    const validations = [{ expression: "false", messageExpression: "'too weak: ' + object.data.password" }]
+    yield* person.create(Secret, { metadata, stringData: { password: STORED } })
+    yield* person.create(Kinds.ValidatingAdmissionPolicy, {
+      metadata: { name },
+      spec: { matchConstraints, validations },
+    })
+    for (const action of ["Warn", "Deny"]) {
+      const spec = { policyName: name, validationActions: [action] }
+      yield* person.create(Kinds.ValidatingAdmissionPolicyBinding, {
+        metadata: { name: `${name}-${action.toLowerCase()}` },
+        spec,
+      })
+    }
+    const warnings = []
+    const listener = { name: "listener", onWarning: (text) => Effect.sync(() => warnings.push(text)) }
+    const patch = Effect.flatMap(Client, (client) => client.patch(Secret, metadata, merge({ data: { a: "YQ==" } })))
+    const refused = Effect.map(Effect.flip(patch), (error) => warnings.length > 0 && error)
+    const error = yield* Effect.provide(until("the policy is in force", refused), kube(listener))
+    expect([error.message, warnings[0]]).toEqual(Array(2).fill(expect.stringContaining("too weak: <redacted>")))
+    expect(everythingIn([error, warnings])).not.toMatch(LEAK)
+  },
+
+  *"the refusal of a custom object names the field and the rule, and quotes no value outside its metadata"(stage) {
+    const { client, namespace } = stage
+    const spec = Schema.Struct({
+      token: Schema.String.pipe(Schema.pattern(/^hunter2/)),
+      mode: Schema.optional(Schema.Literal("on", "off")),
+      at: Schema.optional(Schema.Date),
+    })
+    const Widget = yield* install(namespace, { spec })
+    yield* client.create(Widget, { metadata, spec: { token: STORED } })
+    for (const [body, says] of [
+      [{ spec: { token: SENT } }, "spec.token in body should match"],
+      [{ spec: { mode: SENT } }, 'supported values: "on", "off"'],
+      [{ spec: { at: SENT } }, "must be of type date-time"],
+      [{ metadata: { labels: { a: 1 } } }, "cannot unmarshal number"],
+      [{ metadata: { labels: { a: "b c" } } }, '"b c"'],
+    ]) {
+      const error = yield* Effect.flip(client.patch(Widget, metadata, merge(body)))
+      expect(everythingIn(error)).not.toMatch(LEAK)
+      expect(error.message).toContain(says)
+    }
+  },
+}
