@@ -1,16 +1,24 @@
 import { Converter, ReflectionKind } from "typedoc"
 import manifest from "./package.json" with { type: "json" }
 
-/** Names each entry point as it is imported. TypeDoc would leave the main one without a name. */
+/** The `exports` of package.json that hold code, each with its source's path from `src`, less the extension. */
+const entries = Object.entries(manifest.exports)
+  .filter(([, target]) => target.default)
+  .map(([path, target]) => ({
+    specifier: path.replace(".", manifest.name),
+    source: target.default.replace(/^\.\/dist\/|\.js$/g, ""),
+  }))
+
+/** Names each entry point as it is imported. TypeDoc would name it after its source. */
 const importNames = ({ converter }) =>
   converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }) => {
     for (const entry of project.getChildrenByKind(ReflectionKind.Module)) {
-      entry.name = [manifest.name, entry.name].filter(Boolean).join("/")
+      entry.name = entries.find(({ source }) => [entry.name, `${entry.name}/index`].includes(source)).specifier
     }
   })
 
-// The entry points are the `exports` of package.json.
 export default {
+  entryPoints: entries.map(({ source }) => `src/${source}.ts`),
   tsconfig: "tsconfig.build.json",
   out: "docs/reference",
   plugin: [importNames],
