@@ -9,7 +9,7 @@ export interface AnyCondition {
   readonly status: string
   readonly reason?: string | undefined
   readonly message?: string | undefined
-  readonly lastTransitionTime?: string | undefined
+  readonly lastTransitionTime?: string | null | undefined
   /** Standard variant only. */
   readonly observedGeneration?: number | undefined
   /** Legacy variant only. */
@@ -89,7 +89,7 @@ export const transition = <C extends AnyCondition>(
 }
 
 /** Should a list repeat a type, the first entry counts. */
-export const byType = <C extends AnyCondition>(conditions: ReadonlyArray<C> | undefined): Map<string, C> => {
+export const byType = <C extends AnyCondition>(conditions: ReadonlyArray<C> | null | undefined): Map<string, C> => {
   const found = new Map<string, C>()
   for (const condition of conditions ?? []) if (!found.has(condition.type)) found.set(condition.type, condition)
   return found

@@ -163,7 +163,7 @@ const fold = (
 
 /** Such as `2 of 5 completed`, or `undefined` where no count is wanted. */
 const countSteps = (
-  conditions: ReadonlyArray<AnyCondition> | undefined,
+  conditions: ReadonlyArray<AnyCondition> | null | undefined,
   readings: ReadonlyArray<Reading>,
   { from, stepCounter }: SummaryOptions,
 ): string | undefined => {
@@ -178,7 +178,7 @@ const countSteps = (
  * else `True`. Refused if there is nothing to fold, or if the result's type is among the inputs.
  */
 export const summary = (
-  conditions: ReadonlyArray<AnyCondition> | undefined,
+  conditions: ReadonlyArray<AnyCondition> | null | undefined,
   options: SummaryOptions,
 ): Either.Either<Input, InvalidInput> => {
   if (options.from.includes(options.type)) {
@@ -196,7 +196,7 @@ export const summary = (
 }
 
 /** Copies the status, reason, message and time of one of another object's conditions. */
-export const mirror = (conditions: ReadonlyArray<AnyCondition> | undefined, options: MirrorOptions): Input => {
+export const mirror = (conditions: ReadonlyArray<AnyCondition> | null | undefined, options: MirrorOptions): Input => {
   const { type, from = type, variant, fallback } = options
   const source = get(conditions, from)
   if (source === undefined) return { ...(fallback ?? unreported(from)), type }
@@ -235,7 +235,7 @@ const describeGroups = (readings: ReadonlyArray<Reading>): ReadonlyArray<string>
  */
 export const aggregate = (
   objects: Iterable<
-    Live & { readonly status?: { readonly conditions?: ReadonlyArray<AnyCondition> | undefined } | undefined }
+    Live & { readonly status?: { readonly conditions?: ReadonlyArray<AnyCondition> | null | undefined } | undefined }
   >,
   options: AggregateOptions,
 ): Either.Either<Input, InvalidInput> => {

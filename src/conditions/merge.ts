@@ -53,8 +53,8 @@ export class ConditionConflict extends Data.TaggedError("ConditionConflict")<{
 
 /** What turns one list into another: Adds and Changes in `after`'s order, then Removes. Order alone is no change. */
 export const diff = <C extends AnyCondition>(
-  before: ReadonlyArray<C> | undefined,
-  after: ReadonlyArray<C> | undefined,
+  before: ReadonlyArray<C> | null | undefined,
+  after: ReadonlyArray<C> | null | undefined,
 ): Patch<C> => {
   const unmatched = byType(before)
   const patch: Array<Operation<C>> = []
@@ -87,7 +87,7 @@ const isUncontested = (
  */
 export const merge = <C extends AnyCondition>(
   patch: Patch<C>,
-  latest: ReadonlyArray<C> | undefined,
+  latest: ReadonlyArray<C> | null | undefined,
   options?: MergeOptions & {
     /** The present, in milliseconds since the epoch. Defaults to the time on each of the patch's conditions. */
     readonly now?: number | undefined

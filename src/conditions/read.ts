@@ -4,9 +4,10 @@ import type { AnyCondition } from "./condition.js"
 export type ConditionSource<C extends AnyCondition = AnyCondition> =
   | {
       readonly metadata?: unknown
-      readonly status?: { readonly conditions?: ReadonlyArray<C> | undefined } | undefined
+      readonly status?: { readonly conditions?: ReadonlyArray<C> | null | undefined } | undefined
     }
   | ReadonlyArray<C>
+  | null
   | undefined
 
 const isList = <C extends AnyCondition>(source: ConditionSource<C>): source is ReadonlyArray<C> => Array.isArray(source)

@@ -25,18 +25,18 @@ const stored = (input: Input, { variant, generation }: UpsertOptions): AnyCondit
  * Setting the state that a type already has changes nothing, not even its time.
  */
 export function upsert<C extends AnyCondition = Condition>(
-  conditions: ReadonlyArray<C> | undefined,
+  conditions: ReadonlyArray<C> | null | undefined,
   inputs: Input | ReadonlyArray<Input>,
   options: UpsertOptions & { readonly variant?: "standard" | undefined },
 ): Either.Either<Array<C | Condition>, InvalidInput>
 /** The same for either variant. A legacy condition may lack its reason and message. */
 export function upsert(
-  conditions: ReadonlyArray<AnyCondition> | undefined,
+  conditions: ReadonlyArray<AnyCondition> | null | undefined,
   inputs: Input | ReadonlyArray<Input>,
   options: UpsertOptions,
 ): Either.Either<Array<AnyCondition>, InvalidInput>
 export function upsert(
-  conditions: ReadonlyArray<AnyCondition> | undefined,
+  conditions: ReadonlyArray<AnyCondition> | null | undefined,
   inputs: Input | ReadonlyArray<Input>,
   options: UpsertOptions,
 ): Either.Either<Array<AnyCondition>, InvalidInput> {

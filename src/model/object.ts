@@ -12,7 +12,12 @@ export interface KubeObject {
 export type Live<A = KubeObject> = A & {
   readonly apiVersion: string
   readonly kind: string
-  readonly metadata: ObjectMeta & { readonly name: string; readonly uid: string; readonly resourceVersion: string }
+  readonly metadata: ObjectMeta & {
+    readonly name: string
+    readonly uid: string
+    readonly resourceVersion: string
+    readonly creationTimestamp?: string
+  }
 }
 
 /** Names one object. The namespace defaults to the connection's, and is ignored for cluster-scoped resources. */

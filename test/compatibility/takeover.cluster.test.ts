@@ -50,7 +50,7 @@ describe.each(RELEASES)("what release %s stored", async (release) => {
       expect(yield* outcomeOf((yield* Client).list(Kinds.Lease))).toBe("Forbidden")
     }))
 
-  it("installing the definition again at most adds the bounds of its integers, and does that once", () =>
+  it("installing the definition again at most adds constraints, and does that once", () =>
     as("installer", function* () {
       const ref = { name: "websites.example.com" }
       const before = stored(Kinds.CustomResourceDefinition, ref)

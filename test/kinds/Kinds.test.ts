@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib"
 import { Kinds } from "effect-kube"
 import { expect, it } from "vitest"
 import { app, bun, bundle, execute } from "../runtimes/app.js"
+import { problemsOf } from "../support/compile.js"
 
 const entry = join(app, "kinds.js")
 const bundleOf = (code) => {
@@ -29,4 +30,15 @@ it("from the main entry point, Bun keeps only the kinds in use, and the others c
   // esbuild keeps every member of a namespace that another module re-exports.
   const least = await bundleOf('import { Pod } from "effect-kube/kinds"; console.log(Pod)')
   expect(gzipSync(whole).length - gzipSync(least).length).toBeLessThan(2000)
+})
+
+it("Conditions takes the built-in kinds with their nulls, and an object that was read has no null creation time", () => {
+  const code = `import { Conditions, type Kinds, type Live } from "effect-kube"
+    export const read = (object: Kinds.Deployment | Kinds.Pod | Kinds.Node | Kinds.CustomResourceDefinition) => [
+      Conditions.isTrue(object, "Ready"),
+      Conditions.get(object.status?.conditions, "Ready")?.reason,
+      Conditions.diff(object.status?.conditions, []),
+    ]
+    export const created = (pod: Live<Kinds.Pod>): string | undefined => pod.metadata.creationTimestamp`
+  expect(problemsOf({ "conditions.ts": code })).toEqual([])
 })
