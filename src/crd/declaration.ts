@@ -55,8 +55,8 @@ export interface Definition {
   readonly shortNames: ReadonlyArray<string>
   readonly categories: ReadonlyArray<string>
   readonly printerColumns: ReadonlyArray<PrinterColumn>
-  readonly selectableFields: ReadonlyArray<string>
-  readonly scale: ScalePaths | undefined
+  readonly selectableFields?: ReadonlyArray<string> | undefined
+  readonly scale?: ScalePaths | undefined
   readonly hasStatus: boolean
   /** Whether the status declares `conditions`, so that an object is not ready without them. */
   readonly hasConditions: () => boolean
@@ -126,7 +126,7 @@ export const declare = <A extends KubeObject, I extends KubeObject, N>(
       shortNames: options.shortNames ?? [],
       categories: options.categories ?? [],
       printerColumns: options.printerColumns ?? [],
-      selectableFields: options.selectableFields ?? [],
+      selectableFields: options.selectableFields,
       scale: options.scale,
       hasStatus: status !== undefined,
       hasConditions: () => status !== undefined && library.hasField(status, "conditions"),

@@ -39,7 +39,7 @@ const checkPath = (schema: JSONSchemaProps, rule: PathRule): Either.Either<void,
 }
 
 export const checkFieldPaths = (
-  { selectableFields, scale }: Definition,
+  { selectableFields = [], scale }: Definition,
   schema: JSONSchemaProps,
 ): Either.Either<void, InvalidInput> =>
   Either.gen(function* () {

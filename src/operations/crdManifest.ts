@@ -26,7 +26,7 @@ export interface Declared extends Id {
 
 const versionOf = ({ version, definition }: Declared): Either.Either<CustomResourceDefinitionVersion, InvalidInput> =>
   Either.gen(function* () {
-    const { printerColumns, hasStatus, selectableFields, scale } = definition
+    const { printerColumns, hasStatus, selectableFields = [], scale } = definition
     const openAPIV3Schema = yield* definition.schema()
     yield* checkFieldPaths(definition, openAPIV3Schema)
     yield* checkPrinterColumns(printerColumns, openAPIV3Schema)

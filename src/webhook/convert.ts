@@ -8,6 +8,7 @@ import { at, isRecord, type JsonRecord, stringAt } from "../internal/json.js"
 import { keyOf } from "../model/object.js"
 import { resourceName } from "../model/resources.js"
 import type { Declared } from "../operations/crdManifest.js"
+import { checkValues } from "../writes/values.js"
 import { type ConversionHook, MalformedReview, type Review } from "./hook.js"
 
 type Versions = Declared & { readonly spokes: ReadonlyArray<Spoke> }
@@ -38,7 +39,10 @@ const answer = (resource: Versions, { request, text }: Review): Effect.Effect<Js
   if (!Array.isArray(objects) || !objects.every(isRecord)) {
     return Effect.fail(new MalformedReview("request.objects is not a list of objects"))
   }
-  const toDesired = (object: JsonRecord): Converted => convertObject(resource, object, desired)
+  const toDesired = (object: JsonRecord): Converted =>
+    Either.flatMap(convertObject(resource, object, desired), (json) =>
+      Either.mapBoth(checkValues(json), { onLeft: ({ field, detail }) => `${field}: ${detail}`, onRight: () => json }),
+    )
   const result = convertAll(resource, objects, exact ? (object) => keepingLargeIntegers(object, toDesired) : toDesired)
   return Either.isRight(result)
     ? Effect.succeed({ result: { status: "Success" }, convertedObjects: result.right })

@@ -39,6 +39,12 @@ export const isOwnerDeleting = (error: unknown, depth = 0): boolean =>
 const refusal = (owner: Live, detail: string): InvalidInput =>
   new InvalidInput({ field: "owner", detail: `${owner.kind} ${keyOf(owner)} ${detail}` })
 
+/** Trying again cannot help, and nothing is wrong, so a controller neither logs nor retries this refusal. */
+const refuseQuietly = (owner: Live, detail: string): OwnershipDecision => ({
+  _tag: "Refuse",
+  error: Object.defineProperty(refusal(owner, detail), OwnerDeletingKey, { value: true }),
+})
+
 const hasWritten = (manager: string | undefined, child: Live): boolean =>
   child.metadata.managedFields?.some((entry) => entry.manager === manager && !entry.subresource) ?? false
 
@@ -60,8 +66,7 @@ export const decideOwnership = (
   if (child === undefined) {
     if (!deletion?.includes("foregroundDeletion")) return send
     // Each collected child would come back, and the deletion would never end.
-    const error = refusal(owner, "is being deleted in the foreground, which a new child would hold up")
-    return { _tag: "Refuse", error: Object.defineProperty(error, OwnerDeletingKey, { value: true }) }
+    return refuseQuietly(owner, "is being deleted in the foreground, which a new child would hold up")
   }
   const refuse = (why: string): OwnershipDecision => ({
     _tag: "Refuse",
@@ -80,16 +85,20 @@ export const decideOwnership = (
     return { _tag: "Replace", reference: controller }
   }
 
-  if (!adopt && !hasWritten(manager, child)) {
-    return refuse(
-      "which somebody else has made. It would be overwritten now, and deleted with its owner later. " +
-        "Choose another name, or pass adopt: true",
-    )
-  }
-  if (deletion !== undefined) return { _tag: "Orphan" }
   // The child's watch may be ahead of the owner's, so the server is asked before an adoption, as a ReplicaSet's controller does.
-  const state = states.get(owner.metadata.uid)
+  const state = deletion === undefined ? states.get(owner.metadata.uid) : "deleting"
   if (state === undefined)
     return { _tag: "LookUp", owner: { ...owner.metadata, apiVersion: owner.apiVersion, kind: owner.kind } }
-  return state === "gone" || state === "deleting" ? { _tag: "Orphan" } : send
+  const mayTake = adopt || hasWritten(manager, child)
+  if (state === "gone" || state === "deleting") {
+    // An orphaned child that had no field but the reference shows no sign of its maker.
+    return mayTake
+      ? { _tag: "Orphan" }
+      : refuseQuietly(owner, `is being deleted, and leaves ${kind} ${keyOf(child)} alone`)
+  }
+  if (mayTake) return send
+  return refuse(
+    "which somebody else has made. It would be overwritten now, and deleted with its owner later. " +
+      "Choose another name, or pass adopt: true",
+  )
 }

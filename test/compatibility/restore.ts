@@ -24,7 +24,9 @@ const restoreOne = (object) =>
     const client = yield* Client
     const resource = resourceOf(object)
     const { status, ...recorded } = portable(object)
-    const patch = (body, options) => client.patch(resource, object, { type: "merge", body }, options)
+    // The restored object has another uid than the recorded one.
+    const { name, namespace } = object.metadata
+    const patch = (body, options) => client.patch(resource, { name, namespace }, { type: "merge", body }, options)
 
     yield* client.create(resource, recorded, asRestorer)
     if (resource === WebsiteJson) yield* patch({ status }, { ...asRestorer, subresource: "status" })

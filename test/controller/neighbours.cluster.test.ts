@@ -252,7 +252,7 @@ layer(realServer({ controllerManager: true }), onRealServer)("a controller among
     const owner = yield* client.create(ConfigMap, { metadata: { name } })
     yield* named(ConfigMap, name)
     const adopt = (child) =>
-      client.create(Secret, { metadata: { name: child } }).pipe(
+      client.create(Secret, { metadata: { name: child }, type: "Opaque" }).pipe(
         Effect.zipRight(client.apply(Secret, { metadata: { name: child } }, { owner })),
         Effect.map(({ metadata }) => metadata.ownerReferences?.[0].uid),
       )
@@ -287,7 +287,7 @@ layer(realServer({ controllerManager: true }), onRealServer)("a controller among
     const keeper = yield* client.create(ConfigMap, { metadata: { name: `${name}-keeper` } })
     const reference = ({ metadata: { name, uid } }) => ({ apiVersion: "v1", kind: "ConfigMap", name, uid })
     const ownerReferences = [reference(keeper), { ...reference(owner), uid: "earlier", controller: true }]
-    yield* client.create(Secret, { metadata: { name, ownerReferences } }, { fieldManager: "other" })
+    yield* client.create(Secret, { metadata: { name, ownerReferences }, type: "Opaque" }, { fieldManager: name })
     expect(yield* applyUnseenChild(client, name)).toBe("applied")
     const { metadata } = yield* client.get(Secret, { name })
     expect(metadata.ownerReferences.find(({ controller }) => controller).uid).toBe(owner.metadata.uid)
@@ -384,7 +384,7 @@ layer(realServer({ controllerManager: true }), onRealServer)("a controller among
     const first = yield* start
     yield* soon("both are reconciled", () => new Set(ran).size === 2)
     for (const name of ["before", "after"])
-      yield* client.patch(Json, { name }, { type: "merge", body: { spec: { size: 2 ** 62 } } })
+      yield* client.patch(Json, { name }, { type: "merge", body: { spec: { size: 2n ** 62n } } })
     const Event = Resource.make({ group: "events.k8s.io", version: "v1", kind: "Event", plural: "events" })
     const reports = Effect.map(client.list(Event), ({ items }) =>
       items.filter(({ reason }) => reason === "Undecodable"),

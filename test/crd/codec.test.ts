@@ -18,12 +18,6 @@ describe.each(libraries)("the codec from $name", (library) => {
       expect(resource.codec.decode(wire({ metadata, spec: { field } })).left).toMatch(/^spec\.field/)
   })
 
-  it.each([Number.NaN, Number.POSITIVE_INFINITY])("refuses to write %d, which would delete the field", (value) => {
-    const { codec } = declare({ spec: S.Struct({ ratios: S.Array(S.Number) }), status: S.Struct({ load: S.Number }) })
-    expect(codec.encode({ metadata, spec: { ratios: [1, value] } }).left).toBe(`spec.ratios[1]: JSON has no ${value}`)
-    expect(codec.encode({ metadata, spec: { ratios: [] }, status: { load: value } }).left).toMatch(/^status\.load: /)
-  })
-
   it("decodes into the program's types, fills in defaults, and leaves its input alone", () => {
     const { codec } = declare({
       spec: S.Struct({

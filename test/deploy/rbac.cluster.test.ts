@@ -125,7 +125,7 @@ layer(Live, onRealServer)("the manifests on a real server", (it) => {
         yield* client.create(V1, { metadata, spec: {} })
         const owner = yield* client.create(Kinds.Secret, { metadata })
         yield* client.update(Kinds.ConfigMap, yield* client.create(Kinds.ConfigMap, { metadata }))
-        yield* client.apply(Kinds.ConfigMap, { metadata }, { owner })
+        yield* client.apply(Kinds.ConfigMap, { metadata }, { owner, adopt: true })
         return yield* LeaderElection.run({ name: "elsewhere", namespace: "default" })(Crd.migrate(V1))
       })
       expect(yield* runAs("other-system", "other", calls, yield* Deferred.make())).toEqual({ migrated: 1 })

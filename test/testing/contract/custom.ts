@@ -36,6 +36,7 @@ const install = ({ client, namespace }, { hasStatus = true, scope = "Namespaced"
     categories: [],
     printerColumns: [],
     hasStatus,
+    hasConditions: () => false,
     schema: () => Either.right(SCHEMA),
   }
   return Effect.as(Effect.provideService(Crd.install({ ...Widget, definition }), Client, client), Widget)
