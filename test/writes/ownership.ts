@@ -32,12 +32,13 @@ export const ownership = {
         const secret = yield* theirs(person)
         yield* person.create(ConfigMap, { metadata })
         const results = []
+        const keep = (result) => results.push(result)
         const manifest = { ...child, metadata: { ...metadata, labels: { child: "yes" } } }
         yield* control({
           for: Informer.make(ConfigMap, { namespace, fields: { "metadata.name": "a" } }),
           owns: owns(namespace),
           reconcile: (owner) =>
-            Effect.map(Effect.merge(client.apply(Secret, manifest, { owner })), (result) => results.push(result)),
+            Effect.match(client.apply(Secret, manifest, { owner }), { onSuccess: keep, onFailure: keep }),
         })
         yield* soon("it has run", () => results.length > 0)
         const [error] = results
