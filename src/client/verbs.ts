@@ -41,7 +41,7 @@ export const decode = <A extends KubeObject, I extends KubeObject>(
     new DecodeError({ resource: resourceName(resource), key: object && keyOf(object), detail })
   if (object === undefined) return Either.left(fail("the response is not an object"))
   const decoded = guardedCodec(resource.codec).decode(object)
-  if (Either.isRight(decoded)) rememberOrigin(decoded.right, object)
+  if (Either.isRight(decoded) && !resource.metadataOnly) rememberOrigin(decoded.right, object)
   return Either.mapLeft(decoded, fail)
 }
 

@@ -13,7 +13,7 @@ import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { Client } from "../writes/Client.js"
-import { encoderFor } from "../writes/encoder.js"
+import { encodeChange } from "../writes/encoder.js"
 import { type AnyCondition, check } from "./condition.js"
 import { type ConditionConflict, diff, type MergeOptions, merge, type Patch } from "./merge.js"
 import { conditionsIn, mainPatch, prunedFrom, statusPatch } from "./parts.js"
@@ -118,10 +118,9 @@ const make = (client: ClientService): ConditionMergeService => {
       }
       const saveError = (failures: ReadonlyArray<SaveFailure>): SaveError =>
         new SaveError({ resource: resourceName(resource), key: keyOf(before), failures })
-      const { json: old, encode } = yield* Effect.mapError(encoderFor(client, resource, before), (error) =>
+      const [old, wanted] = yield* Effect.mapError(encodeChange(client, resource, before, after), (error) =>
         error._tag === "InvalidInput" ? error : saveError([{ part: "object", error }]),
       )
-      const wanted = yield* encode(after)
       const conditions = diff(...(yield* Either.mapLeft(Either.all([conditionsIn(old), conditionsIn(wanted)]), refuse)))
       const main = mainPatch(old, wanted)
       const status = statusPatch(old, wanted)

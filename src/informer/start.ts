@@ -13,9 +13,10 @@ import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.
 import type { KubeObject } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
+import { type View, viewOf } from "../model/views.js"
 import { Hooks, hooksOf, withPlugins } from "../plugin/installed.js"
 import { makeReporter, type Report } from "../plugin/reporter.js"
-import { asDecoded, makeDecoder } from "../store/decoder.js"
+import { asDecoded, type Decoder, makeDecoder } from "../store/decoder.js"
 import { withDecoding } from "../store/decoding.js"
 import { InformerStore } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
@@ -48,6 +49,13 @@ const stop = <A extends KubeObject>(source: InformerSource<A>, cause: Cause.Caus
     return source.synced ? Effect.logError(`The informer for ${resource} has stopped`, failure) : Effect.void
   })
 
+const viewOfCache = <A extends KubeObject, I extends KubeObject>(
+  resource: Resource<A, I>,
+  transformers: ReadonlyArray<unknown>,
+  { decode }: Decoder<A>,
+  cache: { readonly source: InformerSource<A> | undefined },
+): View => viewOf(resource, transformers, decode, (key) => cache.source?.get(key))
+
 /** Joins the stages of an informer (watch, decoding, store, listeners), and runs them for as long as the scope lasts. */
 export const start = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
@@ -71,7 +79,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
 
     const onUndecodable = (error: DecodeError): void =>
       report({ _tag: "Undecodable", resource: plural, key: error.key ?? "", error })
-    const { transform } = withPlugins(yield* hooksOf(stores), hooks.plugins)
+    const { plugins, transform } = withPlugins(yield* hooksOf(stores), hooks.plugins)
     const decoder = makeDecoder(resource, transform, options.transform)
     const lazy = options.decode === "lazy" && decoder.isIdentity
     const storeOptions = { ...options, transform: undefined, decode: lazy ? "lazy" : "eager", onUndecodable } as const
@@ -148,13 +156,19 @@ export const start = <A extends KubeObject, I extends KubeObject>(
 
     // A watch that goes through no client names no cluster, and the informer must still show in some health report.
     const nearest = Option.getOrUndefined(yield* Effect.serviceOption(Client))?.connection
-    const { view } = decoder
+    // The view outlives the informer, and must not keep its cache alive.
+    const cache: { source: InformerSource<A> | undefined } = { source }
+    const view =
+      decoder.transforms && !resource.metadataOnly
+        ? viewOfCache(resource, [...plugins, options.transform], decoder, cache)
+        : undefined
     const onWatch = (watched: Id, connection: ConnectionService): void => {
       source.onWatch(watched, connection)
       if (view !== undefined) source.cluster?.writes.views.open(view)
     }
     const unregister = (): void => {
       source.reportTo(undefined)
+      cache.source = undefined
       if (view !== undefined) source.cluster?.writes.views.close(view)
     }
     yield* Effect.acquireRelease(

@@ -1,13 +1,15 @@
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import type * as Either from "effect/Either"
+import * as Either from "effect/Either"
 import * as Option from "effect/Option"
+import { clusterOf } from "../client/cluster.js"
 import { decode } from "../client/verbs.js"
 import type { Unstructured } from "../model/discovery.js"
 import { type ClientError, type DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live, type ObjectName, type ObjectRef } from "../model/object.js"
 import { type Id, metadataOnly, type Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
+import { viewOf } from "../model/views.js"
 import { hooksOf } from "../plugin/installed.js"
 import { makeDecoder } from "../store/decoder.js"
 import type { WatchStream } from "../watch/WatchStream.js"
@@ -39,8 +41,19 @@ export class NotReady extends Data.TaggedError("NotReady")<{
 const decoderFor = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
 ): Effect.Effect<(json: Live) => Either.Either<Live<A>, DecodeError>, never, Client> =>
-  Effect.map(Effect.flatMap(Client, hooksOf), ({ transform }) =>
-    transform === undefined ? (json) => decode(resource, json) : makeDecoder(resource, transform, undefined).decode,
+  Effect.flatMap(Client, (client) =>
+    Effect.map(hooksOf(client), ({ plugins, transform }) => {
+      if (transform === undefined) return (json) => decode(resource, json)
+      const decoder = makeDecoder(resource, transform, undefined)
+      let last: Live<A> | undefined
+      const view = viewOf(resource, plugins, decoder.decode, () => last)
+      return (json) =>
+        Either.map(decoder.decode(json), (object) => {
+          last = object
+          if (!resource.metadataOnly) clusterOf(client.connection).writes.views.close(view)
+          return object
+        })
+    }),
   )
 
 /**

@@ -5,7 +5,7 @@ import type { Change } from "../model/change.js"
 import type { ClientError, DecodeError, PluginError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { joinPlugins, ProvidedPlugins } from "./installed.js"
+import { joinPlugins, newPluginsTag, ProvidedPlugins } from "./installed.js"
 
 /** Why an informer listed. */
 export type ListCause =
@@ -117,7 +117,7 @@ export interface Plugin {
 export const layer = (plugins: ReadonlyArray<Plugin>): Layer.Layer<never> =>
   Layer.fresh(
     Layer.effect(
-      ProvidedPlugins,
+      newPluginsTag(),
       Effect.map(ProvidedPlugins, (outer) => joinPlugins(outer, plugins)),
     ),
   )

@@ -1,15 +1,33 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { globalValue } from "effect/GlobalValue"
+import { servicesIn } from "../edition/effect3/runtime.js"
 import { type Composed, compose } from "./hooks.js"
 import type { Plugin } from "./Plugin.js"
 
 // Plugins come from two places. Those of a `Plugin.layer` run for everything that it is provided to. Those of
 // `Kube.layer({ plugins })` belong to that one cluster, so they do not reach another that is built or used inside it.
 
-/** The plugins of each `Plugin.layer` in context, the outermost first. */
-export class ProvidedPlugins extends Context.Reference<ProvidedPlugins>()("effect-kube/ProvidedPlugins", {
-  defaultValue: (): ReadonlyArray<Plugin> => [],
-}) {}
+const PROVIDED = "effect-kube/ProvidedPlugins/"
+
+/** Each `Plugin.layer` has a key of its own, so that two which are merged do not replace each other. */
+export const newPluginsTag = (): Context.Tag<never, ReadonlyArray<Plugin>> => {
+  const tags = globalValue(PROVIDED, () => ({ count: 0 }))
+  return Context.GenericTag<never, ReadonlyArray<Plugin>>(`${PROVIDED}${++tags.count}`)
+}
+
+const isPlugins = (value: unknown): value is ReadonlyArray<Plugin> => Array.isArray(value)
+
+/** The plugins of every `Plugin.layer` in context. Each list begins with those outside it, so outer ones come first. */
+export const ProvidedPlugins: Effect.Effect<ReadonlyArray<Plugin>> = /* @__PURE__ */ Effect.map(
+  /* @__PURE__ */ Effect.context<never>(),
+  (context) => {
+    let all: ReadonlyArray<Plugin> = []
+    for (const [key, value] of servicesIn(context))
+      if (isPlugins(value) && key.startsWith(PROVIDED)) all = joinPlugins(all, value)
+    return all
+  },
+)
 
 /** The hooks that the nearest `Kube.layer` was built with. */
 export class ClusterHooks extends Context.Reference<ClusterHooks>()("effect-kube/ClusterHooks", {

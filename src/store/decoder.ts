@@ -6,7 +6,6 @@ import { DecodeError, PluginError } from "../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { asJson, resourceName } from "../model/resources.js"
-import type { View } from "../model/views.js"
 import { type Composed, IDENTITY_CHANGED, keepsIdentity } from "../plugin/hooks.js"
 
 /** Takes the server's JSON to what is stored: plugins' transforms, then the Schema, then the informer's transform. */
@@ -18,8 +17,8 @@ export interface Decoder<A> {
   originalOf(object: Live<A>): Live | undefined
   /** Whether an object was decoded from JSON like this, so that decoding that would give nothing new. */
   cameFrom(object: Live<A>, json: Live): boolean
-  /** Present if there is a transform. */
-  readonly view: View | undefined
+  /** Whether there is a transform. */
+  readonly transforms: boolean
 }
 
 export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
@@ -66,13 +65,7 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
   const originalOf = (object: Live<A>): Live | undefined => (isIdentity ? object : originals?.get(object))
   const cameFrom = (object: Live<A>, json: Live): boolean =>
     fingerprints ? fingerprints.get(object) === fingerprintOf(json) : sameJson(originalOf(object), json)
-  const show = (json: Live): Live | undefined => {
-    const object = Either.getOrUndefined(decode(json))
-    const encoded = object && Either.getOrUndefined(codec.encode(object))
-    return isObject<KubeObject>(encoded) ? encoded : undefined
-  }
-  const view = transforms && !resource.metadataOnly ? { resource, show } : undefined
-  return { isIdentity, decode, originalOf, cameFrom, view }
+  return { isIdentity, transforms, decode, originalOf, cameFrom }
 }
 
 const DecodedKey: unique symbol = Symbol.for("effect-kube/Decoded")

@@ -80,7 +80,7 @@ export const patchOf = <A extends KubeObject, I extends KubeObject>(
     const hasLargeIntegers = LARGE_INTEGER.test(text)
     if (codec.identity && !hasLargeIntegers) return diff(json, encoded)
     const before = codec.identity ? json : (roundTrip(codec, json) ?? json)
-    const after = withUnknownFields(codec, before, encoded)
+    const after = yield* withUnknownFields(codec, before, encoded)
 
     // A default that belongs to a whole object is lost once that object exists, and must then be written out.
     const defaultsSurvive =

@@ -5,70 +5,74 @@ import { type Reader, targetOf } from "../client/read.js"
 import { guardedCodec } from "../model/guardedCodec.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
-import type { Id, Resource } from "../model/Resource.js"
-import type { View } from "../model/views.js"
-import type { Composed } from "../plugin/hooks.js"
-import { hooksOf } from "../plugin/installed.js"
+import type { Resource } from "../model/Resource.js"
 import { cachedCopy, cachesOf } from "./caches.js"
-import { type Restore, restorerFor } from "./hidden.js"
+import { Restorer } from "./hidden.js"
 import { readIfAllowed } from "./read.js"
 import { checkValues } from "./values.js"
 
-/** What a wait gives, since it runs the plugins' transforms and has none of its own. */
-const pluginViews = (resource: Id, { transform }: Composed): Array<View> =>
-  transform === undefined
-    ? []
-    : [{ resource, show: (json) => Either.getOrUndefined(Either.try(() => transform(json, resource))) }]
-
-/** Finds the stored JSON behind an object: it is remembered, cached, or else read. */
+/** Finds the stored JSON behind an object: it is remembered, cached, or else read. Gives nothing if none is needed. */
 const restorerOf = <A extends KubeObject, I extends KubeObject>(
   client: Reader,
   resource: Resource<A, I>,
   object: A,
-  encoded: unknown,
-): Effect.Effect<Restore, ClientError> =>
+): Effect.Effect<Restorer<A, I> | undefined, ClientError> =>
   Effect.gen(function* () {
     const { codec } = resource
     const { name, namespace, uid, resourceVersion } = object.metadata ?? {}
-    const origin = originOf(object)
-    const views = origin
-      ? []
-      : [...(yield* cachesOf(client)).viewsOf(resource), ...pluginViews(resource, yield* hooksOf(client))]
-    if (!name || resource.metadataOnly || (codec.identity && views.length === 0)) return Either.right
+    const views = (yield* cachesOf(client)).viewsOf(resource)
+    if (!name || resource.metadataOnly || (codec.identity && views.length === 0)) return undefined
 
     const target = targetOf(client, resource, { name, namespace })
     const isIt = (json: Live | undefined): json is Live =>
       json?.apiVersion === resource.apiVersion &&
       json.metadata.uid === uid &&
       json.metadata.resourceVersion === resourceVersion
-    const known = origin?.json ?? (yield* cachedCopy(client, resource, keyOf({ ...target, name })))?.json
+    const known = originOf(object) ?? (yield* cachedCopy(client, resource, keyOf({ ...target, name })))?.json
     // If a read gives a later version, whatever the two have in common is still restored.
     const stored = isIt(known) ? known : yield* readIfAllowed(client, target)
-    if (stored === undefined) return Either.right
-    if (stored !== "forbidden") return yield* restorerFor(codec, stored, views, encoded)
+    if (stored !== "forbidden") return stored && new Restorer(codec, stored, views)
     const detail = "keeping what its Schema or a transform has hidden needs the right to get or list it. Or use a patch"
     return yield* new InvalidInput({ field: resource.kind, detail })
   })
 
-/** Gives the function that encodes changed copies of an object. What a copy leaves unchanged stays as it is stored. */
-export const encoderFor = <A extends KubeObject, I extends KubeObject>(
+const encodeAsIs = <A extends KubeObject, I extends KubeObject>(
+  { codec, kind }: Resource<A, I>,
+  object: A,
+): Either.Either<unknown, InvalidInput> =>
+  Either.flatMap(
+    Either.mapLeft(guardedCodec(codec).encode(object), (detail) => new InvalidInput({ field: kind, detail })),
+    (json) => Either.map(checkValues(json), () => json),
+  )
+
+const restore = <A extends KubeObject, I>(
+  restorer: Restorer<A, I> | undefined,
+  object: A,
+  json: unknown,
+  unchanged?: unknown,
+): Either.Either<unknown, InvalidInput> =>
+  restorer?.restore({ object, json, hasWholePart: originOf(object) !== undefined }, unchanged) ?? Either.right(json)
+
+/** The JSON to store for a changed copy of an object. What the copy leaves unchanged stays as it is stored. */
+export const encodeCopy = <A extends KubeObject, I extends KubeObject>(
   client: Reader,
   resource: Resource<A, I>,
   object: A,
-): Effect.Effect<
-  { readonly json: unknown; readonly encode: (copy: A) => Either.Either<unknown, InvalidInput> },
-  ClientError
-> =>
+): Effect.Effect<unknown, ClientError> =>
   Effect.gen(function* () {
-    const encodeAsIs = (copy: A): Either.Either<unknown, InvalidInput> =>
-      Either.flatMap(
-        Either.mapLeft(
-          guardedCodec(resource.codec).encode(copy),
-          (detail) => new InvalidInput({ field: resource.kind, detail }),
-        ),
-        (json) => Either.map(checkValues(json), () => json),
-      )
-    const encoded = yield* encodeAsIs(object)
-    const restore = yield* restorerOf(client, resource, object, encoded)
-    return { json: yield* restore(encoded), encode: (copy: A) => Either.flatMap(encodeAsIs(copy), restore) }
+    const json = yield* encodeAsIs(resource, object)
+    return yield* restore(yield* restorerOf(client, resource, object), object, json)
+  })
+
+/** The same for an object as it was read and for a changed copy, so that the two differ only by the change. */
+export const encodeChange = <A extends KubeObject, I extends KubeObject>(
+  client: Reader,
+  resource: Resource<A, I>,
+  before: A,
+  after: A,
+): Effect.Effect<readonly [before: unknown, after: unknown], ClientError> =>
+  Effect.gen(function* () {
+    const [old, wanted] = [yield* encodeAsIs(resource, before), yield* encodeAsIs(resource, after)]
+    const restorer = yield* restorerOf(client, resource, before)
+    return [yield* restore(restorer, before, old, old), yield* restore(restorer, after, wanted, old)]
   })

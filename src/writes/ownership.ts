@@ -6,8 +6,10 @@ import { controllerOf } from "../model/Owner.js"
 import { keyOf, type Live } from "../model/object.js"
 import { refersTo } from "../model/references.js"
 
-/** What a look at an owner has shown. It is `"unknown"` if no informer names its resource, or it may not be read. */
+/** What a look at an owner has shown. It is `"unknown"` if its resource is not known, or it may not be read. */
 export type OwnerState = "live" | "deleting" | "gone" | "unknown"
+
+export type OwnerName = Pick<OwnerReference, "apiVersion" | "kind" | "name" | "uid">
 
 export interface OwnedWrite {
   /** The child's kind. */
@@ -28,7 +30,7 @@ export type OwnershipDecision =
   | { readonly _tag: "Replace"; readonly reference: OwnerReference }
   | { readonly _tag: "Refuse"; readonly error: InvalidInput }
   /** Find out the state of this owner, and decide again. */
-  | { readonly _tag: "LookUp"; readonly owner: Pick<OwnerReference, "apiVersion" | "kind" | "name" | "uid"> }
+  | { readonly _tag: "LookUp"; readonly owner: OwnerName }
 
 const OwnerDeletingKey: unique symbol = Symbol.for("effect-kube/OwnerDeleting")
 
@@ -45,8 +47,16 @@ const refuseQuietly = (owner: Live, detail: string): OwnershipDecision => ({
   error: Object.defineProperty(refusal(owner, detail), OwnerDeletingKey, { value: true }),
 })
 
-const hasWritten = (manager: string | undefined, child: Live): boolean =>
-  child.metadata.managedFields?.some((entry) => entry.manager === manager && !entry.subresource) ?? false
+/** A controller puts its finalizer on objects that people have made, so that alone does not count. */
+const hasWritten = (manager: string | undefined, child: Live): boolean => {
+  const isOnly = (fields: unknown, name: string): boolean =>
+    isRecord(fields) && name in fields && Object.keys(fields).length === 1
+  const hasOnlyFinalizers = (fields: unknown): boolean =>
+    isOnly(fields, "f:metadata") && isOnly(at(fields, "f:metadata"), "f:finalizers")
+  return (child.metadata.managedFields ?? []).some(
+    (entry) => entry.manager === manager && !entry.subresource && !hasOnlyFinalizers(entry.fieldsV1),
+  )
+}
 
 /** Whether this manager alone has a reference, and by an apply, so that its next apply removes it. */
 const isAppliedBy = (manager: string | undefined, { uid }: OwnerReference, child: Live): boolean => {
@@ -73,6 +83,7 @@ export const decideOwnership = (
     error: refusal(owner, `cannot control ${kind} ${keyOf(child)}, ${why}`),
   })
 
+  if (child.metadata.uid === owner.metadata.uid) return refuse("which is that same object")
   const controller = controllerOf(child)
   if (controller?.uid === owner.metadata.uid) return send
   if (controller !== undefined) {
@@ -98,7 +109,7 @@ export const decideOwnership = (
   }
   if (mayTake) return send
   return refuse(
-    "which somebody else has made. It would be overwritten now, and deleted with its owner later. " +
+    `which somebody else has made: it shows no field of ${JSON.stringify(manager)}. It would be overwritten now, and deleted with its owner later. ` +
       "Choose another name, or pass adopt: true",
   )
 }

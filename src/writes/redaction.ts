@@ -50,7 +50,7 @@ const withoutCauseValues = (text: string, isPrivate: (field: string) => boolean)
 
 /** How Go prints a value or a character in the refusal of an apply, a strategic patch or embedded JSON. */
 const GO_VALUE =
-  /(?:\bmap\[|&(?:[\w.]+)?\{).*|(?<=invalid character )'.{1,6}?'|(?<=cannot unmarshal number )[-\d][^ ]*/gs
+  /(?:\bmap\[|&(?:[\w.]+)?\{|(?<=duplicate entries for key )\[).*|(?<=invalid character )'.{1,6}?'|(?<=cannot unmarshal number )[-\d][^ ]*/gs
 
 /** Shorter ones would turn up inside ordinary words. */
 const SHORTEST_VALUE = 4

@@ -25,6 +25,10 @@ const problemOf = (value: unknown, key: string | number | undefined): string | u
   switch (typeof value) {
     case "number":
       return Number.isFinite(value) ? undefined : `JSON has no ${value}`
+    case "bigint":
+      return BigInt.asIntN(64, value) === value
+        ? undefined
+        : "the server would round an integer that does not fit in 64 bits"
     case "undefined":
       return typeof key === "number" ? "a list cannot hold undefined" : undefined
     case "function":

@@ -13,7 +13,7 @@ import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import type { Composed } from "../plugin/hooks.js"
 import { type HasHooks, HooksKey } from "../plugin/installed.js"
-import { encoderFor } from "./encoder.js"
+import { encodeCopy } from "./encoder.js"
 import { restoreDigits } from "./integers.js"
 import { isSecret, withoutStringData } from "./secrets.js"
 import { checkValues } from "./values.js"
@@ -109,7 +109,7 @@ export const withWrites = ({ send, ...verbs }: Verbs, hooks: Composed): ClientSe
     create: (resource, manifest, options) => put("create", resource, manifest, options),
     apply: (resource, manifest, options) => put("apply", resource, manifest, options),
     update: (resource, object, options) =>
-      Effect.flatMap(encoderFor(reader, resource, object), ({ json }) => put("update", resource, json, options)),
+      Effect.flatMap(encodeCopy(reader, resource, object), (json) => put("update", resource, json, options)),
     patch: (resource, ref, { type, body }, options) =>
       Effect.flatMap(submit(type, targetOf(reader, resource, ref), ref, body, options), ({ json }) =>
         decode(resource, json),

@@ -16,15 +16,14 @@ import { parseExact } from "../internal/exactJson.js"
 import { stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
-import { isObject, type KubeObject, keyOf, type Live } from "../model/object.js"
-import { refersTo } from "../model/references.js"
+import { isObject, type KubeObject, type Live } from "../model/object.js"
 import { resourceName } from "../model/resources.js"
 import { compare } from "../model/Version.js"
 import { type Caches, cachesOf } from "./caches.js"
-import { decide, deleteBody, type Facts, needsStored, type Plan, type Step, type Stored } from "./decide.js"
+import { decide, deleteBody, type Facts, needsStored, type Plan, type Stored } from "./decide.js"
 import { goneBy, type Identity, identityOf, isSubject } from "./identity.js"
 import { findRounded, restoreDigits } from "./integers.js"
-import type { OwnedWrite, OwnerState } from "./ownership.js"
+import { deletionOf, lookUp } from "./owners.js"
 import { metadataOf, readIfAllowed, readObject } from "./read.js"
 import { checkValues } from "./values.js"
 import { currentWriter, type Write, type WriteKind } from "./writer.js"
@@ -55,33 +54,6 @@ const withDigits = (client: Reader, request: ApiRequest): Effect.Effect<ApiReque
     ? readIfAllowed(client, target, { parse: parseExact, before: request })
     : Effect.void
   return Effect.flatMap(stored, (live) => Either.map(restoreDigits(request, live), (body) => ({ ...request, body })))
-}
-
-/** The owner in hand may be from before its deletion began, so the caches are asked too. */
-const deletionOf = (caches: Caches, owner: Live): OwnedWrite["deletion"] => {
-  const copies = [owner, ...caches.copiesOf(owner, keyOf(owner), owner.metadata.uid)]
-  const deleting = copies.filter(({ metadata }) => metadata.deletionTimestamp)
-  return deleting.length === 0 ? undefined : deleting.flatMap(({ metadata }) => metadata.finalizers ?? [])
-}
-
-const lookUp = (
-  client: Reader,
-  caches: Caches,
-  { request, owned }: Plan,
-  reference: Extract<Step, { readonly _tag: "LookUp" }>["owner"],
-): Effect.Effect<OwnerState, ClientError> => {
-  const resource = caches.resourceOf(reference)
-  if (resource === undefined || (resource.namespaced && request.namespace === undefined))
-    return Effect.succeed("unknown")
-  const place = { name: reference.name, namespace: resource.namespaced ? request.namespace : undefined }
-  // Of two objects with one name, the cached one may be the one that is gone.
-  const isNamesake = owned !== undefined && refersTo(reference, owned.owner)
-  if (!isNamesake && caches.copiesOf(reference, keyOf(place), reference.uid).length > 0) return Effect.succeed("live")
-  return Effect.map(readIfAllowed(client, metadataOf({ ...place, resource })), (live) => {
-    if (live === "forbidden") return "unknown"
-    if (live?.metadata.uid !== reference.uid) return "gone"
-    return live.metadata.deletionTimestamp ? "deleting" : "live"
-  })
 }
 
 /** The state to decide on before anything has been read: the cached one, unless the caller's object is later. */
@@ -123,7 +95,7 @@ const run = (
         const stored = yield* readObject(client, metadataOf(request), { before: request })
         facts = { ...facts, stored: stored ?? "absent", fresh: true }
       } else if (step._tag === "LookUp") {
-        const state = yield* lookUp(client, caches, plan, step.owner)
+        const state = plan.owned ? yield* lookUp(client, caches, request, plan.owned.owner, step.owner) : "unknown"
         facts = { ...facts, owners: new Map(facts.owners).set(step.owner.uid, state) }
       } else {
         const isLast = ++attempts >= MAX_ATTEMPTS

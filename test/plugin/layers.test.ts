@@ -42,6 +42,7 @@ it.effect.each([
   ],
   ["provided inside it", "ab", (run, a, b) => Effect.provide(Effect.provide(run, plugins(b)), kube(a))],
   ["merged beside it", "ab", (run, a, b) => Effect.provide(run, Layer.merge(plugins(b), kube(a)))],
+  ["side by side", "abc", (run, a, b, c) => Effect.provide(Effect.provide(run, [plugins(b), plugins(c)]), kube(a))],
   ["given twice, once", "a", (run, a) => Effect.provide(run, Layer.provideMerge(kube(a), plugins(a)))],
   ["of an enclosing Kube.layer, not", "b", (run, a, b) => Effect.provide(Effect.provide(run, kube(b)), kube(a))],
 ])("plugins run: %s", ([, expected, provide]) =>

@@ -90,6 +90,22 @@ export const ownership = {
       expect(metadata.ownerReferences).toMatchObject([{ uid: owner.metadata.uid, controller: true }])
   },
 
+  *"a controller's finalizer does not make an object its own, and no object owns itself"({ client, person }) {
+    const owner = yield* person.create(ConfigMap, { metadata, data: { a: "b" } })
+    yield* theirs(person)
+    yield* client.patch(Secret, metadata, { type: "merge", body: { metadata: { finalizers: ["example.com/hold"] } } })
+    expect(yield* outcome(client.apply(Secret, child, { owner, force: true }))).toBe("InvalidInput owner")
+    expect(yield* outcome(client.apply(ConfigMap, { metadata }, { owner }))).toBe("InvalidInput owner")
+  },
+
+  *"a deleted owner takes no child from its successor, though no informer watches them"({ client, person }) {
+    const old = yield* person.create(ConfigMap, { metadata })
+    yield* person.delete(ConfigMap, old)
+    const applied = yield* client.apply(Secret, child, { owner: yield* person.create(ConfigMap, { metadata }) })
+    expect(yield* outcome(client.apply(Secret, child, { owner: old }))).toBe("InvalidInput owner")
+    expect(yield* person.get(Secret, metadata)).toEqual(applied)
+  },
+
   *"adopt takes nothing from a live controller"({ client, person }) {
     const [first, second] = yield* Effect.forEach(["a", "b"], (name) =>
       person.create(ConfigMap, { metadata: { name } }),

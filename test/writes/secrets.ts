@@ -1,7 +1,7 @@
 import { inspect } from "node:util"
 import { expect } from "@effect/vitest"
 import { Cause, Effect, Logger, Schema } from "effect"
-import { Client, Informer, Kinds, Manifests, Wait } from "effect-kube"
+import { Client, CustomResource, Informer, Kinds, Manifests, Wait } from "effect-kube"
 import { until } from "../support/until.js"
 import { merge } from "../testing/contract/stage.js"
 import { control, install, soon } from "./stage.js"
@@ -135,9 +135,12 @@ export const quotes = {
       token: Schema.String.pipe(Schema.pattern(/^hunter2/)),
       mode: Schema.optional(Schema.Literal("on", "off")),
       at: Schema.optional(Schema.Date),
+      keys: Schema.optional(Schema.Array(Schema.String).pipe(CustomResource.extensions({ listType: "set" }))),
     })
     const Widget = yield* install(namespace, { spec })
     yield* client.create(Widget, { metadata, spec: { token: STORED } })
+    const twice = yield* Effect.flip(client.apply(Widget, { metadata, spec: { keys: [SENT, SENT] } }))
+    expect(twice.message).toContain(".spec.keys: duplicate entries for key <redacted>")
     for (const [body, says] of [
       [{ spec: { token: SENT } }, "spec.token in body should match"],
       [{ spec: { mode: SENT } }, 'supported values: "on", "off"'],

@@ -1,6 +1,6 @@
 import { expect } from "@effect/vitest"
 import { Duration, Effect, Either, Option, Redacted, Schema } from "effect"
-import { Client, ConditionMerge, CustomResource, Informer, Kinds, Manifests, Resource, Wait } from "effect-kube"
+import { Client, ConditionMerge, CustomResource, Informer, Kinds, Manifests, Plugin, Resource, Wait } from "effect-kube"
 import { fetchText } from "../../src/client/read.js"
 import { deployment, merge } from "../testing/contract/stage.js"
 import { install, labelled, outcome, widgetOf } from "./stage.js"
@@ -35,37 +35,123 @@ export const values = {
       function* ({ client, person, namespace, kube }) {
         const annotations = { kept: "yes" }
         const plugin = { name: "redactor", transform }
+        /** Gives how the update ended. Either way, nothing may be lost. */
         const update = (read, ...plugins) =>
           Effect.gen(function* () {
             yield* person.create(Secret, { metadata: { ...metadata, annotations }, data })
-            yield* Effect.flatMap(Client, (client) =>
-              Effect.flatMap(read, (secret) => client.update(Secret, labelled(secret))),
+            const said = yield* Effect.flatMap(Client, (client) =>
+              Effect.flatMap(read, (secret) => outcome(client.update(Secret, labelled(secret)))),
             ).pipe(Effect.scoped, Effect.provide(kube(...plugins)))
             const stored = yield* client.get(Secret, metadata)
-            expect([stored.data, stored.metadata]).toMatchObject([data, { annotations, labels: { added: "yes" } }])
+            expect([stored.data, stored.metadata.annotations]).toEqual([data, annotations])
+            expect(stored.metadata.labels).toEqual(said === "done" ? { added: "yes" } : undefined)
             yield* person.delete(Secret, stored)
+            return said
           })
-        yield* update(cached(Secret, { namespace, transform }))
-        yield* update(Effect.map(cached(Secret, { namespace, transform }), structuredClone))
-        yield* update(Effect.scoped(cached(Secret, { namespace, transform })))
-        yield* update(cached(Secret, { namespace }), plugin)
-        yield* update(
-          Wait.until(Secret, metadata, () => true),
-          plugin,
-        )
+        const waited = Wait.until(Secret, metadata, () => true)
+        const fromCache = cached(Secret, { namespace, transform })
+        expect(yield* update(fromCache)).toBe("done")
+        expect(yield* update(cached(Secret, { namespace }), plugin)).toBe("done")
+        expect(yield* update(waited, plugin)).toBe("done")
+        expect(yield* update(Effect.provide(waited, Plugin.layer([plugin])))).toBe("done")
+
+        // These do not show where they came from, unless the transform has left a value of its own.
+        const withFreshMetadata = (resource) =>
+          Effect.zipWith(
+            fromCache,
+            Effect.flatMap(Client, (client) => client.get(resource, metadata)),
+            (secret, { metadata }) => ({ ...secret, metadata }),
+          )
+        for (const read of [
+          Effect.map(fromCache, structuredClone),
+          Effect.scoped(fromCache),
+          withFreshMetadata(Secret),
+          withFreshMetadata(Resource.metadataOnly(Secret)),
+        ])
+          expect(yield* update(read)).toMatch(/^done$|^InvalidInput (data|metadata|type)/)
       },
     ]),
   ),
 
-  *"an update that changes a part which a transform has hidden is refused, with the path"({ client, namespace }) {
-    yield* client.create(Secret, { metadata, data })
-    const secret = yield* cached(Secret, { namespace, transform: TRANSFORMS.trims })
-    const error = yield* Effect.flip(client.update(Secret, { ...secret, data: { other: btoa("x") } }))
-    expect([error._tag, error.message]).toEqual(["InvalidInput", expect.stringMatching(/^Invalid data\..*Use a patch/)])
-    expect((yield* client.get(Secret, metadata)).data).toEqual(data)
+  *"what a wait has hidden is safe after hundreds of other waits"({ client }) {
+    for (const name of ["a", "b"]) yield* client.create(Secret, { metadata: { name }, data })
+    const redactor = Plugin.layer([{ name: "redactor", transform: TRANSFORMS.redacts }])
+    const wait = (name) =>
+      Effect.provide(
+        Wait.until(Secret, { name }, () => true),
+        redactor,
+      )
+    const first = yield* wait("a")
+    yield* Effect.replicateEffect(wait("b"), 260, { concurrency: 20 })
+    expect((yield* client.update(Secret, labelled(first))).data).toEqual(data)
   },
 
-  *"so is one that removes a map or changes a list of which a part is hidden"({ client, namespace }) {
+  *"a key can be added beside hidden ones, and one of several masked ones changed"({ client, namespace }) {
+    for (const [transform, change] of [
+      [TRANSFORMS.trims, { other: btoa("x") }],
+      [TRANSFORMS.redacts, { password: btoa("rotated") }],
+    ]) {
+      yield* client.create(Secret, { metadata, data })
+      const update = Effect.flatMap(cached(Secret, { namespace, transform }), (secret) =>
+        client.update(Secret, { ...secret, data: { ...secret.data, ...change } }),
+      )
+      expect((yield* Effect.scoped(update)).data).toEqual({ ...data, ...change })
+      yield* client.delete(Secret, metadata)
+    }
+  },
+
+  *"a transform that gives something else each time has none of it stored"({ client, namespace }) {
+    yield* client.create(Secret, { metadata, data })
+    let calls = 0
+    const transform = (secret) => ({ ...secret, data: { ...secret.data, password: btoa(`mask ${++calls}`) } })
+    expect((yield* client.update(Secret, labelled(yield* cached(Secret, { namespace, transform })))).data).toEqual(data)
+  },
+
+  *"a removal is refused, and not ignored, where a transform elsewhere hides just that"({ client, namespace }) {
+    yield* client.create(Secret, { metadata, data })
+    yield* Informer.make(Secret, { namespace, transform: TRANSFORMS.trims })
+    const { data: _, ...copy } = structuredClone(yield* client.get(Secret, metadata))
+    for (const object of [copy, { metadata, stringData: { fresh: "1" } }]) {
+      const error = yield* Effect.flip(client.update(Secret, object))
+      expect([error._tag, error.message]).toEqual(["InvalidInput", expect.stringMatching(/^Invalid data.*Use a patch/)])
+    }
+  },
+
+  *"a new item of a list inherits nothing from another"({ client, namespace }) {
+    const Whole = yield* open(namespace)
+    const User = Schema.Struct({
+      name: Schema.String,
+      shell: Schema.optionalWith(Schema.String, { default: () => "sh" }),
+    })
+    const Widget = widgetOf(namespace, { spec: Schema.Struct({ users: Schema.Array(User) }) })
+    const users = [
+      { name: "root", admin: true },
+      { name: "bob", quota: 5 },
+    ]
+    const read = yield* client.create(Widget, { metadata, spec: { users } })
+    const [root, bob] = read.spec.users
+    const guest = { name: "guest", shell: "sh" }
+    const update = (...users) => client.update(Widget, { ...read, spec: { users } })
+    expect([yield* outcome(update(guest, bob)), yield* outcome(update(root, guest))]).toEqual([
+      "InvalidInput spec.users[0]",
+      "InvalidInput spec.users[1]",
+    ])
+    yield* update(guest, root, bob)
+    expect((yield* client.get(Whole, metadata)).spec.users).toEqual([guest, ...users])
+  },
+
+  *"a list that a transform has sorted is not stored in that order"({ client, namespace }) {
+    const Widget = yield* open(namespace)
+    yield* client.create(Widget, { metadata, spec: { steps: ["fetch", "build"] } })
+    const transform = (widget) => ({ ...widget, spec: { steps: widget.spec.steps.toSorted() } })
+    const widget = yield* cached(Widget, { namespace, transform })
+    const longer = { ...widget, spec: { steps: [...widget.spec.steps, "test"] } }
+    expect(yield* outcome(client.update(Widget, longer))).toBe("InvalidInput spec.steps")
+    expect(yield* outcome((yield* ConditionMerge).save(Widget, widget, longer))).toBe("InvalidInput spec.steps")
+    expect((yield* client.update(Widget, labelled(widget))).spec.steps).toEqual(["fetch", "build"])
+  },
+
+  *"an update that removes a map or changes a list of which a part is hidden is refused"({ client, namespace }) {
     const Widget = yield* open(namespace)
     const spec = { map: { shown: 1, hidden: 2 }, list: ["hidden", "shown"] }
     yield* client.create(Widget, { metadata, spec })
@@ -80,7 +166,7 @@ export const values = {
   *"a whole object from the client can still lose a key while such a cache runs, with no further read"(stage) {
     const { client, namespace, requests } = stage
     yield* client.create(Secret, { metadata, data })
-    yield* Informer.make(Secret, { namespace, transform: TRANSFORMS["hides one key in place"] })
+    yield* Informer.make(Secret, { namespace, transform: TRANSFORMS.trims })
     const read = yield* client.get(Secret, metadata)
     const before = requests.length
     const updated = yield* client.update(Secret, labelled({ ...read, data: { user: data.user } }))
@@ -133,6 +219,7 @@ export const values = {
     circular.self = circular
     for (const value of [
       Number.POSITIVE_INFINITY,
+      2n ** 64n,
       new Date(Number.NaN),
       new Map([["a", 1]]),
       new Set([1]),

@@ -15,3 +15,5 @@ export const clockOf = (fiber: Fiber.RuntimeFiber<unknown, unknown>): Clock.Cloc
 // Every Effect is also a Stream.
 export type ErrorOf<T> = T extends Stream.Stream<infer _A, infer E, infer _R> ? E : never
 export type ContextOf<T> = T extends Stream.Stream<infer _A, infer _E, infer R> ? R : never
+
+export const servicesIn = (context: Context.Context<never>): ReadonlyMap<string, unknown> => context.unsafeMap

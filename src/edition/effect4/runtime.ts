@@ -59,3 +59,5 @@ export type ContextOf<T> =
     : T extends Stream.Stream<infer _A, infer _E, infer R>
       ? R
       : never
+
+export const servicesIn = (context: Context.Context<never>): ReadonlyMap<string, unknown> => context.mapUnsafe
