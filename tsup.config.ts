@@ -1,24 +1,5 @@
-import { readFileSync } from "node:fs"
-import { build, type Plugin } from "esbuild"
 import { defineConfig } from "tsup"
 import manifest from "./package.json" with { type: "json" }
-
-/** Puts the `yaml` library's portable build, with its licence, into src/internal/yaml.ts, which says why. */
-const portableYaml: Plugin = {
-  name: "portable-yaml",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /[\\/]src[\\/]internal[\\/]yaml\.ts$/ }, async ({ path }) => {
-      const { outputFiles } = await build({
-        entryPoints: [path],
-        bundle: true,
-        format: "esm",
-        platform: "browser",
-        banner: { js: `/*! The yaml library.\n${readFileSync("node_modules/yaml/LICENSE", "utf8")}*/` },
-        write: false,
-      })
-      return { contents: outputFiles.map(({ text }) => text).join(""), loader: "js" }
-    }),
-}
 
 const OTHER_EDITION = manifest.version.endsWith("-effect4") ? "effect3" : "effect4"
 
@@ -30,7 +11,6 @@ export default defineConfig({
   format: "esm",
   target: "es2022",
   bundle: false,
-  esbuildPlugins: [portableYaml],
   clean: true,
   silent: true,
   removeNodeProtocol: false,

@@ -2,7 +2,6 @@ import { statSync } from "node:fs"
 import { createRequire } from "node:module"
 import { pathToFileURL } from "node:url"
 import * as Either from "effect/Either"
-import { stringify } from "yaml"
 import { manifests, type Options } from "../../deploy/Deploy.js"
 import { convertedBy } from "../../deploy/grants.js"
 import { isRecord } from "../../internal/json.js"
@@ -10,6 +9,7 @@ import { describeThrown } from "../../internal/thrown.js"
 import { resourceName } from "../../model/resources.js"
 import { type Command, parseArguments } from "../command.js"
 import { UsageError } from "../error.js"
+import { toYaml } from "./yaml.js"
 
 const USAGE = `Usage: effect-kube manifests [FILE] [options]
 
@@ -28,9 +28,6 @@ const OPTIONS = {
   definitions: { type: "boolean" },
   help: { type: "boolean", short: "h" },
 } as const
-
-/** kubectl reads YAML 1.1, in which more words need quotes, such as `on` and `no`. */
-const YAML_OPTIONS = { compat: "yaml-1.1", aliasDuplicateObjects: false, lineWidth: 0 } as const
 
 /** Its fields are checked by `manifests`. */
 const isOptions = (value: unknown): value is Options => isRecord(value)
@@ -73,5 +70,5 @@ export const run: Command = async (args, { result, note }) => {
       `The definition of ${resourceName(resource)} is left out: the operator installs it once its converter listens.`,
     )
   const wanted = objects.filter(({ kind }) => !values.definitions || kind === "CustomResourceDefinition")
-  result(wanted.map((object) => stringify(object, YAML_OPTIONS).slice(0, -1)).join("\n---\n"))
+  result(wanted.map((object) => toYaml(object).slice(0, -1)).join("\n---\n"))
 }

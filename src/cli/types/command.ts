@@ -56,7 +56,7 @@ export const run: Command = async (args, { result, note }) => {
 
   const definitions = cluster
     ? await readCluster(positionals, { path: kubeconfig, context })
-    : await readFiles(positionals, { recursive })
+    : await readFiles(positionals, { recursive: recursive ?? false, note })
   for (const { name, unserved } of definitions)
     if (unserved.length > 0) note(`Left out of ${name}, as not served: ${unserved.join(", ")}`)
   const { code, resources } = await printModule(definitions)

@@ -1,6 +1,6 @@
 import { at, stringAt } from "../../internal/json.js"
+import { isMapping } from "../../internal/yaml/Values.js"
 import type { KubeObject } from "../../model/object.js"
-import { isMapping } from "../../operations/manifests/manifest.js"
 import { UsageError } from "../error.js"
 import type { TypeSchema } from "./print.js"
 import { InvalidField, rootType } from "./schema.js"

@@ -2,7 +2,7 @@
 // here count, so those that mean something to a code generator, such as `tsType`, `title` and `$ref`, do nothing.
 
 import type { JsonRecord } from "../../internal/json.js"
-import { isMapping } from "../../operations/manifests/manifest.js"
+import { isMapping } from "../../internal/yaml/Values.js"
 import type { Property, TypeSchema } from "./print.js"
 import { propertyName } from "./text.js"
 

@@ -4,12 +4,13 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
 import * as Kubeconfig from "../../host/kubeconfig/Kubeconfig.js"
-import * as ManifestFiles from "../../host/manifest-files/ManifestFiles.js"
+import { filesAt, readText } from "../../host/manifest-files/files.js"
 import { decodeText } from "../../internal/decodeText.js"
+import { at, stringAt } from "../../internal/json.js"
 import { CustomResourceDefinition } from "../../kinds/Kinds.js"
 import type { ClientError } from "../../model/KubeError.js"
-import { MAX_SIZE, type Manifest, TOO_LARGE } from "../../operations/manifests/manifest.js"
-import { parse } from "../../operations/manifests/parse.js"
+import { MAX_SIZE, TOO_LARGE } from "../../operations/manifests/manifest.js"
+import { parseWanted } from "../../operations/manifests/parse.js"
 import { Client } from "../../writes/Client.js"
 import { UsageError } from "../error.js"
 import { type Definition, isDefinition, readDefinition } from "./definition.js"
@@ -20,7 +21,7 @@ const STANDARD_INPUT = "standard input"
 const runOrThrow = async <A>(effect: Effect.Effect<A, { readonly message: string }>): Promise<A> =>
   Either.getOrThrowWith(await Effect.runPromise(Effect.either(effect)), ({ message }) => new UsageError({ message }))
 
-const readStandardInput = async (): Promise<Array<Manifest>> => {
+const readStandardInput = async (): Promise<string> => {
   const refuse = (detail: string): UsageError => new UsageError({ message: `Cannot read ${STANDARD_INPUT}: ${detail}` })
   const chunks: Array<Uint8Array> = []
   let size = 0
@@ -29,21 +30,45 @@ const readStandardInput = async (): Promise<Array<Manifest>> => {
     size += chunk.length
     if (size > MAX_SIZE) throw refuse(TOO_LARGE)
   }
-  return runOrThrow(parse(Either.getOrThrowWith(decodeText(Buffer.concat(chunks)), refuse), { file: STANDARD_INPUT }))
+  return Either.getOrThrowWith(decodeText(Buffer.concat(chunks)), refuse)
+}
+
+/**
+ * Whether a document is a Kubernetes object, or was meant to hold a definition. Beside definitions there are often
+ * files that are neither: a kustomization.yaml, a Chart.yaml, a list of patches.
+ */
+const isObject = (document: unknown): boolean => {
+  if (Array.isArray(document)) return document.some(isObject)
+  const [apiVersion, kind] = [stringAt(document, "apiVersion"), stringAt(document, "kind")]
+  if ((apiVersion && kind) || kind === "CustomResourceDefinition" || apiVersion?.startsWith("apiextensions.k8s.io/"))
+    return true
+  return at(document, "spec", "names") !== undefined || at(document, "items") !== undefined
 }
 
 /** The definitions in files and folders. Each path must hold at least one. */
 export const readFiles = async (
   paths: ReadonlyArray<string>,
-  options: ManifestFiles.ReadOptions,
+  { recursive, note }: { readonly recursive: boolean; readonly note: (line: string) => void },
 ): Promise<Array<Definition>> => {
   const definitions: Array<Definition> = []
   for (const path of new Set(paths)) {
     const source = path === "-" ? STANDARD_INPUT : path
-    const objects = await (path === "-" ? readStandardInput() : runOrThrow(ManifestFiles.read(path, options)))
-    const found = objects.filter(isDefinition)
-    if (found.length === 0) throw new UsageError({ message: `There is no CustomResourceDefinition in ${source}.` })
-    for (const object of found) definitions.push(readDefinition(object, source))
+    const before = definitions.length
+    for (const file of path === "-" ? [source] : await runOrThrow(filesAt(path, recursive))) {
+      const text = await (path === "-" ? readStandardInput() : runOrThrow(readText(file)))
+      let skipped = 0
+      const wanted = (document: unknown): boolean => {
+        if (isObject(document)) return true
+        skipped++
+        return false
+      }
+      for (const object of await runOrThrow(parseWanted(text, file, wanted)))
+        if (isDefinition(object)) definitions.push(readDefinition(object, file))
+      if (skipped > 0)
+        note(`Skipped in ${file}, for lack of apiVersion or kind: ${skipped} document${skipped > 1 ? "s" : ""}`)
+    }
+    if (definitions.length === before)
+      throw new UsageError({ message: `There is no CustomResourceDefinition in ${source}.` })
   }
   return definitions
 }

@@ -1,51 +1,20 @@
 import * as Either from "effect/Either"
-import { isNode, parseAllDocuments, Scalar, type ScalarTag } from "yaml"
 import { decodeText } from "../../internal/decodeText.js"
 import { isRecord, type JsonRecord, own } from "../../internal/json.js"
+import { positionAt, YamlError } from "../../internal/yaml/error.js"
+import { documentsOf, withNewlines } from "../../internal/yaml/read.js"
 import { errorAt, type KubeconfigError, type Place } from "./error.js"
 
-/** Go's parser keeps YAML 1.1's booleans, but not its dates or base-60 numbers, so neither stock schema fits. */
-const oldBooleans: ScalarTag = {
-  tag: "tag:yaml.org,2002:bool",
-  default: true,
-  test: /^(?:[yYnN]|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$/,
-  resolve: (text) => /^(?:y|on)/i.test(text),
-}
-
-/** In Go a merge also replaces the keys written above it, which YAML's own rule would keep. */
-const mergeKeys: ScalarTag = {
-  tag: "tag:yaml.org,2002:merge",
-  default: "key",
-  test: /^<<$/,
-  resolve: () => {
-    const key = new Scalar(Symbol("<<"))
-    key.addToJSMap = (context, map, value) => {
-      const sources = [isNode(value) ? value.toJSON(undefined, context) : value].flat()
-      if (!sources.every(isRecord)) throw new Error("only mappings can be merged")
-      Object.assign(map, ...sources.toReversed())
-    }
-    return key
-  },
-}
-
-/** The first document of YAML or JSON. A failure gives a code and a position, since the parser's words quote the text. */
+/** The first document of YAML or JSON. A failure gives a position, and never quotes the text. */
 export const parseYaml = (text: string): Either.Either<unknown, string> => {
-  const [document] = parseAllDocuments(text.replace(/\r\n?/g, "\n"), {
-    schema: "core",
-    customTags: [oldBooleans, mergeKeys],
-    uniqueKeys: false,
-    logLevel: "silent",
-  })
-  const error = document?.errors[0]
-  if (error === undefined) {
-    return Either.try({
-      try: (): unknown => document?.toJS({ maxAliasCount: 100_000 }),
-      catch: () => "an alias or merge key cannot be resolved",
-    })
+  const source = withNewlines(text.replace(/^\ufeff/, ""))
+  try {
+    return Either.right(documentsOf(source, { isManifest: false }).next().value?.value)
+  } catch (thrown) {
+    if (!(thrown instanceof YamlError)) throw thrown
+    const { line, column } = positionAt(source, thrown.offset)
+    return Either.left(`${thrown.message}, at line ${line}, column ${column}`)
   }
-  const position = error.linePos?.[0]
-  const problem = error.code.toLowerCase().replaceAll("_", " ")
-  return Either.left(position ? `${problem} at line ${position.line}, column ${position.col}` : problem)
 }
 
 /** A mapping in a file. As in Go, a field that is absent or null reads as empty. It remembers what was asked for. */

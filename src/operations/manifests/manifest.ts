@@ -1,6 +1,4 @@
 import * as Data from "effect/Data"
-import { ExactInteger } from "../../internal/exactJson.js"
-import { isRecord, type JsonRecord } from "../../internal/json.js"
 import type { KubeObject } from "../../model/object.js"
 
 /**
@@ -32,22 +30,6 @@ export class ManifestError extends Data.TaggedError("ManifestError")<{
   }
 }
 
-export const isMapping = (value: unknown): value is JsonRecord => isRecord(value) && !(value instanceof ExactInteger)
-
-/** The limit on a file's bytes, on a text's characters, and on what its aliases may add. */
+/** The limit on a file's bytes, and on a text's characters. */
 export const MAX_SIZE = 16 * 1024 * 1024
 export const TOO_LARGE = "it is larger than the limit of 16 MiB"
-
-export const MAX_DEPTH = 200
-export const TOO_DEEP = `it is nested deeper than the limit of ${MAX_DEPTH} levels`
-
-/** Thrown by the stages of parsing, and turned into a `ManifestError` where the file and document are known. */
-export class ParseFailure extends Error {
-  /** Where in the text. */
-  readonly offset: number
-
-  constructor(offset: number, detail: string) {
-    super(detail)
-    this.offset = offset
-  }
-}

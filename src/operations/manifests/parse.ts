@@ -1,8 +1,8 @@
 import * as Either from "effect/Either"
-import type { JsonRecord } from "../../internal/json.js"
-import { documentsOf, hasTooManyTokens } from "./documents.js"
-import { isMapping, MAX_SIZE, type Manifest, ManifestError, ParseFailure, TOO_LARGE } from "./manifest.js"
-import { ValueReader } from "./values.js"
+import { positionAt, YamlError, YamlSyntaxError } from "../../internal/yaml/error.js"
+import { documentsOf, withNewlines } from "../../internal/yaml/read.js"
+import { MAX_SIZE, type Manifest, ManifestError, TOO_LARGE } from "./manifest.js"
+import { addObjects } from "./objects.js"
 
 /** Options for `parse`. */
 export interface ParseOptions {
@@ -10,63 +10,17 @@ export interface ParseOptions {
   readonly file?: string | undefined
 }
 
-/** Makes the failure for a mapping, at its line. */
-type Fail = (mapping: unknown, detail: string) => ParseFailure
-
-const isText = (value: unknown): boolean => value == null || typeof value === "string"
-
-function checkKind(object: JsonRecord, fail: Fail): asserts object is Manifest {
-  for (const field of ["kind", "apiVersion"]) {
-    if (!isText(object[field])) throw fail(object, `${field} must be text`)
-    if (!object[field]) throw fail(object, `the object has no ${field}`)
-  }
-}
-
-const checkMetadata = (object: JsonRecord, fail: Fail): void => {
-  const metadata = object.metadata ?? {}
-  if (!isMapping(metadata)) throw fail(object, "metadata must be a mapping")
-  for (const field of ["name", "generateName", "namespace"])
-    if (!isText(metadata[field])) throw fail(metadata, `metadata.${field} must be text; put it in quotes`)
-  for (const field of ["labels", "annotations"]) {
-    const values = metadata[field] ?? {}
-    if (!isMapping(values)) throw fail(metadata, `metadata.${field} must be a mapping`)
-    const key = Object.keys(values).find((key) => !isText(values[key]))
-    if (key !== undefined)
-      throw fail(values, `metadata.${field}[${JSON.stringify(key)}] must be text; put it in quotes`)
-  }
-}
-
-/** kubectl takes anything with `items` for a list, and so loses a custom resource that has a field of that name. */
-const isList = ({ items, kind, metadata }: Manifest): boolean =>
-  items !== undefined && (kind.endsWith("List") || !metadata?.name)
-
-/** The object itself, or the items of a list. Those of a `PodList` may leave out that they are Pods. */
-const objectsOf = (value: unknown, fail: Fail, list?: Manifest): Array<Manifest> => {
-  if (!isMapping(value)) {
-    const found = Array.isArray(value) ? "a list" : "a single value"
-    throw fail(list, `expected an object with apiVersion and kind, but found ${found}`)
-  }
-  if (list !== undefined && !value.kind && !value.apiVersion)
-    Object.assign(value, { apiVersion: list.apiVersion, kind: list.kind.replace(/List$/, "") })
-  checkKind(value, fail)
-  checkMetadata(value, fail)
-  if (!isList(value)) return [value]
-  const items = value.items ?? []
-  if (!Array.isArray(items)) throw fail(value, "items must be a list")
-  return items.flatMap((item) => objectsOf(item, fail, value))
-}
-
 // biome-ignore lint/suspicious/noControlCharactersInRegex: YAML and JSON forbid exactly these
 const CONTROL_CHARACTER = /[\x00-\x08\x0b\x0c\x0e-\x1f]/
 
 /** Files that are joined with `---` bring their byte order marks along. */
-const BYTE_ORDER_MARK = /(^|(?:^|\n)---[^\n]*\n)\ufeff/g
+const BYTE_ORDER_MARK = /\ufeff(?:(?<=(?:^|(?:^|\n)\ufeff?---[^\n]*\n).)|(?<=\n.)(?=---))/
 
-const lineAt = (text: string, offset: number): number => {
-  let line = 1
-  const end = Math.min(offset, text.length - 1)
-  for (let at = 0; at < end; at++) if (text[at] === "\n") line++
-  return line
+const normalize = (text: string): string => {
+  // kubectl drops one carriage return as it cuts lines and another as it parses, so `\r\r\n` is a single line end.
+  const lines = withNewlines(text.split("\r\n").join("\n"))
+  const source = lines.split(BYTE_ORDER_MARK).join("")
+  return source.endsWith("\n") ? source : `${source}\n`
 }
 
 /** What comes along with text that is copied from a page, and is hard to tell from the parser's complaint. */
@@ -76,46 +30,49 @@ const PASTED: ReadonlyArray<readonly [RegExp, string]> = [
   [/(?:^ *|[:-])\u00a0/, "this line has a no-break space; replace it with a plain one"],
 ]
 
-const causeOn = (text: string, line: number): string | undefined => {
-  const content = text.split("\n", line).at(-1) ?? ""
-  return PASTED.find(([pattern]) => pattern.test(content))?.[1]
+const failureOf = (source: string, error: YamlError): { readonly line: number; readonly detail: string } => {
+  const { line, column } = positionAt(source, error.offset)
+  const start = Math.min(error.offset, source.length - 1) - column + 1
+  const content = source.slice(start, source.indexOf("\n", start))
+  const problem = error instanceof YamlSyntaxError ? `not valid YAML or JSON: ${error.message}` : error.message
+  return { line, detail: PASTED.find(([pattern]) => pattern.test(content))?.[1] ?? problem }
 }
 
-/**
- * Reads YAML or JSON as kubectl does: any number of documents, with empty ones left out and lists replaced by their
- * items. It refuses text past 16 MiB or 4 million tokens, aliases that add 16 MiB, and nesting past 200 levels.
- */
-export const parse = (text: string, options?: ParseOptions): Either.Either<Array<Manifest>, ManifestError> => {
-  const file = options?.file
+/** As `parse`, but a document that is not `wanted` is left out unchecked. */
+export const parseWanted = (
+  text: string,
+  file: string | undefined,
+  wanted: (document: unknown) => boolean,
+): Either.Either<Array<Manifest>, ManifestError> => {
   if (text.length > MAX_SIZE) return Either.left(new ManifestError({ file, detail: TOO_LARGE }))
-  const source = text.replace(/\r\n?/g, "\n").replace(BYTE_ORDER_MARK, "$1")
+  const source = normalize(text)
   const control = source.search(CONTROL_CHARACTER)
   if (control >= 0) {
     const detail =
       source[control] === "\0"
         ? "it holds a NUL character, so it is binary, UTF-32, or UTF-16 with no byte order mark; save it as UTF-8"
         : "it holds a control character; remove it, or write it as an escape in double quotes"
-    return Either.left(new ManifestError({ file, line: lineAt(source, control), detail }))
+    return Either.left(new ManifestError({ file, line: positionAt(source, control).line, detail }))
   }
 
-  if (hasTooManyTokens(source))
-    return Either.left(new ManifestError({ file, detail: "it has more than the limit of 4 million tokens" }))
-
-  const reader = new ValueReader()
   const objects: Array<Manifest> = []
   let document = 1
   try {
-    for (const { contents } of documentsOf(source.endsWith("\n") ? source : `${source}\n`)) {
-      const value = reader.read(contents)
-      const fail: Fail = (mapping, detail) =>
-        new ParseFailure(reader.offsetOf(mapping) ?? contents?.range[0] ?? 0, detail)
-      if (value !== null) for (const object of objectsOf(value, fail)) objects.push(object)
+    for (const { value, offsetOf } of documentsOf(source, { isManifest: true })) {
+      if (value !== null && wanted(value))
+        addObjects(objects, value, (mapping, detail) => new YamlError(offsetOf(mapping), detail))
       document++
     }
     return Either.right(objects)
   } catch (thrown) {
-    if (!(thrown instanceof ParseFailure)) throw thrown
-    const line = lineAt(source, thrown.offset)
-    return Either.left(new ManifestError({ file, document, line, detail: causeOn(source, line) ?? thrown.message }))
+    if (!(thrown instanceof YamlError)) throw thrown
+    return Either.left(new ManifestError({ file, document, ...failureOf(source, thrown) }))
   }
 }
+
+/**
+ * Reads YAML or JSON as kubectl does: any number of documents, with empty ones left out and lists replaced by their
+ * items. It refuses text past 16 MiB or 2 million keys and values, aliases that add 16 MiB, and nesting past 200 levels.
+ */
+export const parse = (text: string, options?: ParseOptions): Either.Either<Array<Manifest>, ManifestError> =>
+  parseWanted(text, options?.file, () => true)

@@ -38,6 +38,43 @@ it("the manual's module is what the command writes, in a folder that it makes", 
   expect(readFileSync(out, "utf8")).toBe(readFileSync(join(example, "backup.ts"), "utf8"))
 })
 
+describe("a folder of definitions", () => {
+  const folderOf = (name, files) => {
+    mkdirSync(join(folder, name))
+    for (const [file, text] of Object.entries(files)) save(join(name, file), text)
+    return join(folder, name)
+  }
+  const [widgets, gadgets] = ["Widget", "Gadget"].map((kind) => stringify(definition(kind)))
+
+  it("may hold files that are not objects, which are named", async () => {
+    const others = {
+      "Chart.yaml": "apiVersion: v2\nname: widgets\n",
+      "kustomization.yaml": "resources:\n- widgets.yaml\n",
+      "kustomization.yml": "kind: Kustomization\n",
+      "patch.yaml": "- {op: remove, path: /status}\n",
+    }
+    const { result, notes } = await command("types", folderOf("mixed", { ...others, "widgets.yaml": widgets }))
+    expect(constantsOf(result)).toEqual(["Widget"])
+    for (const file of Object.keys(others))
+      expect(notes).toContain(`${file}, for lack of apiVersion or kind: 1 document`)
+  })
+
+  it.each([
+    ["no-kind", gadgets.replace(/^kind:.*\n/m, ""), "the object has no kind"],
+    ["no-version", gadgets.replace(/^apiVersion:.*\n/m, ""), "the object has no apiVersion"],
+    ["neither", gadgets.replace(/^(apiVersion|kind):.*\n/gm, ""), "the object has no kind"],
+    ["array", JSON.stringify([definition("Gadget")]), "but found a list"],
+    ["joined", `${widgets}---${gadgets}`, "only a comment may follow"],
+  ])("loses no definition that is damaged: %s", async (name, text, message) => {
+    expect(await refusalOf("types", folderOf(name, { "a.yaml": widgets, "b.yaml": text }))).toContain(message)
+  })
+
+  it("loses no definition at a --- with a comment", async () => {
+    const { result } = await command("types", folderOf("comment", { "a.yaml": `${widgets}---# next\n${gadgets}` }))
+    expect(constantsOf(result).sort()).toEqual(["Gadget", "Widget"])
+  })
+})
+
 describe("types", () => {
   it.each([
     ["int-or-string", INT_OR_STRING, "number | string"],

@@ -15,7 +15,7 @@ export const makeRefusals = (server) => {
   const withUser = (user) => config(cluster, user)
   return Object.entries({
     "an unclosed quote": [yaml.replace(SECRET, `"${SECRET}`), /not valid YAML or JSON: .* at line \d+, column \d+/],
-    "a tab for indentation": [yaml.replace("      token", "\ttoken"), /tab as indent at line/],
+    "a tab for indentation": [yaml.replace("      token", "\ttoken"), /a tab is used to indent.* at line/],
     "a stray colon": [yaml.replace(SECRET, `${SECRET}: x`), /at line \d+/],
     "a token read as an alias": [yaml.replace(SECRET, `*${SECRET}`), /alias/],
     "a Markdown fence": [`\`\`\`yaml\n${yaml}\`\`\`\n`, /not valid YAML or JSON: .* at line 1,/],

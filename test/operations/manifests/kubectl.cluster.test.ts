@@ -69,7 +69,9 @@ layer(realServer(), onRealServer)("on a real server", (it) => {
     const { clientVersion } = JSON.parse((yield* kubectl(["version", "--client", "--output=json"])).stdout)
     // Older releases, such as 1.25, refuse YAML in a stream that starts with a brace.
     const skipped =
-      Number.parseInt(clientVersion.minor, 10) < 34 ? ["JSON, then YAML", "YAML in braces", "empty lists"] : []
+      Number.parseInt(clientVersion.minor, 10) < 34
+        ? ["JSON, then YAML", "JSON, then YAML with no ---", "YAML in braces", "empty lists"]
+        : []
     const streams = STREAMS.filter(([name]) => !skipped.includes(name))
     for (const [name, text] of streams) expect(yield* Manifests.parse(text), name).toEqual(yield* parsedByKubectl(text))
   })

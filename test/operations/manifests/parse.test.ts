@@ -42,6 +42,19 @@ it("nothing is dropped where kubectl would drop it", () => {
   expect(read(`${HEAD}items: []`)).toMatchObject([{ kind: "ConfigMap", items: [] }])
   expect(read(`${HEAD}...\n${HEAD}`)).toHaveLength(2)
   expect(refusal(`${HEAD}... more`).line).toBe(4)
+  expect(refusal(`${HEAD.replace(/^(?=.)/gm, "  ")}data: {}`).line).toBe(4)
+  expect(read(`${HEAD}---\n${HEAD}`.replaceAll("\n", "\r"))).toHaveLength(2)
+})
+
+it("what kubectl refuses is read, where it can mean only one thing", () => {
+  const texts = [`---# a\n${HEAD}`, `%YAML 1.1\n---\n${HEAD}`, `${HEAD}\t\n\t# a\n`, `${HEAD}\ufeff---\n`]
+  for (const text of texts) expect(read(text), text).toEqual(read(HEAD))
+  expect(readValue('"\\/\\ud83d\\ude42"')).toBe("/🙂")
+})
+
+it("a key after no-break spaces is refused", () => {
+  for (const text of ["data:\n\u00a0\u00a0a: b", "data: {\n\u00a0\u00a0a: b}"])
+    expect(refusal(HEAD + text)).toMatchObject({ line: 5, detail: expect.stringContaining("no-break space") })
 })
 
 it("an integer past 2^53 keeps its digits", () => {
@@ -90,6 +103,7 @@ it.each([
   ["nesting through aliases", levels("[]", (alias) => `[${alias}]`), "200 levels"],
   ["nested brackets", `${HEAD}a: ${"[".repeat(100_000)}`, "200 levels"],
   ["nested dashes", `${HEAD}a:\n${"- ".repeat(100_000)}`, "200 levels"],
+  ["too many values", `${HEAD}a: [${"a,".repeat(2_000_000)}]`, "2 million keys and values"],
   ["oversized text", "#".repeat(16 * 1024 * 1024 + 1), "larger than the limit of 16 MiB"],
 ])("refuses %s", (_, text, detail) => {
   expect(refusal(text).detail).toContain(detail)

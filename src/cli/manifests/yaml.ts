@@ -1,0 +1,23 @@
+import { Document, Scalar, visit } from "yaml"
+import { plainValue } from "../../internal/yaml/scalars.js"
+
+/** The library writes these as they are. kubectl refuses them, or takes them for line breaks. */
+const NEEDS_ESCAPE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g
+
+/** kubectl cannot tell the indentation of a block whose first line starts with white space. */
+const needsQuotes = (text: string): boolean =>
+  plainValue(text) !== text || /^\s/.test(text) || text.search(NEEDS_ESCAPE) >= 0
+
+/** One document, with a final newline, that kubectl reads back as `value`. */
+export const toYaml = (value: unknown): string => {
+  // `compat` also quotes what only other readers of YAML 1.1 would misread, such as dates.
+  const document = new Document(value, { compat: "yaml-1.1", aliasDuplicateObjects: false })
+  visit(document, {
+    Scalar: (_, node) => {
+      if (typeof node.value === "string" && needsQuotes(node.value)) node.type = Scalar.QUOTE_DOUBLE
+    },
+  })
+  return document
+    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
+    .replace(NEEDS_ESCAPE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`)
+}
