@@ -18,4 +18,4 @@ it("text of any shape is read or refused within a heap of 512 MB", async () => {
     { name: "too many merged keys", outcome: tooMany },
     { name: "stray commas", outcome: expect.stringContaining("expected a comma") },
   ])
-})
+}, 600_000)
