@@ -114,9 +114,18 @@ export interface EvictOptions extends Pick<DeleteOptions, "gracePeriodSeconds" |
 
 const MAX_RETRIES = 10
 
-/** A server that sheds load answers 429 too, before it has looked at the Pod. */
+const WEBHOOK_DENIAL = /^admission webhook ".*" denied the request/
+const SERVER_BUSY = /too many requests|storage is \(re\)initializing/i
+
+/**
+ * A server that is starting, stopping or shedding load answers 429 too, and so does a proxy, before anything has looked
+ * at the Pod. Most of those answers are not a `Status`, and so have no reason.
+ */
 const isBlocked = (error: ClientError): error is Throttled =>
-  error._tag === "Throttled" && !(error.causes.length === 0 && /^too many requests/i.test(error.detail))
+  error._tag === "Throttled" &&
+  (error.causes.length > 0 ||
+    WEBHOOK_DENIAL.test(error.detail) ||
+    (error.reason !== "" && !SERVER_BUSY.test(error.detail)))
 
 /** Retries as the client does for other requests, but never an eviction that is blocked. */
 const retryUnlessBlocked = <A>(send: Effect.Effect<A, ClientError>, retries = 0): Effect.Effect<A, ClientError> =>

@@ -107,6 +107,27 @@ describe("eviction", () => {
     expect([_tag, retryAfterSeconds, (yield* cluster.requests()).length]).toEqual(["EvictionBlocked", 5, 1])
   })
 
+  for (const [name, body] of Object.entries({
+    "a stopping server": "The apiserver is shutting down, please try again later.\n",
+    "a starting server": "The apiserver hasn't been fully initialized, please try again later.\n",
+    "a cache that is being filled": '{"reason":"TooManyRequests","message":"storage is (re)initializing"}',
+    "a proxy, with no body": "",
+    "a gateway, in JSON of its own": '{"message":"API rate limit exceeded"}',
+  })) {
+    test(`a 429 from ${name} blocks nothing`, function* ({ cluster, web }) {
+      yield* cluster.inject(Fault.respond(429, body), eviction)
+      expect((yield* Effect.flip(Pods.evict(web)))._tag).toBe("Throttled")
+      yield* cluster.inject(Fault.respond(429, body, { "retry-after": "0" }), eviction)
+      yield* Pods.evict(web)
+    })
+  }
+
+  test("a webhook's 429 is EvictionBlocked, whatever its words", function* ({ cluster, web }) {
+    const message = 'admission webhook "drain.example.com" denied the request: too many requests to move this Pod'
+    yield* cluster.inject(Fault.respond(429, JSON.stringify({ kind: "Status", code: 429, message })), eviction)
+    expect((yield* Effect.flip(Pods.evict(web)))._tag).toBe("EvictionBlocked")
+  })
+
   test("a server that sheds load is asked again, ten times at most", function* ({ cluster, web }) {
     const shed = Fault.respond(429, "Too many requests, please try again later.\n", { "retry-after": "1" })
     yield* cluster.inject(shed, { ...eviction, times: 13 })
