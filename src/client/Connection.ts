@@ -21,7 +21,10 @@ export interface ConnectionOptions<R = never> {
     | Redacted.Redacted
     | Effect.Effect<string | Redacted.Redacted | undefined, unknown, R>
     | undefined
-  /** Runs after a 401, to discard cached credentials. The request is then sent once more. */
+  /**
+   * Runs after a 401, to discard cached credentials. The request is then sent once more. It runs once for all the
+   * requests that were refused with one token, and not for a token that has been replaced since.
+   */
   readonly onUnauthorized?: Effect.Effect<void, never, R> | undefined
   /** Used where a single object is named without a namespace. Defaults to `"default"`. */
   readonly namespace?: string | undefined

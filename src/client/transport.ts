@@ -19,12 +19,14 @@ import { asDryRun, isDryRun } from "./dryRun.js"
 import { encodeBody } from "./encode.js"
 import { abortAll, makeExecute, type OpenRequests } from "./execute.js"
 import { operationOf, pathOf } from "./paths.js"
+import { isReset } from "./reset.js"
 import { statusError } from "./status.js"
+import { type Presented, Reauthenticator } from "./unauthorized.js"
 import { makeWarningHandler, parseWarnings } from "./warnings.js"
 
 type RequestOptions = { readonly retry?: boolean | undefined } | undefined
 
-/** Turns API requests into HTTP: credentials, hooks, spans, status mapping and the retries that the server asks for. */
+/** Turns API requests into HTTP: credentials, hooks, spans, status mapping and retries. */
 export interface Transport {
   /** Gives the response with its body unread. Closing the scope aborts the request. */
   readonly request: (
@@ -50,9 +52,32 @@ const CLIENT_SPAN = { kind: "client", captureStackTrace: false } as const
 const MAX_ERROR_BYTES = 2 ** 20
 const MAX_RETRIES = 10
 
+/** What the attempts of one call share. */
+interface Call {
+  readonly open: OpenRequests
+  /** The credentials of the latest attempt. */
+  presented?: Presented
+}
+
+/**
+ * What a call does about its next 401. The first may be for a token that has been replaced, and the newer one is then
+ * tried before it is discarded. After a discard, a 401 is final.
+ */
+type OnUnauthorized = "check" | "discard" | "fail"
+
+/** How many seconds to wait before a request is sent again, if it may be. */
+const secondsToRetry = (request: ApiRequest, error: ClientError, retries: number): number | undefined => {
+  if (retries === MAX_RETRIES) return undefined
+  if (error._tag === "Throttled" || error._tag === "ServerError") return error.retryAfterSeconds
+  // A write may have been stored. The usual cause is an idle connection that was closed, so the first retry is at once.
+  if (error._tag === "TransportError" && METHODS[request.verb] === "GET" && isReset(error)) return Math.min(retries, 1)
+  return undefined
+}
+
+/** An aggregated API may not know `PartialObjectMetadata`, and would answer 406 if that were all that is offered. */
 const accept = ({ resource, verb }: ApiRequest): string =>
   resource.metadataOnly && verb !== "delete"
-    ? `application/json;as=PartialObjectMetadata${verb === "list" ? "List" : ""};g=meta.k8s.io;v=v1`
+    ? `application/json;as=PartialObjectMetadata${verb === "list" ? "List" : ""};g=meta.k8s.io;v=v1,application/json`
     : "application/json"
 
 /** Takes out of the server's words about a request what must not reach an error, a log or a span. */
@@ -66,6 +91,7 @@ export const makeTransport = (
 ): Transport => {
   const execute = makeExecute(http, Duration.toMillis(connection.silenceTimeout))
   const onWarnings = makeWarningHandler()
+  const credentials = new Reauthenticator(connection)
 
   const toError = (
     request: ApiRequest,
@@ -97,12 +123,13 @@ export const makeTransport = (
     request: ApiRequest,
     hooks: Composed,
     span: Tracer.Span,
-    open: OpenRequests,
+    call: Call,
   ): Effect.Effect<ApiResponse, ClientError> => {
     const path = pathOf(request)
     if (Either.isLeft(path)) return Effect.fail(path.left)
-    return Effect.flatMap(connection.token, (secret): Effect.Effect<ApiResponse, ClientError> => {
-      const token = secret && Redacted.value(secret)
+    return Effect.flatMap(credentials.current, (presented): Effect.Effect<ApiResponse, ClientError> => {
+      call.presented = presented
+      const token = presented.token && Redacted.value(presented.token)
       const type = request.headers?.["content-type"] ?? "application/json"
       const text = request.body === undefined ? undefined : encodeBody(request.body, type)
       if (text !== undefined && Either.isLeft(text)) return Effect.fail(text.left)
@@ -116,7 +143,7 @@ export const makeTransport = (
       const url = connection.server + path.right
       const bare = HttpClientRequest.make(METHODS[request.verb])(url, text && { body: HttpBody.text(text.right, type) })
       const outgoing = HttpClientRequest.setHeaders(bare, headers)
-      return Effect.flatMap(execute(outgoing, operationOf(request), open), (response) => {
+      return Effect.flatMap(execute(outgoing, operationOf(request), call.open), (response) => {
         span.attribute("http.response.status_code", response.status)
         const { status, headers } = response
         const result = status >= 200 && status < 300 ? Effect.succeed(response) : toError(request, response, token)
@@ -128,11 +155,7 @@ export const makeTransport = (
   }
 
   /** One attempt, with its span and the plugins' hooks around it. */
-  const attempt = (
-    request: ApiRequest,
-    hooks: Composed,
-    open: OpenRequests,
-  ): Effect.Effect<ApiResponse, ClientError> => {
+  const attempt = (request: ApiRequest, hooks: Composed, call: Call): Effect.Effect<ApiResponse, ClientError> => {
     const { verb, resource, namespace, name } = operationOf(request)
     const attributes = {
       "http.request.method": METHODS[request.verb],
@@ -143,7 +166,7 @@ export const makeTransport = (
     }
     return Effect.useSpan(`kube ${verb} ${resource}`, { ...CLIENT_SPAN, attributes }, (span) =>
       Effect.withParentSpan(
-        hooks.aroundRequest(request, (final) => Effect.suspend(() => send(final, hooks, span, open))),
+        hooks.aroundRequest(request, (final) => Effect.suspend(() => send(final, hooks, span, call))),
         span,
       ),
     )
@@ -154,20 +177,25 @@ export const makeTransport = (
     options: RequestOptions,
     open: OpenRequests,
   ): Effect.Effect<ApiResponse, ClientError> => {
+    const call: Call = { open }
     const once = Effect.flatMap(isDryRun, (dryRun) =>
-      Effect.flatMap(currentHooks, (hooks) => attempt(dryRun ? asDryRun(request) : request, hooks, open)),
+      Effect.flatMap(currentHooks, (hooks) => attempt(dryRun ? asDryRun(request) : request, hooks, call)),
     )
-    const go = (retries: number, refreshed: boolean): Effect.Effect<ApiResponse, ClientError> =>
+    const go = (retries: number, onUnauthorized: OnUnauthorized): Effect.Effect<ApiResponse, ClientError> =>
       Effect.catchAll(once, (error) => {
-        if (error._tag === "Unauthorized" && connection.onUnauthorized !== undefined && !refreshed) {
-          return Effect.zipRight(connection.onUnauthorized, go(retries, true))
+        const { presented } = call
+        if (error._tag === "Unauthorized" && presented && connection.onUnauthorized && onUnauthorized !== "fail") {
+          const replaced = onUnauthorized === "check" ? credentials.isReplaced(presented) : Effect.succeed(false)
+          return Effect.flatMap(replaced, (replaced) =>
+            replaced ? go(retries, "discard") : Effect.zipRight(credentials.discard(presented), go(retries, "fail")),
+          )
         }
-        const wait = error._tag === "Throttled" || error._tag === "ServerError" ? error.retryAfterSeconds : undefined
-        if (wait === undefined || retries === MAX_RETRIES || options?.retry === false) return Effect.fail(error)
-        return Effect.zipRight(sleep(wait * 1000), go(retries + 1, refreshed))
+        const wait = options?.retry === false ? undefined : secondsToRetry(request, error, retries)
+        if (wait === undefined) return Effect.fail(error)
+        return Effect.zipRight(sleep(wait * 1000), go(retries + 1, onUnauthorized))
       })
     const reads = request.verb === "list" || request.verb === "watch"
-    return reads ? Effect.zipRight(announceWatch(request.resource, connection), go(0, false)) : go(0, false)
+    return reads ? Effect.zipRight(announceWatch(request.resource, connection), go(0, "check")) : go(0, "check")
   }
 
   return {

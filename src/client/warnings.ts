@@ -9,8 +9,15 @@ const MAX_LENGTH = 1024
 /** One `Warning` header as the API server writes it. Several come joined by commas. */
 const WARNING = /(?:^|,)\s*299 \S+ "((?:[^"\\]|\\.)*)"/g
 
+/** The server writes UTF-8, and most runtimes take each byte of a header for a character. */
+const fromBytes = (text: string): string => {
+  if (!/[\x80-\xff]/.test(text) || /[\u0100-\uffff]/.test(text)) return text
+  const decoded = new TextDecoder().decode(Uint8Array.from(text, (byte) => byte.charCodeAt(0)))
+  return decoded.includes("\ufffd") ? text : decoded
+}
+
 export const parseWarnings = (header: string): Array<string> =>
-  Array.from(header.matchAll(WARNING), ([, quoted = ""]) => quoted.replace(/\\(.)/g, "$1"))
+  Array.from(header.matchAll(WARNING), ([, quoted = ""]) => fromBytes(quoted.replace(/\\(.)/g, "$1")))
 
 /** Gives the function that takes a response's warnings: plugins see every one, and each is logged once. */
 export const makeWarningHandler = (): ((

@@ -3,7 +3,7 @@ import { Effect, Fiber, Stream } from "effect"
 import { Client, Kinds, Resource } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, always, ConfigMap, create, names, onCluster } from "../support/watching.js"
-import { connect, serve, talkTo } from "./loopback.js"
+import { connect, OBJECT, serve, talkTo } from "./loopback.js"
 
 const test = (name, body, options) => it.effect(name, onCluster(body, options))
 const a = { name: "a" }
@@ -165,6 +165,26 @@ describe("retries", () => {
     })
   }
 
+  test("a read is retried after a reset: at once, then each second, ten times in all", function* ({ cluster }) {
+    yield* cluster.inject(Fault.loseResponse(), always)
+    const failing = yield* Effect.fork(Effect.flip(get))
+    yield* advance("1 hour")
+    expect((yield* Fiber.join(failing))._tag).toBe("TransportError")
+    expect((yield* cluster.requests()).map(({ time }) => time / 1000)).toEqual([0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9])
+    expect(yield* cluster.openRequests()).toBe(0)
+  })
+
+  it.scopedLive.each(["destroy", "resetAndDestroy"])("through fetch, a read is retried after a socket's %s", (how) =>
+    Effect.gen(function* () {
+      const { client, requests } = yield* talkTo((response, { socket }, n) =>
+        n === 2 ? response.end(OBJECT) : socket[how](),
+      )
+      yield* client.get(ConfigMap, a)
+      expect((yield* Effect.flip(client.delete(ConfigMap, a)))._tag).toBe("TransportError")
+      expect(requests.map(({ method }) => method)).toEqual(["GET", "GET", "DELETE"])
+    }),
+  )
+
   test("nothing else is retried", function* ({ cluster }) {
     const once = (yield* Client).request({ verb: "list", resource: ConfigMap }, { retry: false })
     for (const [fault, call] of [
@@ -172,6 +192,8 @@ describe("retries", () => {
       [Fault.respond(429, "", { "retry-after": "-1" }), get],
       [Fault.throttle({ retryAfterSeconds: 0 }), once],
       [Fault.loseResponse(), create("a")],
+      [Fault.loseResponse(), once],
+      [Fault.refuse(), get],
     ]) {
       yield* cluster.clearRequests
       yield* cluster.inject(fault)
@@ -180,6 +202,23 @@ describe("retries", () => {
     }
   })
 })
+
+it.scopedLive("metadata alone can be read from a server that offers only whole objects", () =>
+  Effect.gen(function* () {
+    const whole = { apiVersion: "v1", kind: "ConfigMap", metadata: a, data: { big: "value" } }
+    const { client } = yield* talkTo((response, { url, headers }) =>
+      headers.accept.split(",").includes("application/json")
+        ? response.end(
+            JSON.stringify(url.endsWith("/a") ? whole : { metadata: { resourceVersion: "1" }, items: [whole] }),
+          )
+        : response.writeHead(406).end(),
+    )
+    const resource = Resource.metadataOnly(ConfigMap)
+    const partial = { apiVersion: "meta.k8s.io/v1", kind: "PartialObjectMetadata", metadata: a }
+    expect(yield* client.get(resource, a)).toEqual(partial)
+    expect((yield* client.list(resource)).items).toEqual([partial])
+  }),
+)
 
 describe("lists", () => {
   test("an expired page voids the list, which is made again in one piece", function* ({ cluster }) {

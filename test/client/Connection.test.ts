@@ -85,7 +85,8 @@ for (const [name, handle] of Object.entries({
       span: (...given) => spans[spans.push(base.span(...given)) - 1],
     })
     const { client, requests } = yield* talkTo(handle, { token: TOKEN, headers: { "x-key": TOKEN } })
-    const exit = yield* get(client).pipe(
+    // A write, since a read would be sent again.
+    const exit = yield* client.create(Kinds.ConfigMap, { metadata: { name: "a" } }).pipe(
       Effect.tapErrorCause(Effect.logError),
       Effect.exit,
       Effect.tap(Effect.log(client)),
@@ -99,7 +100,7 @@ for (const [name, handle] of Object.entries({
       ),
     )
     expect(bearers(requests)).toEqual([`Bearer ${TOKEN}`])
-    expect(spans.map(({ name }) => name)).toEqual(["kube get configmaps"])
+    expect(spans.map(({ name }) => name)).toEqual(["kube create configmaps"])
     const pretty = exit.cause && Cause.pretty(exit.cause, { renderErrorCause: true })
     const everything = inspect([exit, pretty, spans, logs], { depth: 12, customInspect: false, maxStringLength: null })
     expect(everything).not.toContain(TOKEN)
