@@ -5,6 +5,7 @@ import type { HttpClientError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
+import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { isBatchedWatch } from "../../client/batchedWatch.js"
 import { requestError } from "../../edition/effect3/http.js"
@@ -16,20 +17,24 @@ import { ReadGate } from "./readGate.js"
 import { BufferedResponse } from "./response.js"
 
 /** How to reach one cluster. */
-export interface TransportOptions extends DialOptions {
+export interface TransportOptions extends Omit<DialOptions, "ca"> {
   readonly hostname: string
+  /** The authorities of the moment. It runs before each connection is made. */
+  readonly ca: Effect.Effect<string | undefined>
   /** The client certificate of the moment. It runs before each request. */
   readonly certificate: Effect.Effect<ClientCertificate | undefined, unknown>
+  /** Runs when a request gets no response, which is how a proxy that ends TLS refuses a client certificate. */
+  readonly onNoResponse?: Effect.Effect<void> | undefined
   /** `Impersonate-*` headers, for requests that name no user themselves. */
   readonly impersonation: HeaderValues
-  readonly timeouts?: Timeouts | undefined
+  readonly timeouts?: Partial<Timeouts> | undefined
 }
 
 /**
  * A write that may have reached the server is never sent again, so it must not go out on a stale connection. We drop an
  * idle one well before the API server (90 s) or a load balancer (60 s and up) does. The pings keep client-go's times.
  */
-const TIMEOUTS: Timeouts = { idle: 30_000, ping: 15_000 }
+const TIMEOUTS: Timeouts = { idle: 30_000, ping: 15_000, redial: 1000 }
 
 /**
  * Only Node's HTTP/2 client passes test/host/http/http2.test.ts. Bun 1.5's misreports a connection that ends in the
@@ -58,6 +63,9 @@ const checkHeaders = (headers: HttpClientRequest["headers"]): void => {
  */
 export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpClient.HttpClient, never, Scope.Scope> =>
   Effect.gen(function* () {
+    const fork = Runtime.runFork(yield* Effect.runtime())
+    const currentCa = (): Promise<string | undefined> =>
+      new Promise((onSuccess, onFailure) => fork(Effect.matchCause(options.ca, { onSuccess, onFailure })))
     const exchanges = new Set<Exchange>()
     const pools = new Set<SharedPool>()
     /** The pools that take new requests, by origin. Any other closes with its last request. */
@@ -77,8 +85,9 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
       const pool = new ConnectionPool({
         origin: url.origin,
         http2: ON_NODE,
-        timeouts: options.timeouts ?? TIMEOUTS,
-        dial: (protocols, signal) => dial(url, options, { certificate, protocols, gate, signal }),
+        timeouts: { ...TIMEOUTS, ...options.timeouts },
+        dial: async (protocols, signal) =>
+          dial(url, { ...options, ca: await currentCa() }, { certificate, protocols, gate, signal }),
       })
       const shared = { pool, gate, requests: 0 }
       pools.add(shared)
@@ -112,7 +121,13 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
       choosePool: () => SharedPool,
     ): Effect.Effect<HttpClientResponse, HttpClientError> =>
       Effect.async((resume) => {
-        const onError = (cause: unknown): void => resume(Effect.fail(requestError(request, "Transport", { cause })))
+        const onError = (cause: unknown): void =>
+          resume(
+            Effect.zipRight(
+              options.onNoResponse ?? Effect.void,
+              Effect.fail(requestError(request, "Transport", { cause })),
+            ),
+          )
         try {
           if (closed) throw new Error("the layer has been closed")
           signal.throwIfAborted()

@@ -67,6 +67,7 @@ export const dial = async (
   options: DialOptions,
   { certificate, protocols, gate, signal }: SocketOptions,
 ): Promise<net.Socket> => {
+  signal.throwIfAborted()
   const layers: Array<net.Socket> = []
   const add = async (socket: net.Socket, ready: string): Promise<net.Socket> => {
     layers.push(socket)

@@ -3,6 +3,9 @@ import type { Socket } from "node:net"
 import { Pool } from "undici/index.js"
 import type { Exchange } from "./exchange.js"
 
+/** Each warning is a header, and the API server's can come to 100 KiB. The default of 16 KiB would fail a stored write. */
+const MAX_HEADER_BYTES = 2 ** 20
+
 /** HTTP/1.1 connections to one server, on undici's lowest level, which costs about a third of what fetch does per byte. */
 export class Http1Pool {
   /** Not undici's Agent, which after one aborted request can go on closing each new connection for the last one's end. */
@@ -13,6 +16,7 @@ export class Http1Pool {
       // A watch may be silent for any time. Noticing a silence that is too long is the caller's business.
       headersTimeout: 0,
       bodyTimeout: 0,
+      maxHeaderSize: MAX_HEADER_BYTES,
       keepAliveTimeout: idleMillis,
       keepAliveMaxTimeout: idleMillis,
       connect: (_, done) => {

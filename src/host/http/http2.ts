@@ -1,6 +1,8 @@
 import * as http2 from "node:http2"
 import type { Socket } from "node:net"
 import { clearTimeout, setImmediate, setTimeout } from "node:timers"
+import { resetError } from "../../client/reset.js"
+import { stringAt } from "../../internal/json.js"
 import type { Exchange, HeaderValues } from "./exchange.js"
 
 /** How long a connection may be silent, in milliseconds. */
@@ -9,6 +11,8 @@ export interface Timeouts {
   readonly idle: number
   /** How long a ping may go unanswered before the connection counts as dead. */
   readonly ping: number
+  /** How long a connection may take to be made before another attempt starts beside it. */
+  readonly redial: number
 }
 
 /** What a connection tells its pool. */
@@ -25,6 +29,8 @@ const STREAM_WINDOW_BYTES = 2 ** 22
 const CONNECTION_WINDOW_BYTES = 2 ** 30
 /** Node counts request bodies that wait to be sent against this, and its default of 10 is four large objects. */
 const SESSION_MEMORY_MEGABYTES = 4096
+/** Each warning is a header, and the API server sends up to 4,096. Node's default of 128 would fail a stored write. */
+const MAX_HEADERS = 2 ** 14
 
 /** They describe one HTTP/1.1 connection, and HTTP/2 forbids them. */
 const HOP_BY_HOP = new Set(["connection", "keep-alive", "proxy-connection", "transfer-encoding", "upgrade", "host"])
@@ -72,6 +78,8 @@ export class Http2Connection {
   #maxStreams = 0
   /** From the server's GOAWAY: it has not processed any later stream, and never will. */
   #lastStreamId = Number.POSITIVE_INFINITY
+  /** A connection has 2^30 stream ids. After the last, it only finishes its requests. */
+  #outOfStreamIds = false
   #lastReceived = performance.now()
   /** When the ping that is still unanswered was sent. */
   #pingedAt: number | undefined
@@ -86,6 +94,7 @@ export class Http2Connection {
     this.#session = http2.connect(origin, {
       createConnection: () => socket,
       maxSessionMemory: SESSION_MEMORY_MEGABYTES,
+      maxHeaderListPairs: MAX_HEADERS,
       settings: { enablePush: false, initialWindowSize: STREAM_WINDOW_BYTES },
     })
     this.#session
@@ -100,12 +109,12 @@ export class Http2Connection {
         this.#lastStreamId = lastStreamId
       })
       .on("error", (error) => this.destroy(error))
-      .on("close", () => this.destroy(new Error("the connection was closed")))
+      .on("close", () => this.destroy(resetError("the connection was closed")))
   }
 
   /** A connection that may be dead takes no request, which would only wait there for its timeout. */
   get canTakeRequest(): boolean {
-    const open = !this.#session.closed && !this.#session.destroyed
+    const open = !this.#session.closed && !this.#session.destroyed && !this.#outOfStreamIds
     return open && this.#pingedAt === undefined && this.#exchanges.size < this.#maxStreams
   }
 
@@ -155,14 +164,16 @@ export class Http2Connection {
   #onStreamClose(exchange: Exchange, stream: http2.ClientHttp2Stream, error: unknown): void {
     this.#exchanges.delete(exchange)
     if (this.#exchanges.size === 0 && !this.#session.destroyed) this.#session.unref()
+    const unsent = stringAt(error, "code") === "ERR_HTTP2_OUT_OF_STREAMS"
+    this.#outOfStreamIds ||= unsent
     if (!exchange.closed) {
       const { id = 0, rstCode = NGHTTP2_NO_ERROR } = stream
-      // A write goes elsewhere only if a GOAWAY says that this server discarded it unread.
+      // A write goes elsewhere only if it never left, or a GOAWAY says that this server discarded it unread.
       const unprocessed =
-        id > this.#lastStreamId || (rstCode === NGHTTP2_REFUSED_STREAM && exchange.request.method === "GET")
+        unsent || id > this.#lastStreamId || (rstCode === NGHTTP2_REFUSED_STREAM && exchange.request.method === "GET")
       exchange.abort = undefined
       if (unprocessed && !exchange.answered) this.#owner.onRefused(exchange)
-      else exchange.fail(error ?? new Error("the stream was closed before the response was complete"))
+      else exchange.fail(error ?? resetError("the stream was closed before the response was complete"))
     }
     if (this.canTakeRequest) this.#owner.onStreamAvailable()
   }
@@ -179,7 +190,7 @@ export class Http2Connection {
     if (this.#pingedAt !== undefined && this.#lastReceived > this.#pingedAt) this.#pingedAt = undefined
     const left = (this.#pingedAt === undefined ? this.#lastReceived + idle : this.#pingedAt + ping) - performance.now()
     if (left > 0) this.#timer = this.#checkAfter(left)
-    else if (this.#pingedAt !== undefined) this.destroy(new Error(`the server answered no ping for ${ping / 1000} s`))
+    else if (this.#pingedAt !== undefined) this.destroy(resetError(`the server answered no ping for ${ping / 1000} s`))
     else if (this.#exchanges.size > 0) this.#ping()
     else this.destroy(new Error(`the server sent nothing for ${idle / 1000} s`))
   }

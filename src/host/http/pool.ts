@@ -4,6 +4,7 @@ import { TLSSocket } from "node:tls"
 import type { Exchange } from "./exchange.js"
 import type { Http1Pool } from "./http1.js"
 import { Http2Connection, type Timeouts } from "./http2.js"
+import { redialing } from "./redial.js"
 
 export interface PoolOptions {
   readonly origin: string
@@ -60,14 +61,13 @@ export class ConnectionPool {
   }
 
   async #connect(): Promise<void> {
-    const { http2, dial } = this.#options
     const { signal } = this.#closing
     this.#connecting = true
     try {
-      const socket = await dial(http2 ? ["h2", "http/1.1"] : ["http/1.1"], signal)
-      if (signal.aborted) socket.destroy()
-      else if (socket instanceof TLSSocket && socket.alpnProtocol === "h2") await this.#startHttp2(socket)
-      else await this.#startHttp1(socket)
+      // Every waiting request depends on this connection, so the attempts go on until the first one times out.
+      const options = { delay: this.#options.timeouts.redial, attempts: Number.POSITIVE_INFINITY, signal }
+      const opened = await redialing((attempt) => this.#open(attempt), options)
+      if (!(opened instanceof Http2Connection)) await this.#startHttp1(opened)
     } catch (cause) {
       for (const exchange of this.#waiting) exchange.fail(cause)
     }
@@ -76,13 +76,26 @@ export class ConnectionPool {
     this.#negotiated?.destroy()
   }
 
-  /** Resolves once the connection can take a request. */
-  #startHttp2(socket: Socket): Promise<void> {
+  /** Gives an HTTP/2 connection that is ready, or a socket for HTTP/1.1. */
+  async #open(signal: AbortSignal): Promise<Http2Connection | Socket> {
+    const { http2, dial } = this.#options
+    const socket = await dial(http2 ? ["h2", "http/1.1"] : ["http/1.1"], signal)
+    if (signal.aborted) socket.destroy()
+    signal.throwIfAborted()
+    return socket instanceof TLSSocket && socket.alpnProtocol === "h2" ? this.#startHttp2(socket, signal) : socket
+  }
+
+  /** Resolves once the connection can take a request. Until then, `signal` gives it up. */
+  #startHttp2(socket: Socket, signal: AbortSignal): Promise<Http2Connection> {
     const { origin, timeouts } = this.#options
     return new Promise((resolve, reject) => {
+      const cancel = (): void => connection.destroy(new Error("the connection was cancelled"))
       const connection: Http2Connection = new Http2Connection(origin, socket, timeouts, {
         onStreamAvailable: () => {
-          if (connection.canTakeRequest) resolve()
+          if (connection.canTakeRequest) {
+            signal.removeEventListener("abort", cancel)
+            resolve(connection)
+          }
           this.#dispatch()
         },
         onRefused: (exchange) => {
@@ -95,6 +108,7 @@ export class ConnectionPool {
         },
       })
       this.#connections.add(connection)
+      signal.addEventListener("abort", cancel)
     })
   }
 
@@ -106,7 +120,10 @@ export class ConnectionPool {
     this.#http1 = new Http1Pool(origin, timeouts.idle, async () => {
       const negotiated = this.#negotiated
       this.#negotiated = undefined
-      return negotiated?.destroyed === false ? negotiated : dial(["http/1.1"], this.#closing.signal)
+      if (negotiated?.destroyed === false) return negotiated
+      // Only one request waits for each of these connections, and there may be hundreds.
+      const options = { delay: timeouts.redial, attempts: 2, signal: this.#closing.signal }
+      return redialing((attempt) => dial(["http/1.1"], attempt), options)
     })
   }
 

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Connection, makeConnection } from "../../client/Connection.js"
 import { makeHttpClient } from "../http/client.js"
-import { makeCredentials, readAuthority } from "./credentials.js"
+import { makeAuthority, makeCredentials } from "./credentials.js"
 import { discover, type Machine } from "./discover.js"
 import { errorAt, type KubeconfigError, reading } from "./error.js"
 import type { Options } from "./Kubeconfig.js"
@@ -17,7 +17,7 @@ export const connect = (options: Options, machine: Machine): Layer.Layer<Connect
       const settings = yield* discover(options, machine)
       const { cluster, user } = settings
       for (const warning of settings.warnings) yield* Effect.logWarning(`Kubeconfig: ${warning}`)
-      const ca = cluster.ca && (yield* readAuthority(cluster.ca))
+      const ca = yield* makeAuthority(cluster.ca)
       const credentials = yield* makeCredentials(settings, ca, machine.env)
       // A gateway can serve several clusters at one URL, and choose by the TLS name or by a plugin's credentials.
       const route = [cluster.proxy, cluster.serverName, user.exec?.args].filter((part) => part !== undefined)
@@ -42,6 +42,7 @@ export const connect = (options: Options, machine: Machine): Layer.Layer<Connect
         serverName: cluster.serverName,
         proxy: cluster.proxy ?? (yield* reading(() => proxyFromEnv(server, machine.env))),
         certificate: credentials.certificate,
+        onNoResponse: credentials.recheck,
         impersonation: settings.impersonation,
       })
       return Context.add(Context.make(Connection, connection), HttpClient, http)

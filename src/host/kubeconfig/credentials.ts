@@ -18,6 +18,8 @@ export interface Credentials {
   readonly certificate: Effect.Effect<ClientCertificate | undefined, CredentialsError>
   /** Absent where asking again cannot give anything new. */
   readonly discard?: Effect.Effect<void> | undefined
+  /** Has certificate files read again before the next request. */
+  readonly recheck?: Effect.Effect<void> | undefined
 }
 
 /** The kubelet replaces a token minutes before it expires, so a minute is soon enough. */
@@ -34,10 +36,32 @@ const read = (source: Source): Effect.Effect<string, KubeconfigError> =>
         },
       })
 
-export const readAuthority = (source: Source): Effect.Effect<string, KubeconfigError> =>
+const readAuthority = (source: Source): Effect.Effect<string, KubeconfigError> =>
   Effect.flatMap(read(source), (pem) =>
     Either.mapBoth(checkCertificate(pem), { onLeft: (detail) => errorAt(source, detail), onRight: () => pem }),
   )
+
+/**
+ * Reads the CA now, so that a mistake shows at once, and gives an Effect that reads its file afresh. A file may be
+ * caught in the middle of its rotation, so the last good content stands in for one that is missing or broken.
+ */
+export const makeAuthority = (
+  source: Source | undefined,
+): Effect.Effect<Effect.Effect<string | undefined>, KubeconfigError> =>
+  Effect.gen(function* () {
+    if (source === undefined) return Effect.succeed(undefined)
+    let last = yield* readAuthority(source)
+    if ("text" in source) return Effect.succeed(last)
+    let broken = false
+    return Effect.gen(function* () {
+      const fresh = yield* Effect.either(readAuthority(source))
+      const wasBroken = broken
+      broken = Either.isLeft(fresh)
+      if (Either.isRight(fresh)) last = fresh.right
+      else if (!wasBroken) yield* Effect.logWarning(`${fresh.left.message}. Keeping the last certificate authority`)
+      return last
+    })
+  })
 
 const readToken = (source: Source): Effect.Effect<string, KubeconfigError> =>
   Effect.flatMap(read(source), (text) => (text.trim() ? Effect.succeed(text.trim()) : errorAt(source, "is empty")))
@@ -92,11 +116,16 @@ const renewing = (
 /** Files are read now, so that a mistake shows at once. A plugin first runs when a request needs it. */
 export const makeCredentials = (
   { cluster, user }: Settings,
-  ca: string | undefined,
+  ca: Effect.Effect<string | undefined>,
   env: Env,
 ): Effect.Effect<Credentials, KubeconfigError, Scope.Scope> =>
   Effect.gen(function* () {
-    if (user.exec) return yield* renewing(undefined, runPlugin(user.exec, clusterInfo(cluster, ca), env))
+    const { exec } = user
+    if (exec)
+      return yield* renewing(
+        undefined,
+        Effect.flatMap(ca, (pem) => runPlugin(exec, clusterInfo(cluster, pem), env)),
+      )
     let last = yield* readFiles(user)
     if (![user.tokenFile, user.certificate?.cert].some((source) => source && "path" in source)) {
       return { token: Effect.sync(() => last.token), certificate: Effect.sync(() => last.certificate) }
@@ -109,5 +138,6 @@ export const makeCredentials = (
       last = Either.getOrElse(fresh, () => ({ ...last, expires }))
       return last
     })
-    return yield* renewing(last, reread)
+    const credentials = yield* renewing(last, reread)
+    return { ...credentials, recheck: user.certificate && credentials.discard }
   })

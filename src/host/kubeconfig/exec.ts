@@ -7,6 +7,7 @@ import { CredentialsError } from "../../model/KubeError.js"
 import type { ClientCertificate } from "../http/dial.js"
 import { parseYaml } from "./document.js"
 import { codeOf } from "./error.js"
+import { lookPath } from "./lookPath.js"
 import { checkPair } from "./pem.js"
 import type { Env } from "./proxy.js"
 import type { ClusterSettings, ExecSettings } from "./settings.js"
@@ -66,18 +67,19 @@ export const clusterInfo = (cluster: ClusterSettings, ca: string | undefined): u
   config: cluster.execConfig ?? null,
 })
 
+const notFound = ({ installHint }: ExecSettings): string => `was not found${installHint && `\n${installHint}`}`
+
+/** Only the code is kept, since the runtime's error holds the arguments. */
+const whyNotRun = (exec: ExecSettings, thrown: unknown): string =>
+  codeOf(thrown) === "ENOENT" ? notFound(exec) : `could not be run (${codeOf(thrown)})`
+
 /** Its stderr is ours, as under kubectl: that is where a plugin asks for a login, and it must stay out of errors. */
-const run = (exec: ExecSettings, env: Env, interactive: boolean): Effect.Effect<string, string> =>
+const run = (file: string, exec: ExecSettings, env: Env, interactive: boolean): Effect.Effect<string, string> =>
   Effect.async((resume, signal) => {
-    // Only the code is kept, since the runtime's error holds the arguments.
-    const cannotRun = (thrown: unknown): void => {
-      const code = codeOf(thrown)
-      const hint = exec.installHint && `\n${exec.installHint}`
-      resume(Effect.fail(code === "ENOENT" ? `was not found${hint}` : `could not be run (${code})`))
-    }
+    const cannotRun = (thrown: unknown): void => resume(Effect.fail(whyNotRun(exec, thrown)))
     try {
       const stdin = interactive ? "inherit" : "ignore"
-      const child = spawn(exec.command, exec.args, { env, stdio: [stdin, "pipe", "inherit"] })
+      const child = spawn(file, exec.args, { env, stdio: [stdin, "pipe", "inherit"] })
       const end = (): void => {
         child.kill("SIGKILL")
         child.stdout.destroy()
@@ -118,7 +120,11 @@ export const runPlugin = (
     }
     const spec = { ...(exec.provideClusterInfo && { cluster }), interactive }
     const info = JSON.stringify({ kind: "ExecCredential", apiVersion: exec.apiVersion, spec })
-    return run(exec, { ...env, ...exec.env, KUBERNETES_EXEC_INFO: info }, interactive)
+    const childEnv = { ...env, ...exec.env, KUBERNETES_EXEC_INFO: info }
+    return Effect.matchEffect(lookPath(exec.command, env, childEnv), {
+      onFailure: (thrown) => Effect.fail(whyNotRun(exec, thrown)),
+      onSuccess: (file) => (file === undefined ? Effect.fail(notFound(exec)) : run(file, exec, childEnv, interactive)),
+    })
   }).pipe(
     Effect.timeoutFail({ duration: TIMEOUT, onTimeout: () => `did not finish in ${TIMEOUT}` }),
     Effect.flatMap((output) => parseCredential(output, exec.apiVersion)),

@@ -1,10 +1,17 @@
+import { connect } from "node:http2"
+import { PassThrough } from "node:stream"
 import { inspect } from "node:util"
+import { HttpClient } from "@effect/platform"
 import { describe, expect, it } from "@effect/vitest"
-import { Effect, Fiber } from "effect"
+import { Effect, Fiber, Layer } from "effect"
+import { Client, Connection, Kinds } from "effect-kube"
+import { vi } from "vitest"
 import { isBatchedWatch } from "../../../src/client/batchedWatch.js"
+import { makeHttpClient } from "../../../src/host/http/client.js"
+import { OBJECT } from "../../client/loopback.js"
 import { SECRET } from "../kubeconfig/refusals.js"
 import { CODES, frameServer } from "./frames.js"
-import { eventually, follow, serve, transportTo } from "./transport.js"
+import { eventually, follow, serve, transportTo, trust } from "./transport.js"
 
 const LAST_POSSIBLE = 2 ** 31 - 1
 
@@ -73,6 +80,26 @@ describe("sharing", () => {
     }),
   )
 })
+
+it.scopedLive("a connection whose stream ids are used up keeps its watch, and requests go to another", () =>
+  Effect.gen(function* () {
+    // Node does not export the class of its sessions.
+    const sample = connect("http://127.0.0.1", { createConnection: () => new PassThrough() }).on("error", () => {})
+    sample.destroy()
+    const spy = vi.spyOn(Object.getPrototypeOf(sample), "request")
+    yield* Effect.addFinalizer(() => Effect.sync(() => spy.mockRestore()))
+    const onRequest = (request) => request.body && request.answer(request.body)
+    const { http, watch, requests, connections } = yield* setUp({ onRequest })
+    const old = yield* watch
+    spy.mock.contexts[0].setNextStreamID(LAST_POSSIBLE - 2)
+    const bodies = [..."abcdef"]
+    expect(yield* Effect.forEach(bodies, http.post, { concurrency: "unbounded" })).toEqual(bodies)
+    expect(yield* http.post("g")).toBe("g")
+    expect(requests.map(({ body }) => body).sort()).toEqual(["", ...bodies, "g"])
+    expect(connections.length).toBe(2)
+    yield* expectAlive(old)
+  }),
+)
 
 describe("GOAWAY", () => {
   it.scopedLive("lets watches go on, sends new requests elsewhere, and closes after the last watch", () =>
@@ -162,6 +189,20 @@ describe.each(Object.keys(BREAKS))("%s", (name) => {
       const { http, requests } = yield* setUp({ onRequest: BREAKS[name] })
       expect((yield* Effect.flip(http.post("a"))).message).toMatch(/^Transport/)
       expect(requests.length).toBe(1)
+    }),
+  )
+
+  it.scopedLive("before the answer has the client send a read again", () =>
+    Effect.gen(function* () {
+      const { server, requests } = frameServer({
+        onRequest: (request) => (requests.length === 1 ? BREAKS[name](request) : request.answer(OBJECT)),
+      })
+      const { port } = yield* serve(server)
+      const http = Layer.scoped(HttpClient.HttpClient, makeHttpClient(trust))
+      const read = Effect.flatMap(Client, (client) => client.get(Kinds.ConfigMap, { name: "a" }))
+      const connection = Connection.layer({ server: `https://127.0.0.1:${port}` })
+      yield* Effect.provide(read, Layer.provide(Client.layer, Layer.merge(connection, http)))
+      expect(requests.length).toBe(2)
     }),
   )
 

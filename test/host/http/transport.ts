@@ -15,11 +15,18 @@ export const eventually = (holds) =>
     Effect.timeoutFail({ duration: "20 seconds", onTimeout: () => new Error(`Gave up waiting until ${holds}`) }),
   )
 
-export const trust = { hostname: "127.0.0.1", ca: authority.cert, insecure: false, impersonation: {} }
+export const trust = {
+  hostname: "127.0.0.1",
+  ca: Effect.succeed(authority.cert),
+  insecure: false,
+  impersonation: {},
+  certificate: Effect.succeed(undefined),
+}
 
 /** The transport alone, with no client above it that might retry. */
-export const transportTo = ({ port }, options = {}) =>
-  Effect.map(makeHttpClient({ ...trust, certificate: Effect.succeed(undefined), ...options }), (http) => {
+export const transportTo = ({ port }, { timeouts = {} } = {}) =>
+  // A busy machine must not add connections that a test counts.
+  Effect.map(makeHttpClient({ ...trust, timeouts: { redial: 60_000, ...timeouts } }), (http) => {
     const origin = `https://127.0.0.1:${port}`
     const open = (path = "/watch", headers = {}) => http.get(origin + path, { headers })
     const text = Effect.flatMap((response) => response.text)

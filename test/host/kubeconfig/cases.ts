@@ -215,6 +215,29 @@ export const makeCases = (ports) => {
       path: ".kube/bin",
       seen: { authorization: `Bearer ${V1}beta1` },
     },
+    "a plugin whose own PATH names another of its name": {
+      files: {
+        ...withPlugin("print({ token: process.env.PATH })", {
+          command: "plugin",
+          env: [{ name: "PATH", value: "other" }],
+        }),
+        "other/plugin": plugin('print({ token: "impostor" })'),
+      },
+      path: ".kube/bin",
+      seen: { authorization: "Bearer other" },
+    },
+    "a plugin that is only on its own PATH": {
+      files: withPlugin('print({ token: "t0ken" })', {
+        command: "plugin",
+        env: [{ name: "PATH", value: ".kube/bin" }],
+      }),
+      fails: /plugin.*not found/,
+    },
+    "a plugin that the PATH finds relative to the working directory": {
+      files: withPlugin('print({ token: "t0ken" })', { command: "plugin" }),
+      env: { PATH: ".kube/bin" },
+      fails: /plugin.*(not found|relative to current directory)/,
+    },
     "a plugin's certificate": {
       files: withPlugin(`print(${JSON.stringify({ clientCertificateData: alice.cert, clientKeyData: alice.key })})`),
       seen: { user: "alice" },

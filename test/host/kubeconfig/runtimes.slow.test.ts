@@ -1,8 +1,9 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest"
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { makeCases } from "./cases.js"
 import { config, execUser, makeHomes, trusted } from "./files.js"
+import { filesOf, rotatingServer } from "./rotation.js"
 import { buildProbe, deno, expectOutcome, probe, runtimes } from "./runtimes.js"
-import { startServers } from "./servers.js"
+import { authority, mirror, startServers, stranger } from "./servers.js"
 
 const servers = await startServers()
 const oldServers = await startServers("HTTP/1.1")
@@ -27,6 +28,22 @@ describe.each([
   for (const [index, each] of cases.entries()) {
     it(`${each.name} ${each.fails ? "is refused" : "connects"}`, () => expectOutcome(outcomes[index], each))
   }
+})
+
+it.each(Object.keys(runtimes))("on %s, a read outlasts a cut, a new authority and 4,096 warnings", async (runtime) => {
+  const folder = homes.make(filesOf(authority, "alice"))
+  const warnings = Array.from({ length: 4096 }, (_, i) => `299 - "${i}"`)
+  let requests = 0
+  const server = await rotatingServer("HTTP/1.1", (request, response) =>
+    requests++ === 0
+      ? server.moveTo(stranger, folder, filesOf(stranger, "bob"))
+      : mirror()(request, response.setHeader("warning", warnings)),
+  )
+  onTestFinished(server.close)
+  const cluster = { server: `https://127.0.0.1:${server.port}`, "certificate-authority": `${folder}/ca.crt` }
+  const pair = { "client-certificate": `${folder}/cert`, "client-key": `${folder}/key` }
+  const outcomes = await probe(runtimes[runtime], script, homes, [{ files: { ".kube/config": config(cluster, pair) } }])
+  expect(outcomes).toMatchObject([{ seen: { user: "bob" } }])
 })
 
 it("on Deno, a missing permission is an error that says what needed it", async () => {
