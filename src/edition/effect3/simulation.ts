@@ -2,16 +2,18 @@ import * as Clock from "effect/Clock"
 import type * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import type * as Exit from "effect/Exit"
+import * as Exit from "effect/Exit"
 import type * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import * as FiberRefs from "effect/FiberRefs"
+import * as HashMap from "effect/HashMap"
 import * as HashSet from "effect/HashSet"
 import type * as Logger from "effect/Logger"
 import type * as Option from "effect/Option"
 import * as Runtime from "effect/Runtime"
 import type * as Scheduler from "effect/Scheduler"
 import * as Supervisor from "effect/Supervisor"
+import * as Tracer from "effect/Tracer"
 import { PCGRandom } from "effect/Utils"
 
 /** Presents a simulation's time and order as Effect's clock and scheduler. */
@@ -75,6 +77,26 @@ export const withOnlyLogger =
 
 /** Such as `WARN`. */
 export const levelOf = (entry: Logger.Logger.Options<unknown>): string => entry.logLevel.label
+
+export const annotationsOf = (entry: Logger.Logger.Options<unknown>): ReadonlyArray<unknown> =>
+  HashMap.toValues(entry.annotations)
+
+/** Calls `hear` as each span ends, with all that an exporter would get: its name, attributes, events and failure. */
+export const onSpanEnd =
+  (hear: (name: string, content: ReadonlyArray<unknown>) => void) =>
+  <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+    Effect.tracerWith((native) => {
+      const span: Tracer.Tracer["span"] = (...options) => {
+        const span = native.span(...options)
+        const end = span.end.bind(span)
+        span.end = (time, exit) => {
+          end(time, exit)
+          hear(span.name, [span.name, span.attributes, Reflect.get(span, "events"), Exit.isFailure(exit) && exit.cause])
+        }
+        return span
+      }
+      return Effect.withTracer(self, Tracer.make({ span, context: (step) => step() }))
+    })
 
 export const refOf = <A>(entry: Logger.Logger.Options<unknown>, ref: FiberRef.FiberRef<A>): A =>
   FiberRefs.getOrDefault(entry.context, ref)

@@ -2,10 +2,13 @@ import * as Clock from "effect/Clock"
 import type * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import type * as Fiber from "effect/Fiber"
 import * as Logger from "effect/Logger"
+import * as References from "effect/References"
 import type * as Scheduler from "effect/Scheduler"
 import type * as Supervisor from "effect/Supervisor"
+import * as Tracer from "effect/Tracer"
 import * as Random from "./compat/Random.js"
 
 /** Presents a simulation's time and order as Effect's clock and scheduler. */
@@ -70,5 +73,21 @@ export const withOnlyLogger =
 
 /** Such as `WARN`. */
 export const levelOf = (entry: Logger.Options<unknown>): string => entry.logLevel.toUpperCase()
+
+export const annotationsOf = (entry: Logger.Options<unknown>): ReadonlyArray<unknown> =>
+  Object.values(entry.fiber.getRef(References.CurrentLogAnnotations))
+
+/** Calls `hear` as each span ends, with all that an exporter would get: its name, attributes, events and failure. */
+export const onSpanEnd =
+  (hear: (name: string, content: ReadonlyArray<unknown>) => void) =>
+  <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> => {
+    class HeardSpan extends Tracer.NativeSpan {
+      override end(time: bigint, exit: Exit.Exit<unknown, unknown>): void {
+        super.end(time, exit)
+        hear(this.name, [this.name, this.attributes, this.events, Exit.isFailure(exit) && exit.cause])
+      }
+    }
+    return Effect.withTracer(self, Tracer.make({ span: (options) => new HeardSpan(options) }))
+  }
 
 export const refOf = <A>(entry: Logger.Options<unknown>, ref: Context.Reference<A>): A => entry.fiber.getRef(ref)

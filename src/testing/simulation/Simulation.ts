@@ -3,7 +3,7 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Random from "effect/Random"
-import { Census } from "../../edition/effect3/simulation.js"
+import { Census, onSpanEnd } from "../../edition/effect3/simulation.js"
 import { Entropy } from "../../internal/uuid.js"
 import { checkDuration } from "../../model/duration.js"
 import { InvalidInput } from "../../model/KubeError.js"
@@ -14,6 +14,7 @@ import { Exclusion } from "./exclusion.js"
 import { Journal, Referee } from "./journal.js"
 import { Loop } from "./loop.js"
 import { KINDS, type Report, type Scenario } from "./scenario.js"
+import { Secrets } from "./secrets.js"
 import { Wire } from "./wire.js"
 import { CurrentWorld } from "./world.js"
 
@@ -84,7 +85,8 @@ export const run = (
     const loop = new Loop(new Dice(seed, 2))
     const journal = new Journal(() => loop.elapsed, chosen.unchecked ?? [])
     const wire = new Wire(chosen.cluster ?? {}, loop, new Dice(seed, 3), journal)
-    const world = { scenario: chosen, duration, patience, loop, dice, journal, wire }
+    const secrets = new Secrets(wire, journal, chosen.secrets ?? [])
+    const world = { scenario: chosen, duration, patience, loop, dice, journal, wire, secrets }
     const exclusion = new Exclusion(world)
 
     const census = new Census()
@@ -96,7 +98,7 @@ export const run = (
         Effect.sync(() => Uint8Array.from({ length }, () => dice.between(0, 255))),
       ),
       Effect.withRandom(random),
-      Effect.withTracerEnabled(false),
+      onSpanEnd((name, content) => secrets.check(`the span "${name}" holds`, content)),
     )
     const fiber = loop.fork(program)
 

@@ -10,6 +10,7 @@ import { Faults } from "./faults.js"
 import { Processes } from "./processes.js"
 import { Restores } from "./restores.js"
 import { settle } from "./settle.js"
+import { guardSuccessors } from "./successors.js"
 import { currentActor, describeCause, loggerOf, noteFailure, servicesOf, type World } from "./world.js"
 
 /** How long rivals get to finish, and processes to stop. */
@@ -57,6 +58,7 @@ export const conduct = (world: World, exclusion: Exclusion, census: Census): Eff
     const processes = new Processes(world, exclusion)
     const restores = new Restores(world, processes, exclusion)
     guardConditions(world)
+    guardSuccessors(world)
 
     yield* Effect.gen(function* () {
       const observer = yield* Layer.build(servicesOf(world))

@@ -35,6 +35,8 @@ export type Invariant =
   | "one-run-per-key"
   | "one-leader"
   | "conditions-kept"
+  | "no-write-to-successor"
+  | "no-secret-told"
   | "no-defects"
   | "no-leaks"
 
@@ -57,6 +59,8 @@ export interface Scenario {
   readonly plugins?: ReadonlyArray<Plugin> | undefined
   /** The faults that each seed draws its mix from. Defaults to all. */
   readonly faults?: ReadonlyArray<FaultKind> | undefined
+  /** Values that must reach no log, span, Event or error, besides those of the cluster's Secrets. */
+  readonly secrets?: ReadonlyArray<string> | undefined
   /** Built-in invariants that these processes break on purpose. */
   readonly unchecked?: ReadonlyArray<Invariant> | undefined
   /** How long faults and rivals last, in simulated time. Defaults to 1 minute. */

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as FiberRef from "effect/FiberRef"
 import * as Kinds from "../../kinds/Kinds.js"
 import { resourceName } from "../../model/resources.js"
 import type { Exchange } from "../exchange.js"
@@ -10,6 +11,7 @@ import type { Commit } from "../server/storage.js"
 import type { Dice } from "./dice.js"
 import type { Journal } from "./journal.js"
 import type { Loop } from "./loop.js"
+import { type Aim, currentAim } from "./successors.js"
 
 /** The client of `setup` and of the checks. It meets no fault and no latency. */
 export const OBSERVER = "scenario"
@@ -28,6 +30,10 @@ const describe = ({ verb, resource, name, subresource, query, status }: LoggedRe
 export class Wire extends Network {
   /** Each is called for every write, with the request that led to it. */
   readonly listeners: Array<(commit: Commit, request: LoggedRequest) => void> = []
+  /** Each is called for every request that reaches the server, before it is answered. */
+  readonly arrivals: Array<(request: LoggedRequest) => void> = []
+  /** Which object each write was meant for. */
+  readonly aims = new WeakMap<LoggedRequest, Aim>()
   readonly #vanished = new Set<string>()
   readonly #severed = new WeakSet<Exchange>()
   readonly #streaks = new Map<string, { readonly length: number; readonly until: number }>()
@@ -55,6 +61,14 @@ export class Wire extends Network {
   }
 
   override carry(exchange: Exchange, call: Call): Effect.Effect<Head, string> {
+    if (isRead(exchange.request.verb)) return this.#roundTrip(exchange, call)
+    return Effect.flatMap(FiberRef.get(currentAim), (aim) => {
+      if (aim !== undefined) this.aims.set(exchange.request, aim)
+      return this.#roundTrip(exchange, call)
+    })
+  }
+
+  #roundTrip(exchange: Exchange, call: Call): Effect.Effect<Head, string> {
     if (exchange.request.client === OBSERVER) return super.carry(exchange, call)
     const travel = (delay: number): Effect.Effect<void, string> =>
       Effect.async((resume) => {
@@ -86,6 +100,7 @@ export class Wire extends Network {
     if (this.#isDown(exchange)) return undefined
     const { storage } = this.server
     const { request } = exchange
+    for (const arrival of this.arrivals) arrival(request)
     const before = storage.version
     const head = super.answer(exchange, call)
     this.#journal.note(request.client, describe({ ...request, status: head?.status }))

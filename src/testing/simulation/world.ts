@@ -6,15 +6,18 @@ import * as FiberRef from "effect/FiberRef"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import { Connection } from "../../client/Connection.js"
-import { levelOf, refOf } from "../../edition/effect3/simulation.js"
+import { annotationsOf, levelOf, refOf } from "../../edition/effect3/simulation.js"
 import { describeThrown } from "../../internal/thrown.js"
 import * as Kube from "../../Kube.js"
 import type { Plugin } from "../../plugin/Plugin.js"
+import { Client } from "../../writes/Client.js"
 import { makeHttpClient } from "../http.js"
 import type { Dice } from "./dice.js"
 import type { Journal } from "./journal.js"
 import type { Loop } from "./loop.js"
 import type { Scenario } from "./scenario.js"
+import type { Secrets } from "./secrets.js"
+import { withAims } from "./successors.js"
 import { OBSERVER, type Wire } from "./wire.js"
 
 /** What all parts of one run share. */
@@ -27,6 +30,7 @@ export interface World {
   readonly dice: Dice
   readonly journal: Journal
   readonly wire: Wire
+  readonly secrets: Secrets
 }
 
 /** Lets the SDK's own scenario reach the server and the loop. It is not part of the package's API. */
@@ -42,7 +46,7 @@ export const describeCause = (cause: Cause.Cause<unknown>): string =>
 export const currentActor: FiberRef.FiberRef<string> = FiberRef.unsafeMake(OBSERVER)
 
 /** Sends logs to the trace. The SDK survives a defect in a handler and logs it, so such a defect is caught here. */
-export const loggerOf = ({ journal }: World): Logger.Logger<unknown, void> =>
+export const loggerOf = ({ journal, secrets }: World): Logger.Logger<unknown, void> =>
   Logger.make((entry) => {
     const { message, cause } = entry
     const actor = refOf(entry, currentActor)
@@ -50,6 +54,7 @@ export const loggerOf = ({ journal }: World): Logger.Logger<unknown, void> =>
     const said = parts.map((part) => describeThrown(part)).join(" ")
     const text = Cause.isEmpty(cause) ? said : `${said}: ${describeCause(cause)}`
     journal.note(actor, `${levelOf(entry)} ${text}`)
+    secrets.check(`${actor} logged`, [parts, cause, annotationsOf(entry)])
     if (Cause.isDie(cause)) journal.violate("no-defects", `${actor} logged a defect. ${text}`)
   })
 
@@ -62,6 +67,10 @@ export const servicesOf = (
     Effect.flatMap(FiberRef.get(currentActor), (actor) => makeHttpClient(wire, actor).execute(request)),
   )
   return Kube.layer({ plugins }).pipe(
+    (kube) =>
+      Layer.flatMap(kube, (services) =>
+        Layer.succeedContext(Context.add(services, Client, withAims(Context.get(services, Client)))),
+      ),
     Layer.provide(
       Layer.orDie(Connection.layer({ ...scenario.cluster?.connection, server: "https://test-cluster.invalid" })),
     ),
@@ -70,8 +79,13 @@ export const servicesOf = (
 }
 
 /** Notes a failure, which for a process or a rival is no violation unless it is a defect. */
-export const noteFailure = ({ journal }: World, actor: string, cause: Cause.Cause<unknown>): Effect.Effect<void> =>
+export const noteFailure = (
+  { journal, secrets }: World,
+  actor: string,
+  cause: Cause.Cause<unknown>,
+): Effect.Effect<void> =>
   Effect.sync(() => {
     if (Cause.isDie(cause)) journal.violate("no-defects", `${actor} died: ${describeCause(cause)}`)
     if (!Cause.isInterruptedOnly(cause)) journal.note(actor, `failed: ${describeCause(cause)}`)
+    secrets.check(`${actor} failed with an error that holds`, cause)
   })

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "@effect/vitest"
-import { Cause, Clock, Effect, Scope, Stream } from "effect"
-import { Client, Controller, Filter, Informer, Kinds, LeaderElection } from "effect-kube"
+import { Cause, Clock, Effect, Redacted, Scope, Stream } from "effect"
+import { Client, Controller, EventRecorder, Filter, Informer, Kinds, LeaderElection } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
 
-const { ConfigMap, Lease } = Kinds
+const { ConfigMap, Lease, Secret } = Kinds
 const withClient = (use) => Effect.flatMap(Client, use)
 const merge = (body) => withClient((client) => client.patch(ConfigMap, { name: "a" }, { type: "merge", body }))
 
@@ -57,6 +57,38 @@ const unclosedWatch = Effect.flatMap(Scope.make(), (scope) =>
 )
 const restless = (map) => merge({ data: { count: String(Number(map.data.count ?? 0) + 1) } })
 
+const PASSWORD = "correct horse"
+const withSecret = (a, password = PASSWORD) => ({
+  setup: withClient((client) =>
+    client.create(Secret, { metadata: { name: "database-main" }, stringData: { password } }),
+  ),
+  processes: { a },
+  rivals: {},
+})
+const recordEvent = (note) =>
+  withClient((client) => client.get(Secret, { name: "database-main" })).pipe(
+    Effect.flatMap((secret) => EventRecorder.record(secret, { type: "Normal", reason: "Read", action: "Read", note })),
+    Effect.provide(EventRecorder.layer({ reporter: "a" })),
+  )
+
+/** Reads an object, replaces it, and then writes. */
+const afterReplacing = (write) =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    const old = yield* client.get(ConfigMap, { name: "a" })
+    yield* client.delete(ConfigMap, old)
+    yield* client.create(ConfigMap, { metadata: { name: "a" }, data: { source: "0" } })
+    yield* write(client, old)
+  })
+const patchOld = afterReplacing((client, old) =>
+  client.patch(ConfigMap, old, { type: "merge", body: { data: { b: "1" } } }),
+)
+const dropUid = {
+  name: "drop-uid",
+  aroundRequest: (request, next) =>
+    next(request.verb === "patch" ? { ...request, body: { data: request.body.data } } : request),
+}
+
 describe("a run fails on", () => {
   for (const [what, invariant, detail, changes] of [
     [
@@ -79,6 +111,36 @@ describe("a run fails on", () => {
       "one-leader",
       "both lead default/lock",
       { processes: { a: leader(Effect.never), b: leader(Effect.never) }, rivals: { thief }, duration: "2 minutes" },
+    ],
+    [
+      "a plugin that drops a write's uid",
+      "no-write-to-successor",
+      "a#1 changed configmaps default/a",
+      { processes: { a: patchOld }, plugins: [dropUid] },
+    ],
+    ...[
+      ["in a log", "a#1 logged", Effect.log(`it is ${PASSWORD}`)],
+      ["in base64, inside a logged object", "a#1 logged", Effect.log({ data: { password: btoa(PASSWORD) } })],
+      ["in a log's annotation", "a#1 logged", Effect.annotateLogs(Effect.log("hello"), { password: PASSWORD })],
+      [
+        "in a span's attribute",
+        'the span "s" holds',
+        Effect.withSpan(Effect.void, "s", { attributes: { p: PASSWORD } }),
+      ],
+      ["in a span's failure", 'the span "s" holds', Effect.ignore(Effect.withSpan(Effect.fail(PASSWORD), "s"))],
+      ["in an error's cause", "an error that holds", Effect.fail(new Error("no", { cause: { password: PASSWORD } }))],
+      ["in an Event", "a#1 sent an Event with", recordEvent(PASSWORD)],
+    ].map(([where, lead, a]) => [
+      `a Secret's value ${where}`,
+      "no-secret-told",
+      `${lead} the value of password in Secret database-main`,
+      withSecret(a),
+    ]),
+    [
+      "a log with one of the scenario's secrets",
+      "no-secret-told",
+      "secrets[0]",
+      { processes: { a: Effect.log("pin 4711") }, secrets: ["4711"] },
     ],
     ["a reconcile that throws", "no-defects", "oops", { processes: { a: controller(() => Effect.die("oops")) } }],
     ["a rival that throws", "no-defects", "oops", { rivals: { a: Effect.die("oops") }, duration: "1 minute" }],
@@ -110,6 +172,41 @@ describe("a run fails on", () => {
         expect(failure).toMatchObject({ invariant, detail: expect.stringContaining(detail) })
       }),
     )
+  }
+})
+
+describe("a run passes with", () => {
+  const once = (write) => ({ processes: { a: afterReplacing(write) }, rivals: {} })
+  const replaceOwn = ({ data }) =>
+    data.source === "new"
+      ? Effect.void
+      : withClient((client) =>
+          Effect.zipRight(
+            client.delete(ConfigMap, { name: "a" }),
+            client.apply(ConfigMap, { metadata: { name: "a" }, data: { source: "new" } }),
+          ),
+        )
+  for (const [what, changes, shown] of [
+    ["a write to a successor by its bare name", once(() => merge({ data: { b: "1" } })), "changed configmaps"],
+    [
+      "a write that the server keeps from a successor",
+      { processes: { a: Effect.ignore(patchOld) }, rivals: {} },
+      "patch configmaps/a -> 4",
+    ],
+    [
+      "a handler that replaces its own object",
+      { processes: { a: controller(replaceOwn) }, rivals: {} },
+      "patch configmaps/a -> 201",
+    ],
+    ["a Redacted value in a log", withSecret(Effect.log("it is", Redacted.make(PASSWORD))), "it is"],
+    ["a Secret's value that is an ordinary word", withSecret(Effect.log("hello admin"), "admin"), "hello admin"],
+    [
+      "a Secret's value that is an object's name",
+      withSecret(Effect.log("database-main"), "database-main"),
+      "INFO database-main",
+    ],
+  ]) {
+    it.effect(what, () => Effect.map(run(changes), ({ trace }) => expect(trace.join("\n")).toContain(shown)))
   }
 })
 

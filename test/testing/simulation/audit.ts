@@ -1,7 +1,8 @@
 import { Context, Effect, Option, Stream } from "effect"
 import { keyOf } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
-import { ExactInteger, findAll } from "../../../src/internal/exactJson.js"
+import { isExact } from "../../../src/internal/exactJson.js"
+import { findAll } from "../../../src/internal/jsonPaths.js"
 
 /**
  * Checks from outside that nothing fires without a reason: a key runs again only after a failure, trouble with a
@@ -87,8 +88,7 @@ const hasReason = (audit, { key, since, began }) => {
 
 /** A write with an integer past 2^53 begins with a read of its digits, at some time since its reconcile began. */
 const startOf = (audit, { name, namespace, body }) =>
-  (findAll(body, (value) => value instanceof ExactInteger).length > 0 && audit.began.get(keyOf({ name, namespace }))) ||
-  audit.now()
+  (findAll(body, isExact).length > 0 && audit.began.get(keyOf({ name, namespace }))) || audit.now()
 
 export const auditor = {
   name: "audit",

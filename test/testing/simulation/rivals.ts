@@ -1,5 +1,6 @@
 import { Effect } from "effect"
 import { Client, Conditions, Kinds } from "effect-kube"
+import { aimedAt } from "../../../src/testing/simulation/successors.js"
 import { OBSERVER } from "../../../src/testing/simulation/wire.js"
 import { CurrentWorld, currentActor } from "../../../src/testing/simulation/world.js"
 import { oneOf } from "./chance.js"
@@ -45,7 +46,7 @@ const conditionWriter = (resource, type) => {
   return Effect.gen(function* () {
     const widget = yield* withClient((client) => client.get(resource, { name: NAMES[0] }))
     const condition = { type, status: "True", reason: "Checked", message: `check ${++serial}` }
-    yield* Conditions.set(resource, widget, condition)
+    yield* aimedAt([widget], Conditions.set(resource, widget, condition))
   })
 }
 

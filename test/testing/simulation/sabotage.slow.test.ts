@@ -1,18 +1,21 @@
 import { afterEach, describe, expect, it, vi } from "@effect/vitest"
-import { Effect, Either, Fiber } from "effect"
+import { Effect, Either, Fiber, ParseResult } from "effect"
 import { Simulation } from "effect-kube/testing"
 import * as encode from "../../../src/client/encode.js"
-import * as integers from "../../../src/client/integers.js"
 import * as renewal from "../../../src/client/renewal.js"
 import * as finalizers from "../../../src/controller/finalizers.js"
 import * as echo from "../../../src/controller/own/echo.js"
 import { Ledger } from "../../../src/controller/own/ledger.js"
+import * as issues from "../../../src/edition/effect3/schema/issues.js"
 import { InformerSource } from "../../../src/informer/source.js"
 import * as respelling from "../../../src/internal/respell.js"
 import * as decoder from "../../../src/store/decoder.js"
 import { MemoryStore } from "../../../src/store/memory.js"
 import { HighWaterMark } from "../../../src/watch/highWaterMark.js"
+import * as identity from "../../../src/writes/identity.js"
+import * as integers from "../../../src/writes/integers.js"
 import * as ownership from "../../../src/writes/ownership.js"
+import * as redaction from "../../../src/writes/redaction.js"
 import { PARTS, scenario } from "./scenario.js"
 
 afterEach(() => vi.restoreAllMocks())
@@ -109,7 +112,7 @@ const NEIGHBOURS = [
     what: "exact integers",
     invariant: "only what was meant changes",
     options: { mark: "update" },
-    apply: () => vi.spyOn(integers, "withExactIntegers").mockImplementation((_, request) => Effect.succeed(request)),
+    apply: () => vi.spyOn(integers, "findRounded").mockReturnValue(undefined),
   },
   {
     what: "the server's spelling in an update",
@@ -168,14 +171,76 @@ const NEIGHBOURS = [
     what: "the check of a child's controller",
     invariant: "no child changes hands",
     options: { painter: true },
-    apply: () => vi.spyOn(ownership, "replaceableControllerOrFail").mockReturnValue(Effect.succeed(undefined)),
+    apply: () =>
+      wrap(ownership, "decideOwnership", (decide) => (write, child, states) => {
+        // Every other controller is taken to be gone.
+        const gone = child?.metadata.ownerReferences?.map(({ uid }) => [uid, "gone"]) ?? []
+        return decide(write, child, new Map([...states, ...gone]))
+      }),
   },
   {
     what: "the refusal of children during a deletion in the foreground",
     invariant: "writes-cease",
     options: { foreground: true, finalizer: false },
     adjust: () => ({ patience: "30 seconds" }),
-    apply: () => vi.spyOn(ownership, "isDeletingInForeground").mockReturnValue(false),
+    apply: () =>
+      wrap(ownership, "decideOwnership", (decide) => (write, ...rest) => {
+        const deletion = write.deletion?.filter((finalizer) => finalizer !== "foregroundDeletion")
+        return decide({ ...write, deletion }, ...rest)
+      }),
+  },
+  ...[
+    [
+      "the uid of an object that was read",
+      (identityOf) =>
+        (kind, request, _ref, ...rest) =>
+          identityOf(kind, request, {}, ...rest),
+    ],
+    [
+      "the uid of a handler's own object",
+      (identityOf) => (kind, request, ref, cluster) => identityOf(kind, request, ref, cluster),
+    ],
+  ].map(([what, change]) => ({
+    what,
+    invariant: "no-write-to-successor",
+    options: { vault: true },
+    apply: () => wrap(identity, "identityOf", change),
+  })),
+  {
+    what: "the uid in a delete",
+    invariant: "no-write-to-successor",
+    detail: "deleted vaults",
+    options: { vault: true },
+    apply: () =>
+      wrap(
+        identity,
+        "identityOf",
+        (identityOf) =>
+          (kind, ...rest) =>
+            kind === "delete" ? undefined : identityOf(kind, ...rest),
+      ),
+  },
+  {
+    what: "the version that guards a custom resource's status",
+    invariant: "no-write-to-successor",
+    detail: "changed vaults",
+    options: { vault: true },
+    apply: () => vi.spyOn(identity, "ignoresUid").mockReturnValue(false),
+  },
+  {
+    what: "the redaction of the server's refusals",
+    invariant: "no-secret-told",
+    detail: "in Secret vault",
+    options: { vault: true },
+    apply: () => vi.spyOn(redaction, "redact").mockImplementation((_, text) => text),
+  },
+  {
+    what: "our own words for a value that fails its Schema",
+    invariant: "no-secret-told",
+    detail: "secrets[1]",
+    options: { vault: true },
+    apply: () =>
+      vi.spyOn(issues, "issuesOf").mockImplementation((_, issue) => ParseResult.ArrayFormatter.formatIssueSync(issue)),
   },
 ].map((sabotage) => ({
   ...sabotage,
@@ -197,7 +262,7 @@ const firstFailure = (cast, from) =>
 
 describe.each([...SABOTAGE, ...NEIGHBOURS])(
   "without $what",
-  ({ invariant, options, apply, adjust, plugins = [], starts = [1, 1001] }) => {
+  ({ invariant, detail = "", options, apply, adjust, plugins = [], starts = [1, 1001] }) => {
     const drawn = scenario({ ...PLAIN, ...options })
     const sound = Effect.map(drawn, (cast) => ({ ...cast, ...adjust?.(cast) }))
     const sabotaged = Effect.map(sound, (cast) => ({ ...cast, plugins: [...cast.plugins, ...plugins] }))
@@ -210,6 +275,7 @@ describe.each([...SABOTAGE, ...NEIGHBOURS])(
           vi.restoreAllMocks()
           yield* Simulation.run(sound, { seed: failure.seed })
           expect(failure.invariant, failure.message).toBe(invariant)
+          expect(failure.detail).toContain(detail)
         }
       }),
     )

@@ -12,6 +12,7 @@ import { deletionsFinish, widgetsAreBuilt, widgetsArePainted } from "./outcome.j
 import { guardChildren } from "./painter.js"
 import { create, rivals } from "./rivals.js"
 import { relistAfterUpgrades } from "./server.js"
+import { installVault, keeper, TOKENS, vaultRivals } from "./vaults.js"
 import { installWebhook } from "./webhook.js"
 import { MARKS, operator, STYLES } from "./widgets.js"
 
@@ -28,6 +29,7 @@ const SHARES = {
   painter: 25,
   manages: 20,
   foreground: 15,
+  vault: 25,
 }
 
 export const PARTS = Object.keys(SHARES)
@@ -82,6 +84,7 @@ export const scenario = (overrides = {}) =>
       cluster: { opaqueVersions, streamingLists, connection: tokens?.connection },
       faults: options.faults,
       duration: options.seconds * 1000 + (replicas > 1 ? 8000 : 0),
+      secrets: options.vault ? TOKENS : [],
       plugins: [auditor, last.plugin],
       setup: Effect.all([
         Effect.log(JSON.stringify(options)),
@@ -92,13 +95,15 @@ export const scenario = (overrides = {}) =>
         guardChildren,
         relistAfterUpgrades,
         options.webhook ? installWebhook : Effect.void,
+        options.vault ? installVault : Effect.void,
         tokens?.setup ?? Effect.void,
       ]),
       processes: Object.fromEntries([
         ...Array.from({ length: replicas }, (_, at) => [`replica${at + 1}`, replica]),
         ...addressesOf(options).map((ip, at) => [`member${at + 1}`, member(ip, options)]),
+        ...(options.vault ? [["keeper", keeper(options)]] : []),
       ]),
-      rivals: rivals(resource, options),
+      rivals: { ...rivals(resource, options), ...(options.vault && vaultRivals) },
       eventually: {
         "every widget is built": widgetsAreBuilt,
         "every widget is painted": options.painter ? widgetsArePainted : Effect.void,

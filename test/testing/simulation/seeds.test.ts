@@ -32,6 +32,10 @@ it("a fixed set of seeds is clean, and meets every fault with every kind of cast
     "-> 401",
     "resizes",
     "strips the finalizer",
+    "another object now has its name",
+    "illegal base64 data",
+    "Cannot decode vaults",
+    "created events",
   ]
   expect(wanted.filter((text) => !stdout.includes(text))).toEqual([])
 

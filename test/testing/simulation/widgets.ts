@@ -1,6 +1,7 @@
 import { Effect, Layer, Option, Random } from "effect"
 import { Client, Conditions, Controller, Filter, Informer, Kinds } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
+import { aimedAt } from "../../../src/testing/simulation/successors.js"
 import { Audit } from "./audit.js"
 import { calculator, compute } from "./cpu.js"
 import { NAMES } from "./definition.js"
@@ -68,7 +69,8 @@ export const operator = (options, { resource, elect, checkCopy, run = Controller
       const message = `size ${data.size}`
       const ready = widget.status?.conditions?.find(({ type }) => type === "Ready")
       if (ready?.message === message && !filtered) return
-      yield* Conditions.set(resource, widget, { type: "Ready", status: "True", reason: "Built", message })
+      const built = { type: "Ready", status: "True", reason: "Built", message }
+      yield* aimedAt([widget], Conditions.set(resource, widget, built))
     })
 
   const cleanup = () => Effect.flatMap(Random.nextIntBetween(0, 300), Effect.sleep)
