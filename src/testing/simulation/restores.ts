@@ -1,4 +1,4 @@
-import { stringAt } from "../../internal/json.js"
+import { at, stringAt } from "../../internal/json.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import { keyOf } from "../../model/object.js"
 import * as Fault from "../Fault.js"
@@ -16,6 +16,15 @@ interface Unaware {
   readonly witness: Witness
   readonly snapshots: number
 }
+
+/** A field of the metadata that a write sets as its precondition, in a JSON patch as in any other body. */
+const preconditionIn = (body: unknown, field: "uid" | "resourceVersion"): string | undefined =>
+  Array.isArray(body)
+    ? stringAt(
+        body.findLast((step) => at(step, "path") === `/metadata/${field}`),
+        "value",
+      )
+    : stringAt(body, "metadata", field)
 
 /** Restores the server from backups, but only in ways that a client could find out about. */
 export class Restores {
@@ -116,12 +125,16 @@ export class Restores {
 
   /**
    * A version that has been used twice for one object is no precondition. So it is not taken from a process that has
-   * yet to list again, or that has a reconcile running from before it did.
+   * yet to list again, or that has a reconcile running from before it did. Nor does it stand in for the uid of a
+   * custom resource whose status is patched, where the server looks at nothing else.
    */
-  #mayRestOnUndoneState({ client, resource, namespace, name = "", body }: LoggedRequest): boolean {
+  #mayRestOnUndoneState({ client, resource, namespace, name = "", subresource, body }: LoggedRequest): boolean {
     const key = keyOf({ name, namespace })
-    const version = stringAt(body, "metadata", "resourceVersion")
+    const version = preconditionIn(body, "resourceVersion")
     if (!this.#undoneStates.has(`${resource} ${key} ${version}`) || resource === LEASES) return false
+    const stored = this.#world.wire.server.storage.get(resource, key)
+    const uid = preconditionIn(body, "uid")
+    if (subresource !== undefined && stored?.served.custom && uid !== undefined && uid !== stored.uid) return true
     const life = this.#processes.lives.find(({ actor }) => actor === client)
     if (life === undefined) return false
     const unaware = this.#reachedBy(Number.POSITIVE_INFINITY).some((informer) => informer.life === life)

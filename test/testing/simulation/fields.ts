@@ -113,6 +113,7 @@ export const guardFields = Effect.map(CurrentWorld, ({ wire, journal }) => {
     // The server has served this very version with those defaults, before a restore undid the upgrade.
     const wasServed = wire.server.storage.parse(read.metadata.resourceVersion) < upgradedAt
     const sentBack = wasServed ? undoneDefaults(read, after.object) : []
+    if (sentBack.length > 0) journal.note(client, `sends back a default that a restore has undone: ${sentBack}`)
     const what = excess([...fields, ...sentBack], query.fieldManager, read, after.object)
     const subject = `${client}, as ${query.fieldManager}, ${what} in ${after.served.kind} ${key}`
     if (what) journal.violate("only what was meant changes", subject)

@@ -1,4 +1,4 @@
-import { Effect, Either, Random, Schema } from "effect"
+import { Effect, Either, Fiber, Random, Schema } from "effect"
 import { Client, Controller, Crd, CustomResource, EventRecorder, Informer, Kinds, Resource } from "effect-kube"
 import { CurrentWorld } from "../../../src/testing/simulation/world.js"
 import { oneOf, weighted } from "./chance.js"
@@ -90,6 +90,7 @@ export const vaultRivals = {
   /** Writes a vault that it has read, which is often replaced meanwhile. */
   inspector: Effect.gen(function* () {
     const vault = yield* (yield* Client).get(Vault, metadata)
-    yield* Effect.all([writeLater(vault, 0), Effect.zipRight(pause, replace)], { concurrency: 2, mode: "validate" })
+    const replacing = yield* Effect.fork(Effect.zipRight(pause, Effect.ignore(replace)))
+    yield* Effect.onExit(writeLater(vault, 0), () => Fiber.join(replacing))
   }),
 }
