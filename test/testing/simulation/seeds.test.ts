@@ -3,15 +3,21 @@ import { fileURLToPath } from "node:url"
 import { promisify } from "node:util"
 import { expect, it } from "@effect/vitest"
 import { Effect } from "effect"
+import { Client } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
 import { KINDS } from "../../../src/testing/simulation/scenario.js"
+import { CurrentWorld } from "../../../src/testing/simulation/world.js"
+import { install, PlainWidget, upgrade } from "./definition.js"
+import { guardFields } from "./fields.js"
+import { create } from "./rivals.js"
 import { PARTS, scenario } from "./scenario.js"
+import { installVault, keeper, vaultRivals } from "./vaults.js"
 
 const root = fileURLToPath(new URL("../../..", import.meta.url))
 const simulate = (...args) =>
   promisify(execFile)("npm", ["run", "--silent", "simulate", "--", ...args], { cwd: root, maxBuffer: 2 ** 26 })
 
-const traceOf = (seed) => Effect.map(Simulation.run(scenario(), { seed }), ({ trace }) => trace.join("\n"))
+const traceOf = (seed, cast = scenario()) => Effect.map(Simulation.run(cast, { seed }), ({ trace }) => trace.join("\n"))
 
 it("a fixed set of seeds is clean, and meets every fault with every kind of cast", { timeout: 300_000 }, async () => {
   const { stdout, stderr } = await simulate("--seeds", "50", "--trace")
@@ -45,26 +51,63 @@ it("a fixed set of seeds is clean, and meets every fault with every kind of cast
 
 it.live("a seed replays exactly, even beside other runs, and another seed differs", () =>
   Effect.gen(function* () {
-    const [first, other, again] = yield* Effect.forEach([7, 8, 7], traceOf, { concurrency: "unbounded" })
+    const [first, other, again] = yield* Effect.forEach([7, 8, 7], (seed) => traceOf(seed), {
+      concurrency: "unbounded",
+    })
     expect(again).toBe(first)
     expect(other).not.toBe(first)
   }),
-)
-
-it.live("seed 1215, where an object whose addition came broken is deleted, is clean", () =>
-  Effect.map(traceOf(1215), (trace) => expect(trace).toMatch(/Cannot decode widgets.* is broken/)),
-)
-
-it.live("seed 9998, where a restore undoes a default between a read and an update, is clean", () =>
-  Effect.map(traceOf(9998), (trace) => expect(trace).toMatch(/upgrader +patch .* -> 200[\s\S]*FAULT rollback/)),
 )
 
 it("the command refuses a count that is no number", async () => {
   await expect(simulate("--seeds", "all")).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining("usage") })
 })
 
-it.live("seed 4536, where a watch breaks while an update reads the digits of its integers, is clean", () =>
-  Effect.map(traceOf(4536), (trace) =>
-    expect(trace).toMatch(/get widgets.example.com\/c .*\n.*FAULT throttle.*\n.*\n.*update widgets.example.com\/c /),
+/** A pinned seed has only the parts of the world that it needs, so that a change to another leaves it as it is. */
+const PLAIN = {
+  replicas: 1,
+  members: 0,
+  seconds: 15,
+  opaqueVersions: false,
+  ...Object.fromEntries(PARTS.map((part) => [part, false])),
+}
+
+it.live("seed 97, where an object whose addition came broken is deleted, is clean", () =>
+  Effect.map(traceOf(97, scenario({ ...PLAIN, faults: ["garbage"], informers: { decode: "lazy" } })), (trace) =>
+    expect(trace).toMatch(/created (widgets\S+ \S+) .*\n.*Cannot decode widgets.* is broken(?:.*\n){1,8}.*deleted \1 /),
   ),
 )
+
+it.live("seed 92, where a watch breaks while an update reads the digits of its integers, is clean", () =>
+  Effect.map(
+    traceOf(92, scenario({ ...PLAIN, faults: ["throttle"], mark: "update", ownWrites: "versions" })),
+    (trace) => expect(trace).toMatch(/watch widgets.* -> 429(?:.*\n){1,20}.*list widgets.*\n.*update widgets.example.com\/c -> 200/),
+  ),
+)
+
+it.live("seed 429, where a successor has the version of a status patch from before a restore, is clean", () => {
+  const processes = { keeper: keeper({ ownWrites: "versions", informers: {} }) }
+  const cast = { setup: installVault, processes, rivals: vaultRivals, faults: ["rollback"], duration: 20_000 }
+  return Effect.map(traceOf(429, cast), (trace) =>
+    expect(trace).toMatch(/FAULT rollback(?:.*\n){1,30}.*inspector +patch vaults\S+status -> 409/),
+  )
+})
+
+it.live("an update may send back a default that a restore has undone since the read", () => {
+  const replica = Effect.gen(function* () {
+    const client = yield* Client
+    const restore = (yield* CurrentWorld).wire.server.backup()
+    yield* upgrade
+    const widget = yield* client.get(PlainWidget, { name: "a" })
+    restore()
+    const metadata = { ...widget.metadata, labels: { size: "0" } }
+    yield* client.update(PlainWidget, { ...widget, metadata }, { fieldManager: "widget" })
+  })
+  const cast = {
+    setup: Effect.all([install, create("a"), guardFields]),
+    processes: { replica },
+    faults: [],
+    duration: 1000,
+  }
+  return Effect.map(traceOf(1, cast), (trace) => expect(trace).toContain("sends back a default"))
+})
