@@ -81,7 +81,10 @@ it.live("seed 97, where an object whose addition came broken is deleted, is clea
 it.live("seed 92, where a watch breaks while an update reads the digits of its integers, is clean", () =>
   Effect.map(
     traceOf(92, scenario({ ...PLAIN, faults: ["throttle"], mark: "update", ownWrites: "versions" })),
-    (trace) => expect(trace).toMatch(/watch widgets.* -> 429(?:.*\n){1,20}.*list widgets.*\n.*update widgets.example.com\/c -> 200/),
+    (trace) =>
+      expect(trace).toMatch(
+        /watch widgets.* -> 429(?:.*\n){1,20}.*list widgets.*\n.*update widgets.example.com\/c -> 200/,
+      ),
   ),
 )
 

@@ -1,15 +1,24 @@
 import { afterEach, expect, it, vi } from "@effect/vitest"
 import { Effect } from "effect"
-import { Simulation } from "effect-kube/testing"
+import { Fault, Simulation } from "effect-kube/testing"
 import * as catchUp from "../../../../src/controller/catchUp.js"
 import { Dispatcher } from "../../../../src/controller/dispatcher.js"
 import { LOW_PRIORITY } from "../../../../src/controller/queue.js"
 import { ShardGate } from "../../../../src/controller/shardGate.js"
 import * as format from "../../../../src/leader/sharding/format.js"
+import { CurrentWorld } from "../../../../src/testing/simulation/world.js"
 import { NO_STEP_BACK, ONE_REPLICA } from "./checks.js"
 import { scenario } from "./scenario.js"
 
 afterEach(() => vi.restoreAllMocks())
+
+/** It gets no events from the 2nd second to the 25th. */
+const firstReplicaLags = Effect.map(CurrentWorld, ({ wire, loop }) =>
+  loop.after(2000, () => {
+    const injection = wire.inject(Fault.stall(), { client: "replica1#1", times: Number.POSITIVE_INFINITY })
+    loop.after(23_000, () => wire.release(injection))
+  }),
+)
 
 const SABOTAGE = [
   {
@@ -42,6 +51,13 @@ const SABOTAGE = [
   {
     what: "the catch-up of the caches",
     invariant: NO_STEP_BACK,
+    // A shard has to move from a replica that is current to one that lags, which chance seldom brings about.
+    options: { seconds: 20, gracePeriod: 500, faults: [] },
+    adjust: ({ setup, processes: { replica1, replica2 }, rivals: { editor } }) => ({
+      setup: Effect.zipRight(setup, firstReplicaLags),
+      processes: { replica1, replica2: Effect.timeoutOption(replica2, "18 seconds") },
+      rivals: { editor },
+    }),
     apply: () => vi.spyOn(catchUp, "catchUp").mockReturnValue(Effect.void),
   },
   {
@@ -70,9 +86,9 @@ const PLAIN = { past: false, pauses: false, recount: false, second: false, opaqu
 
 it.live.each(SABOTAGE)(
   "without $what, a seed soon breaks $invariant, and the same seed is clean with it",
-  ({ invariant, options, apply, patience }) =>
+  ({ invariant, options, apply, adjust, patience }) =>
     Effect.gen(function* () {
-      const sound = scenario({ ...PLAIN, ...options })
+      const sound = Effect.map(scenario({ ...PLAIN, ...options }), (cast) => ({ ...cast, ...adjust?.(cast) }))
       // One fault breaks several checks, and which comes first is chance.
       const unchecked = CHECKS.filter((check) => check !== invariant)
       const sabotaged = Effect.map(sound, (cast) => {
