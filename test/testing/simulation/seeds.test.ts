@@ -38,7 +38,6 @@ it("a fixed set of seeds is clean, and meets every fault with every kind of cast
     "-> 401",
     "resizes",
     "strips the finalizer",
-    "another object now has its name",
     "illegal base64 data",
     "Cannot decode vaults",
     "created events",
@@ -94,6 +93,12 @@ it.live("seed 429, where a successor has the version of a status patch from befo
   return Effect.map(traceOf(429, cast), (trace) =>
     expect(trace).toMatch(/FAULT rollback(?:.*\n){1,30}.*inspector +patch vaults\S+status -> 409/),
   )
+})
+
+it.live("a handler's write to a vault that has been replaced is refused", () => {
+  const processes = { keeper: keeper({ ownWrites: "versions", informers: {} }) }
+  const cast = { setup: installVault, processes, rivals: vaultRivals, faults: [], duration: 60_000 }
+  return Effect.map(traceOf(1, cast), (trace) => expect(trace).toMatch(/keeper.*another object now has its name/))
 })
 
 it.live("an update may send back a default that a restore has undone since the read", () => {
