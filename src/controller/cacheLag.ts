@@ -1,7 +1,7 @@
 import type { Change } from "../model/change.js"
 import type { Source } from "../model/source.js"
 import { versionOf } from "../store/changes.js"
-import { isAtOrPast } from "./own/overlay.js"
+import { isAtOrPast } from "./own/versionQueue.js"
 
 /**
  * What one watch of an informer still lacks of a list from the server. Make it before the list is asked for, and give

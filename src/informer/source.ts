@@ -24,6 +24,7 @@ import { copyableChange, replacesUnparsable } from "../store/changes.js"
 import type { Indexer } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
 import type { DropCounter } from "./drops.js"
+import { JoinedMap } from "./joinedMap.js"
 import type { ResyncSchedulerService } from "./ResyncScheduler.js"
 import { Reflector, type ReflectorParts } from "./reflector.js"
 
@@ -229,11 +230,10 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     return this.#partsFor(key).store.versionOf(key)
   }
 
-  get undecodable(): ReadonlyMap<string, Undecodable> {
-    return this.namespaces
-      ? new Map(this.collect(({ undecodable }) => [...undecodable.current]))
-      : this.main.parts.undecodable.current
-  }
+  readonly undecodable: ReadonlyMap<string, Undecodable> = new JoinedMap(
+    (key) => this.#partsFor(key).undecodable.current,
+    () => this.collect(({ undecodable }) => [...undecodable.current]),
+  )
 
   toServerJson(object: Live<A>): Live | undefined {
     return this.#partsFor(keyOf(object)).toServerJson(object)

@@ -4,7 +4,8 @@ import { isOrderable } from "../../model/Version.js"
 import { versionOf } from "../../store/changes.js"
 import { type Claim, type ClaimedState, expectedChanges, isEcho, type Undelivered } from "./claims.js"
 import type { Applier, Rewrites } from "./matcher.js"
-import { type Cache, type DuringWrite, isAtOrPast, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
+import { type Cache, type DuringWrite, OpaqueOverlay, OrderedOverlay, type Overlay, watchOf } from "./overlay.js"
+import { isAtOrPast, VersionQueue, type Watch } from "./versionQueue.js"
 
 // A controller's own write comes back twice: as the response, and as a watch event. Either can come first.
 //
@@ -70,6 +71,10 @@ export class Ledger<A extends KubeObject> {
   readonly #open = new Map<string | undefined, Array<PendingWrite>>()
   readonly #held = new Map<string, Array<Held<A>>>()
   readonly #claims = new Map<string, Map<string, ClaimedState<A>>>()
+  /** Each key with ordered claims waits here for the oldest of them, unless a write to it is under way. */
+  readonly #expiring: VersionQueue
+  /** The watches that have changed the store in this batch. */
+  readonly #advanced = new Set<Watch>()
   /** Cached objects that a write of ours may have changed or deleted unseen, until a later one is answered. */
   readonly #outdated = new Set<string>()
   /** By key and then by applier, what the server made of the last apply. Only applies that it rewrote have an entry. */
@@ -89,6 +94,7 @@ export class Ledger<A extends KubeObject> {
     this.#deliveredVersion = deliveredVersion
     this.#ordered = versions === "ordered"
     this.#onRelease = onRelease
+    this.#expiring = new VersionQueue((key) => watchOf(cache, key), deliveredVersion)
     const onMissed = (key: string, written: Live<A>): void => this.#deliverMissedWrite(key, written)
     this.#overlay = this.#ordered ? new OrderedOverlay(cache, onMissed) : new OpaqueOverlay(cache, onMissed)
   }
@@ -178,12 +184,14 @@ export class Ledger<A extends KubeObject> {
     this.#claims.set(key, claims.set(version, { ...claim, object }))
     const [oldest] = claims.keys()
     if (claims.size > MOST_CLAIMS && oldest !== undefined) claims.delete(oldest)
+    this.#awaitExpiry(key)
   }
 
   /** Tells the overlay and the pending writes of a change in the store. Call `deliverOrHold` with it too, now or later. */
   onStoreChange(change: Change<A>): void {
     const { key } = change
     this.#overlay.onStoreChange(change)
+    if (this.#cache.namespaces && this.size > 0) this.#advanced.add(watchOf(this.#cache, key))
     if (change._tag === "Deleted") {
       this.#outdated.delete(key)
       this.#rewrites.delete(key)
@@ -231,7 +239,7 @@ export class Ledger<A extends KubeObject> {
     const version = versionOf(change)
     const claim = claims.get(version)
     claims.delete(version)
-    if (claims.size === 0) this.#claims.delete(change.key)
+    this.#awaitExpiry(change.key)
     return claim !== undefined && !change.fromSnapshot && isEcho(change, claim) ? claim.writtenByKey : undefined
   }
 
@@ -241,7 +249,20 @@ export class Ledger<A extends KubeObject> {
     if (claims === undefined || !this.#ordered || this.#open.has(key)) return
     const delivered = this.#deliveredVersion(splitKey(key).namespace)
     for (const version of claims.keys()) if (isAtOrPast(delivered, version)) claims.delete(version)
-    if (claims.size === 0) this.#claims.delete(key)
+    this.#awaitExpiry(key)
+  }
+
+  /** Call this whenever a key's claims have changed. */
+  #awaitExpiry(key: string): void {
+    const versions = [...(this.#claims.get(key)?.keys() ?? [])]
+    if (versions.length === 0) {
+      this.#claims.delete(key)
+      this.#expiring.delete(key)
+    } else if (this.#ordered)
+      this.#expiring.set(
+        key,
+        versions.reduce((a, b) => (isAtOrPast(a, b) ? b : a)),
+      )
   }
 
   /**
@@ -262,8 +283,11 @@ export class Ledger<A extends KubeObject> {
 
   /** The store has taken a batch of events. */
   onBatchEnd(): void {
-    this.#overlay.prune()
-    for (const key of this.#claims.keys()) this.#expireClaims(key)
+    // A batch comes from one watch. One that changed nothing, such as a bookmark, does not say from which.
+    const watches = this.#advanced.size > 0 ? [...this.#advanced] : undefined
+    if (watches) this.#advanced.clear()
+    this.#overlay.onBatchEnd(watches)
+    this.#expiring.takeDue(watches, (key) => this.#expireClaims(key))
   }
 
   /** The store has taken a snapshot, of one of its `namespaces` or of everything. A rollback is of the whole server. */
@@ -275,7 +299,7 @@ export class Ledger<A extends KubeObject> {
     }
     if (rollback) for (const key of this.overlay.keys()) this.#overlay.remove(key)
     if (rollback || !this.#ordered) this.#forgetClaims(namespace)
-    this.#overlay.prune(isIn(namespace))
+    this.#overlay.onSnapshot(namespace)
   }
 
   /** The watch has failed. A restored server would give our versions to other writes, and that need not show. */
@@ -300,6 +324,9 @@ export class Ledger<A extends KubeObject> {
   }
 
   #forgetClaims(namespace: string | undefined): void {
-    for (const key of [...this.#claims.keys()].filter(isIn(namespace))) this.#claims.delete(key)
+    for (const key of [...this.#claims.keys()].filter(isIn(namespace))) {
+      this.#claims.delete(key)
+      this.#expiring.delete(key)
+    }
   }
 }

@@ -1,11 +1,16 @@
+import { IndexedObjects } from "../../informer/lazyIndexes.js"
 import type { Change } from "../../model/change.js"
-import type { KubeObject, Live } from "../../model/object.js"
+import { type KubeObject, type Live, splitKey } from "../../model/object.js"
 import type { Source } from "../../model/source.js"
 import { compare, isOrderable } from "../../model/Version.js"
 import { versionOf } from "../../store/changes.js"
+import { isAtOrPast, VersionQueue, type Watch } from "./versionQueue.js"
 
 /** An informer, as far as the ledger needs it. */
-export type Cache<A extends KubeObject> = Pick<Source<A>, "versionIn" | "versionOf" | "get">
+export type Cache<A extends KubeObject> = Pick<Source<A>, "namespaces" | "versionIn" | "versionOf" | "get">
+
+export const watchOf = (cache: Pick<Source, "namespaces">, key: string): Watch =>
+  cache.namespaces && splitKey(key).namespace
 
 /** What happened to the cache while one write was under way. */
 export interface DuringWrite {
@@ -26,28 +31,32 @@ export interface Overlay<A> {
   offer(key: string, object: Live<A>, during: DuringWrite): boolean
   /** The store has made this change. */
   onStoreChange(change: Change<A>): void
-  /** Removes the entries that the store has caught up with. Called after each batch of events, and each snapshot, with the keys that it covers. */
-  prune(inSnapshot?: (key: string) => boolean): void
+  /** Removes the entries that some watches, or else all, have caught up with. */
+  onBatchEnd(watches: Iterable<Watch> | undefined): void
+  /** The same after the snapshot of one watch, or else of all. */
+  onSnapshot(watch: Watch): void
   remove(key: string): void
 }
 
 /** Called for a written object that the store has gone past without showing it or its deletion. */
 export type OnMissed<A> = (key: string, written: Live<A>) => void
 
-export const isAtOrPast = (version: string | undefined, other: string): boolean =>
-  version !== undefined && (version === other || compare(version, other) === "newer")
-
 /** For versions that can be ordered. */
 export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
-  readonly entries = new Map<string, Live<A>>()
+  readonly entries = new IndexedObjects<A>()
   /** The keys of entries whose deletion has been announced. */
   readonly #deleted = new Set<string>()
+  readonly #awaited: VersionQueue
   readonly #cache: Cache<A>
   readonly #onMissed: OnMissed<A>
 
   constructor(cache: Cache<A>, onMissed: OnMissed<A>) {
     this.#cache = cache
     this.#onMissed = onMissed
+    this.#awaited = new VersionQueue(
+      (key) => watchOf(cache, key),
+      (watch) => cache.versionIn(watch),
+    )
   }
 
   offer(key: string, object: Live<A>, during: DuringWrite): boolean {
@@ -64,6 +73,7 @@ export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
       return false
     }
     this.entries.set(key, object)
+    this.#awaited.set(key, resourceVersion)
     this.#deleted.delete(key)
     return true
   }
@@ -73,16 +83,23 @@ export class OrderedOverlay<A extends KubeObject> implements Overlay<A> {
     if (this.entries.get(change.key)?.metadata.uid === change.object.metadata.uid) this.#deleted.add(change.key)
   }
 
-  prune(): void {
-    for (const [key, object] of this.entries) {
-      if (!isAtOrPast(this.#cache.versionIn(object.metadata.namespace), object.metadata.resourceVersion)) continue
-      this.entries.delete(key)
-      if (!this.#deleted.delete(key)) this.#reportIfMissed(key, object)
-    }
+  onBatchEnd(watches: Iterable<Watch> | undefined): void {
+    this.#awaited.takeDue(watches, this.#onReached)
+  }
+
+  onSnapshot(watch: Watch): void {
+    this.onBatchEnd(watch === undefined ? undefined : [watch])
+  }
+
+  readonly #onReached = (key: string): void => {
+    const object = this.entries.get(key)
+    this.entries.delete(key)
+    if (!this.#deleted.delete(key) && object !== undefined) this.#reportIfMissed(key, object)
   }
 
   remove(key: string): void {
     this.entries.delete(key)
+    this.#awaited.delete(key)
     this.#deleted.delete(key)
   }
 
@@ -96,7 +113,7 @@ const LINEAGE = 64
 
 /** For opaque versions, where all that can be known is whether two are the same. */
 export class OpaqueOverlay<A extends KubeObject> implements Overlay<A> {
-  readonly entries = new Map<string, Live<A>>()
+  readonly entries = new IndexedObjects<A>()
   /** The entries that each entry has replaced. Their events are known to be older, so they do not evict it. */
   readonly #lineage = new Map<string, ReadonlyArray<string>>()
   readonly #cache: Cache<A>
@@ -129,9 +146,11 @@ export class OpaqueOverlay<A extends KubeObject> implements Overlay<A> {
     this.remove(key)
   }
 
-  prune(inSnapshot?: (key: string) => boolean): void {
-    if (inSnapshot === undefined) return
-    const entries = [...this.entries].filter(([key]) => inSnapshot(key))
+  /** The version that a watch has reached says nothing about any other. */
+  onBatchEnd(): void {}
+
+  onSnapshot(watch: Watch): void {
+    const entries = [...this.entries].filter(([key]) => watch === undefined || splitKey(key).namespace === watch)
     for (const [key] of entries) this.remove(key)
     for (const [key, object] of entries) this.#reportIfMissed(key, object)
   }
