@@ -6,6 +6,7 @@ import type { Follower } from "../eventHandlers.js"
 import type { OwnWriter } from "../own/writer.js"
 import type { QueuedKey } from "../queue.js"
 import { reachedBy, undecodableUid } from "./compare.js"
+import { type Answers, Mappings } from "./mappings.js"
 import type { PendingKey, SeenObject, SourceState } from "./state.js"
 
 /** A controller whose informers have synced. */
@@ -16,35 +17,6 @@ export interface Synced {
   readonly followers: ReadonlyArray<Follower>
   readonly heldKeys: { readonly keys: ReadonlyArray<string> }
   readonly lifecycle: { isManaged(object: Live): boolean; hasDeparted(key: string): boolean }
-}
-
-/** How long mappers get in all. An object that has not been mapped by then is taken to concern every key. */
-const MAPPING_TIMEOUT = 5000
-
-type Keys = ReadonlyArray<string> | undefined
-
-/** Collects the calls of mappers during a synchronous step, and makes them afterwards. */
-class Mappings {
-  readonly #calls: Array<Effect.Effect<void>> = []
-
-  /** Gives a holder whose `keys` are filled in now or by `run`. */
-  of(follower: Follower, object: Live): { keys: Keys } {
-    const keys = follower.keysOf(object)
-    if (!Effect.isEffect(keys)) return { keys }
-    const holder: { keys: Keys } = { keys: undefined }
-    this.#calls.push(
-      Effect.map(keys, (mapped) => {
-        holder.keys = mapped && [...new Set(mapped)]
-      }),
-    )
-    return holder
-  }
-
-  run(writer: OwnWriter): Effect.Effect<unknown> {
-    if (this.#calls.length === 0) return Effect.void
-    const all = writer.runAs(undefined, Effect.all(this.#calls, { discard: true }))
-    return Effect.timeoutOption(Effect.interruptible(all), MAPPING_TIMEOUT)
-  }
 }
 
 /** Notes the changes in flight now, and gives the way to their keys once the mappings have run. */
@@ -105,6 +77,9 @@ export interface Captured {
   readonly sources: ReadonlyArray<Omit<SourceState, "nextResync">>
   /** Their times are on the dispatcher's clock. */
   readonly pending: ReadonlyArray<PendingKey>
+  readonly answers: Answers
+  /** Some of the keys are from the `earlier` answers. */
+  readonly hasReused: boolean
 }
 
 /**
@@ -112,11 +87,12 @@ export interface Captured {
  *
  * Mappers run after that step, on the objects that it took. What they said when an object last changed would not do:
  * one that looks in an index may name more keys by now, and could not be asked again once the object is gone.
+ * An `earlier` answer is used only if the object, and all that the mapper read from informers, are still the same.
  */
-export const capture = (controller: Synced): Effect.Effect<Captured> =>
+export const capture = (controller: Synced, earlier: Answers | undefined): Effect.Effect<Captured> =>
   Effect.suspend(() => {
     const { dispatcher, followers, heldKeys, lifecycle } = controller
-    const mappings = new Mappings()
+    const mappings = new Mappings(earlier)
     const now = dispatcher.now()
     const inFlight = noteInFlight(controller, mappings)
     const sources = followers.map((follower) => ({
@@ -135,6 +111,7 @@ export const capture = (controller: Synced): Effect.Effect<Captured> =>
     for (const key of heldKeys.keys) makeDue(key)
     return Effect.map(mappings.run(controller.writer), () => {
       for (const key of inFlight()) makeDue(key)
-      return { sources, pending: [...pending.values()].sort((a, b) => a.due - b.due) }
+      const { answers, hasReused } = mappings
+      return { sources, pending: [...pending.values()].sort((a, b) => a.due - b.due), answers, hasReused }
     })
   })

@@ -16,6 +16,7 @@ import { capture, type Synced } from "./capture.js"
 import { identityOf } from "./compare.js"
 import { encode } from "./format.js"
 import { describeCause, isUnusable, load, STORE_TIMEOUT, type Unusable, verify } from "./load.js"
+import type { Answers } from "./mappings.js"
 import type { Checkpoint } from "./options.js"
 import { type Resuming, SourceResumption } from "./resume.js"
 import type { Identity, State } from "./state.js"
@@ -40,6 +41,9 @@ export class Checkpointer {
   #isChanged = false
   /** The last save failed, and that has been logged. */
   #failing = false
+  /** What the mappers said at the last save, and whether some of that was from the save before. */
+  #answers: Answers | undefined
+  #hasReused = false
 
   constructor(name: string, { store, key, revision, maxValueBytes }: Checkpoint, dispatcher: Dispatcher) {
     this.#name = name
@@ -137,10 +141,16 @@ export class Checkpointer {
       saved = queue.changes
       return this.#save(controller)
     })
+    // A mapper may also read the program's own variables, which nothing tracks. So the last save asks every one afresh.
+    const saveLast = Effect.suspend(() => {
+      this.#answers = undefined
+      if (this.#hasReused) this.#markChanged()
+      return save
+    })
     const periodically = Effect.forever(this.#changed.whenOpen(Effect.zipRight(Effect.sleep(SAVE_PERIOD), save)))
     return Effect.uninterruptibleMask((restore) =>
       Effect.flatMap(Effect.forkDaemon(Effect.interruptible(periodically)), (saver) =>
-        Effect.ensuring(restore(workers), Effect.zipRight(Fiber.interrupt(saver), save)),
+        Effect.ensuring(restore(workers), Effect.zipRight(Fiber.interrupt(saver), saveLast)),
       ),
     )
   }
@@ -158,7 +168,9 @@ export class Checkpointer {
       const resyncs = this.#resumptions.map(({ nextResync }) => nextResync)
       const takenAt = yield* Clock.currentTimeMillis
       const offset = takenAt - this.#dispatcher.now()
-      const { sources, pending } = yield* capture(controller)
+      const { sources, pending, answers, hasReused } = yield* capture(controller, this.#answers)
+      this.#answers = answers
+      this.#hasReused = hasReused
       const text = encode({
         identity,
         takenAt: Math.round(takenAt),
