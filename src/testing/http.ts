@@ -132,7 +132,7 @@ export const makeHttpClient = (network: Network, client: string): HttpClient.Htt
         status: undefined,
       })
       const close = (): void => {
-        network.open.delete(exchange)
+        network.end(exchange)
         exchange.pipe.cut(0, "broken")
       }
       if (signal.aborted) close()

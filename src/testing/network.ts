@@ -1,5 +1,6 @@
 import type * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import { splitKey } from "../model/object.js"
 import { Exchange, refusalOf } from "./exchange.js"
 import type { Fault } from "./Fault.js"
 import { DISTORTIONS, ENDINGS, type FaultTarget, Injection } from "./injections.js"
@@ -24,6 +25,8 @@ const withWarnings = (head: Head, { reviews }: Call): Head => {
   return warning ? { ...head, headers: { ...head.headers, warning } } : head
 }
 
+const audienceOf = (resource: string, namespace: string | undefined): string => `${resource} ${namespace ?? ""}`
+
 /** Everything between the clients and the server: open requests, the log, and faults. */
 export class Network {
   readonly server: ApiServer
@@ -34,6 +37,10 @@ export class Network {
   review:
     | (<A, E>(call: Call, client: string, proceed: (call: Call) => Effect.Effect<A, E>) => Effect.Effect<A, E>)
     | undefined
+  /** The open watches, by their resource and namespace, so that a write costs nothing for those of others. */
+  private readonly watches = new Map<string, Set<Exchange>>()
+  private readonly followedLogs = new Set<Exchange>()
+  private catalogGeneration = 0
   private log: Array<LoggedRequest> = []
   /** Those that may still meet a request, or be holding something, in the order of injection. */
   private readonly injections = new Set<Injection>()
@@ -43,7 +50,9 @@ export class Network {
     readonly clock: Clock.Clock,
   ) {
     this.server = new ApiServer(settings, (commit) => {
-      for (const exchange of this.open) if (exchange.watcher) exchange.send(exchange.watcher.live(commit))
+      for (const namespace of new Set([undefined, splitKey(commit.key).namespace]))
+        for (const exchange of this.watches.get(audienceOf(commit.resource, namespace)) ?? [])
+          if (exchange.watcher) exchange.send(exchange.watcher.live(commit))
     })
   }
 
@@ -83,7 +92,7 @@ export class Network {
 
   /** Sends new lines to the requests that follow a log, and ends those whose container or Pod is gone. */
   sendLogs(): void {
-    for (const exchange of this.open) exchange.sendLog()
+    for (const exchange of this.followedLogs) exchange.sendLog()
   }
 
   breakWatches(): void {
@@ -96,6 +105,23 @@ export class Network {
     if (this.log.push(request) === 2 * LOG_SIZE) this.log = this.log.slice(LOG_SIZE)
     this.announce()
     return exchange
+  }
+
+  /** The client has let go of a request. */
+  end(exchange: Exchange): void {
+    this.open.delete(exchange)
+    this.followedLogs.delete(exchange)
+    if (exchange.watcher === undefined) return
+    const audience = audienceOf(exchange.watcher.view.served.name, exchange.watcher.namespace)
+    const watches = this.watches.get(audience)
+    if (watches?.delete(exchange) && watches.size === 0) this.watches.delete(audience)
+  }
+
+  private addWatch(exchange: Exchange, watcher: Watcher): void {
+    exchange.watcher = watcher
+    if (!this.open.has(exchange)) return
+    const audience = audienceOf(watcher.view.served.name, watcher.namespace)
+    this.watches.set(audience, (this.watches.get(audience) ?? new Set<Exchange>()).add(exchange))
   }
 
   /** Takes a request to the server and back. It fails with what became of the connection. */
@@ -148,7 +174,7 @@ export class Network {
       fault?._tag === "Fail" ? refusalOf(fault) : this.server.handle(call, this.clock.unsafeCurrentTimeMillis(), stale)
     if (answer instanceof Refusal) return this.refuse(exchange, answer)
 
-    if (answer instanceof Watcher) exchange.watcher = answer
+    if (answer instanceof Watcher) this.addWatch(exchange, answer)
     for (const distortion of this.injections) {
       if (!DISTORTIONS.includes(distortion.fault._tag) || !distortion.meets(request)) continue
       distortion.left--
@@ -165,6 +191,7 @@ export class Network {
     }
     if (answer instanceof LogReader) {
       exchange.log = answer
+      if (this.open.has(exchange)) this.followedLogs.add(exchange)
       exchange.sendLog()
       return { status: 200, headers: { "content-type": "text/plain" } }
     }
@@ -186,7 +213,9 @@ export class Network {
 
   /** A write may have taken a custom resource or a Pod away. */
   private endUnserved(): void {
-    for (const { watcher, pipe } of this.open) if (watcher && !this.server.serves(watcher.view.served)) pipe.end()
+    if (this.catalogGeneration !== this.server.catalogGeneration)
+      for (const { watcher, pipe } of this.open) if (watcher && !this.server.serves(watcher.view.served)) pipe.end()
+    this.catalogGeneration = this.server.catalogGeneration
     this.sendLogs()
   }
 }

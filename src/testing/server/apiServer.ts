@@ -73,6 +73,11 @@ export class ApiServer {
     }
   }
 
+  /** Rises whenever `serves` may give another answer. */
+  get catalogGeneration(): number {
+    return this.catalog.generation
+  }
+
   serves({ apiVersion, plural }: Id): boolean {
     return this.catalog.find(apiVersion, plural) !== undefined
   }
@@ -128,9 +133,9 @@ export class ApiServer {
   /** Answers with the objects as they were before. */
   private deleteCollection(view: View, call: Call, time: string): Answer {
     const { storage } = this
-    const selects = selectionOf(view.served, call)
+    const { range, selects } = selectionOf(view.served, call)
     const metadata = { resourceVersion: storage.format(storage.version) }
-    const selected = storage.list(view.served.name).filter(({ object }) => selects(object))
+    const selected = storage.table(view.served.name).read(range, selects)
     reviewDeletion(view.served, selected, call)
     for (const stored of selected) remove(storage, stored, call, time)
     const objects = selected.map(({ object }) => object)

@@ -156,7 +156,11 @@ const builtIns = (): ReadonlyMap<string, Served> => {
 /** Which resources exist: built-in kinds first, then those of definitions, then those that were only declared. */
 export class Catalog {
   private readonly declared: ReadonlyMap<string, Served>
-  private defined = index([])
+  private definitions: ReadonlyArray<Document> = []
+  /** Built when it is asked for, so that a run of writes to definitions does not read all of them each time. */
+  private definedIndex: ReadonlyMap<string, Served> | undefined
+  /** Rises with each `define`. */
+  generation = 0
   /** By the name of their resource. They take effect at the next `define`. */
   readonly converters = new Map<string, Converters>()
 
@@ -166,7 +170,14 @@ export class Catalog {
   }
 
   define(definitions: ReadonlyArray<Document>): void {
-    this.defined = index(definitions.flatMap((definition) => defined(definition, this.converters)))
+    this.definitions = definitions
+    this.definedIndex = undefined
+    this.generation++
+  }
+
+  private get defined(): ReadonlyMap<string, Served> {
+    this.definedIndex ??= index(this.definitions.flatMap((definition) => defined(definition, this.converters)))
+    return this.definedIndex
   }
 
   find(apiVersion: string, plural: string): Served | undefined {

@@ -65,17 +65,15 @@ const attend = (storage: Storage, stored: Stored, time: string): void => {
   const release = (finalizer: string): void => {
     save(storage, stored, withMetadata(object, { finalizers: finalizers.filter((other) => other !== finalizer) }))
   }
-  const blocks = (dependent: Stored): boolean =>
-    dependent.object.metadata.ownerReferences?.some((owner) => owner.uid === uid && owner.blockOwnerDeletion) === true
   const leaving = (owner: unknown): boolean => storage.isGone(owner) || waitsFor(storage.withUid(owner), FOREGROUND)
 
   if (waitsFor(stored, ORPHAN)) {
     for (const dependent of storage.dependentsOf(uid)) disown(storage, dependent, (owner) => owner === uid)
     release(ORPHAN)
   } else if (waitsFor(stored, FOREGROUND)) {
-    if (!storage.dependentsOf(uid).some(blocks)) release(FOREGROUND)
+    if (!storage.isBlocked(uid)) release(FOREGROUND)
   } else if (deletionTimestamp === undefined && ownerReferences.some((owner) => leaving(owner.uid))) {
-    const waits = ownerReferences.some((owner) => storage.withUid(owner.uid)) && storage.dependentsOf(uid).length > 0
+    const waits = ownerReferences.some((owner) => storage.withUid(owner.uid)) && storage.hasDependents(uid)
     if (!ownerReferences.every((owner) => leaving(owner.uid))) disown(storage, stored, leaving)
     else save(storage, stored, marked(stored, time, waits ? FOREGROUND : undefined))
   }
@@ -85,14 +83,9 @@ const attend = (storage: Storage, stored: Stored, time: string): void => {
 export const collect = (storage: Storage, { resource, key, before, after }: Commit, time: string): void => {
   const subject = after ?? before
   if (subject === undefined) return
-  if (after === undefined && (resource === "namespaces" || resource === DEFINITIONS)) {
-    for (const stored of storage.everything()) {
-      if (resource === DEFINITIONS && stored.served.name === key) storage.remove(stored)
-      if (resource !== DEFINITIONS && stored.object.metadata.namespace === key) {
-        save(storage, stored, marked(stored, time, undefined))
-      }
-    }
-  }
+  if (after === undefined && resource === DEFINITIONS) for (const stored of storage.list(key)) storage.remove(stored)
+  if (after === undefined && resource === "namespaces")
+    for (const stored of storage.inNamespace(key)) save(storage, stored, marked(stored, time, undefined))
   const going = after === undefined || after.object.metadata.deletionTimestamp !== undefined
   const dependents = going ? storage.dependentsOf(subject.uid).map(({ uid }) => uid) : []
   const owners = before?.object.metadata.ownerReferences?.map(({ uid }) => uid) ?? []

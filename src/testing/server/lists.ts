@@ -1,15 +1,29 @@
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
+import { keyOf } from "../../model/object.js"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../../model/selectors.js"
 import { type Call, parseJson } from "./call.js"
 import type { Served } from "./catalog.js"
 import { asRead } from "./defaults.js"
-import { type Document, listOf } from "./document.js"
+import { listOf } from "./document.js"
 import { cause, invalid, Refusal } from "./refusals.js"
-import type { Storage } from "./storage.js"
+import type { Storage, Stored } from "./storage.js"
+import { ALL_KEYS, type KeyRange, keyAfter, keysIn } from "./table.js"
 import { presentList, type View } from "./wire.js"
 
-export type Selection = (object: Document) => boolean
+/** What a list, a watch or the deletion of a collection is about. */
+export interface Selection {
+  /** No selected object has its key outside this. */
+  readonly range: KeyRange
+  selects(stored: Stored): boolean
+}
+
+const rangeOf = (served: Served, namespace: string | undefined, name: string | undefined): KeyRange => {
+  if (name === undefined || (served.namespaced && namespace === undefined))
+    return namespace === undefined ? ALL_KEYS : keysIn(namespace)
+  const key = keyOf({ name, namespace })
+  return { from: key, to: keyAfter(key) }
+}
 
 export const selectionOf = (served: Served, { namespace, query }: Call): Selection => {
   const { labels, fields } = Either.getOrThrowWith(
@@ -20,10 +34,14 @@ export const selectionOf = (served: Served, { namespace, query }: Call): Selecti
     if (path === "metadata.name" || path === "metadata.namespace" || served.selectable === "any") continue
     if (!served.selectable.includes(path)) throw new Refusal(400, `field label not supported: ${path}`)
   }
-  return (object) =>
+  const required = (field: string): string | undefined =>
+    fields.find(({ path, equal }) => equal && path === field)?.value
+  const range = rangeOf(served, namespace ?? (required("metadata.namespace") || undefined), required("metadata.name"))
+  const selects = ({ object }: Stored): boolean =>
     (namespace === undefined || object.metadata.namespace === namespace) &&
     matchesLabels(labels, object.metadata.labels) &&
     matchesFields(fields, served.converters && fields.length > 0 ? asRead(served, object) : object)
+  return { range, selects }
 }
 
 export const badOption = (field: string, message: string): Refusal =>
@@ -60,7 +78,7 @@ const startOf = (storage: Storage, query: Call["query"]): readonly [version: num
 /** One page. `stale` is a version to answer from, whatever was asked for. */
 export const listPage = (storage: Storage, view: View, call: Call, stale: string | undefined): unknown => {
   const { query } = call
-  const selects = selectionOf(view.served, call)
+  const { range, selects } = selectionOf(view.served, call)
   const [version, after] = stale === undefined ? startOf(storage, query) : [storage.parse(stale), ""]
   if (version > storage.version) {
     throw new Refusal(504, `Too large resource version: ${storage.format(version)}`, {
@@ -68,16 +86,21 @@ export const listPage = (storage: Storage, view: View, call: Call, stale: string
       retryAfterSeconds: 1,
     })
   }
-  const rest = storage.list(view.served.name, version).filter(({ key, object }) => key > after && selects(object))
-  const page = Number(query.limit) > 0 ? rest.slice(0, Number(query.limit)) : rest
-  const last = page.length < rest.length ? page.at(-1) : undefined
+  const table = storage.table(view.served.name, version)
+  const rest = after < range.from ? range : { ...range, from: keyAfter(after) }
+  const limit = Number(query.limit) > 0 ? Number(query.limit) : Number.POSITIVE_INFINITY
+  // One more than the page tells whether another page follows.
+  const found = table.read(rest, selects, limit + 1)
+  const page = found.slice(0, limit)
+  const last = page.length < found.length ? page.at(-1) : undefined
   return presentList(
     view,
     page.map(({ object }) => object),
     {
       resourceVersion: storage.format(version),
       continue: last && tokenOf(version, last.key),
-      remainingItemCount: last && !query.labelSelector && !query.fieldSelector ? rest.length - page.length : undefined,
+      remainingItemCount:
+        last && !query.labelSelector && !query.fieldSelector ? table.count(rest) - page.length : undefined,
     },
   )
 }

@@ -2,6 +2,7 @@ import { keyOf } from "../../model/object.js"
 import type { Served } from "./catalog.js"
 import { type Document, withMetadata } from "./document.js"
 import { Refusal } from "./refusals.js"
+import { ALL_KEYS, keysIn, Table } from "./table.js"
 
 export interface Stored {
   readonly served: Served
@@ -21,6 +22,8 @@ export interface Commit {
 }
 
 const HISTORY = 50_000
+/** How many past states are kept, for lists that are being paged through while their resource changes. */
+const PAST_TABLES = 16
 const UID_PREFIX = "7e57c105-0000-4000-8000-"
 
 /** These undo each other, modulo 2^32. They turn the counter into versions that show no order. */
@@ -37,9 +40,15 @@ export class Storage {
   compacted = 1
   /** Consecutive, and ending at `version`. It outlives compaction, so that faults can still reach into it. */
   private history: Array<Commit> = []
-  private readonly tables = new Map<string, Map<string, Stored>>()
+  private readonly tables = new Map<string, Table<Stored>>()
+  /** The version of each resource's last commit. */
+  private readonly changedAt = new Map<string, number>()
+  /** By version and resource, the oldest first. */
+  private readonly pastTables = new Map<string, Table<Stored>>()
   private readonly byUid = new Map<unknown, Stored>()
   private readonly byOwner = new Map<unknown, Set<Stored>>()
+  /** How many dependents have `blockOwnerDeletion`, by owner. */
+  private readonly blockers = new Map<unknown, number>()
   /** Never rolled back, so that no uid is used twice. */
   private serial = 0
 
@@ -86,6 +95,19 @@ export class Storage {
     return [...(this.byOwner.get(uid) ?? [])]
   }
 
+  hasDependents(uid: string): boolean {
+    return this.byOwner.has(uid)
+  }
+
+  /** Whether a dependent holds up the object's deletion in the foreground. */
+  isBlocked(uid: string): boolean {
+    return this.blockers.has(uid)
+  }
+
+  inNamespace(namespace: string): ReadonlyArray<Stored> {
+    return [...this.tables.values()].flatMap((table) => table.read(keysIn(namespace)))
+  }
+
   everything(): ReadonlyArray<Stored> {
     return [...this.byUid.values()]
   }
@@ -95,15 +117,25 @@ export class Storage {
     return this.history.slice(Math.max(0, this.history.length - (this.version - version)))
   }
 
-  /** A resource's objects as they were at a version, in the order of their keys. */
+  /** A resource's objects, in the order of their keys. */
   list(resource: string, version: number = this.version): ReadonlyArray<Stored> {
-    const table = new Map(this.tables.get(resource))
-    for (const commit of this.since(version).toReversed()) {
-      if (commit.resource !== resource) continue
-      if (commit.before) table.set(commit.key, commit.before)
-      else table.delete(commit.key)
-    }
-    return [...table.values()].sort((a, b) => (a.key < b.key ? -1 : 1))
+    return this.table(resource, version).read(ALL_KEYS)
+  }
+
+  /** A resource's objects as they were at a version. Read it before the next write. */
+  table(resource: string, version: number = this.version): Pick<Table<Stored>, "read" | "count"> {
+    const current = this.tables.get(resource) ?? new Table<Stored>()
+    if (version >= (this.changedAt.get(resource) ?? 0)) return current
+    const id = `${version} ${resource}`
+    const known = this.pastTables.get(id)
+    if (known !== undefined) return known
+    const past = current.copy()
+    for (const commit of this.since(version).toReversed())
+      if (commit.resource === resource) past.set(commit.key, commit.before)
+    const [oldest = ""] = this.pastTables.keys()
+    if (this.pastTables.size >= PAST_TABLES) this.pastTables.delete(oldest)
+    this.pastTables.set(id, past)
+    return past
   }
 
   put(served: Served, document: Document): Stored {
@@ -123,11 +155,14 @@ export class Storage {
     const { version, compacted } = this
     const history = [...this.history]
     const objects = this.everything()
+    const changedAt = [...this.changedAt]
     return () => {
       this.version = version
       this.compacted = compacted
       this.history = [...history]
-      for (const index of [this.tables, this.byUid, this.byOwner]) index.clear()
+      for (const index of [this.tables, this.changedAt, this.pastTables, this.byUid, this.byOwner, this.blockers])
+        index.clear()
+      for (const [resource, last] of changedAt) this.changedAt.set(resource, last)
       for (const stored of objects) this.enter(stored)
     }
   }
@@ -136,7 +171,9 @@ export class Storage {
     const before = this.get(resource, key)
     if (before) this.leave(before)
     if (after) this.enter(after)
+    else this.tables.get(resource)?.set(key, undefined)
     const commit = { version: ++this.version, resource, key, before, after }
+    this.changedAt.set(resource, commit.version)
     if (this.history.push(commit) === 2 * HISTORY) {
       this.history = this.history.slice(HISTORY)
       this.compacted = Math.max(this.compacted, this.version - HISTORY)
@@ -146,13 +183,26 @@ export class Storage {
 
   private enter(stored: Stored): void {
     const { name } = stored.served
-    this.tables.set(name, (this.tables.get(name) ?? new Map<string, Stored>()).set(stored.key, stored))
+    const table = this.tables.get(name) ?? new Table<Stored>()
+    table.set(stored.key, stored)
+    this.tables.set(name, table)
+    this.countBlocks(stored, 1)
     this.byUid.set(stored.uid, stored)
     for (const uid of ownersOf(stored)) this.byOwner.set(uid, (this.byOwner.get(uid) ?? new Set<Stored>()).add(stored))
   }
 
+  private countBlocks({ object }: Stored, by: 1 | -1): void {
+    for (const { uid, blockOwnerDeletion } of object.metadata.ownerReferences ?? []) {
+      if (!blockOwnerDeletion) continue
+      const count = (this.blockers.get(uid) ?? 0) + by
+      if (count > 0) this.blockers.set(uid, count)
+      else this.blockers.delete(uid)
+    }
+  }
+
+  /** Its row stays, for the commit to replace or delete. */
   private leave(stored: Stored): void {
-    this.tables.get(stored.served.name)?.delete(stored.key)
+    this.countBlocks(stored, -1)
     this.byUid.delete(stored.uid)
     for (const uid of ownersOf(stored)) {
       const dependents = this.byOwner.get(uid)

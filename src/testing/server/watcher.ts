@@ -15,7 +15,8 @@ export interface WatchEvent {
 
 /** Decides what one watch is told. */
 export class Watcher {
-  private readonly selects: Selection
+  readonly namespace: string | undefined
+  private readonly selection: Selection
   private readonly query: Call["query"]
   private readonly from: number
 
@@ -25,7 +26,8 @@ export class Watcher {
     call: Call,
     private readonly streaming: StreamingLists,
   ) {
-    this.selects = selectionOf(view.served, call)
+    this.selection = selectionOf(view.served, call)
+    this.namespace = call.namespace
     this.query = call.query
     this.from = storage.parse(call.query.resourceVersion)
     const { sendInitialEvents, resourceVersionMatch } = call.query
@@ -47,7 +49,7 @@ export class Watcher {
       return from < storage.compacted ? tooOld(storage.format(from)) : storage.since(from).flatMap((c) => this.live(c))
     }
     if (sendInitialEvents === "false") return []
-    const objects = storage.list(this.view.served.name).filter(({ object }) => this.selects(object))
+    const objects = storage.table(this.view.served.name).read(this.selection.range, this.selection.selects)
     const marker = streams && this.streaming === "serve" ? this.bookmark({ "k8s.io/initial-events-end": "true" }) : []
     return [...objects.map(({ object }) => this.event("ADDED", object)), ...marker]
   }
@@ -74,8 +76,8 @@ export class Watcher {
 
   private eventsOf({ resource, version, before, after }: Commit): ReadonlyArray<WatchEvent> {
     if (resource !== this.view.served.name) return []
-    const was = before !== undefined && this.selects(before.object)
-    if (after && this.selects(after.object)) return [this.event(was ? "MODIFIED" : "ADDED", after.object)]
+    const was = before !== undefined && this.selection.selects(before)
+    if (after && this.selection.selects(after)) return [this.event(was ? "MODIFIED" : "ADDED", after.object)]
     if (!was) return []
     return [this.event("DELETED", withMetadata(before.object, { resourceVersion: this.storage.format(version) }))]
   }
