@@ -3,9 +3,9 @@ import { isObject, keyOf, type Live } from "../../model/object.js"
 import * as Resource from "../../model/Resource.js"
 import { compare } from "../../model/Version.js"
 import { UsageError } from "../error.js"
+import { makeFleet } from "./fleet.js"
 import type { Recording } from "./replay.js"
 import { backlogOf, lineOf } from "./wire.js"
-import { historyOf, listVersionOf, podOf } from "./workload.js"
 
 /** Events to run filters on. */
 export interface Traffic extends Recording {
@@ -50,11 +50,11 @@ const trafficOf = (
 })
 
 export const generate = (objects: number, events: number): Traffic => {
-  const history = historyOf(objects, events)
-  const pods = history.initial.map(podOf)
-  const lines = history.updates.map((state) => lineOf("MODIFIED", podOf(state)))
+  const fleet = makeFleet({ size: objects })
+  const [pods, version] = [fleet.pods(), fleet.version()]
   if (pods[0] === undefined) throw new UsageError({ message: "There must be at least one object." })
-  return trafficOf(pods[0], pods, listVersionOf(history), lines)
+  const lines = Array.from({ length: events }, () => lineOf("MODIFIED", fleet.update()))
+  return trafficOf(pods[0], pods, version, lines)
 }
 
 /** What kubectl and the terminal add when their output is saved along with the events. */

@@ -4,15 +4,17 @@ import { describeThrown } from "../../internal/thrown.js"
 import { type Command, type Output, parseArguments } from "../command.js"
 import { UsageError } from "../error.js"
 import { generate, HOW, readCapture, type Traffic } from "./capture.js"
-import { median } from "./measure.js"
+import { median, runtimeName } from "./measure.js"
+import { type Estimate, estimateOf, isWithinSpread } from "./ranking.js"
 import { loadSubjects, type Subject } from "./subjects.js"
 import { figure, table } from "./table.js"
+import { blocksOf, type Pass, passOf, sampleOf, timeRound } from "./timing.js"
 import { type Mode, play, rehearse } from "./trial.js"
 
 const USAGE = `Usage: effect-kube bench MODULE [options]
 
-Measures each filter and plugin that MODULE exports, from bytes in memory through a real informer to a
-subscriber, beside the built-in filters.
+Ranks the filters and plugins that MODULE exports, beside the built-in filters. Each is timed by itself, on the
+changes that a real informer gives.
 
   --export NAME          measure only this export; may be repeated
   --capture FILE         use a saved watch in place of generated Pods:
@@ -20,7 +22,7 @@ subscriber, beside the built-in filters.
   --objects N            how many Pods to generate (500)
   --events N             how many updates to generate (5000)
   --drop-managed-fields  run the informer with managedFields: "drop"
-  --rounds N             how many runs each median is taken from (3)
+  --rounds N             how many rounds the median and the spread are taken from (9)
   --json                 print JSON in place of a table`
 
 const OPTIONS = {
@@ -40,21 +42,18 @@ const BUILT_IN: ReadonlyArray<Subject> = [
   { name: "Filter.annotationsChanged", filter: Filter.annotationsChanged },
 ]
 const UNFILTERED: Subject = { name: "(no filter)" }
-const DECODINGS = ["eager", "lazy"] as const
-/** With fewer events than this, starting and stopping weigh on the figures. */
+/** With fewer than these, the figures are rough. */
 const FEW_EVENTS = 1000
+const FEW_ROUNDS = 5
+const PATH_RUNS = 3
 
-interface Row {
+/** The times are for one change. */
+interface Row extends Estimate {
   readonly name: string
   readonly passed: number
   readonly passRate: number
-  readonly eager: Speed
-  readonly lazy: Speed
-}
-
-interface Speed {
-  readonly microsPerEvent: number
-  readonly eventsPerSecond: number
+  /** The other rows whose difference from this one is within the spread. */
+  readonly indistinguishableFrom: ReadonlyArray<string>
 }
 
 const count = (flag: string, text: string | undefined, fallback: number, most: number): number => {
@@ -72,49 +71,72 @@ const openCapture = async (path: string): Promise<Traffic> => {
   }
 }
 
-const measure = async (
+/** The CPU time of one event from bytes to a subscriber, with no filter. */
+const measurePath = async (traffic: Traffic, mode: Mode): Promise<number> => {
+  const micros: Array<number> = []
+  for (let run = 0; run < PATH_RUNS; run++) micros.push((await play(traffic, UNFILTERED, mode)).micros)
+  return (median(micros) * 1000) / traffic.events
+}
+
+/** The cheapest comes first. */
+const rank = async (
   traffic: Traffic,
   subjects: ReadonlyArray<Subject>,
-  options: { readonly managedFields: Mode["managedFields"]; readonly rounds: number },
+  { rounds, ...mode }: Mode & { readonly rounds: number },
   note: Output["note"],
 ): Promise<Array<Row>> => {
-  const { managedFields, rounds } = options
-  const trials: Array<{ subject: Subject; passed: number; eager: Array<number>; lazy: Array<number> }> = []
+  const sample = sampleOf(traffic.events)
+  const { delivered, kept } = await play(traffic, UNFILTERED, mode, sample)
+  const plain = blocksOf(kept)
+  const trials: Array<{ name: string; passed: number; pass: Pass; nanos: Array<number> }> = []
   for (const subject of [...subjects, UNFILTERED, ...BUILT_IN]) {
-    const passed = await rehearse(traffic, subject, { decode: "eager", managedFields })
-    trials.push({ subject, passed, eager: [], lazy: [] })
+    const { name, plugins = [] } = subject
+    const passed = await rehearse(traffic, subject, mode)
+    const transforms = plugins.flatMap(({ name, transform }) => (transform ? [{ name, transform }] : []))
+    const transformed =
+      transforms.length > 0 ? blocksOf((await play(traffic, { name, plugins: transforms }, mode, sample)).kept) : plain
+    trials.push({ name, passed, pass: passOf(subject, traffic.resource, plain, transformed), nanos: [] })
   }
+  const passes = trials.map(({ pass }) => pass)
+  const timed = Math.max(1, plain.flat().length)
+  // This round is not counted: the compiler is still at work.
+  timeRound(passes, plain.length, 0)
   for (let round = 1; round <= rounds; round++) {
     note(`Round ${round} of ${rounds}`)
-    for (const trial of trials) {
-      for (const decode of DECODINGS) {
-        trial[decode].push((await play(traffic, trial.subject, { decode, managedFields })).micros)
-      }
-    }
+    for (const [index, millis] of timeRound(passes, plain.length, round).entries())
+      trials[index]?.nanos.push((millis * 1e6) / timed)
   }
-  const changes = trials.find(({ subject }) => subject === UNFILTERED)?.passed ?? 0
-  const speed = (micros: ReadonlyArray<number>): Speed => {
-    const microsPerEvent = median(micros) / traffic.events
-    return { microsPerEvent, eventsPerSecond: 1e6 / microsPerEvent }
-  }
-  return trials.map(({ subject, passed, eager, lazy }) => ({
-    name: subject.name,
-    passed,
-    passRate: passed / Math.max(1, changes),
-    eager: speed(eager),
-    lazy: speed(lazy),
+  const rows = trials
+    .map(({ name, passed, nanos }) => ({
+      name,
+      passed,
+      passRate: passed / Math.max(1, delivered),
+      ...estimateOf(nanos),
+    }))
+    .sort((a, b) => a.nanos - b.nanos)
+  return rows.map((row) => ({
+    ...row,
+    indistinguishableFrom: rows.filter((other) => other !== row && isWithinSpread(row, other)).map(({ name }) => name),
   }))
 }
 
-const render = (rows: ReadonlyArray<Row>): string =>
-  table(
-    ["", "Passes", ...DECODINGS.flatMap((decode) => [`Events/s, ${decode}`, `µs/event, ${decode}`])],
-    rows.map((row) => [
-      row.name,
+const render = (runtime: string, pathNanos: number, rows: ReadonlyArray<Row>): string => {
+  const numberOf = (name: string): number => rows.findIndex((row) => row.name === name) + 1
+  const ranking = table(
+    [runtime, "Passes", "ns a change", "Spread", "Within the spread of"],
+    rows.map((row, index) => [
+      `${index + 1}. ${row.name}`,
       `${(row.passRate * 100).toFixed(1)}%`,
-      ...DECODINGS.flatMap((decode) => [figure(row[decode].eventsPerSecond), figure(row[decode].microsPerEvent)]),
+      figure(row.nanos),
+      `±${figure(row.spread)}`,
+      row.indistinguishableFrom.map(numberOf).join(", "),
     ]),
   )
+  return `${ranking}
+
+Rows that are within the spread of each other cannot be ranked.
+With no filter, the whole path from bytes to a subscriber takes ${figure(pathNanos)} ns of CPU an event.`
+}
 
 /** The `bench` command. */
 export const run: Command = async (args, { result, note }) => {
@@ -126,15 +148,19 @@ export const run: Command = async (args, { result, note }) => {
     throw new UsageError({
       message: "--objects and --events size the generated Pods, so they do not go with --capture.",
     })
-  const rounds = count("rounds", values.rounds, 3, 1000)
+  const rounds = count("rounds", values.rounds, 9, 1000)
   const size = [count("objects", values.objects, 500, 20_000), count("events", values.events, 5000, 100_000)] as const
   const subjects = await loadSubjects(path, values.export ?? [])
   const traffic = values.capture === undefined ? generate(...size) : await openCapture(values.capture)
 
   const { objects, events, resource } = traffic
-  note(`${resource.kind}: ${objects} listed, then ${events} events. Times are CPU, from bytes to subscriber.`)
-  if (events < FEW_EVENTS) note(`With fewer than ${FEW_EVENTS} events the times are rough. The pass rates are exact.`)
+  note(`${resource.kind}: ${objects} listed, then ${events} events.`)
+  if (events < FEW_EVENTS || rounds < FEW_ROUNDS)
+    note(`With fewer than ${FEW_EVENTS} events or ${FEW_ROUNDS} rounds the times are rough. The pass rates are exact.`)
   const managedFields = values["drop-managed-fields"] ? "drop" : "keep"
-  const rows = await measure(traffic, subjects, { managedFields, rounds }, note)
-  result(values.json ? JSON.stringify({ kind: resource.kind, objects, events, rows }, null, 2) : render(rows))
+  const rows = await rank(traffic, subjects, { managedFields, rounds }, note)
+  const pathNanos = await measurePath(traffic, { managedFields })
+  const runtime = runtimeName()
+  const json = { runtime, kind: resource.kind, objects, events, rounds, pathNanos, rows }
+  result(values.json ? JSON.stringify(json, null, 2) : render(runtime, pathNanos, rows))
 }

@@ -8,6 +8,7 @@ import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import * as Informer from "../../informer/Informer.js"
 import * as Kube from "../../Kube.js"
+import type { Change } from "../../model/change.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 import { UsageError } from "../error.js"
 import type { Traffic } from "./capture.js"
@@ -17,18 +18,24 @@ import { checked, type Subject } from "./subjects.js"
 
 /** The informer's options that bear on cost. */
 export interface Mode {
-  readonly decode: "eager" | "lazy"
   readonly managedFields: "keep" | "drop"
 }
 
 /** What one play of the events came to. */
 export interface Outcome {
   readonly micros: number
+  /** How many changes reached the subscriber after the first list, and those of them that were to be kept. */
   readonly delivered: number
+  readonly kept: ReadonlyArray<Change>
 }
 
 /** Sends the events through a real informer to one subscriber, and times all but the first list. */
-export const play = (traffic: Traffic, subject: Subject, mode: Mode): Promise<Outcome> =>
+export const play = (
+  traffic: Traffic,
+  subject: Subject,
+  mode: Mode,
+  keeps?: (position: number) => boolean,
+): Promise<Outcome> =>
   Effect.gen(function* () {
     const replay = yield* makeReplay(traffic)
     const plugins = [...(subject.plugins ?? []), replay.plugin]
@@ -36,19 +43,28 @@ export const play = (traffic: Traffic, subject: Subject, mode: Mode): Promise<Ou
       const running = yield* Scope.fork(yield* Effect.scope, ExecutionStrategy.sequential)
       const informer = yield* Scope.extend(Informer.make(traffic.resource, mode), running)
       const { changes, synced } = yield* informer.subscription({ filter: subject.filter, buffer: Infinity })
+      const kept: Array<Change> = []
       let delivered = 0
+      const take = (change: Change): void => {
+        if (change._tag === "Added" && change.initial) return
+        if (keeps?.(delivered)) kept.push(change)
+        delivered++
+      }
       const subscriber = yield* Effect.forkScoped(
-        Stream.runForEachChunk(changes, (chunk) => Effect.sync(() => (delivered += chunk.length))),
+        Stream.runForEachChunk(changes, (chunk) =>
+          Effect.sync(() => {
+            for (const change of chunk) take(change)
+          }),
+        ),
       )
       yield* synced
-      const initial = delivered
       const began = cpuMicros()
       yield* replay.play
       const micros = cpuMicros() - began
       // Once the informer has stopped, the subscriber takes what is still waiting, and ends.
       yield* Scope.close(running, Exit.void)
       yield* Fiber.await(subscriber)
-      return { micros, delivered: delivered - initial }
+      return { micros, delivered, kept }
     }).pipe(Effect.scoped, Effect.provide(Kube.layer({ plugins })), Effect.provide(offline))
   }).pipe(Logger.withMinimumLogLevel(LogLevel.None), Effect.runPromise)
 

@@ -7,8 +7,8 @@ const SMALL = ["--objects", "10", "--events", "100", "--rounds", "1"]
 let modules = 0
 const moduleOf = (code) => save(`module-${modules++}.mjs`, code)
 const good = moduleOf(`
-  const restarts = (pod) => pod.status.containerStatuses[0].restartCount
-  export const restarted = (change) => change._tag === "Updated" && restarts(change.old) !== restarts(change.object)
+  const ready = (pod) => pod.status.conditions.find(({ type }) => type === "Ready").status
+  export const flipped = (change) => change._tag === "Updated" && ready(change.old) !== ready(change.object)
   export const unmanaged = ({ object }) => object.metadata.managedFields === undefined
   export default [
     { name: "mark", transform: (object) => ({ ...object, marked: object.metadata.resourceVersion.endsWith("0") }) },
@@ -21,7 +21,7 @@ const good = moduleOf(`
 it("gives exact pass rates for a module's filters and plugins, beside the built-in filters", async () => {
   const { result } = await command(good, ...SMALL, "--json")
   expect(passesIn(result)).toEqual({
-    restarted: 93,
+    flipped: 93,
     unmanaged: 0,
     default: 10,
     "(no filter)": 100,
@@ -29,16 +29,33 @@ it("gives exact pass rates for a module's filters and plugins, beside the built-
     "Filter.labelsChanged": 1,
     "Filter.annotationsChanged": 1,
   })
-  for (const { eager, lazy, passed, passRate } of JSON.parse(result).rows) {
-    expect(passRate).toBe(passed / 100)
-    for (const speed of [eager, lazy]) expect(speed.eventsPerSecond * speed.microsPerEvent).toBeCloseTo(1e6)
-  }
+  const { rows, runtime } = JSON.parse(result)
+  expect(runtime).toBe(`Node ${process.versions.node}`)
+  for (const { passed, passRate } of rows) expect(passRate).toBe(passed / 100)
+  expect(rows.map(({ nanos }) => nanos)).toEqual(rows.map(({ nanos }) => nanos).sort((a, b) => a - b))
+})
+
+it("times a plugin's filter on transformed changes, and gives its transform a fresh object each time", async () => {
+  const code = `
+    const faults = (globalThis.benchFaults = [])
+    export default {
+      name: "once",
+      transform: (pod) => {
+        if (pod.marked) faults.push("transformed twice")
+        pod.marked = true
+        return pod
+      },
+      filter: ({ object }) => object.marked || faults.push("not transformed") > 0,
+    }`
+  await command(moduleOf(code), ...SMALL)
+  expect(globalThis.benchFaults).toEqual([])
 })
 
 it("prints a table of the chosen exports, under the chosen options", async () => {
   const { result, notes } = await command(good, ...SMALL, "--export", "unmanaged", "--drop-managed-fields")
-  expect(result).toMatch(/^\| unmanaged +\| +100\.0% (\| +[\d,.]+ ){4}\|$/m)
-  expect(result).not.toContain("restarted")
+  expect(result).toMatch(/^\| \d\. unmanaged +\| +100\.0% \| +[\d,.]+ \| +±[\d,.]+ \|[\d, ]+\|$/m)
+  expect(result).toContain(`| Node ${process.versions.node} `)
+  expect(result).not.toContain("flipped")
   expect(notes).toContain("Pod: 10 listed, then 100 events")
   expect(notes).toContain("the times are rough")
 })
@@ -48,7 +65,12 @@ it.each([
   ["throws as it loads", 'throw new Error("no settings")', "no settings"],
   ["exports no filter", "export const limit = 3", "exports nothing to measure"],
   ["has a plugin with no hot hook", 'export default { name: "a", onLifecycle() {} }', "exports nothing to measure"],
-  ["has a filter that throws", "export const a = (change) => change.old.spec", /^a threw on Added team-0\/web-/],
+  ["has a filter that throws", "export const a = (change) => change.old.spec", /^a threw on Added [\w-]+\/[\w-]+: /],
+  [
+    "has a filter that throws only later",
+    'let n = 0; export const a = () => { if (++n > 110) throw new Error("tired"); return true }',
+    /^a threw when it was given a change again: .*tired/,
+  ],
   ["has an async filter", 'export const a = async () => { throw new Error("late") }', "a gave a Promise on Added"],
   ["has a filter that gives nothing", "export const a = () => {}", "a gave undefined"],
   ["exports a filter factory", "export const a = () => () => true", "a gave a value of type function"],
