@@ -24,6 +24,9 @@ interface Answer {
 /** The answers that one save leaves to the next, by the state of the object that was mapped. */
 export type Answers = ReadonlyMap<Follower, ReadonlyMap<Live, Answer>>
 
+/** Starts a mapper in a fiber of its own, and runs it at once until it ends or waits. */
+type Fork = (mapper: Effect.Effect<Mapped["keys"]>) => Fiber.RuntimeFiber<Mapped["keys"]>
+
 const areIdentical = (some: ReadonlyArray<unknown>, others: ReadonlyArray<unknown>): boolean =>
   some.length === others.length && some.every((one, index) => one === others[index])
 
@@ -33,7 +36,7 @@ export class Mappings {
   /** Whether any earlier answer took the place of a call. */
   hasReused = false
   readonly #earlier: Answers | undefined
-  readonly #calls: Array<(runtime: Runtime.Runtime<never>) => Effect.Effect<void>> = []
+  readonly #calls: Array<(fork: Fork) => Effect.Effect<void>> = []
   /** The latest of each read. Answers share it, so a `list` that every call makes is kept and repeated once. */
   readonly #reads = new Map<Source, Map<string, CacheRead>>()
   readonly #holds = new Map<CacheRead, boolean>()
@@ -53,8 +56,8 @@ export class Mappings {
     const keys = follower.keysOf(object)
     if (!Effect.isEffect(keys)) return { keys }
     const mapped: Mapped = { keys: undefined }
-    this.#calls.push((runtime) =>
-      Effect.map(this.#call(runtime, keys), ({ keys, reads }) => {
+    this.#calls.push((fork) =>
+      Effect.map(this.#call(fork, keys), ({ keys, reads }) => {
         mapped.keys = keys && [...new Set(keys)]
         if (mapped.keys && reads) this.#keep(follower, object, { keys: mapped.keys, reads })
       }),
@@ -65,17 +68,17 @@ export class Mappings {
   run(writer: OwnWriter): Effect.Effect<unknown> {
     if (this.#calls.length === 0) return Effect.void
     const all = Effect.flatMap(Effect.runtime<never>(), (runtime) =>
-      Effect.forEach(this.#calls, (call) => call(runtime), { discard: true }),
+      Effect.forEach(this.#calls, (call) => call(Runtime.runFork(runtime)), { discard: true }),
     )
     return Effect.timeoutOption(Effect.interruptible(writer.runAs(undefined, all)), MAPPING_TIMEOUT)
   }
 
   /**
    * Runs one mapper. It gives no `reads` if they do not account for the answer: one of them failed, or the mapper had to
-   * wait, as it does for the API server or a database. It has a fiber of its own, which starts at once, to tell that.
+   * wait, as it does for the API server or a database.
    */
   #call(
-    runtime: Runtime.Runtime<never>,
+    fork: Fork,
     mapper: Effect.Effect<Mapped["keys"]>,
   ): Effect.Effect<Mapped & { readonly reads: Answer["reads"] | undefined }> {
     let reads: Set<CacheRead> | undefined = new Set()
@@ -84,7 +87,7 @@ export class Mappings {
       else reads?.add(this.#shared(read))
     }
     const start = Effect.sync(() => {
-      const fiber = Runtime.runFork(runtime)(Effect.locally(mapper, currentReadLog, log))
+      const fiber = fork(Effect.locally(mapper, currentReadLog, log))
       if (!fiber.unsafePoll()) reads = undefined
       return fiber
     })
