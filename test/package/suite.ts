@@ -149,8 +149,13 @@ export const followsTheTutorial = (temp, { run: perform }, tarball) =>
     const dockerfile = readFileSync(join(project, "Dockerfile"), "utf8")
     await run(project, "sh", "-c", /^RUN (.*)$/m.exec(dockerfile)[1])
     const KUBECONFIG = await perform(kubeconfigOf({ namespace: "shop-system", name: "shop" }))
-    const env = { HOME: project, KUBECONFIG, HEALTH_HOST: "127.0.0.1", HEALTH_PORT: "0" }
-    const output = startNode(project, JSON.parse(/^CMD (.*)$/m.exec(dockerfile)[1])[1], env)
+    // The image has what it copies from the build, and no node_modules.
+    const image = join(temp, "image")
+    for (const [, from, to] of dockerfile.matchAll(/^COPY --from=build \/app\/(\S+) (\S+)$/gm))
+      cpSync(join(project, from), join(image, to), { recursive: true })
+    expect(readdirSync(image, { recursive: true }).sort()).toEqual(["dist", "dist/main.mjs"])
+    const env = { HOME: image, KUBECONFIG, HEALTH_HOST: "127.0.0.1", HEALTH_PORT: "0" }
+    const output = startNode(image, JSON.parse(/^CMD (.*)$/m.exec(dockerfile)[1])[1], env)
     await poll(() => perform(kubectl(["get", "shops"]))).toMatch(/sample +False/)
     const [, port] = /metrics on port (\d+)/.exec(output())
     expect((await fetch(`http://127.0.0.1:${port}/readyz`)).status).toBe(200)

@@ -26,11 +26,11 @@ export const packageJsonOf = ({ name }: Names, sdk: unknown, dependency: string)
     scripts: {
       start: "tsx src/main.ts",
       test: "tsc && vitest run",
-      build: "tsc -p tsconfig.build.json",
+      build: "tsc && node build.js",
       manifests: "effect-kube manifests",
     },
     dependencies: { ...tested(...STARTER.dependencies), "effect-kube": dependency },
-    devDependencies: tested("@effect/vitest", "@types/node", "tsx", "typescript", "vitest"),
+    devDependencies: tested("@effect/vitest", "@types/node", "esbuild", "tsx", "typescript", "vitest"),
   }
 }
 
@@ -46,25 +46,33 @@ const TSCONFIG = {
   include: ["src", "test"],
 }
 
-const TSCONFIG_BUILD = {
-  extends: "./tsconfig.json",
-  compilerOptions: { noEmit: false, rootDir: "src", outDir: "dist" },
-  include: ["src"],
-}
+const BUILD = `import { build } from "esbuild"
+
+// One file with only the code that is used takes less than half the memory of loading node_modules.
+await build({
+  entryPoints: ["src/main.ts"],
+  outfile: "dist/main.mjs",
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  // CommonJS packages call \`require\`, which an ES module lacks.
+  banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
+  // A package with native code, or with files that it reads, goes here, and must be installed in the image.
+  external: [],
+})
+`
 
 const DOCKERFILE = `FROM node:24-slim AS build
 WORKDIR /app
 COPY . .
-RUN npm ci && npm run build && npm prune --omit=dev
+RUN npm ci && npm run build
 
 FROM node:24-slim
 WORKDIR /app
-COPY --from=build /app/package.json ./
-COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 # A number, so that the kubelet can tell that it is not root.
 USER 1000:1000
-CMD ["node", "dist/main.js"]
+CMD ["node", "dist/main.mjs"]
 `
 
 const readme = ({ name, kind }: Names): string => `# ${name}-operator
@@ -107,7 +115,7 @@ const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 export const filesOf = (names: Names, packageJson: PackageJson): Record<string, string> => ({
   "package.json": json(packageJson),
   "tsconfig.json": json(TSCONFIG),
-  "tsconfig.build.json": json(TSCONFIG_BUILD),
+  "build.js": BUILD,
   ...sourcesOf(names),
   "sample.yaml": sample(names),
   Dockerfile: DOCKERFILE,
