@@ -1,6 +1,7 @@
+import { isRecord } from "../../internal/json.js"
 import type { Container, Pod, PodCondition, Volume } from "../../kinds/types/CoreV1.js"
 import type { ManagedFieldsEntry } from "../../model/MetaV1.js"
-import type { Live } from "../../model/object.js"
+import { isObject, type Live } from "../../model/object.js"
 import { Dice } from "../../testing/simulation/dice.js"
 
 /**
@@ -45,6 +46,8 @@ interface Workload {
   readonly port: number
   readonly memory: number
   readonly env: ReadonlyArray<{ readonly name: string; readonly value: string }>
+  /** What its controller owns of each Pod. It is slow to make, and so is kept. */
+  fields?: Record<string, unknown>
 }
 
 /** What is a Pod's own. The fields that are not `readonly` are those that updates change. */
@@ -252,13 +255,11 @@ const podOf = (replica: Replica): Live<Pod> => {
     "prometheus.io/port": String(9090 + replica.config),
     "prometheus.io/scrape": "true",
   }
+  workload.fields ??= creatorFields(workload, labels, annotations)
   const conditionOf = (type: string): PodCondition => {
     const flips = type.endsWith("Ready")
     const status = ready || !flips ? "True" : "False"
-    // The server writes `null` here, which the type does not allow.
-    return Object.assign({ type, status }, JSON.parse('{"lastProbeTime":null}'), {
-      lastTransitionTime: time(flips ? changed : created),
-    })
+    return { type, status, lastProbeTime: null, lastTransitionTime: time(flips ? changed : created) }
   }
   return {
     kind: "Pod",
@@ -278,7 +279,7 @@ const podOf = (replica: Replica): Live<Pod> => {
         },
       ],
       managedFields: [
-        managed("kube-controller-manager", created, creatorFields(workload, labels, annotations)),
+        managed("kube-controller-manager", created, workload.fields),
         { ...managed("kubelet", changed, kubeletFields(ip)), subresource: "status" },
       ],
     },
@@ -349,7 +350,7 @@ const podOf = (replica: Replica): Live<Pod> => {
 /** Shaped as a Secret is, under the kind of the other variants so that one program can watch them all. */
 const secretOf = (replica: Replica): Live<Pod> & { readonly data: object } => {
   const dice = new Dice(replica.version, 0)
-  const bytes = new Uint8Array(SECRET_BYTES).map(() => dice.between(0, 255))
+  const words = new Uint32Array(SECRET_BYTES / 4).map(() => dice.between(0, 2 ** 32 - 1))
   return {
     kind: "Pod",
     apiVersion: "v1",
@@ -357,14 +358,23 @@ const secretOf = (replica: Replica): Live<Pod> & { readonly data: object } => {
       ...identityOf(replica),
       managedFields: [managed("helm", replica.changed, { "f:data": fields([".", "release"]) })],
     },
-    data: { release: Buffer.from(bytes).toString("base64") },
+    data: { release: Buffer.from(words.buffer).toString("base64") },
   }
 }
 
-const sortedPodOf = (replica: Replica): Live<Pod> =>
-  JSON.parse(JSON.stringify(podOf(replica)), (_, value) =>
-    typeof value === "object" && value !== null && !Array.isArray(value) ? sortKeys(value) : value,
-  )
+const sortedDeeply = (value: unknown): unknown => {
+  if (Array.isArray(value)) return value.map(sortedDeeply)
+  if (!isRecord(value)) return value
+  const sorted: Fields = {}
+  for (const key of Object.keys(value).sort()) sorted[key] = sortedDeeply(value[key])
+  return sorted
+}
+
+const sortedPodOf = (replica: Replica): Live<Pod> => {
+  const pod = podOf(replica)
+  const sorted = sortedDeeply(pod)
+  return isObject<Pod>(sorted) ? sorted : pod
+}
 
 export const makeFleet = ({ size, seed = 1, variant = "workloads" }: FleetOptions): Fleet => {
   const dice = new Dice(seed, 0)
