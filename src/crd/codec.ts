@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
-import { isRecord, type JsonRecord } from "../internal/json.js"
+import { cloneJson, isRecord, type JsonRecord } from "../internal/json.js"
 import { describeThrownByParser, unlessQuoting } from "../internal/quotedValues.js"
-import { asGuarded } from "../model/guardedCodec.js"
+import { asGuarded, type DecodedParts, DecodeWithoutKey } from "../model/guardedCodec.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
 import { type HasKnownFields, KnownFieldsKey } from "../model/resources.js"
@@ -72,20 +72,30 @@ const parse = (parser: Parser, root: string, value: unknown): Either.Either<unkn
 }
 
 /** Only `spec` and `status` go through a Schema. Metadata and every other field are passed on untouched. */
-const converter = <To>(spec: Parser, status: Parser | undefined) =>
-  asGuarded((object: unknown): Either.Either<Live<To>, string> => {
+const converter = <To>(spec: Parser, status: Parser | undefined) => {
+  const convert = (object: unknown, known?: DecodedParts): Either.Either<Live<To>, string> => {
     if (!isRecord(object)) return Either.left("it is not an object")
+    const part = (parser: Parser, member: keyof DecodedParts, json: unknown): Either.Either<unknown, string> => {
+      if (known === undefined) return parse(parser, member, json)
+      // A Schema gets a copy of what a cache has frozen, since a transformation in it may change its input.
+      return known[member] === undefined ? parse(parser, member, cloneJson(json)) : Either.right(known[member])
+    }
     const result: JsonRecord = { ...object }
-    const parsedSpec = parse(spec, "spec", object.spec === undefined ? {} : object.spec)
+    const parsedSpec = part(spec, "spec", object.spec === undefined ? {} : object.spec)
     if (Either.isLeft(parsedSpec)) return Either.left(parsedSpec.left)
     result.spec = parsedSpec.right
     if (status !== undefined && object.status !== undefined) {
-      const parsedStatus = parse(status, "status", object.status)
+      const parsedStatus = part(status, "status", object.status)
       if (Either.isLeft(parsedStatus)) return Either.left(parsedStatus.left)
       result.status = parsedStatus.right
     }
     return isObject<To>(result) ? Either.right(result) : Either.left("metadata: is missing")
-  })
+  }
+  return Object.assign(
+    asGuarded((object: unknown) => convert(object)),
+    { [DecodeWithoutKey]: convert },
+  )
+}
 
 export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
   library: SchemaLibrary<N>,

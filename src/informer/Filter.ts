@@ -1,14 +1,22 @@
 import { sameJson } from "../internal/json.js"
-import type { Change } from "../model/change.js"
+import type { Change, Updated } from "../model/change.js"
 import type { KubeObject, Live } from "../model/object.js"
-import { fieldOf, isSurelyChurn, keepsField, oldVersionOf, versionOf } from "../store/changes.js"
 
 /**
  * Decides whether a change is worth telling. It gates a subscriber or a queue, and never the store.
  * The filters here judge updates only: additions, deletions and resyncs pass.
- * Under `decode: "lazy"`, reading `object` or `old` parses it; the metadata filters here do neither.
  */
 export type Filter<A = KubeObject> = (change: Change<A>) => boolean
+
+/** Whether an update left a field as it was. An absent map is the same as an empty one. */
+const keepsField = (
+  { old, object }: Updated,
+  field: "generation" | "deletionTimestamp" | "labels" | "annotations",
+): boolean => {
+  const before = old.metadata[field]
+  const after = object.metadata[field]
+  return before === after || sameJson(before ?? {}, after ?? {})
+}
 
 /**
  * Passes changes to the spec and rejects status churn. It also passes the start of deletion, kinds that have no
@@ -17,9 +25,9 @@ export type Filter<A = KubeObject> = (change: Change<A>) => boolean
  */
 export const generationChanged: Filter = (change) => {
   if (change._tag !== "Updated" || change.rollback) return true
-  if (change.fromSnapshot && versionOf(change) === oldVersionOf(change)) return true
-  if (isSurelyChurn(change)) return false
-  return !keepsField(change, "generation") || !keepsField(change, "deletionTimestamp") || !fieldOf(change, "generation")
+  const { old, object } = change
+  if (change.fromSnapshot && object.metadata.resourceVersion === old.metadata.resourceVersion) return true
+  return !keepsField(change, "generation") || !keepsField(change, "deletionTimestamp") || !object.metadata.generation
 }
 
 /** Passes changes to the labels. */

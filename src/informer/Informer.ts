@@ -30,7 +30,7 @@ export { listen } from "./listen.js"
 export type Requirements = WatchStream | InformerStore | ResyncScheduler
 
 /** What to watch, and how to keep it. */
-export interface Options<A> extends Omit<WatchOptions, "decode">, StoreOptions<A> {
+export interface Options<A> extends WatchOptions, StoreOptions<A> {
   /** Names the informer in health reports and metrics. Defaults to its tag's id, or else the resource's name. */
   readonly name?: string | undefined
   /**
@@ -71,7 +71,7 @@ export interface Subscription<A> {
 
 /**
  * A cache of one resource that a watch keeps current. Reads wait for the first sync, and fail once the informer has
- * stopped. The objects are shared, and nobody may change them.
+ * stopped. The objects are shared, and so they are frozen.
  *
  * A read about one of its `namespaces` that the server has refused to list fails with that `Forbidden`. In a running
  * controller's handler or mapper, so does any read while the informer's first list is refused.

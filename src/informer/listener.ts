@@ -5,10 +5,9 @@ import type { Change } from "../model/change.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
 import type { Listener, Source } from "../model/source.js"
-import { copyableChange, replacesUnparsable, toPlainChange } from "../store/changes.js"
-import { annotationsChanged, type Filter, generationChanged, labelsChanged } from "./Filter.js"
+import type { Filter } from "./Filter.js"
 
-/** Takes the changes that pass the filters, as plain data. No method may throw. */
+/** Takes the changes that pass the filters. No method may throw. */
 export interface Receiver<A> {
   onChange(change: Change<A>): void
   /** The filter has thrown. The change is delivered all the same. */
@@ -18,33 +17,23 @@ export interface Receiver<A> {
   onStop?(exit: Exit.Exit<void, InformerStopped>): void
 }
 
-/** These are known not to copy a change. */
-const BUILT_IN: ReadonlyArray<unknown> = [generationChanged, labelsChanged, annotationsChanged]
-
-/** Filters an informer's changes for one receiver, and parses only those that pass. */
+/** Filters an informer's changes for one receiver. */
 export class FilteringListener<A extends KubeObject> implements Listener<A> {
   stopped = false
   readonly #source: Source<A>
   readonly #filter: Filter<A> | undefined
   readonly #receiver: Receiver<A>
-  /** Keys whose addition was kept back, because the text of a lazily decoded object did not parse. */
-  readonly #withheld = new Set<string>()
 
   constructor(source: Source<A>, filter: Filter<A> | undefined, receiver: Receiver<A>) {
     this.#source = source
-    this.#filter =
-      filter === undefined || BUILT_IN.includes(filter) ? filter : (change) => filter(copyableChange(change))
+    this.#filter = filter
     this.#receiver = receiver
   }
 
   onChange(change: Change<A>, passedPluginFilters: boolean): void {
     if (!passedPluginFilters || this.stopped) return
-    const wanted = this.#passes(change)
-    if (!wanted) this.#source.countDrop("filtered")
-    const plain = wanted ? toPlainChange(change) : undefined
-    if (wanted && plain === undefined && change._tag === "Added") this.#withheld.add(change.key)
-    else if (this.#withheld.size > 0 && this.#withheld.has(change.key)) this.#addWithheld(change, plain)
-    else if (plain !== undefined) this.#receiver.onChange(plain)
+    if (this.#passes(change)) this.#receiver.onChange(change)
+    else this.#source.countDrop("filtered")
   }
 
   onBatchEnd(): void {
@@ -58,27 +47,11 @@ export class FilteringListener<A extends KubeObject> implements Listener<A> {
 
   #passes(change: Change<A>): boolean {
     try {
-      return this.#filter === undefined || this.#filter(change) || replacesUnparsable(change)
+      return this.#filter === undefined || this.#filter(change)
     } catch (defect) {
-      // A filter that met the placeholder of an unparsable object is not at fault.
-      if (toPlainChange(change) !== undefined && !replacesUnparsable(change))
-        this.#receiver.onFilterError(defect, change.key)
+      this.#receiver.onFilterError(defect, change.key)
       return true
     }
-  }
-
-  /** A receiver's first change for a key is its addition, or else there is none at all. */
-  #addWithheld({ _tag, key }: Change<A>, plain: Change<A> | undefined): void {
-    if (_tag === "Deleted") this.#withheld.delete(key)
-    if (plain === undefined || _tag === "Deleted") return
-    this.#withheld.delete(key)
-    this.#receiver.onChange({
-      _tag: "Added",
-      key,
-      object: plain.object,
-      initial: false,
-      fromSnapshot: plain.fromSnapshot,
-    })
   }
 }
 

@@ -7,7 +7,6 @@ import { compare } from "../model/Version.js"
 import type { ListCause } from "../plugin/Plugin.js"
 import type { Report } from "../plugin/reporter.js"
 import type { Store } from "../store/InformerStore.js"
-import { type Apply, applyOf } from "../store/spreadable.js"
 import type { WatchEvent } from "../watch/events.js"
 import type { InformerSource } from "./source.js"
 import type { UndecodableObjects } from "./undecodable.js"
@@ -36,7 +35,6 @@ export class Reflector<A extends KubeObject> {
   settled = false
 
   readonly #source: InformerSource<A>
-  readonly #applyToStore: Apply<A>
   /** The listeners as of the event being applied. One that is added meanwhile has its changes in the initial replay. */
   #recipients: ReadonlyArray<Listener<A>> = []
   #listCause: ListCause = "start"
@@ -48,7 +46,6 @@ export class Reflector<A extends KubeObject> {
   constructor(source: InformerSource<A>, parts: ReflectorParts<A>) {
     this.parts = parts
     this.#source = source
-    this.#applyToStore = applyOf(parts.store)
   }
 
   /** The hot path: takes the events that arrived together. */
@@ -66,8 +63,8 @@ export class Reflector<A extends KubeObject> {
   /** Stores an empty snapshot. Every object is announced as deleted, with its final state unknown. */
   clear(): void {
     this.#recipients = this.#source.listeners
-    this.#applyToStore({ _tag: "SnapshotStart", cause: "start", suspect: false }, this.#emit)
-    this.#applyToStore({ _tag: "SnapshotEnd", version: "", rollback: false }, this.#emit)
+    this.parts.store.apply({ _tag: "SnapshotStart", cause: "start", suspect: false }, this.#emit)
+    this.parts.store.apply({ _tag: "SnapshotEnd", version: "", rollback: false }, this.#emit)
   }
 
   #resize(by: number): void {
@@ -91,7 +88,7 @@ export class Reflector<A extends KubeObject> {
       this.clear()
     }
     this.#recipients = source.listeners
-    this.#applyToStore(event, this.#emit)
+    this.parts.store.apply(event, this.#emit)
     for (const key of undecodable.after(event, this.#isStored))
       for (const listener of source.listeners) listener.onUndecodable?.(key)
     switch (event._tag) {

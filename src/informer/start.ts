@@ -10,7 +10,7 @@ import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { pushSourceOf } from "../internal/push.js"
 import { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
-import type { KubeObject } from "../model/object.js"
+import { type KubeObject, keyOf } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { Hooks, hooksOf, withPlugins } from "../plugin/installed.js"
@@ -18,8 +18,9 @@ import { makeReporter, type Report } from "../plugin/reporter.js"
 import { asDecoded, makeDecoder } from "../store/decoder.js"
 import { withDecoding } from "../store/decoding.js"
 import { InformerStore } from "../store/InformerStore.js"
+import { PrivateItem } from "../store/intake.js"
 import type { WatchOptions } from "../watch/events.js"
-import { type GroupedWatchOptions, GroupKey, watchSettingsOf } from "../watch/settings.js"
+import { GroupKey, type InformerWatchOptions, IntakeKey, watchSettingsOf } from "../watch/settings.js"
 import { WatchStream } from "../watch/WatchStream.js"
 import { Client } from "../writes/Client.js"
 import { DropCounter } from "./drops.js"
@@ -73,8 +74,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
       report({ _tag: "Undecodable", resource: plural, key: error.key ?? "", error })
     const { transform } = withPlugins(yield* hooksOf(stores), hooks.plugins)
     const decoder = makeDecoder(resource, transform, options.transform)
-    const lazy = options.decode === "lazy" && decoder.isIdentity
-    const storeOptions = { ...options, transform: undefined, decode: lazy ? "lazy" : "eager", onUndecodable } as const
+    const storeOptions = { ...options, transform: undefined, onUndecodable }
 
     const makeReflectorParts = (namespace?: string): Effect.Effect<ReflectorParts<A>, InvalidInput> =>
       Effect.map(stores.make(asDecoded<A>(resource), storeOptions), (bareStore) => {
@@ -89,12 +89,12 @@ export const start = <A extends KubeObject, I extends KubeObject>(
             undecodable.note({ json, error })
             onUndecodable(error)
           }),
-          prepare: decoder.decode,
+          prepare: (json) => decoder.decodeFrozen(new PrivateItem(json), bareStore.get(keyOf(json))),
           toServerJson: (object) => (resource.metadataOnly ? undefined : decoder.originalOf(object)),
         }
       })
 
-    const watch: WatchOptions = { ...options, decode: lazy ? "lazy" : "eager" }
+    const watch: WatchOptions = options
     const drops = new DropCounter(plural, labels, hooks.observesLifecycle ? report : undefined)
     const source = new InformerSource(
       { name, resource, watch, namespaces, scheduler, pluginFilter: hooks.filter, report, drops },
@@ -104,9 +104,10 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     const stopWith = (exit: Exit.Exit<unknown, ClientError>): Effect.Effect<void> =>
       stop(source, Exit.isFailure(exit) ? exit.cause : Cause.empty)
 
-    const runWatch = (reflector: Reflector<A>, options: GroupedWatchOptions): Effect.Effect<unknown> => {
+    const runWatch = (reflector: Reflector<A>, options: InformerWatchOptions): Effect.Effect<unknown> => {
       const isWanted = (): boolean => reflector === main || members.get(options.namespace) === reflector
-      return pushSourceOf(watches.watch(resource, options))
+      const withIntake: InformerWatchOptions = { ...options, [IntakeKey]: decoder.intakeFor(reflector.parts.store) }
+      return pushSourceOf(watches.watch(resource, withIntake))
         .run((events) => {
           if (isWanted()) reflector.apply(events)
           return true

@@ -28,6 +28,7 @@ const entriesOf = (value: object): object => (value instanceof Map || value inst
  * It keeps its own stack, so no depth of nesting can overflow the engine's.
  */
 export const sameJson = (left: unknown, right: unknown): boolean => {
+  if (left === right) return true
   const pending: Array<unknown> = [left, right]
   while (pending.length > 0) {
     const b = pending.pop()

@@ -8,6 +8,7 @@ import { forEachBatch } from "../edition/effect3/streams.js"
 //   BodyBuffer.forEach       host/http               the socket's callback hands over the bytes that have arrived
 //   readBody                 watch/body.ts           gives them to the reader, and then flushes the sink
 //   EventReader.push         watch/reader.ts         splits lines, drops old versions, and adds events to the sink
+//   SharingIntake            store/intake.ts         parses what the cache does not hold already, and freezes it
 //   CallbackSink.flushSync   watch/sink.ts           calls the `receive` that informer/start.ts passed to `run`
 //   Reflector.apply          informer/reflector.ts   passes each event to the store, and each change to every listener
 //   MemoryStore.apply        store/memory.ts         stores the object, and turns the event into a change

@@ -18,7 +18,7 @@ export interface Id {
 
 /** Converts between a resource's JSON and the type that programs see. A failure is a message for people. */
 export interface Codec<A, I> {
-  /** True if both directions return their argument, so that nothing has to be parsed in order to be checked. */
+  /** True if both directions return their argument. */
   readonly identity: boolean
   readonly decode: (json: Live<I>) => Either.Either<Live<A>, string>
   readonly encode: (object: A) => Either.Either<I, string>

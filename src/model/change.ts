@@ -13,7 +13,8 @@ export interface Added<A = KubeObject> {
 
 /**
  * The same object, by uid, has changed. Its `resourceVersion` may be that of `old`: a relist can bring other content
- * under one version, after a rollback or once the server fills in a new default.
+ * under one version, after a rollback or once the server fills in a new default. The parts that it left equal are the
+ * same objects in `old` and in `object`.
  */
 export interface Updated<A = KubeObject> {
   readonly _tag: "Updated"
@@ -46,5 +47,5 @@ export interface Resync<A = KubeObject> {
   readonly fromSnapshot: false
 }
 
-/** What a subscriber is told. The objects are shared with the cache, and nobody may change them. */
+/** What a subscriber is told. The objects are shared with the cache, and frozen. */
 export type Change<A = KubeObject> = Added<A> | Updated<A> | Deleted<A> | Resync<A>

@@ -1,6 +1,7 @@
 import * as Either from "effect/Either"
 import { at, cloneJson, isRecord } from "../internal/json.js"
 import { describeThrownByParser, withoutQuotes } from "../internal/quotedValues.js"
+import type { Live } from "./object.js"
 import type { Codec } from "./Resource.js"
 
 /** On a function and not on its codec, so that a codec which spreads ours and replaces `decode` does not inherit it. */
@@ -8,6 +9,24 @@ const GuardedKey: unique symbol = Symbol.for("effect-kube/Codec/guarded")
 
 /** Marks a codec's function as one that never throws, and whose failures hold no value. */
 export const asGuarded = <F extends object>(convert: F): F => Object.assign(convert, { [GuardedKey]: true })
+
+/** The results of decoding these members before. One that is `undefined` is to be decoded. */
+export interface DecodedParts {
+  readonly spec?: unknown
+  readonly status?: unknown
+}
+
+/** Where a Schema's `decode` keeps its twin, which skips the known parts and accepts frozen JSON. */
+export const DecodeWithoutKey: unique symbol = Symbol.for("effect-kube/Codec/decodeWithout")
+
+type DecodeWithout<A, I> = (json: Live<I>, known: DecodedParts) => Either.Either<Live<A>, string>
+
+/** Decodes with a guarded codec. Where `known` is given, `json` may be frozen. */
+export const decodeWithout = <A, I>(
+  codec: Codec<A, I> & { readonly decode: { readonly [DecodeWithoutKey]?: DecodeWithout<A, I> } },
+  json: Live<I>,
+  known: DecodedParts | undefined,
+): Either.Either<Live<A>, string> => (known && codec.decode[DecodeWithoutKey]?.(json, known)) ?? codec.decode(json)
 
 /** The parts of an object that no message may repeat. Its kind and its name are in every error. */
 export const contentOf = (object: unknown): unknown =>

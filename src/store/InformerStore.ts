@@ -13,7 +13,6 @@ import type { WatchEvent } from "../watch/events.js"
 import { isDecoded, makeDecoder } from "./decoder.js"
 import { withDecoding } from "./decoding.js"
 import { MemoryStore } from "./memory.js"
-import { spreadableStore } from "./spreadable.js"
 
 /** Maps an object to the strings that it is found under. */
 export type Indexer<A> = (object: Live<A>) => ReadonlyArray<string>
@@ -24,16 +23,11 @@ export interface StoreOptions<A> {
   readonly indexes?: Readonly<Record<string, Indexer<A>>> | undefined
   /** Rewrites each incoming object once, before it is stored. It must keep name, namespace, uid and version. */
   readonly transform?: ((object: Live<A>) => Live<A>) | undefined
-  /**
-   * `"lazy"` keeps objects as text and parses each on its first read. A Schema, transform or index needs every
-   * object, so with any of those nothing stays text. Defaults to `"eager"`.
-   */
-  readonly decode?: "eager" | "lazy" | undefined
 }
 
 /**
  * The objects of one watch. It is plain and synchronous, since it sits on the hot path.
- * Its objects are shared, and nobody may change them.
+ * Its objects are shared, and so they are frozen.
  */
 export interface Store<A> {
   /** Takes one event, and then calls `emit` with each change that it made. A snapshot lands in one step, at its end. */
@@ -56,9 +50,9 @@ export interface Store<A> {
 /** Makes stores. */
 export interface InformerStoreService {
   /**
-   * An empty store. An informer decodes objects before they reach its store, so it passes a resource without a Schema
-   * and no `transform`, and a store of your own can keep each `item.object` as it is. The default store also decodes
-   * by itself, for use without an informer.
+   * An empty store. An informer decodes and freezes objects before they reach its store, so it passes a resource without a Schema
+   * and no `transform`, and a store of your own can keep each `item.object` as it is. The default store also does
+   * both by itself, for use without an informer.
    *
    * `onUndecodable` is called for each object that fails its Schema, a transform or an index.
    */
@@ -77,13 +71,9 @@ const makeService = (hooks: Composed): InformerStoreService => ({
       const report = (error: DecodeError): void => options.onUndecodable?.(error)
       const plugins = isDecoded(resource) ? undefined : (yield* withProvidedPlugins(hooks)).transform
       const decoder = makeDecoder(resource, plugins, options.transform)
-      const memory = new MemoryStore<A>(resource, options.decode === "lazy" && decoder.isIdentity, report)
+      const memory = new MemoryStore<A>(resource, report)
       for (const [name, indexer] of Object.entries(options.indexes ?? {})) yield* memory.addIndex(name, indexer)
-      return withDecoding(
-        spreadableStore(memory, (event, emit) => memory.apply(event, emit)),
-        decoder,
-        report,
-      )
+      return withDecoding(memory, decoder, report)
     }),
 })
 

@@ -3,20 +3,20 @@ import type { Change } from "../model/change.js"
 import type { DecodeError } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import type { WatchEvent } from "../watch/events.js"
-import { copyableEvent, objectOf, ParsedItem } from "../watch/items.js"
-import { copyableChange } from "./changes.js"
+import { objectOf } from "../watch/items.js"
 import type { Decoder } from "./decoder.js"
 import type { Store } from "./InformerStore.js"
-import { type Apply, spreadableStore } from "./spreadable.js"
+import { FrozenItem } from "./intake.js"
+import { spreadableStore } from "./spreadable.js"
 
 type Emit<A> = (change: Change<A>) => void
 type ObjectEvent = Extract<WatchEvent, { readonly inSnapshot: boolean }>
 
 const asRollback = <A>(change: Change<A>): Change<A> =>
-  change._tag === "Updated" ? { ...copyableChange(change), rollback: true } : change
+  change._tag === "Updated" ? { ...change, rollback: true } : change
 
 /**
- * Puts the decoding stage before a store: events go in with the server's JSON, and reach the store with decoded objects.
+ * Puts the decoding stage before a store: events go in with the server's JSON, and reach the store with decoded, frozen objects.
  * An object that cannot be decoded is reported, and the store keeps the last good state of that same object.
  */
 export const withDecoding = <A extends KubeObject>(
@@ -24,23 +24,29 @@ export const withDecoding = <A extends KubeObject>(
   decoder: Decoder<A>,
   onUndecodable: (error: DecodeError, json: Live) => void,
 ): Store<A> => {
-  if (decoder.isIdentity) return store
   /** After a rollback versions are used again, so an equal one no longer proves an event to be a repeat. */
   let rolledBack = false
   /** The keys for which the snapshot being received keeps the last good state. */
   let kept = new Set<string>()
   /** Those whose last good state has outlasted a rollback. It may have been undone, so the next update is flagged. */
   let outlasted = new Set<string>()
+  /** The key of the last object that was new, and the object itself while the store has it only in a snapshot under way. */
+  let neighbourKey = ""
+  let stagedNeighbour: Live<A> | undefined
 
   /** The object's JSON is not asked for unless it could be news, since reading it may parse it. */
   const decode = ({ _tag, item, inSnapshot }: ObjectEvent, stored: Live<A> | undefined): Live<A> | undefined => {
     const sameVersion = stored?.metadata.resourceVersion === item.version && _tag !== "Deleted"
-    if (sameVersion && !inSnapshot && !rolledBack) return stored
+    if (sameVersion && !inSnapshot && !rolledBack && item.version !== "") return stored
     const json = objectOf(item)
     if (json === undefined) return undefined
     if (sameVersion && stored !== undefined && decoder.cameFrom(stored, json)) return stored
-    const decoded = decoder.decode(json)
+    const decoded = decoder.decodeFrozen(item, stored ?? stagedNeighbour ?? store.get(neighbourKey))
     if (Either.isLeft(decoded)) onUndecodable(decoded.left, json)
+    else if (stored === undefined) {
+      neighbourKey = item.key
+      if (inSnapshot) stagedNeighbour = decoded.right
+    }
     return Either.getOrUndefined(decoded)
   }
 
@@ -53,25 +59,29 @@ export const withDecoding = <A extends KubeObject>(
     if (object !== undefined) {
       const flag = !inSnapshot && object !== lastGood && outlasted.size > 0 && outlasted.delete(item.key)
       store.apply(
-        { _tag, item: new ParsedItem(object), inSnapshot },
+        { _tag, item: new FrozenItem(object, item.key), inSnapshot },
         flag ? (change) => emit(asRollback(change)) : emit,
       )
     } else if (inSnapshot) {
       if (lastGood === undefined) return
       kept.add(item.key)
-      store.apply({ _tag, item: new ParsedItem(lastGood), inSnapshot }, emit)
+      store.apply({ _tag, item: new FrozenItem(lastGood), inSnapshot }, emit)
     } else if (stored !== undefined && (_tag === "Deleted" || lastGood === undefined)) {
       // The stored object was deleted or replaced, and its final state is not to be had.
-      store.apply({ _tag: "Deleted", item: new ParsedItem(stored), inSnapshot }, (change) =>
+      store.apply({ _tag: "Deleted", item: new FrozenItem(stored), inSnapshot }, (change) =>
         emit(change._tag === "Deleted" ? { ...change, finalStateUnknown: true } : change),
       )
     }
   }
 
-  const apply: Apply<A> = (event, emit) => {
-    if (event._tag === "Added" || event._tag === "Modified" || event._tag === "Deleted") return applyObject(event, emit)
+  const apply: Store<A>["apply"] = (event, emit) => {
+    if (event._tag === "Added" || event._tag === "Modified" || event._tag === "Deleted")
+      return decoder.isIdentity && event.item instanceof FrozenItem
+        ? store.apply(event, emit)
+        : applyObject(event, emit)
     if (event._tag === "SnapshotStart") kept = new Set()
-    if (event._tag !== "SnapshotEnd") return store.apply(copyableEvent(event), emit)
+    if (event._tag !== "SnapshotEnd") return store.apply(event, emit)
+    stagedNeighbour = undefined
     let { rollback } = event
     store.apply(event, (change) => {
       rollback ||= change._tag === "Updated" && change.rollback

@@ -5,13 +5,10 @@ import { describeThrownOn } from "../model/guardedCodec.js"
 import { DecodeError, InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { adopt, resourceName } from "../model/resources.js"
+import { resourceName } from "../model/resources.js"
 import { compare } from "../model/Version.js"
 import type { WatchEvent, WatchItem } from "../watch/events.js"
-import { objectOf } from "../watch/items.js"
-import { detach } from "../watch/scan.js"
-import { added, updated } from "./changes.js"
-import { Entry, type Reader, Unparsed } from "./entry.js"
+import { objectOf, textOrEmpty } from "../watch/items.js"
 import type { Indexer, Store } from "./InformerStore.js"
 import { Index } from "./indexes.js"
 
@@ -20,46 +17,34 @@ type Emit<A> = (change: Change<A>) => void
 const NAMESPACE = "namespace"
 
 const namespaceOf = (key: string): ReadonlyArray<string> => [splitKey(key).namespace ?? ""]
+const uidOf = (object: Live): string => textOrEmpty(object.metadata.uid)
+const versionOf = (object: Live): string => textOrEmpty(object.metadata.resourceVersion)
 
 /**
  * The default store. It takes objects that are decoded already.
  * What it announces depends on what it holds, and not on what the wire called an event.
  */
 export class MemoryStore<A extends KubeObject> implements Store<A> {
-  readonly #entries = new Map<string, Entry<A>>()
+  readonly #objects = new Map<string, Live<A>>()
   /** Built on first use, since most stores are never asked. */
   #namespaces: Index | undefined = undefined
   readonly #indexes = new Map<string, { readonly indexer: Indexer<A>; readonly index: Index }>()
   /** The snapshot being received, in list order. Readers see none of it. */
-  #staged = new Map<string, Entry<A>>()
+  #staged = new Map<string, Live<A>>()
   #rollbackSuspected = false
   #synced = false
   /** Versions may have been reused, so an equal one no longer proves equal content. */
   #rolledBack = false
-  readonly #lazy: boolean
   readonly #resource: Id
   readonly #report: (error: DecodeError) => void
 
-  readonly #reader: Reader<A> = {
-    read: (item) => {
-      const object = objectOf(item)
-      return isObject<A>(object) ? object : undefined
-    },
-    placeholder: ({ key, uid, version }) => {
-      const object = adopt<A>(this.#resource, { metadata: { ...splitKey(key), uid, resourceVersion: version } })
-      if (object === undefined) throw new Error(key)
-      return object
-    },
-  }
-
-  constructor(resource: Id, lazy: boolean, report: (error: DecodeError) => void) {
+  constructor(resource: Id, report: (error: DecodeError) => void) {
     this.#resource = resource
-    this.#lazy = lazy
     this.#report = report
   }
 
   get size(): number {
-    return this.#entries.size
+    return this.#objects.size
   }
 
   apply(event: WatchEvent, emit: Emit<A>): void {
@@ -67,15 +52,15 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
       case "Added":
       case "Modified": {
         const { key } = event.item
-        const stored = this.#entries.get(key)
-        const entry = this.#admit(event.item, stored, event.inSnapshot || this.#rolledBack)
-        if (entry === undefined) {
+        const stored = this.#objects.get(key)
+        const object = this.#admit(event.item, stored, event.inSnapshot || this.#rolledBack)
+        if (object === undefined) {
           // The new object is unusable, but its uid proves the stored one dead.
           if (!event.inSnapshot) this.#delete(event.item, emit)
-        } else if (event.inSnapshot) this.#staged.set(key, entry)
-        else if (entry !== stored) {
-          this.#put(key, entry, stored)
-          this.#announce(key, entry, stored, undefined, emit)
+        } else if (event.inSnapshot) this.#staged.set(key, object)
+        else if (object !== stored) {
+          this.#put(key, object, stored)
+          this.#announce(key, object, stored, undefined, emit)
         }
         return
       }
@@ -93,60 +78,56 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
   }
 
   /**
-   * The entry to hold for an incoming object: the stored one if nothing changed, or if its new state is unusable.
+   * What to hold for an incoming object: the stored one if nothing changed, or if its new state is unusable.
    * One version can have two contents: after a rollback, and once the server fills in a new default as it reads.
    */
-  #admit(item: WatchItem, stored: Entry<A> | undefined, checkContent: boolean): Entry<A> | undefined {
+  #admit(item: WatchItem, stored: Live<A> | undefined, checkContent: boolean): Live<A> | undefined {
     const { uid, version } = item
-    const sameObject = stored !== undefined && stored.uid === uid
-    const sameVersion = sameObject && stored.version === version && !stored.unparsable
-    if (sameVersion && ((!checkContent && version !== "") || stored.hasTextOf(item))) return stored
-    if (this.#lazy && !sameVersion && this.#indexes.size === 0)
-      return new Entry(sameObject ? stored.uid : detach(uid), version, new Unparsed(item, this.#reader))
-    const object = this.#reader.read(item)
-    if (object === undefined) return sameObject ? stored : undefined
-    if (sameVersion && sameJson(object, stored.object)) return stored
-    // The object's own strings take no more memory. One without a uid or a version has the empty string.
-    return new Entry<A>(uid && object.metadata.uid, version && object.metadata.resourceVersion, object)
+    const sameObject = stored !== undefined && uidOf(stored) === uid
+    const sameVersion = sameObject && versionOf(stored) === version
+    if (sameVersion && !checkContent && version !== "") return stored
+    const object = objectOf(item)
+    if (!isObject<A>(object)) return sameObject ? stored : undefined
+    return sameVersion && sameJson(object, stored) ? stored : object
   }
 
-  #put(key: string, entry: Entry<A>, stored: Entry<A> | undefined): void {
-    entry.first = stored === undefined || stored.uid !== entry.uid || (stored.first && stored.unparsable)
-    this.#entries.set(key, entry)
+  #put(key: string, object: Live<A>, stored: Live<A> | undefined): void {
+    this.#objects.set(key, object)
     if (stored === undefined) this.#namespaces?.set(key, namespaceOf(key))
-    if (this.#indexes.size > 0) for (const [name, { index }] of this.#indexes) this.#index(name, index, key, entry)
+    if (this.#indexes.size > 0)
+      for (const [name, { index }] of this.#indexes) index.set(key, this.indexValues(name, object))
   }
 
   #remove(key: string): void {
-    this.#entries.delete(key)
+    this.#objects.delete(key)
     this.#namespaces?.delete(key)
     for (const { index } of this.#indexes.values()) index.delete(key)
   }
 
   #announce(
     key: string,
-    entry: Entry<A>,
-    stored: Entry<A> | undefined,
+    object: Live<A>,
+    stored: Live<A> | undefined,
     snapshot: { readonly initial: boolean; readonly rollback: boolean } | undefined,
     emit: Emit<A>,
   ): void {
     const fromSnapshot = snapshot !== undefined
-    if (stored !== undefined && !entry.first)
-      emit(updated(key, entry, stored, fromSnapshot, snapshot?.rollback ?? false))
+    if (stored !== undefined && uidOf(stored) === uidOf(object))
+      emit({ _tag: "Updated", key, object, old: stored, fromSnapshot, rollback: snapshot?.rollback ?? false })
     else {
-      if (stored !== undefined && stored.uid !== entry.uid && !fromSnapshot) emit(vanished(key, stored, false))
-      emit(added(key, entry, snapshot?.initial ?? false, fromSnapshot))
+      if (stored !== undefined && !fromSnapshot) emit(vanished(key, stored, false))
+      emit({ _tag: "Added", key, object, initial: snapshot?.initial ?? false, fromSnapshot })
     }
   }
 
   #delete(item: WatchItem, emit: Emit<A>): void {
     const { key } = item
-    const stored = this.#entries.get(key)
+    const stored = this.#objects.get(key)
     if (stored === undefined) return
-    const object = stored.uid === item.uid ? this.#reader.read(item) : undefined
+    const object = uidOf(stored) === item.uid ? objectOf(item) : undefined
     this.#remove(key)
     emit(
-      object
+      isObject<A>(object)
         ? { _tag: "Deleted", key, object, finalStateUnknown: false, fromSnapshot: false }
         : vanished(key, stored, false),
     )
@@ -156,46 +137,53 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
     const staged = this.#staged
     this.#staged = new Map()
     const gone: Array<Change<A>> = []
-    const changed: Array<readonly [key: string, entry: Entry<A>, stored: Entry<A> | undefined]> = []
+    const changed: Array<readonly [key: string, object: Live<A>, stored: Live<A> | undefined]> = []
     let rollback = reported
-    for (const [key, stored] of this.#entries) {
-      const entry = staged.get(key)
-      if (entry?.uid !== stored.uid) {
+    for (const [key, stored] of this.#objects) {
+      const object = staged.get(key)
+      if (object === undefined || uidOf(object) !== uidOf(stored)) {
         gone.push(vanished(key, stored, true))
         this.#remove(key)
-      } else if (entry !== stored && !stored.unparsable && entry.version !== "") {
+      } else if (object !== stored && versionOf(object) !== "") {
         // A restored server may have overtaken our cursor while one of its objects is still behind ours.
-        const order = compare(entry.version, stored.version)
+        const order = compare(versionOf(object), versionOf(stored))
         rollback ||= order === "older" || (order === "same" && this.#rollbackSuspected)
       }
     }
-    for (const [key, entry] of staged) {
-      const stored = this.#entries.get(key)
-      if (entry === stored) continue
-      this.#put(key, entry, stored)
-      changed.push([key, entry, stored])
+    for (const [key, object] of staged) {
+      const stored = this.#objects.get(key)
+      if (object === stored) continue
+      this.#put(key, object, stored)
+      changed.push([key, object, stored])
     }
     const snapshot = { initial: !this.#synced, rollback }
     this.#synced = true
     this.#rolledBack ||= rollback
     for (const change of gone) emit(change)
-    for (const [key, entry, stored] of changed) this.#announce(key, entry, stored, snapshot, emit)
+    for (const [key, object, stored] of changed) this.#announce(key, object, stored, snapshot, emit)
   }
 
   get(key: string): Live<A> | undefined {
-    return this.#entries.get(key)?.read()
+    return this.#objects.get(key)
   }
 
   list(): Array<Live<A>> {
-    return this.#read(this.#entries.keys())
+    return [...this.#objects.values()]
   }
 
   replay(): Array<Added<A>> {
-    return Array.from(this.#entries, ([key, entry]) => added(key, entry, true, false))
+    return Array.from(this.#objects, ([key, object]) => ({
+      _tag: "Added",
+      key,
+      object,
+      initial: true,
+      fromSnapshot: false,
+    }))
   }
 
   versionOf(key: string): string | undefined {
-    return this.#entries.get(key)?.version
+    const object = this.#objects.get(key)
+    return object && versionOf(object)
   }
 
   #read(keys: Iterable<string>): Array<Live<A>> {
@@ -217,7 +205,7 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
   #byNamespace(): Index {
     if (this.#namespaces !== undefined) return this.#namespaces
     this.#namespaces = new Index()
-    for (const key of this.#entries.keys()) this.#namespaces.set(key, namespaceOf(key))
+    for (const key of this.#objects.keys()) this.#namespaces.set(key, namespaceOf(key))
     return this.#namespaces
   }
 
@@ -227,13 +215,8 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
     }
     const index = new Index()
     this.#indexes.set(name, { indexer, index })
-    for (const [key, entry] of this.#entries) this.#index(name, index, key, entry)
+    for (const [key, object] of this.#objects) index.set(key, this.indexValues(name, object))
     return Either.void
-  }
-
-  #index(name: string, index: Index, key: string, entry: Entry<A>): void {
-    const object = entry.read()
-    index.set(key, object === undefined ? [] : this.indexValues(name, object))
   }
 
   indexValues(name: string, object: Live<A>): ReadonlyArray<string> {
@@ -250,10 +233,10 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
   }
 }
 
-const vanished = <A>(key: string, stored: Entry<A>, fromSnapshot: boolean): Change<A> => ({
+const vanished = <A>(key: string, stored: Live<A>, fromSnapshot: boolean): Change<A> => ({
   _tag: "Deleted",
   key,
-  object: stored.object,
+  object: stored,
   finalStateUnknown: true,
   fromSnapshot,
 })

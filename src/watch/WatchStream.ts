@@ -12,7 +12,8 @@ import type { Id, Resource } from "../model/Resource.js"
 import { Client } from "../writes/Client.js"
 import { listAndWatch } from "./driver.js"
 import type { WatchEvent, WatchOptions } from "./events.js"
-import { copyableEvent } from "./items.js"
+import type { InformerWatchOptions } from "./settings.js"
+import { IntakeKey } from "./settings.js"
 import { CallbackSink, StreamSink } from "./sink.js"
 
 /** Lists and then watches a resource, without end, and never back in time. */
@@ -31,7 +32,7 @@ export interface WatchStreamService {
 const watch = <I>(
   client: ClientService,
   resource: Id,
-  options: WatchOptions,
+  options: InformerWatchOptions,
 ): Stream.Stream<WatchEvent<I>, ClientError> => {
   const pulled = scopedStreamOfBatches(
     Effect.suspend(() => {
@@ -39,18 +40,20 @@ const watch = <I>(
       const driver = Effect.onExit(listAndWatch(client, resource, options, sink), (exit) =>
         Effect.sync(() => sink.end(exit)),
       )
-      return Effect.as(
-        Effect.forkScoped(Effect.interruptible(driver)),
-        Effect.map(sink.take, (events) => events?.map(copyableEvent)),
-      )
+      return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), sink.take)
     }),
   )
   return withPushSource(pulled, {
     run: (receive) =>
       Effect.suspend(() => {
         const stopped = Effect.unsafeMakeLatch()
-        const sink = new CallbackSink<WatchEvent<I>>((events) => receive(events) || stopped.unsafeOpen())
-        return Effect.raceFirst(listAndWatch(client, resource, options, sink), stopped.await)
+        // Only here: whoever wraps the Stream gets objects of their own, which they may change.
+        const intake = options[IntakeKey]
+        const sink = new CallbackSink<WatchEvent<I>>((events) => {
+          if (!receive(events)) stopped.unsafeOpen()
+          intake?.delivered(events)
+        })
+        return Effect.raceFirst(listAndWatch(client, resource, options, sink, intake), stopped.await)
       }),
   })
 }

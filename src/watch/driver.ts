@@ -18,11 +18,11 @@ import { resourceName } from "../model/resources.js"
 import { Backoff } from "./backoff.js"
 import { readBody } from "./body.js"
 import type { WatchEvent } from "./events.js"
-import type { ItemOptions } from "./items.js"
+import type { Intake, ItemOptions } from "./items.js"
 import { readPage } from "./pages.js"
 import { EventReader } from "./reader.js"
 import { type FailurePhase, FULL_WATCH, Recovery, type Step } from "./recovery.js"
-import { type GroupedWatchOptions, GroupKey, watchSettingsOf } from "./settings.js"
+import { GroupKey, type InformerWatchOptions, watchSettingsOf } from "./settings.js"
 import type { EventSink } from "./sink.js"
 
 const SILENCE_MARGIN = 5000
@@ -33,8 +33,9 @@ const NO_RETRY = { retry: false }
 export const listAndWatch = <I>(
   client: ClientService,
   resource: Id,
-  options: GroupedWatchOptions,
+  options: InformerWatchOptions,
   sink: EventSink<WatchEvent<I>>,
+  intake?: Intake,
 ): Effect.Effect<never, ClientError> =>
   Effect.gen(function* () {
     yield* announceWatch(resource, client.connection)
@@ -52,24 +53,7 @@ export const listAndWatch = <I>(
 
     /** Opens when something besides the request under way has asked for a relist. */
     const relistWanted = Effect.unsafeMakeLatch()
-    /** An item that was emitted as text has since failed to parse. Only a relist can replace it. */
-    let parseError: DecodeError | undefined
-    const itemOptions: ItemOptions = {
-      resource,
-      decode: options.decode ?? "eager",
-      dropManagedFields: options.managedFields === "drop",
-      onParseError: (error) => {
-        parseError ??= error
-        relistWanted.unsafeOpen()
-      },
-    }
-    const reportParseError: Effect.Effect<void> = Effect.suspend(() => {
-      if (parseError === undefined) return Effect.void
-      sink.pending.push({ _tag: "Failed", error: parseError })
-      parseError = undefined
-      recovery.requestRelist("bad-event", now())
-      return sink.flush
-    })
+    const itemOptions: ItemOptions = { resource, dropManagedFields: options.managedFields === "drop", intake }
 
     const list = (step: Extract<Step, { _tag: "list" }>): Effect.Effect<void, ClientError> =>
       Effect.gen(function* () {
@@ -165,7 +149,6 @@ export const listAndWatch = <I>(
       const onDelivered = (): void => {
         if (!reader.inSnapshot) listed?.unsafeOpen()
         relistIfDropsRemain()
-        if (parseError !== undefined) relistWanted.unsafeOpen()
       }
 
       const read = (onBytes: () => void): Effect.Effect<void, ClientError> =>
@@ -202,9 +185,7 @@ export const listAndWatch = <I>(
       // Live events keep flowing while a relist waits out its backoff, and a snapshot under way is finished first.
       const yieldToRelist: Effect.Effect<void> = relistWanted.whenOpen(
         Effect.suspend(() =>
-          reader.inSnapshot
-            ? Effect.zipRight(relistWanted.close, yieldToRelist)
-            : Effect.flatMap(reportParseError, () => sleep(recovery.wait(now()))),
+          reader.inSnapshot ? Effect.zipRight(relistWanted.close, yieldToRelist) : sleep(recovery.wait(now())),
         ),
       )
       const silent = (): TransportError => {
@@ -224,9 +205,8 @@ export const listAndWatch = <I>(
 
     const nextStep: Effect.Effect<void, ClientError> = Effect.gen(function* () {
       jitter = yield* Random.next
-      yield* reportParseError
       for (let wait = recovery.wait(now()); wait > 0; wait = recovery.wait(now())) yield* sleep(Math.ceil(wait))
-      if (parseError === undefined) relistWanted.unsafeClose()
+      relistWanted.unsafeClose()
       const { step } = recovery
       if (step._tag === "watch" || step._tag === "stream") {
         const timeoutSeconds = yield* Random.nextIntBetween(FULL_WATCH / 1000, (2 * FULL_WATCH) / 1000)

@@ -4,14 +4,14 @@ import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import type { ListCause } from "../plugin/Plugin.js"
 
-/** An object from a list or a watch. Its identity can be read without parsing it. */
+/** An object from a list or a watch. */
 export interface WatchItem<I = KubeObject> {
   readonly key: string
   readonly uid: string
   readonly version: string
   /**
-   * The server's JSON. Unless `decode` is `"eager"`, the first read parses it. If the text does not parse,
-   * the read throws a `DecodeError`, and the watch reports that and lists again.
+   * The server's JSON. That of a `Dropped` or a repeated event is parsed on the first read, which throws a
+   * `DecodeError` if its text is broken.
    */
   readonly object: Live<I>
 }
@@ -59,11 +59,6 @@ export interface WatchOptions extends ListOptions {
   readonly staleFirstList?: boolean | undefined
   /** `"drop"` cuts `metadata.managedFields` out before parsing. Defaults to `"keep"`. */
   readonly managedFields?: "keep" | "drop" | undefined
-  /**
-   * When objects are parsed. `"eager"`, the default, parses before emitting. `"lazy"` parses on the first read, and
-   * gives each item its own copy of its text, so it can be kept.
-   */
-  readonly decode?: "eager" | "lazy" | undefined
   /**
    * Trades up to this much latency for less CPU, by reading all the events of such a window in one wake-up.
    * The first event after a quiet window is not delayed. Off by default.

@@ -1,5 +1,3 @@
-import { detach } from "./scan.js"
-
 export const MAX_LINE_BYTES = 16 * 2 ** 20
 
 export const NEWLINE = 10
@@ -15,12 +13,6 @@ export const decodeUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes)
 export class LineFramer {
   #partial = new Uint8Array(0)
   #length = 0
-  readonly #detached: boolean
-
-  /** The lines of one chunk are slices of one string, and each keeps all of it alive, unless they are `detached`. */
-  constructor(detached = false) {
-    this.#detached = detached
-  }
 
   /** Whether the bytes so far end in the middle of a line. */
   get midLine(): boolean {
@@ -48,7 +40,7 @@ export class LineFramer {
   #split(text: string, lines: Array<string>): void {
     // The API server sends each event as a chunk of its own, and then there is nothing to copy.
     if (!text.includes("\n")) lines.push(text)
-    else for (const line of text.split("\n")) lines.push(this.#detached ? detach(line) : line)
+    else for (const line of text.split("\n")) lines.push(line)
   }
 
   #hold(bytes: Uint8Array): boolean {

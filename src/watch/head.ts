@@ -1,9 +1,6 @@
 import { CLOSE_BRACE, COMMA, OPEN_BRACE, UNSURE } from "../internal/jsonText.js"
 import { detach, findMember, isKey, skipFlatArray, skipKey, skipOut, skipPlainString, skipValue } from "./scan.js"
 
-/** The metadata that filters can read without parsing the object. */
-export type HeadField = "generation" | "deletionTimestamp" | "labels" | "annotations"
-
 /** How the server begins a namespaced object of a built-in kind. One match reads all of its identity. */
 const USUAL_START =
   /(\{(?:"kind":"\w*","apiVersion":"[^"\\]*",)?"metadata":\{"name":"([^"\\]+)",(?:"generateName":"[^"\\]*",)?"namespace":"([^"\\]+)","uid":)"[^"\\]+","resourceVersion":"([^"\\]+)",/y
@@ -11,7 +8,7 @@ const USUAL_START =
 const plain = (text: string, start: number): string => text.slice(start + 1, text.indexOf('"', start + 1))
 
 /**
- * An object's identity, and where the other parts of its `metadata` lie in its text. It shares no memory with that
+ * An object's identity, and where its `managedFields` lie in its text. It shares no memory with that
  * text, and fits any copy of it. It reads as far as the identity at first, and the rest only when asked.
  * It relies on an object having no key twice, which no API server writes.
  */
@@ -20,10 +17,6 @@ export class Head {
   version = ""
   // Each is the position of a value, or 0 if there is none so far.
   #uid = 0
-  private generation = 0
-  private deletionTimestamp = 0
-  private labels = 0
-  private annotations = 0
   #managedKey = 0
   #managedEnd = 0
   /** The next member to read, or the position after the metadata once `done`. */
@@ -84,17 +77,13 @@ export class Head {
     return true
   }
 
-  /** Remembers a member if it is one of ours, and gives its end. */
+  /** Gives the end of a member, and remembers where `managedFields` are. */
   #note(text: string, member: number, value: number): number {
     if (isKey(text, member, value, "managedFields")) {
       this.#managedKey = member
       this.#managedEnd = skipFlatArray(text, value)
       return this.#managedEnd
     }
-    if (isKey(text, member, value, "generation")) this.generation = value
-    else if (isKey(text, member, value, "labels")) this.labels = value
-    else if (isKey(text, member, value, "annotations")) this.annotations = value
-    else if (isKey(text, member, value, "deletionTimestamp")) this.deletionTimestamp = value
     return skipValue(text, value)
   }
 
@@ -109,12 +98,6 @@ export class Head {
 
   uidIn(text: string): string {
     return plain(text, this.#uid)
-  }
-
-  /** A field's JSON, or the empty string if it is absent. Needs `finish`. */
-  fieldIn(text: string, field: HeadField): string {
-    const start = this[field]
-    return start === 0 ? "" : text.slice(start, skipValue(text, start))
   }
 
   /** The position after the whole object. Needs `finish`. */

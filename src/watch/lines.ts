@@ -1,9 +1,13 @@
 import { at, stringAt } from "../internal/json.js"
 import { CLOSE_BRACE, UNSURE } from "../internal/jsonText.js"
+import { DecodeError } from "../model/KubeError.js"
+import type { Live } from "../model/object.js"
+import { resourceName } from "../model/resources.js"
 import type { WatchItem } from "./events.js"
+import { decodeUtf8 } from "./framing.js"
 import { Head } from "./head.js"
-import { type ItemOptions, parsedItem, TextItem } from "./items.js"
-import { detach, skip } from "./scan.js"
+import { type ItemOptions, parsedItem } from "./items.js"
+import { skip } from "./scan.js"
 
 export type ObjectTag = "Added" | "Modified" | "Deleted"
 
@@ -36,12 +40,12 @@ export const objectStart = (line: string): number => skip(OPENING, line, 0)
 export const tagOf = (line: string): ObjectTag =>
   line[TYPE_AT] === "M" ? "Modified" : line[TYPE_AT] === "A" ? "Added" : "Deleted"
 
-/** Reads a line by parsing all of it. Every shortcut must agree with this. */
-export const parseLine = <I>(options: ItemOptions, line: string): Line<I> => {
-  if (line.trim() === "") return { _tag: "Blank" }
+/** Reads a line by parsing it. Every shortcut must agree with what this gives without a `key`. */
+export const parseLine = <I>(options: ItemOptions, line: string, key?: string): Line<I> => {
+  if (key === undefined && line.trim() === "") return { _tag: "Blank" }
   let event: unknown
   try {
-    event = JSON.parse(line)
+    event = key !== undefined && options.intake ? options.intake.parse(line, key) : JSON.parse(line)
   } catch {
     return { _tag: "Garbage", detail: `a line of ${line.length} characters is not JSON` }
   }
@@ -55,34 +59,48 @@ export const parseLine = <I>(options: ItemOptions, line: string): Line<I> => {
     return { _tag: "Bookmark", version, endsSnapshot: marker === "true" }
   }
   const tag = TAGS.get(type)
-  const item = parsedItem<I>(options, object)
+  const item = tag && parsedItem<I>(options, object)
   return tag && item
     ? { _tag: tag, item }
     : { _tag: "Garbage", detail: "an event has no known type, or no named object" }
 }
 
-/** An item that owns a copy of its text without `managedFields`, if they are to be dropped and can be found. */
-export const trimmed = <I>(options: ItemOptions, text: string, head: Head, start: number): WatchItem<I> | undefined => {
-  if (!options.dropManagedFields || !head.finish(text)) return undefined
-  const cut = detach(head.withoutManagedFields(text))
-  const moved = Head.peek(cut, start)
-  return moved && new TextItem(options, cut, moved, start)
+/** Whether an event is old, or repeats the one before it. */
+export type IsReplay = (tag: ObjectTag, head: Head) => boolean
+
+/** The item of an old or repeated event. Its object is seldom wanted, so the line is parsed on the first read. */
+export const unparsedItem = <I>(
+  options: ItemOptions,
+  { key, version }: Head,
+  uid: string,
+  line: string | Uint8Array,
+): WatchItem<I> => {
+  let object: Live<I> | undefined
+  return {
+    key,
+    uid,
+    version,
+    get object() {
+      if (object !== undefined) return object
+      const parsed = parseLine<I>({ ...options, intake: undefined }, typeof line === "string" ? line : decodeUtf8(line))
+      if (!("item" in parsed) || parsed.item.key !== key || parsed.item.version !== version) {
+        const detail = `the text of version ${version} is broken`
+        throw new DecodeError({ resource: resourceName(options.resource), key, detail })
+      }
+      object = parsed.item.object
+      return object
+    },
+  }
 }
 
-/**
- * Reads a line, parsing no more of it than `options.decode` asks for, and nothing of an event that `isOld` or a repeat.
- * The item may keep the line, so in lazy mode pass one that keeps nothing else alive.
- */
-export const readLine = <I>(options: ItemOptions, line: string, isOld: (version: string) => boolean): Line<I> => {
+/** Reads a line, and parses nothing of an old or repeated event. */
+export const readLine = <I>(options: ItemOptions, line: string, isReplay: IsReplay): Line<I> => {
   const start = objectStart(line)
   const head = start !== UNSURE && line.charCodeAt(line.length - 1) === CLOSE_BRACE ? Head.peek(line, start) : undefined
   if (head === undefined) return parseLine(options, line)
-  const old = isOld(head.version)
-  if (options.decode === "eager" && !old) {
-    const text = options.dropManagedFields && head.finish(line) ? head.withoutManagedFields(line) : line
-    const parsed = parseLine<I>(options, text)
-    return parsed._tag === "Garbage" ? { ...parsed, key: head.key } : parsed
-  }
-  const kept = options.decode === "lazy" && !old ? trimmed<I>(options, line, head, start) : undefined
-  return { _tag: tagOf(line), item: kept ?? new TextItem(options, line, head, start) }
+  const _tag = tagOf(line)
+  if (isReplay(_tag, head)) return { _tag, item: unparsedItem(options, head, head.uidIn(line), line) }
+  const text = options.dropManagedFields && head.finish(line) ? head.withoutManagedFields(line) : line
+  const parsed = parseLine<I>(options, text, head.key)
+  return parsed._tag === "Garbage" ? { ...parsed, key: head.key } : parsed
 }

@@ -6,9 +6,8 @@ import { DecodeError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import type { WatchItem } from "./events.js"
 import { Head } from "./head.js"
-import { type ItemOptions, parsedItem, TextItem } from "./items.js"
-import { trimmed } from "./lines.js"
-import { detach, findMember } from "./scan.js"
+import { type ItemOptions, parsedItem } from "./items.js"
+import { findMember } from "./scan.js"
 
 /** Cuts a page into its items' texts, unless anything about its shape is not certain. */
 const splitPage = <I>(options: ItemOptions, text: string): Page<WatchItem<I>> | undefined => {
@@ -21,11 +20,8 @@ const splitPage = <I>(options: ItemOptions, text: string): Page<WatchItem<I>> | 
     const head = Head.peek(rest, 0)
     const length = head?.finish(rest) ? head.endIn(rest) : UNSURE
     if (head === undefined || length === UNSURE) return undefined
-    const own = rest.slice(0, length)
-    const item =
-      options.decode === "lazy"
-        ? (trimmed<I>(options, own, head, 0) ?? new TextItem<I>(options, detach(own), head, 0))
-        : parsedItem<I>(options, Either.getOrUndefined(parseJson(head.withoutManagedFields(own), "")))
+    const json = parseJson(head.withoutManagedFields(rest.slice(0, length)), "")
+    const item = parsedItem<I>(options, Either.getOrUndefined(json))
     if (item === undefined) return undefined
     items.push(item)
     end += 1 + length
@@ -35,9 +31,9 @@ const splitPage = <I>(options: ItemOptions, text: string): Page<WatchItem<I>> | 
   return Either.isRight(envelope) ? { ...envelope.right, items } : undefined
 }
 
-/** Reads one page of a list. Cutting it up pays when some of it need never be parsed. */
+/** Reads one page of a list. Cutting it up pays when `managedFields` need never be parsed. */
 export const readPage = <I>(options: ItemOptions, text: string): Either.Either<Page<WatchItem<I>>, DecodeError> => {
-  const cut = options.decode === "lazy" || options.dropManagedFields ? splitPage<I>(options, text) : undefined
+  const cut = options.dropManagedFields ? splitPage<I>(options, text) : undefined
   if (cut !== undefined) return Either.right(cut)
   const resource = resourceName(options.resource)
   return Either.flatMap(parsePage(text, resource), (page) => {

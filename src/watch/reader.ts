@@ -6,7 +6,7 @@ import { type ClientError, DecodeError, LimitExceeded, type Operation } from "..
 import type { WatchEvent, WatchItem } from "./events.js"
 import { LineFramer, MAX_LINE_BYTES, NEWLINE } from "./framing.js"
 import type { ItemOptions } from "./items.js"
-import { type Line, type ObjectTag, readLine } from "./lines.js"
+import { type IsReplay, type Line, type ObjectTag, readLine } from "./lines.js"
 import type { Recovery } from "./recovery.js"
 import { readReplayed } from "./replayed.js"
 
@@ -58,10 +58,18 @@ export class EventReader<I> {
   /** Why no more can be read: an error, or a snapshot that is discarded for being older than the cache. */
   stopReason: ClientError | "discard" | undefined = undefined
 
-  readonly #framer: LineFramer
+  readonly #framer = new LineFramer()
   #objects = 0
   #bytes = 0
-  readonly #isAtOrPast = (version: string): boolean => this.#context.recovery.isAtOrPast(version)
+  /** The last event that passed the guard. */
+  #lastTag: ObjectTag | undefined
+  #lastKey = ""
+  #lastVersion = ""
+  /** Another event may have the same version as that one, and be news. */
+  readonly #isReplay: IsReplay = (tag, { key, version }) => {
+    const { recovery } = this.#context
+    return recovery.isOld(version) || (key === this.#lastKey && tag === this.#lastTag && version === this.#lastVersion)
+  }
   /** The last event was old or a repeat. Those come in runs, so the next is checked before its bytes are decoded. */
   #replaying = false
   /**
@@ -74,7 +82,6 @@ export class EventReader<I> {
 
   constructor(context: ReaderContext, streaming: boolean) {
     this.#context = context
-    this.#framer = new LineFramer(context.itemOptions.decode === "lazy")
     this.inSnapshot = streaming
   }
 
@@ -89,7 +96,7 @@ export class EventReader<I> {
       if (end < 0) break
       const line = this.midLine
         ? undefined
-        : readReplayed<I>(this.#context.itemOptions, bytes.subarray(start, end), this.#isAtOrPast)
+        : readReplayed<I>(this.#context.itemOptions, bytes.subarray(start, end), this.#isReplay)
       if (line === undefined) this.#pushText(bytes.subarray(start, end + 1), events)
       else this.#accept(line, 0, events)
       start = end + 1
@@ -133,7 +140,7 @@ export class EventReader<I> {
     }
     // A snapshot's items come in no version order, so the guard must not see them.
     this.#accept(
-      readLine<I>(this.#context.itemOptions, text, this.inSnapshot ? never : this.#isAtOrPast),
+      readLine<I>(this.#context.itemOptions, text, this.inSnapshot ? never : this.#isReplay),
       text.length,
       events,
     )
@@ -168,8 +175,12 @@ export class EventReader<I> {
           const detail = excess(bounds, ++this.#objects, this.#bytes)
           if (detail !== undefined) this.stopReason = this.#exceeded(detail)
           else events.push({ _tag, item, inSnapshot: true })
-        } else if (recovery.accept(item.version)) events.push(new LiveEvent(_tag, item))
-        else {
+        } else if (recovery.accept(item.version)) {
+          this.#lastTag = _tag
+          this.#lastKey = item.key
+          this.#lastVersion = item.version
+          events.push(new LiveEvent(_tag, item))
+        } else {
           const dismiss = recovery.isCovered(item.version) ? ignore : this.#countDrop()
           events.push(new DroppedEvent(item, _tag === "Deleted", dismiss))
         }

@@ -5,11 +5,16 @@ import { checkDuration } from "../model/duration.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import type { WatchOptions } from "./events.js"
+import type { Intake } from "./items.js"
 
 /** Under this key, which `{ ...options }` copies, an informer ties the watches of its namespaces together. */
 export const GroupKey: unique symbol = Symbol.for("effect-kube/WatchStream/group")
 
-export interface GroupedWatchOptions extends WatchOptions {
+/** Under this key an informer offers its cache, against which objects are read. */
+export const IntakeKey: unique symbol = Symbol("effect-kube/WatchStream/intake")
+
+export interface InformerWatchOptions extends WatchOptions {
+  readonly [IntakeKey]?: Intake
   readonly [GroupKey]?: {
     /** A watch holds one while it lists. */
     readonly permits: Effect.Semaphore

@@ -64,3 +64,15 @@ it("and and or stop at the first filter that decides", () => {
   const unreached = () => expect.unreachable()
   expect([Filter.and(() => false, unreached)({}), Filter.or(() => true, unreached)({})]).toEqual([false, true])
 })
+
+it.each([
+  [{ generation: 3 }, { generation: 3 }, false],
+  [{ generation: 3 }, { generation: 3, deletionTimestamp: "now" }, true],
+  [{ generation: 3, deletionTimestamp: "now" }, { generation: 3, deletionTimestamp: "now" }, false],
+  [{ generation: 2 ** 40 }, { generation: 2 ** 40 + 1 }, true],
+  [{ generation: 0 }, { generation: 0 }, true],
+])("%j to %j counts as a change of generation: %s", (before, after, expected) => {
+  expect(Filter.generationChanged({ _tag: "Updated", old: { metadata: before }, object: { metadata: after } })).toBe(
+    expected,
+  )
+})

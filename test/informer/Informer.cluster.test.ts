@@ -59,14 +59,13 @@ const Widget = CustomResource.make({
   spec: CustomResource.PreserveUnknown,
   status: Schema.Struct({ beats: Schema.Int }),
 })
-// Without its Schema, so that lazy decoding keeps it as text.
 const PlainWidget = Resource.make(Widget)
 
 onControlPlane([])("with the watch cache", (it) => {
   it.scoped("informers end equal to a fresh list after the API server is killed under writes", () =>
     Effect.gen(function* () {
       const plane = yield* ControlPlane
-      const followers = yield* Effect.forEach([{ pageSize: 3 }, { decode: "lazy", managedFields: "drop" }], (options) =>
+      const followers = yield* Effect.forEach([{ pageSize: 3 }, { managedFields: "drop" }], (options) =>
         follow(ConfigMap, options),
       )
       let written = 0
@@ -125,9 +124,9 @@ onControlPlane([])("with the watch cache", (it) => {
         Resource.metadataOnly(ConfigMap),
         Resource.metadataOnly(Widget),
       ]
-      const modes = [{}, { managedFields: "drop" }, { decode: "lazy" }, { decode: "lazy", managedFields: "drop" }]
+      const modes = [{}, { managedFields: "drop" }]
       const followers = yield* Effect.all(resources.flatMap((resource) => modes.map((mode) => follow(resource, mode))))
-      const picky = yield* follow(PlainWidget, { decode: "lazy", filter: Filter.generationChanged })
+      const picky = yield* follow(PlainWidget, { filter: Filter.generationChanged })
 
       yield* Effect.all([make("watched"), make("gone"), edit("watched", 1), remove("gone")])
       yield* client.delete(Widget, { name: "gone" })
@@ -157,7 +156,7 @@ onControlPlane(["--watch-cache=false", "--etcd-compaction-interval=1s"])("withou
       for (const name of ["c", "a", "b"]) yield* create(name)
       const followers = yield* Effect.all([
         follow(ConfigMap, { streamingList: true }),
-        follow(ConfigMap, { streamingList: true, decode: "lazy", managedFields: "drop" }),
+        follow(ConfigMap, { streamingList: true, managedFields: "drop" }),
         follow(Resource.metadataOnly(ConfigMap), { streamingList: true }),
       ])
       yield* Effect.all([edit("a", 1), remove("b")])

@@ -60,25 +60,23 @@ describe("reads", () => {
     }),
   )
 
-  for (const decode of ["eager", "lazy"]) {
-    it.effect(
-      `treat __proto__ and constructor as ordinary data (${decode})`,
-      onCluster(function* ({ cluster }) {
-        const informer = yield* Informer.make(Kinds.ClusterRole, { decode, managedFields: "drop" })
-        const labels = JSON.parse('{"__proto__":"x"}')
-        expect(yield* informer.get("constructor")).toEqual(Option.none())
-        yield* cluster.inject(
-          Fault.raw(
-            line("ADDED", object("__proto__", 900, { metadata: { namespace: undefined, labels, managedFields: [] } })),
-          ),
-        )
-        yield* advance()
-        yield* informer.addIndex("__proto__", ({ metadata }) => Object.keys(metadata.labels))
-        const stored = Option.getOrThrow(yield* informer.get("__proto__"))
-        expect(yield* informer.byIndex("__proto__", "__proto__")).toEqual([stored])
-      }),
-    )
-  }
+  it.effect(
+    "treat __proto__ and constructor as ordinary data",
+    onCluster(function* ({ cluster }) {
+      const informer = yield* Informer.make(Kinds.ClusterRole, { managedFields: "drop" })
+      const labels = JSON.parse('{"__proto__":"x"}')
+      expect(yield* informer.get("constructor")).toEqual(Option.none())
+      yield* cluster.inject(
+        Fault.raw(
+          line("ADDED", object("__proto__", 900, { metadata: { namespace: undefined, labels, managedFields: [] } })),
+        ),
+      )
+      yield* advance()
+      yield* informer.addIndex("__proto__", ({ metadata }) => Object.keys(metadata.labels))
+      const stored = Option.getOrThrow(yield* informer.get("__proto__"))
+      expect(yield* informer.byIndex("__proto__", "__proto__")).toEqual([stored])
+    }),
+  )
 })
 
 describe("lifetime", () => {

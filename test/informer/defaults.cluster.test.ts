@@ -28,7 +28,7 @@ layer(realServer(), onRealServer)("an informer on a real server", (it) => {
         yield* client.create(Json, { metadata: { name: "sized" }, spec: { size: 1 } })
         const seen = []
         const stamp = (widget) => ({ ...widget, seenAt: Math.random() })
-        for (const [resource, options] of [[Json], [Json, { decode: "lazy" }], [Typed], [Json, { transform: stamp }]]) {
+        for (const [resource, options] of [[Json], [Typed], [Json, { transform: stamp }]]) {
           const changes = []
           seen.push(changes)
           const widgets = yield* Informer.make(resource, { ...options, backoff: { initial: 100, max: 200 } })

@@ -26,7 +26,7 @@ layer(Layer.provideMerge(Client.layer, ControlPlane.layer()), { excludeTestServi
     it.scoped("listeners get every change on every path, and under a batchWindow all but the first together", () =>
       Effect.gen(function* () {
         yield* create("a", { data: { value: "0" } })
-        const direct = yield* Effect.forEach(Object.keys(PATHS), (path) => follow(path, { decode: "lazy" }))
+        const direct = yield* Effect.forEach(Object.keys(PATHS), (path) => follow(path))
         const batched = yield* Effect.forEach(Object.keys(PATHS), (path) => follow(path, { batchWindow: WINDOW }))
         const all = [...direct, ...batched]
         const received = (count) =>

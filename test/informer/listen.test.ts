@@ -128,9 +128,9 @@ describe.each([
   )
 
   it.effect(
-    "gives plain data under lazy decoding, and never an object whose text is broken",
+    "gives plain data, and never an object whose text is broken",
     onCluster(function* ({ cluster }) {
-      const seen = yield* listen(yield* make({ decode: "lazy" }))
+      const seen = yield* listen(yield* make())
       const before = yield* create("a")
       const after = yield* edit("a", 1)
       yield* Effect.zipRight(cluster.inject(Fault.raw(brokenLine("ADDED", object("broken", 999)))), advance())

@@ -122,7 +122,7 @@ describe("an informer of several namespaces", () => {
   test("announces a namespace that joins, leaves and returns", function* ({ cluster }) {
     yield* Effect.all([put("a/x"), put("b/x")])
     const [namespaces, set] = yield* changing(["a"])
-    const maps = yield* Informer.make(ConfigMap, { namespaces, decode: "lazy" })
+    const maps = yield* Informer.make(ConfigMap, { namespaces })
     yield* maps.addIndex("name", (map) => [map.metadata.name])
     const seen = []
     yield* Informer.listen(maps, (change) => seen.push(change))
@@ -436,7 +436,9 @@ describe("a server that serves less than was asked", () => {
       const client = yield* Client
       const data = { key: "c2VjcmV0" }
       yield* put("a/listed", { data }, Secret)
-      const informers = yield* Effect.forEach(["eager", "lazy"], (decode) => Informer.make(Partial, { decode }))
+      const informers = yield* Effect.forEach(["keep", "drop"], (managedFields) =>
+        Informer.make(Partial, { managedFields }),
+      )
       yield* Effect.all([put("a/watched", { data }, Secret), advance()])
       const read = [yield* client.get(Partial, nameIn("a/listed")), ...(yield* client.list(Partial)).items]
       for (const informer of informers) read.push(...(yield* informer.list))

@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process"
 import { fileURLToPath } from "node:url"
-import { afterEach, describe, expect, vi } from "@effect/vitest"
-import { Effect, Either, Option } from "effect"
-import { Filter, Informer, Resource } from "effect-kube"
+import { afterEach, expect, vi } from "@effect/vitest"
+import { Effect, Either } from "effect"
+import { Informer, Resource } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { it } from "../support/paths.js"
-import { advance, ConfigMap, create, edit, onCluster, patch, record, told } from "../support/watching.js"
+import { advance, ConfigMap, create, edit, onCluster, record } from "../support/watching.js"
 import { brokenLine, line, object, page } from "../support/wire.js"
 
 afterEach(() => vi.restoreAllMocks())
@@ -50,20 +50,18 @@ it.effect(
   }),
 )
 
-for (const decode of ["eager", "lazy"]) {
-  it.effect(
-    `dropped managedFields never reach the parser (${decode})`,
-    onCluster(function* ({ cluster }) {
-      const managedFields = [{ manager: "body-managed" }]
-      yield* cluster.inject(Fault.respond(200, page(900, [marked(900, { managedFields })])), { verb: "list" })
-      const parsed = spyOnParsing()
-      const seen = yield* record((yield* Informer.make(ConfigMap, { managedFields: "drop", decode })).subscribe())
-      yield* send(cluster, modified(901, { managedFields }))
-      expect(parsed()).toEqual(["body-900", "body-901"])
-      expect(seen.map(({ object }) => object)).toEqual([marked(900), marked(901)])
-    }),
-  )
-}
+it.effect(
+  "dropped managedFields never reach the parser",
+  onCluster(function* ({ cluster }) {
+    const managedFields = [{ manager: "body-managed" }]
+    yield* cluster.inject(Fault.respond(200, page(900, [marked(900, { managedFields })])), { verb: "list" })
+    const parsed = spyOnParsing()
+    const seen = yield* record((yield* Informer.make(ConfigMap, { managedFields: "drop" })).subscribe())
+    yield* send(cluster, modified(901, { managedFields }))
+    expect(parsed()).toEqual(["body-900", "body-901"])
+    expect(seen.map(({ object }) => object)).toEqual([marked(900), marked(901)])
+  }),
+)
 
 it.effect(
   "a metadata-only informer holds metadata and nothing else",
@@ -97,99 +95,10 @@ it.effect(
   }),
 )
 
-describe("lazy decoding", () => {
-  const lazy = { decode: "lazy" }
-
-  it.effect(
-    "parses nothing that a metadata filter rejects, and reads are still current",
-    onCluster(function* ({ cluster }) {
-      const informer = yield* Informer.make(ConfigMap, lazy)
-      const filter = Filter.or(Filter.generationChanged, Filter.labelsChanged, Filter.annotationsChanged)
-      const seen = yield* record(informer.subscribe({ filter }))
-      const parsed = spyOnParsing()
-      yield* send(cluster, ...[901, 902, 903].map((version) => modified(version)))
-      expect([told(seen), parsed()]).toEqual([["Added a"], ["body-901"]])
-      const read = Option.getOrThrow(yield* informer.get("a"))
-      expect(read).toEqual(marked(903))
-      expect((yield* informer.list)[0]).toBe(read)
-      yield* send(cluster, modified(904), modified(905, { generation: 2 }))
-      expect(seen[1]).toStrictEqual({
-        _tag: "Updated",
-        key: "default/a",
-        old: marked(904),
-        object: marked(905, { generation: 2 }),
-        fromSnapshot: false,
-        rollback: false,
-      })
-      expect(parsed().sort()).toEqual(["body-901", "body-903", "body-904", "body-905"])
-    }),
-  )
-
-  it.effect(
-    "a body that proves broken on a later read is reported, and causes a relist",
-    onCluster(function* ({ cluster, reported }) {
-      const informer = yield* Informer.make(ConfigMap, lazy)
-      yield* cluster.inject(Fault.reorder([1]))
-      const lost = yield* create("a")
-      yield* Effect.all([send(cluster, brokenLine("ADDED", lost)), advance("1 minute")])
-      expect(reported("Relisted")).toEqual([])
-      const seen = yield* record(informer.subscribe())
-      expect(yield* informer.list).toEqual([])
-      yield* advance("2 seconds")
-      expect(reported("WatchFailed")).toMatchObject([{ error: { _tag: "DecodeError", key: "default/a" } }])
-      expect(reported("Relisted")).toMatchObject([{ cause: "bad-event" }])
-      expect(seen).toMatchObject([{ _tag: "Added", object: lost }])
-    }),
-  )
-
-  it.effect(
-    "a subscriber that never heard of a broken object does not hear of its deletion",
-    onCluster(function* ({ cluster }) {
-      const seen = yield* record((yield* Informer.make(ConfigMap, lazy)).subscribe())
-      yield* send(cluster, brokenLine("ADDED", marked(901)), line("DELETED", marked(902)))
-      expect(seen).toEqual([])
-      yield* send(cluster, line("ADDED", marked(903)), line("DELETED", marked(904)))
-      expect(told(seen)).toEqual(["Added a", "Deleted a"])
-    }),
-  )
-
-  it.effect(
-    "a subscriber that starts while an object is broken first hears of it as added",
-    onCluster(function* ({ cluster }) {
-      const informer = yield* Informer.make(ConfigMap, lazy)
-      yield* send(cluster, line("ADDED", marked(901)), brokenLine("MODIFIED", marked(902)))
-      const seen = yield* record(informer.subscribe())
-      yield* send(cluster, modified(903), modified(904))
-      expect(told(seen)).toEqual(["Added a", "Updated a"])
-    }),
-  )
-
-  for (const [what, filter] of [
-    ["labelsChanged", Filter.labelsChanged],
-    ["a filter of the body", Filter.fieldChanged(({ metadata }) => metadata.labels)],
-    [
-      "a filter that throws on what is missing",
-      Filter.fieldChanged(({ data, metadata }) => [data.value, metadata.labels]),
-    ],
-  ]) {
-    it.effect(
-      `a change that came broken is not lost to ${what}`,
-      onCluster(function* ({ cluster }) {
-        yield* create("a", { metadata: { labels: { app: "web" } }, data: { value: "0" } })
-        const seen = yield* record((yield* Informer.make(ConfigMap, lazy)).subscribe({ filter }))
-        yield* cluster.inject(Fault.reorder([1]))
-        const lost = yield* patch("a", { metadata: { labels: null } })
-        yield* Effect.all([send(cluster, brokenLine("MODIFIED", lost)), advance("2 seconds")])
-        expect(seen.slice(1)).toMatchObject([{ _tag: "Updated", object: lost }])
-      }),
-    )
-  }
-
-  it("kept text does not keep its chunk or page alive", () => {
-    const { kept, fed, retained } = measure("retention.ts")
-    expect(kept).toBe(80)
-    expect(retained).toBeLessThan(fed / 10)
-  })
+it("what is kept of an object does not keep its chunk or page alive", () => {
+  const { kept, fed, retained } = measure("retention.ts")
+  expect(kept).toBe(80)
+  expect(retained).toBeLessThan(fed / 10)
 })
 
 it("a quiet informer does not keep its last burst alive, as bytes, text or objects", () => {

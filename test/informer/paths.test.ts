@@ -47,7 +47,7 @@ it.effect(
     const events = []
     const spy = Stream.tap((event) => Effect.sync(() => events.push(event)))
     const watches = wrapEvents(yield* WatchStream, spy)
-    yield* Effect.provideService(Informer.make(ConfigMap, { decode: "lazy" }), WatchStream, watches)
+    yield* Effect.provideService(Informer.make(ConfigMap), WatchStream, watches)
     yield* churn(cluster)
     expect(said(events.slice(3))).toEqual(["Added a", "Modified a", "Dropped a", "Modified a", "Deleted a"])
     expect(events.slice(4).map(({ item }) => item.object.data.value)).toEqual(["2", "1", "2", "2"])
@@ -84,7 +84,7 @@ onEveryPath("every plugin hook sees all that is its business", () => {
   }
   return onCluster(
     function* ({ cluster, reported }) {
-      yield* Informer.make(ConfigMap, { decode: "lazy" })
+      yield* Informer.make(ConfigMap)
       yield* churn(cluster)
       expect(seen.transform).toEqual([undefined, "2", "2"])
       expect(told(seen.filter)).toEqual(["Added a", "Updated a", "Deleted a"])

@@ -15,7 +15,7 @@ const SIZE = 500_000
 const kept = []
 const before = heap()
 for (let i = 0; i < 40; i++) {
-  const source = itemOptionsOf("lazy", i % 2 === 0)
+  const source = itemOptionsOf(i % 2 === 0)
   const small = object(`a-name-that-is-long-${i}`, "1234567890123456", { metadata: { managedFields: [] } })
   const large = object("large", "1234567890123457", { data: { text: "x".repeat(SIZE) } })
   const events = []

@@ -40,7 +40,7 @@ const trials = {
   "an endless error body": list("error"),
   "endless pages, listed": list("objects"),
   "endless pages, in an informer": inform("objects"),
-  "endless pages, in a lazy informer": inform("objects", { decode: "lazy" }),
+  "endless pages, in an informer that drops managedFields": inform("objects", { managedFields: "drop" }),
   "an endless streaming list": firstFailure(watch("objects", { streamingList: true })),
   "endless empty pages": inform("empty"),
   "a deep page, listed": list("deep-page"),

@@ -38,7 +38,7 @@ const OUTCOMES = {
   "an endless error body": "ServerError: the response is longer than 1048576 bytes",
   "endless pages, listed": tooLong,
   "endless pages, in an informer": tooLong,
-  "endless pages, in a lazy informer": tooLong,
+  "endless pages, in an informer that drops managedFields": tooLong,
   "an endless streaming list": tooLong,
   "endless empty pages": "LimitExceeded: the server sent 1000 empty pages in a row",
   "a deep page, listed": tooDeep,

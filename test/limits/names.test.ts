@@ -10,39 +10,37 @@ const all = (value) => Object.fromEntries(WORDS.map((word) => [word, value]))
 const entries = (record) => Object.entries(record).sort()
 
 // A real server allows `__proto__` as a data key, and as a name for some kinds, but in no label. These come off the wire.
-for (const decode of ["eager", "lazy"]) {
-  it.effect.each(WORDS)(`%s is an ordinary name, namespace, label, annotation and index value (${decode})`, (word) =>
-    onCluster(function* ({ cluster }) {
-      const indexes = { [word]: (object) => Object.keys(object.metadata.labels) }
-      const informer = yield* Informer.make(ConfigMap, { decode, indexes })
-      const relabelled = yield* record(informer.subscribe({ filter: Filter.labelsChanged }))
-      const annotated = yield* record(informer.subscribe({ filter: Filter.annotationsChanged }))
-      const { ran } = yield* control({ for: Effect.succeed(informer) })
-      const ref = { name: word, namespace: word }
-      const send = (type, resourceVersion, labels, annotations) => {
-        const object = { metadata: { ...ref, uid: word, resourceVersion, labels, annotations }, data: all("d") }
-        return Effect.zipRight(cluster.inject(Fault.raw(`${JSON.stringify({ type, object })}\n`)), ran())
-      }
-      expect(yield* informer.get(ref)).toEqual(Option.none())
-      expect(yield* informer.byIndex(word, word)).toEqual([])
+it.effect.each(WORDS)("%s is an ordinary name, namespace, label, annotation and index value", (word) =>
+  onCluster(function* ({ cluster }) {
+    const indexes = { [word]: (object) => Object.keys(object.metadata.labels) }
+    const informer = yield* Informer.make(ConfigMap, { indexes })
+    const relabelled = yield* record(informer.subscribe({ filter: Filter.labelsChanged }))
+    const annotated = yield* record(informer.subscribe({ filter: Filter.annotationsChanged }))
+    const { ran } = yield* control({ for: Effect.succeed(informer) })
+    const ref = { name: word, namespace: word }
+    const send = (type, resourceVersion, labels, annotations) => {
+      const object = { metadata: { ...ref, uid: word, resourceVersion, labels, annotations }, data: all("d") }
+      return Effect.zipRight(cluster.inject(Fault.raw(`${JSON.stringify({ type, object })}\n`)), ran())
+    }
+    expect(yield* informer.get(ref)).toEqual(Option.none())
+    expect(yield* informer.byIndex(word, word)).toEqual([])
 
-      expect(yield* send("ADDED", "901", {}, {})).toEqual([word])
-      expect(yield* send("MODIFIED", "902", { [word]: word }, {})).toEqual([word])
-      expect(yield* send("MODIFIED", "903", { [word]: word }, { [word]: word })).toEqual([word])
-      const versions = (changes) => changes.map(({ object }) => object.metadata.resourceVersion)
-      expect(versions(relabelled)).toEqual(["901", "902"])
-      expect(versions(annotated)).toEqual(["901", "903"])
-      const stored = Option.getOrThrow(yield* informer.get(ref))
-      expect(entries(stored.data)).toEqual(entries(all("d")))
-      expect(yield* informer.byIndex(word, word)).toEqual([stored])
-      expect(yield* informer.byIndex("namespace", word)).toEqual([stored])
+    expect(yield* send("ADDED", "901", {}, {})).toEqual([word])
+    expect(yield* send("MODIFIED", "902", { [word]: word }, {})).toEqual([word])
+    expect(yield* send("MODIFIED", "903", { [word]: word }, { [word]: word })).toEqual([word])
+    const versions = (changes) => changes.map(({ object }) => object.metadata.resourceVersion)
+    expect(versions(relabelled)).toEqual(["901", "902"])
+    expect(versions(annotated)).toEqual(["901", "903"])
+    const stored = Option.getOrThrow(yield* informer.get(ref))
+    expect(entries(stored.data)).toEqual(entries(all("d")))
+    expect(yield* informer.byIndex(word, word)).toEqual([stored])
+    expect(yield* informer.byIndex("namespace", word)).toEqual([stored])
 
-      yield* send("DELETED", "904", {}, {})
-      expect(told(relabelled).at(-1)).toBe(`Deleted ${word}`)
-      expect(yield* informer.list).toEqual([])
-    })(),
-  )
-}
+    yield* send("DELETED", "904", {}, {})
+    expect(told(relabelled).at(-1)).toBe(`Deleted ${word}`)
+    expect(yield* informer.list).toEqual([])
+  })(),
+)
 
 it.effect.each(["versions", "annotation"])(
   "a controller copies such keys, and writes only on a change (%s)",

@@ -13,21 +13,19 @@ const deepened = (object, version, leaf) =>
   `{"apiVersion":"v1","kind":"ConfigMap","metadata":${JSON.stringify({ ...object.metadata, resourceVersion: version })},"x":${nested("a", leaf)}}`
 const modified = (json) => Fault.raw(`{"type":"MODIFIED","object":${json}}\n`)
 
-for (const decode of ["eager", "lazy"]) {
-  it.effect(
-    `deep objects are cached and compared by content (${decode})`,
-    onCluster(function* ({ cluster }) {
-      const a = yield* create("a")
-      const informer = yield* Informer.make(ConfigMap, { decode })
-      const seen = yield* record(informer.subscribe({ filter: Filter.fieldChanged((object) => object.x) }))
-      for (const [version, leaf] of Object.entries({ 901: 1, 902: 1, 903: 2 })) {
-        yield* cluster.inject(modified(deepened(a, version, leaf)))
-        yield* advance()
-      }
-      expect(told(seen)).toEqual(["Added a", "Updated a", "Updated a"])
-    }),
-  )
-}
+it.effect(
+  "deep objects are cached and compared by content",
+  onCluster(function* ({ cluster }) {
+    const a = yield* create("a")
+    const informer = yield* Informer.make(ConfigMap)
+    const seen = yield* record(informer.subscribe({ filter: Filter.fieldChanged((object) => object.x) }))
+    for (const [version, leaf] of Object.entries({ 901: 1, 902: 1, 903: 2 })) {
+      yield* cluster.inject(modified(deepened(a, version, leaf)))
+      yield* advance()
+    }
+    expect(told(seen)).toEqual(["Added a", "Updated a", "Updated a"])
+  }),
+)
 
 it.effect(
   "a controller's write may be answered with a deep object, and the key goes on hearing of changes",

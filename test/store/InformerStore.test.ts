@@ -17,7 +17,7 @@ const holding = (objects, options) => {
   return stage
 }
 
-describe.each(["eager", "lazy"])("what is announced (%s)", (decode) => {
+describe("what is announced", () => {
   describe.each(["Added", "Modified", "snapshot"])("for an object that comes as %s", (wire) => {
     const fromSnapshot = wire === "snapshot"
     it.each([
@@ -31,7 +31,7 @@ describe.each(["eager", "lazy"])("what is announced (%s)", (decode) => {
       ],
       ["another uid gives Deleted and Added", [first], reborn, [missed, { _tag: "Added", object: reborn }]],
     ])("%s", (_, stored, incoming, expected) => {
-      const { store, live, snapshot } = holding(stored, { decode })
+      const { store, live, snapshot } = holding(stored)
       const changes = fromSnapshot ? snapshot([incoming]) : live(wire, incoming)
       expect(changes).toMatchObject(expected.map((change) => ({ ...change, fromSnapshot })))
       expect(store.list()).toEqual([incoming])
@@ -48,17 +48,17 @@ describe.each(["eager", "lazy"])("what is announced (%s)", (decode) => {
     ["an unknown key says nothing", [], second, []],
     ["another uid carries the stored object, flagged", [first], reborn, [missed]],
   ])("a deletion of %s", (_, stored, incoming, expected) => {
-    const { store, live } = holding(stored, { decode })
+    const { store, live } = holding(stored)
     expect(live("Deleted", incoming)).toEqual(expected.map((change) => ({ ...change, fromSnapshot: false })))
     expect(store.size).toBe(0)
   })
 
   it("absence from a snapshot is an ordinary Deleted with a flag", () => {
-    expect(holding([first], { decode }).snapshot([])).toEqual([{ ...missed, fromSnapshot: true }])
+    expect(holding([first]).snapshot([])).toEqual([{ ...missed, fromSnapshot: true }])
   })
 
   it("after a rollback an equal version counts only with equal content", () => {
-    const { store, snapshot, live } = holding([first, object("b", 2)], { decode })
+    const { store, snapshot, live } = holding([first, object("b", 2)])
     const reused = object("a", 1, { data: { other: "content" } })
     expect(snapshot([reused, object("b", 2)], true)).toMatchObject([
       { _tag: "Updated", object: reused, rollback: true },
@@ -69,7 +69,7 @@ describe.each(["eager", "lazy"])("what is announced (%s)", (decode) => {
   })
 
   it("an object that a newer snapshot shows older is flagged as a rollback", () => {
-    expect(holding([second], { decode }).snapshot([first])).toMatchObject([{ _tag: "Updated", rollback: true }])
+    expect(holding([second]).snapshot([first])).toMatchObject([{ _tag: "Updated", rollback: true }])
   })
 })
 
@@ -137,8 +137,8 @@ describe("indexes", () => {
     expect(index.size).toBe(0)
   })
 
-  it.each(["eager", "lazy"])("cover stored objects when added late (%s)", (decode) => {
-    const { store } = holding([tagged("a", 1, ["x"])], { decode })
+  it("cover stored objects when added late", () => {
+    const { store } = holding([tagged("a", 1, ["x"])])
     store.addIndex("tag", indexes.tag)
     expect(under(store, "x")).toEqual(["a"])
   })
@@ -210,7 +210,7 @@ describe.each([
   const bad = (name, version) => object(name, version, { bad: true })
 
   it("is reported by key, and blocks nothing else", () => {
-    const { snapshot, errors } = makeStore({ ...options, decode: "lazy" }, resource)
+    const { snapshot, errors } = makeStore(options, resource)
     expect(told(snapshot([bad("a", 1), object("b", 2)]))).toEqual(["Added b"])
     expect(errors.map(({ message }) => message)).toEqual(['Cannot decode configmaps "default/a": it is bad'])
   })

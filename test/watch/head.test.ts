@@ -1,17 +1,11 @@
-import { Filter } from "effect-kube"
 import { expect, it } from "vitest"
 import { Head } from "../../src/watch/head.js"
-import { readLine } from "../../src/watch/lines.js"
-import { makeStore } from "../store/stage.js"
-import { itemOptionsOf } from "./wiring.js"
 
 const identity = { name: "a", generateName: "a-", namespace: "n", uid: "u", resourceVersion: "7" }
 const pod = (metadata) => ({ kind: "Pod", apiVersion: "v1", metadata: { ...identity, ...metadata }, spec: {} })
 const peek = (text) => {
   const head = Head.peek(text, 0)
-  return (
-    head?.finish(text) && [head.key, head.uidIn(text), head.version, head.fieldIn(text, "generation"), head.endIn(text)]
-  )
+  return head?.finish(text) && [head.key, head.uidIn(text), head.version, head.endIn(text)]
 }
 
 it.each([
@@ -23,9 +17,9 @@ it.each([
   ["a decoy in the generated name", pod({ generateName: '","namespace":"x","uid":"y', generation: 3 })],
   ["a great many strings in a row", pod({ finalizers: Array(1_000_000).fill("]}"), generation: 3 })],
   ["a great many escapes", pod({ annotations: { a: '\\"}'.repeat(1_000_000) }, generation: 3 })],
-])("the identity, the generation and the end are found with %s", (_, object) => {
+])("the identity and the end are found with %s", (_, object) => {
   const text = JSON.stringify(object)
-  expect(peek(text)).toEqual(["n/a", "u", "7", "3", text.length])
+  expect(peek(text)).toEqual(["n/a", "u", "7", text.length])
 })
 
 it.each(["name", "namespace", "uid", "resourceVersion"])(
@@ -35,23 +29,3 @@ it.each(["name", "namespace", "uid", "resourceVersion"])(
       expect(peek(JSON.stringify(pod({ [field]: value, generation: 3 })))).toBeUndefined()
   },
 )
-
-it.each([
-  [{ generation: 3 }, { generation: 3 }, false],
-  [{ generation: 3 }, { generation: 4 }, true],
-  [{ generation: 3 }, { generation: 3, deletionTimestamp: "now" }, true],
-  [{ generation: 3, deletionTimestamp: "now" }, { generation: 3, deletionTimestamp: "now" }, false],
-  [{ generation: 2 ** 40 }, { generation: 2 ** 40 }, false],
-  [{ generation: 2 ** 40 }, { generation: 2 ** 40 + 1 }, true],
-  [{ generation: 0 }, { generation: 0 }, true],
-  [{}, {}, true],
-])("from text alone, %j to %j counts as a change of generation: %s", (before, after, expected) => {
-  const { store } = makeStore({ decode: "lazy" })
-  const verdicts = []
-  for (const metadata of [before, { ...after, resourceVersion: "8" }]) {
-    const line = JSON.stringify({ type: "MODIFIED", object: pod(metadata) })
-    const event = { ...readLine(itemOptionsOf("lazy", false), line, () => false), inSnapshot: false }
-    store.apply(event, (change) => verdicts.push(Filter.generationChanged(change)))
-  }
-  expect(verdicts).toEqual([true, expected])
-})

@@ -56,15 +56,13 @@ describe("paged lists", () => {
     }),
   )
 
-  for (const decode of ["eager", "lazy"]) {
-    it.effect(
-      `items get the kind that lists leave out (${decode})`,
-      onCluster(function* ({ cluster }) {
-        yield* cluster.inject(Fault.respond(200, page(9, [{ metadata: object("a", 1).metadata }])), { verb: "list" })
-        expect(only("Added", yield* watch({ decode }))[0].item.object).toEqual(object("a", 1))
-      }),
-    )
-  }
+  it.effect(
+    "items get the kind that lists leave out",
+    onCluster(function* ({ cluster }) {
+      yield* cluster.inject(Fault.respond(200, page(9, [{ metadata: object("a", 1).metadata }])), { verb: "list" })
+      expect(only("Added", yield* watch())[0].item.object).toEqual(object("a", 1))
+    }),
+  )
 
   it.effect(
     "a 410 on a later page voids the pages so far, and its fresh token is not used",

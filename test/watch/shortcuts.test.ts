@@ -3,9 +3,7 @@ import { Effect, Layer, Logger, Stream } from "effect"
 import { Connection, Filter, Informer, keyOf } from "effect-kube"
 import { describe, expect, it } from "vitest"
 import { withPushSource } from "../../src/internal/push.js"
-import { toPlainChange } from "../../src/store/changes.js"
 import { LineFramer, MAX_LINE_BYTES } from "../../src/watch/framing.js"
-import { TextItem } from "../../src/watch/items.js"
 import { parseLine, readLine } from "../../src/watch/lines.js"
 import { readPage } from "../../src/watch/pages.js"
 import { makeStore } from "../store/stage.js"
@@ -45,9 +43,9 @@ const history = (roll) => {
   return { first, lines, second: list(100) }
 }
 
-/** Feeds a store, and gives all that can be observed of it. Filters are asked before anything is parsed. */
-const outcome = (decode, first, live, second) => {
-  const { store } = makeStore({ decode })
+/** Feeds a store, and gives all that can be observed of it. */
+const outcome = (first, live, second) => {
+  const { store } = makeStore()
   const snapshot = (items) => [
     { _tag: "SnapshotStart", suspect: false },
     ...items.map((item) => ({ _tag: "Added", item, inSnapshot: true })),
@@ -57,7 +55,7 @@ const outcome = (decode, first, live, second) => {
   for (const event of [...snapshot(first), ...live, ...snapshot(second)])
     store.apply(event, (change) => changes.push({ change, verdicts: FILTERS.map((filter) => filter(change)) }))
   return {
-    changes: changes.map(({ change, verdicts }) => ({ ...toPlainChange(change), verdicts })),
+    changes: changes.map(({ change, verdicts }) => ({ ...change, verdicts })),
     objects: store.list(),
   }
 }
@@ -76,13 +74,13 @@ const plainOutcome = ({ first, lines, second }, drop) => {
     highest = Number(object.metadata.resourceVersion)
     return [{ _tag: type === "DELETED" ? "Deleted" : "Modified", item: itemOf(object), inSnapshot: false }]
   })
-  return outcome("eager", JSON.parse(first).items.map(itemOf), live, JSON.parse(second).items.map(itemOf))
+  return outcome(JSON.parse(first).items.map(itemOf), live, JSON.parse(second).items.map(itemOf))
 }
 
 describe.each([false, true])("with managedFields dropped: %s", (drop) => {
-  it.each(["eager", "lazy"])("%s decoding gives the changes and store of a plain parse", (decode) => {
-    const source = itemOptionsOf(decode, drop)
-    const shortcuts = { lines: 0, pages: 0 }
+  it("a reader gives the changes and store of a plain parse", () => {
+    const source = itemOptionsOf(drop)
+    const shortcuts = { lines: 0 }
     for (let seed = 1; seed <= 150; seed++) {
       const roll = dice(seed)
       const wire = history(roll)
@@ -90,14 +88,10 @@ describe.each([false, true])("with managedFields dropped: %s", (drop) => {
       const live = []
       for (const chunk of chop(roll, encode(`${wire.lines.join("\n")}\n`))) reader.push(chunk, live)
       const [first, second] = [wire.first, wire.second].map((text) => readPage(source, text).right.items)
-      shortcuts.lines += live.filter(({ item }) => item instanceof TextItem).length
-      shortcuts.pages += [first, second].filter(([item]) => item instanceof TextItem).length
-      expect(outcome(decode === "lazy" ? "lazy" : "eager", first, live, second), `seed ${seed}`).toEqual(
-        plainOutcome(wire, drop),
-      )
+      shortcuts.lines += live.filter(({ item }) => Object.getOwnPropertyDescriptor(item, "object").get).length
+      expect(outcome(first, live, second), `seed ${seed}`).toEqual(plainOutcome(wire, drop))
     }
-    expect(shortcuts.lines).toBeGreaterThan(decode === "eager" ? 50 : 500)
-    expect(shortcuts.pages >= 10).toBe(decode !== "eager")
+    expect(shortcuts.lines).toBeGreaterThan(50)
   })
 })
 
@@ -119,7 +113,6 @@ const serve = ({ first, second }, chunks) => {
 const informerOutcome = (wire, chunks, options) =>
   Effect.gen(function* () {
     const informer = yield* Informer.make(ConfigMap, { ...options, wait: false })
-    // The filtered listeners come first, so that their filters are asked before anything is parsed.
     const filtered = FILTERS.map(() => [])
     for (const [i, filter] of FILTERS.entries())
       yield* Informer.listen(informer, (change) => filtered[i].push(change), { filter })
@@ -135,11 +128,11 @@ const informerOutcome = (wire, chunks, options) =>
     Effect.provide(Logger.remove(Logger.defaultLogger)),
   )
 
-describe.each(["eager", "lazy"])("a whole informer with %s decoding", (decode) => {
+describe("a whole informer", () => {
   onBothPaths.effect("gives the changes and store of a plain parse", () =>
     Effect.gen(function* () {
       for (let seed = 1; seed <= 24; seed++) {
-        const roll = dice(seed + (decode === "lazy" ? 1000 : 2000))
+        const roll = dice(seed + 2000)
         const wire = history(roll)
         const drop = seed % 2 === 0
         const lines = wire.lines.map((text) => `${text}\n`)
@@ -147,7 +140,7 @@ describe.each(["eager", "lazy"])("a whole informer with %s decoding", (decode) =
         const chunks = seed % 3 === 0 ? chop(roll, encode(lines.join(""))) : lines.map(encode)
         const { changes, objects } = plainOutcome(wire, drop)
         const passing = (wanted) => changes.filter(wanted).map(({ verdicts: _, ...change }) => change)
-        const actual = yield* informerOutcome(wire, chunks, { decode, managedFields: drop ? "drop" : "keep" })
+        const actual = yield* informerOutcome(wire, chunks, { managedFields: drop ? "drop" : "keep" })
         expect(actual, `seed ${seed}`).toEqual({
           changes: passing(() => true),
           filtered: FILTERS.map((_, i) => passing(({ verdicts }) => verdicts[i])),
@@ -174,29 +167,30 @@ describe("damaged input", () => {
     }
   }
 
-  it.each(["eager", "lazy"])("a %s line is refused, or read exactly as a full parse reads it", (decode) => {
-    const source = itemOptionsOf(decode, false)
+  it.each([false, true])("a line is refused, or read exactly as a full parse reads it (old: %s)", (old) => {
+    const source = itemOptionsOf(false)
     const roll = dice(7)
     let refused = 0
     for (let i = 0; i < 3000; i++) {
       const text = damage(roll, writeEvent(roll, "MODIFIED", randomObject(roll, 5), 0))
       const expected = read(parseLine(source, text))
       if (expected === undefined) refused++
-      expect(read(readLine(source, text, () => false)), text).toEqual(expected)
+      expect(read(readLine(source, text, () => old)), text).toEqual(expected)
     }
     expect(refused).toBeGreaterThan(1000)
     expect(refused).toBeLessThan(2900)
   })
 
-  it("a page is refused, at once or on a read, or read exactly as a full parse reads it", () => {
+  it("a page that is cut up to drop managedFields is refused, or read exactly as a full parse reads it", () => {
     const roll = dice(8)
-    const items = (decode, text) => {
-      const all = readPage(itemOptionsOf(decode, false), text).right?.items.map((item) => read({ item }))
-      return all?.includes(undefined) ? undefined : all
+    const bare = () => {
+      const made = randomObject(roll, 5)
+      return { ...made, metadata: { ...made.metadata, managedFields: undefined } }
     }
+    const items = (drop, text) => readPage(itemOptionsOf(drop), text).right?.items.map((item) => read({ item }))
     for (let i = 0; i < 1500; i++) {
-      const text = damage(roll, write(roll, { metadata: {}, items: roll.some(3, () => randomObject(roll, 5)) }, 0))
-      expect(items("lazy", text), text).toEqual(items("eager", text))
+      const text = damage(roll, write(roll, { metadata: {}, items: roll.some(3, bare) }, 0))
+      expect(items(true, text), text).toEqual(items(false, text))
     }
   })
 
@@ -217,13 +211,13 @@ describe("damaged input", () => {
 
 describe("limits", () => {
   const stopAfter = (text) => {
-    const reader = readerOf(itemOptionsOf("lazy", true))
+    const reader = readerOf(itemOptionsOf(true))
     reader.push(encode(text), [])
     return reader.stopReason
   }
 
   it("an endless line is refused as it grows past 16 MiB", () => {
-    const reader = readerOf(itemOptionsOf("eager", false))
+    const reader = readerOf(itemOptionsOf(false))
     const chunk = new Uint8Array(2 ** 20).fill(97)
     for (let i = 0; i < 16; i++) reader.push(chunk, [])
     expect(reader.stopReason).toBeUndefined()

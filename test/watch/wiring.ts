@@ -4,12 +4,7 @@ import { Recovery } from "../../src/watch/recovery.js"
 
 const resource = { group: "", version: "v1", apiVersion: "v1", kind: "ConfigMap", plural: "configmaps" }
 
-export const itemOptionsOf = (decode, dropManagedFields) => ({
-  resource,
-  decode,
-  dropManagedFields,
-  onParseError: () => {},
-})
+export const itemOptionsOf = (dropManagedFields, intake) => ({ resource, dropManagedFields, intake })
 
 /** The reader of a watch that resumes from version 1. */
 export const readerOf = (itemOptions) => {
