@@ -1,6 +1,5 @@
 import type { Change } from "../model/change.js"
 import type { Source } from "../model/source.js"
-import { versionOf } from "../store/changes.js"
 import { isAtOrPast } from "./own/overlay.js"
 
 /**
@@ -32,7 +31,7 @@ export class CacheLag {
   onChange(change: Change): void {
     const { key } = change
     if (change._tag === "Deleted") this.#unlisted.delete(key)
-    else this.#shown.set(key, (this.#shown.get(key) ?? new Set<string>()).add(versionOf(change)))
+    else this.#shown.set(key, (this.#shown.get(key) ?? new Set<string>()).add(change.object.metadata.resourceVersion))
   }
 
   /** Takes the key and version of each object on a page. */

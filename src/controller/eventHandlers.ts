@@ -9,7 +9,6 @@ import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { groupOf } from "../model/references.js"
 import type { Listener, Source } from "../model/source.js"
-import { copyableChange, replacesUnparsable } from "../store/changes.js"
 import type { ChangeHandler } from "./own/link.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
@@ -104,7 +103,7 @@ export const follow = (
     const passes = (change: Change): boolean => {
       if (change._tag === "Updated" && change.rollback) return true
       try {
-        return filters.every((filter) => filter(copyableChange(change))) || replacesUnparsable(change)
+        return filters.every((filter) => filter(change))
       } catch (thrown) {
         controller.warn(
           `A filter of ${source.resourceName} failed on ${change.key}, so the change passes`,

@@ -6,7 +6,6 @@ import type { Change } from "../model/change.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
 import { fromServerJson, type Source, type Undecodable } from "../model/source.js"
 import { compare } from "../model/Version.js"
-import { keepsField } from "../store/changes.js"
 import { readIfAllowed } from "../writes/read.js"
 import { type Departure, Departures } from "./departures.js"
 import { EventRecorder } from "./events/EventRecorder.js"
@@ -55,7 +54,11 @@ export class Lifecycle<A extends KubeObject, R> {
     const { manages } = this.#handlers
     if (change._tag === "Deleted") return this.#hasFinalizer(change.object) && this.departures.mayExist(change.key)
     if (change._tag !== "Updated") return false
-    if (this.#finalizer !== undefined && !keepsField(change, "deletionTimestamp")) return true
+    if (
+      this.#finalizer !== undefined &&
+      change.old.metadata.deletionTimestamp !== change.object.metadata.deletionTimestamp
+    )
+      return true
     return manages !== undefined && manages(change.old) !== manages(change.object)
   }
 

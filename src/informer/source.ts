@@ -20,7 +20,6 @@ import type { Listener, Namespaces, Source, Undecodable } from "../model/source.
 import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { Report } from "../plugin/reporter.js"
-import { copyableChange, replacesUnparsable } from "../store/changes.js"
 import type { Indexer } from "../store/InformerStore.js"
 import type { WatchOptions } from "../watch/events.js"
 import type { DropCounter } from "./drops.js"
@@ -192,7 +191,7 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     const { key } = change
     const onFailure = (error: PluginError): void =>
       report({ _tag: "FilterFailed", resource: this.resourceName, key, error })
-    if (pluginFilter(copyableChange(change), this.resource, onFailure) || replacesUnparsable(change)) return true
+    if (pluginFilter(change, this.resource, onFailure)) return true
     this.drops.add("filtered")
     return false
   }

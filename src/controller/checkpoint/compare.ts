@@ -8,10 +8,9 @@ import { splitKey } from "../../model/object.js"
 import { formatFields, formatLabels, parseFields, parseLabels } from "../../model/selectors.js"
 import type { Source } from "../../model/source.js"
 import { compare } from "../../model/Version.js"
-import { uidOf, versionOf } from "../../store/changes.js"
 import type { Identity, SeenObject, SourceState } from "./state.js"
 
-// Compares a checkpoint with the informers of a controller that is starting. Nothing here parses a lazy object.
+// Compares a checkpoint with the informers of a controller that is starting.
 
 /** What an informer selects, in a form that is the same however its options were spelled. */
 const selectionOf = ({ resource, watch, namespaces }: Source): ReadonlyArray<unknown> => [
@@ -95,7 +94,7 @@ export const showsRestore = (source: Source, { reached, objects }: SourceState):
   source.replay({
     onChange: (change) => {
       const seen = objects.get(change.key)
-      const version = versionOf(change)
+      const version = change.object.metadata.resourceVersion
       if (seen !== undefined) restored ||= isOlder(version, seen.version)
       else {
         const watch = watchOf(source, change.key)
@@ -126,7 +125,8 @@ export const differenceOf = (source: Source, { objects }: SourceState): Differen
   const outdated = new Map(objects)
   source.replay({
     onChange: (change) => {
-      if (isSame(objects.get(change.key), digest(uidOf(change)), versionOf(change))) outdated.delete(change.key)
+      if (isSame(objects.get(change.key), digest(change.object.metadata.uid), change.object.metadata.resourceVersion))
+        outdated.delete(change.key)
       else changed.push(change)
     },
   })

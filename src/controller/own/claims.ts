@@ -1,6 +1,5 @@
 import type { Added, Change, Updated } from "../../model/change.js"
 import type { KubeObject, Live } from "../../model/object.js"
-import { oldVersionOf } from "../../store/changes.js"
 
 /** Says that one version of an object is our own write, so that the event with that version is an echo. */
 export interface Claim {
@@ -27,7 +26,8 @@ export interface ClaimedState<A> extends Claim {
 export const isEcho = <A>(change: Added<A> | Updated<A>, claim: Claim): boolean => {
   const { follows } = claim
   if (change._tag === "Added") return follows === "anything" || follows === "nothing"
-  if (follows === "nothing" || (follows !== "anything" && oldVersionOf(change) !== follows.version)) return false
+  if (follows === "nothing" || (follows !== "anything" && change.old.metadata.resourceVersion !== follows.version))
+    return false
   return claim.isAllOurs?.(change.old, change.object) ?? true
 }
 

@@ -1,7 +1,6 @@
 import type { Change } from "../../model/change.js"
 import { type KubeObject, keyOf, type Live, splitKey } from "../../model/object.js"
 import { isOrderable } from "../../model/Version.js"
-import { versionOf } from "../../store/changes.js"
 import { type Claim, type ClaimedState, expectedChanges, isEcho, type Undelivered } from "./claims.js"
 import type { Applier, Rewrites } from "./matcher.js"
 import { type Cache, type DuringWrite, isAtOrPast, OpaqueOverlay, OrderedOverlay, type Overlay } from "./overlay.js"
@@ -228,7 +227,7 @@ export class Ledger<A extends KubeObject> {
   #writtenByKeyOf(change: Change<A>): string | undefined {
     const claims = this.#claims.get(change.key)
     if (claims === undefined || change._tag === "Deleted" || change._tag === "Resync") return undefined
-    const version = versionOf(change)
+    const version = change.object.metadata.resourceVersion
     const claim = claims.get(version)
     claims.delete(version)
     if (claims.size === 0) this.#claims.delete(change.key)

@@ -1,7 +1,6 @@
 import type { Change } from "../../model/change.js"
 import { type KubeObject, type Live, splitKey } from "../../model/object.js"
 import type { Listener, Source } from "../../model/source.js"
-import { versionOf } from "../../store/changes.js"
 import { Ledger } from "./ledger.js"
 
 /** What a controller does about one informer's changes. */
@@ -57,7 +56,10 @@ export class Link implements Listener<KubeObject> {
   deliver(change: Change): void {
     this.ledger.deliverOrHold(change, true)
     if (change._tag === "Updated" && !change.fromSnapshot)
-      this.#delivered.set(this.source.namespaces && splitKey(change.key).namespace, versionOf(change))
+      this.#delivered.set(
+        this.source.namespaces && splitKey(change.key).namespace,
+        change.object.metadata.resourceVersion,
+      )
   }
 
   onNamespaceLeft(namespace: string): void {

@@ -2,7 +2,6 @@ import type { Change } from "../../model/change.js"
 import type { KubeObject, Live } from "../../model/object.js"
 import type { Source } from "../../model/source.js"
 import { compare, isOrderable } from "../../model/Version.js"
-import { versionOf } from "../../store/changes.js"
 
 /** An informer, as far as the ledger needs it. */
 export type Cache<A extends KubeObject> = Pick<Source<A>, "versionIn" | "versionOf" | "get">
@@ -125,7 +124,12 @@ export class OpaqueOverlay<A extends KubeObject> implements Overlay<A> {
   onStoreChange(change: Change<A>): void {
     const { key } = change
     if (!this.entries.has(key) || change._tag === "Resync") return
-    if (change._tag !== "Deleted" && !change.fromSnapshot && this.#lineage.get(key)?.includes(versionOf(change))) return
+    if (
+      change._tag !== "Deleted" &&
+      !change.fromSnapshot &&
+      this.#lineage.get(key)?.includes(change.object.metadata.resourceVersion)
+    )
+      return
     this.remove(key)
   }
 
