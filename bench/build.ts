@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs"
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import * as esbuild from "esbuild"
@@ -59,7 +59,6 @@ export const build = async (folder: string): Promise<void> => {
     packages: "external",
     plugins: [published, peersInPlace],
   })
-  cpSync(join(outDir, "cli/bench/fixtures"), join(folder, "fixtures"), { recursive: true })
   // Deno resolves only the packages that the nearest manifest names.
   const dependencies = { ...manifest.dependencies, ...manifest.peerDependencies }
   writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module", dependencies }))

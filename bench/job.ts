@@ -1,13 +1,12 @@
-import { type PodState, podOf } from "../src/cli/bench/workload.js"
-import { isRecord } from "../src/internal/json.js"
+import { createHash } from "node:crypto"
+import type { Variant } from "../src/cli/bench/fleet.js"
+import { at } from "../src/internal/json.js"
 
 /** What the server sends. */
 export interface Workload {
   readonly objects: number
-  /** With none, the first sync is what is measured. */
   readonly events: number
-  /** The same Pods as a custom resource, whose keys the server sorts. */
-  readonly custom?: boolean
+  readonly variant?: Variant
   readonly tls?: boolean
   /** Packs events into HTTP chunks of 64 KB, as a buffering proxy would. The API server sends one a chunk. */
   readonly packed?: boolean
@@ -15,14 +14,13 @@ export interface Workload {
 
 /** Who reads it. The options are effect-kube's. */
 export interface Reader {
-  readonly library: "baseline" | "effect-kube" | "client-node" | "fluent-client"
+  readonly library: "baseline" | "effect-kube" | "client-node"
   readonly transport?: "fetch"
-  readonly decode?: "lazy"
   readonly managedFields?: "drop"
   readonly generationChanged?: boolean
-  readonly metadataOnly?: boolean
   readonly schema?: boolean
   readonly plugins?: boolean
+  /** So many subscribers, in place of one listener. */
   readonly subscribers?: number
 }
 
@@ -45,6 +43,10 @@ export interface Sample {
   readonly slowestHandover?: number
   /** Bytes held for each object, on the heap or off it. */
   readonly heap?: number
+  /** Microseconds of CPU for each object of the first sync. */
+  readonly sync?: number
+  /** As `heap`, but after the first sync and before any update. */
+  readonly rest?: number
   /** The longest pause of the event loop, in milliseconds. */
   readonly stall?: number
   /** Bytes of resident memory of the whole process. */
@@ -63,23 +65,20 @@ export interface Cache {
 /** Starts a cache that calls `onUpdate` for each update that it delivers. */
 export type Start = (job: Job, onUpdate: () => void) => Promise<Cache>
 
-export const CUSTOM = { group: "bench.example", version: "v1", kind: "Widget", plural: "widgets" } as const
+export const PODS = "/api/v1/pods"
 
-export const pathOf = ({ custom }: Workload): string =>
-  custom ? `/apis/${CUSTOM.group}/${CUSTOM.version}/${CUSTOM.plural}` : "/api/v1/pods"
+const digestOf = (object: unknown): string =>
+  createHash("md5")
+    .update(JSON.stringify(["metadata", "spec", "status", "data"].map((part) => at(object, part))))
+    .digest("base64")
 
-const sorted = (value: unknown): unknown => {
-  if (Array.isArray(value)) return value.map(sorted)
-  if (!isRecord(value)) return value
-  const keys = Object.keys(value).sort()
-  return Object.fromEntries(keys.map((key) => [key, sorted(value[key])]))
-}
+/** The version and a digest of each object, by uid. */
+export type Digests = Readonly<Record<string, { readonly version: unknown; readonly content: string }>>
 
-/** An object as the server sends it in a watch. */
-export const objectOf = (state: PodState, form: "pod" | "custom" | "metadata"): unknown => {
-  const pod = podOf(state)
-  if (form === "pod") return pod
-  return form === "metadata"
-    ? { kind: "PartialObjectMetadata", apiVersion: "meta.k8s.io/v1", metadata: pod.metadata }
-    : sorted({ ...pod, apiVersion: `${CUSTOM.group}/${CUSTOM.version}`, kind: CUSTOM.kind })
-}
+export const digestsOf = (objects: ReadonlyArray<unknown>): Digests =>
+  Object.fromEntries(
+    objects.map((object) => [
+      at(object, "metadata", "uid"),
+      { version: at(object, "metadata", "resourceVersion"), content: digestOf(object) },
+    ]),
+  )

@@ -18,13 +18,13 @@ const idsOf = (suites: ReadonlyArray<Suite>): string => suites.map((suite) => su
 
 const USAGE = `Usage: npm run bench -- [suite...] [options]
 
-Suites: ${idsOf(SUITES.filter((suite) => !suite.extra))}. Defaults to these, which take about half an hour.
+Suites: ${idsOf(SUITES.filter((suite) => !suite.extra))}. Defaults to these, which take about ten minutes.
 Only when named: ${idsOf(SUITES.filter((suite) => suite.extra))}.
 The live suites need etcd, kube-apiserver and kube-controller-manager, in KUBEBUILDER_ASSETS or on the PATH.
 
   --node PATH     the Node to measure on; defaults to this one
   --rounds N      runs of each row, in place of each suite's own number
-  --rows PATTERN  only the rows whose label or id matches, and the baselines
+  --rows PATTERN  only the rows whose label or id matches; name the baselines too
   --events N      events in each measured round of the live suites that watch Pods
   --warm-up N     events before the first of those rounds
   --profile DIR   write a CPU profile of each run on Node; a live suite writes DIR/SUITE/ROW.cpuprofile
@@ -33,7 +33,7 @@ The live suites need etcd, kube-apiserver and kube-controller-manager, in KUBEBU
 const versionOf = (runtime: Runtime, node: string): string =>
   /\d+\.\d+\.\d+/.exec(execFileSync(programOf(runtime, node), ["--version"], { encoding: "utf8" }))?.[0] ?? "unknown"
 
-const isPeer = (row: Row): boolean => row.id === "client-node" || row.id === "fluent-client"
+const isPeer = (row: Row): boolean => row.id.startsWith("client-node")
 
 const narrow = <S extends Suite>(suite: S, rounds: number | undefined, keep: (row: Row) => boolean): S => ({
   ...suite,
@@ -55,7 +55,7 @@ const countOf = (option: string, value: string | undefined): number | undefined 
 const writeDocs = (suite: Suite, rows: ReadonlyArray<Result>, machine: string, method: string): void => {
   const path = join(ROOT, PAGE.folder, "performance.md")
   const page = fillIn(readFileSync(path, "utf8"), `${PAGE.prefix}machine`, machine)
-  writeFileSync(path, fillIn(page, PAGE.prefix + suite.id, `${tableOf(suite, rows)}\n\n${method}`))
+  writeFileSync(path, fillIn(page, PAGE.prefix + suite.id, `${tableOf(suite, rows, false)}\n\n${method}`))
   if (PAGE.hasChart && suite.id === "live") writeFileSync(path.replace(/md$/, "svg"), chartOf(suite.title, rows))
 }
 
@@ -87,9 +87,8 @@ const main = async (): Promise<void> => {
   const pattern = new RegExp(values.rows ?? "", "i")
   // The figures for client-go come from /proc.
   const canRun = (row: Row): boolean =>
-    row.id === "client-go" ? process.platform === "linux" : !(refusal && isPeer(row))
-  const keep = (row: Row): boolean =>
-    row.id.startsWith("baseline") || ((pattern.test(row.label) || pattern.test(row.id)) && canRun(row))
+    row.id.startsWith("client-go") ? process.platform === "linux" : !(refusal && isPeer(row))
+  const keep = (row: Row): boolean => (pattern.test(row.label) || pattern.test(row.id)) && canRun(row)
   const asked = SUITES.filter((suite) => (positionals.length === 0 ? !suite.extra : positionals.includes(suite.id)))
   const suites = asked.map((suite) => narrow(resize(suite, events, warmUp), rounds, keep))
   if (suites.some((suite) => suite.rows.some(isPeer))) installPeers()
@@ -98,7 +97,7 @@ const main = async (): Promise<void> => {
   const machine =
     `${cpus()[0]?.model.trim()}, ${cpus().length} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, ${type()}. ` +
     `Node ${versionOf("node", node)}, ` +
-    `Bun ${versionOf("bun", node)}, Deno ${versionOf("deno", node)}.${refusal ? "" : ` The peers are ${PEERS}.`}`
+    `Bun ${versionOf("bun", node)}, Deno ${versionOf("deno", node)}.${refusal ? "" : ` The peer is ${PEERS}.`}`
   console.log(machine)
 
   const folder = makeBuildFolder()
@@ -124,7 +123,7 @@ const main = async (): Promise<void> => {
     if (process.stderr.isTTY) process.stderr.write("\r\x1b[K")
     const method = `Median of ${suite.rounds}, at a load average of ${loadavg()[0]?.toFixed(1)}.`
     console.log(`\n${suite.title}\n\n${tableOf(suite, rows)}\n\n${method}\n`)
-    if (values.write && !suite.extra) writeDocs(suite, rows, machine, method)
+    if (values.write && !suite.unpublished) writeDocs(suite, rows, machine, method)
   }
 }
 

@@ -14,8 +14,8 @@ export const peersRefuse = (nodeVersion: string): string | undefined => {
   const [major = 0, minor = 0] = nodeVersion.split(".").map(Number)
   return major > 22 || (major === 22 && minor >= 19)
     ? undefined
-    : `${PEERS} need Node 22.19 or later, and this is Node ${nodeVersion}, so they are left out.\n` +
-        "To include them, use a newer Node, or name one: npm run bench -- --node /path/to/node"
+    : `${PEERS} needs Node 22.19 or later, and this is Node ${nodeVersion}, so it is left out.\n` +
+        "To include it, use a newer Node, or name one: npm run bench -- --node /path/to/node"
 }
 
 /** Installs the peers from their lock file, unless those versions are there already. */

@@ -3,7 +3,7 @@ import type { ControllerJob, Watcher, WebhookJob } from "./live/job.js"
 import { SHARD_SUITES, type ShardSuite } from "./shardPlan.js"
 
 export type Runtime = "node" | "bun" | "deno"
-export type MemoryCase = "baseline" | "defaults" | "drop" | "lazy" | "old" | "repeated" | "trickle"
+export type MemoryCase = "baseline" | "defaults" | "old" | "repeated"
 export type ControllerCase = "queue" | "filtered" | "unfiltered" | "merge"
 
 /** What a worker that does all its rounds in one process is told. */
@@ -21,6 +21,8 @@ export interface Row {
   readonly targets?: Partial<Record<keyof Sample, number>>
   /** Targets for what should be high, as a multiple of the baseline. */
   readonly atLeast?: Partial<Record<keyof Sample, number>>
+  /** A target that is another row's figure. */
+  readonly noMoreThan?: { readonly row: string; readonly measure: keyof Sample }
   /** Targets in seconds or bytes, which need no baseline. */
   readonly within?: Partial<Record<keyof Sample, number>>
 }
@@ -28,10 +30,14 @@ export interface Row {
 export interface HttpRow extends Row {
   readonly reader: Reader
   readonly workload: Workload
+  /** Defaults to Node. */
+  readonly runtime?: Runtime
 }
 
 export interface LiveRow extends Row {
   readonly watcher: Watcher
+  /** Defaults to Node. */
+  readonly runtime?: Runtime
 }
 
 export interface Table {
@@ -39,14 +45,15 @@ export interface Table {
   readonly title: string
   readonly unit: string
   readonly rounds: number
-  /** For comparing one commit with another. It runs only when it is named, and the manual has no table for it. */
+  /** It runs only when it is named. */
   readonly extra?: true
+  /** For comparing one commit with another. The manual has no table for it. */
+  readonly unpublished?: true
 }
 
 /** Caches of the Pods on a real API server. */
 export interface LiveSuite extends Table {
   readonly worker: "live"
-  readonly runtime: Runtime
   /** `warmUp` events come first, and then `events` in each round. */
   readonly size: { readonly objects: number; readonly warmUp: number; readonly events: number }
   readonly rows: ReadonlyArray<LiveRow>
@@ -97,109 +104,85 @@ const sdk = (id: string, label: string, options: Omit<Reader, "library">, target
   targets,
 })
 
-const LAZY = { decode: "lazy", generationChanged: true } as const
-const DROP = { managedFields: "drop" } as const
-
 const baseline: Entry = { id: "baseline", label: "Baseline", reader: { library: "baseline" } }
-const peers: ReadonlyArray<Entry> = [
-  { id: "client-node", label: "@kubernetes/client-node", reader: { library: "client-node" } },
-  { id: "fluent-client", label: "kubernetes-fluent-client", reader: { library: "fluent-client" } },
-]
-const defaults = sdk("defaults", "Defaults", {})
-const drop = sdk("drop", "Drop managedFields", DROP)
-const lazy = sdk("lazy", "Lazy, generationChanged", LAZY)
+const clientNode: Entry = { id: "client-node", label: "@kubernetes/client-node", reader: { library: "client-node" } }
+const ours = (targets?: Row["targets"]): Entry => sdk("defaults", "effect-kube", {}, targets)
+
+const named = <R extends Row>(rows: ReadonlyArray<R>, variant: string | undefined): Array<R> =>
+  rows.map((row) => (variant ? { ...row, id: `${row.id} ${variant}`, label: `${row.label}, ${variant}` } : row))
 
 const on = (workload: Workload, entries: ReadonlyArray<Entry>, variant?: string): Array<HttpRow> =>
-  entries.map((entry) => ({
-    ...entry,
-    workload,
-    ...(variant && { id: `${entry.id} ${variant}`, label: `${entry.label}, ${variant}` }),
-  }))
+  named(
+    entries.map((entry) => ({ ...entry, workload })),
+    variant,
+  )
 
-const pods: Workload = { objects: 5000, events: 60_000 }
+/** The rows on Bun and then on Deno, each with its own baseline. The targets are for Node. */
+const elsewhere = <R extends Row>(rows: ReadonlyArray<R>): Array<R> => [
+  ...named(
+    rows.map((row) => ({ ...row, runtime: "bun", targets: {} })),
+    "Bun",
+  ),
+  ...named(
+    rows.map((row) => ({ ...row, runtime: "deno", targets: {} })),
+    "Deno",
+  ),
+]
 
-/** For the suites that have no target, to keep a full run short. */
-const fewer: Workload = { ...pods, events: 30_000 }
+const fleet: Workload = { objects: 20_000, events: 60_000 }
+const smaller: Workload = { objects: 5000, events: 30_000 }
+const FLEET_TARGETS = { sync: 0.95, rest: 0.3, cpu: 0.45, heap: 0.45 }
 
-const inMemory = (runtime: Runtime, name: string): Suite => ({
-  id: `memory-${runtime}`,
-  title: `In memory, on ${name}`,
-  unit: "event",
-  rounds: 7,
-  worker: "memory",
-  runtime,
-  size: { objects: 1000, events: 12_000 },
-  rows: [
-    baseline,
-    defaults,
-    drop,
-    lazy,
-    { id: "trickle", label: "Lazy, generationChanged, one at a time" },
-    { id: "old", label: "Old events", targets: { cpu: 0.07 } },
-    { id: "repeated", label: "Repeated events", targets: { cpu: 0.07 } },
-  ],
-})
-
-const liveSdk = (
-  id: string,
-  label: string,
-  options: Omit<Watcher, "library">,
-  targets: Row["targets"] = {},
-): LiveRow => ({
+const liveSdk = (id: string, label: string, options: Omit<Watcher, "library">, cpu?: number): LiveRow => ({
   id,
   label,
   watcher: { library: "effect-kube", ...options },
-  targets,
+  targets: cpu === undefined ? {} : { cpu },
 })
 
-const liveRows: ReadonlyArray<LiveRow> = [
-  { id: "baseline", label: "Baseline", watcher: { library: "baseline" } },
+const liveBaseline: LiveRow = { id: "baseline", label: "Baseline", watcher: { library: "baseline" } }
+const livePeers: ReadonlyArray<LiveRow> = [
   { id: "client-node", label: "@kubernetes/client-node", watcher: { library: "client-node" } },
-  {
-    id: "client-go",
-    label: "client-go, protobuf (kube-controller-manager, Pod GC only)",
-    watcher: { library: "client-go" },
-  },
-  liveSdk("listen", "listen, every change", { listen: true }, { cpu: 0.9, rss: 1 }),
-  liveSdk("listen-drop", "listen, drop managedFields", { listen: true, ...DROP }, { cpu: 0.7 }),
-  liveSdk("subscribe", "subscribe, every change", {}, { cpu: 1.15, rss: 1 }),
-  liveSdk("chunks", "subscribe, every change, runForEachChunk", { byChunk: true }, { cpu: 1.15, rss: 1 }),
-  liveSdk("lazy", "subscribe, lazy, generationChanged", LAZY, { cpu: 0.6 }),
-  liveSdk(
-    "batch",
-    "subscribe, lazy, generationChanged, batchWindow 25 ms",
-    { ...LAZY, batchWindow: "25 millis" },
-    { cpu: 0.4 },
-  ),
-  liveSdk(
-    "fetch",
-    "subscribe, lazy, generationChanged, FetchHttpClient",
-    { ...LAZY, transport: "fetch" },
-    { cpu: 1.05 },
-  ),
+  { id: "client-go", label: "client-go, protobuf", watcher: { library: "client-go" } },
 ]
-
-/** The targets and the peers are for Node. */
-const live = (runtime: Runtime, name: string): Suite => ({
-  id: runtime === "node" ? "live" : `live-${runtime}`,
-  title: `Watching 1,000 Pods on a real API server, on ${name}`,
-  unit: "event",
-  rounds: 3,
-  worker: "live",
-  runtime,
-  size: { objects: 1000, warmUp: 4000, events: 4000 },
-  rows:
-    runtime === "node"
-      ? liveRows
-      : liveRows
-          .filter(({ watcher }) => watcher.library === "baseline" || watcher.library === "effect-kube")
-          .map((row) => ({ ...row, targets: {} })),
-})
+const listen = liveSdk("listen", "listen, every change", { listen: true }, 0.55)
+const FILTERED = { generationChanged: true }
 
 export const SUITES: ReadonlyArray<Suite> = [
-  live("node", "Node"),
-  live("bun", "Bun"),
-  live("deno", "Deno"),
+  {
+    id: "live",
+    title: "Watching 1,000 Pods on a real API server, on Node",
+    unit: "event",
+    rounds: 3,
+    worker: "live",
+    size: { objects: 1000, warmUp: 6000, events: 2000 },
+    rows: [
+      liveBaseline,
+      ...livePeers,
+      listen,
+      liveSdk("subscribe", "subscribe, every change", {}, 0.85),
+      liveSdk("filtered", "subscribe, generationChanged", FILTERED, 0.55),
+      liveSdk("fetch", "subscribe, generationChanged, FetchHttpClient", { ...FILTERED, transport: "fetch" }, 0.9),
+    ],
+  },
+  {
+    id: "live-runtimes",
+    title: "Watching 1,000 Pods on a real API server, on Bun and Deno",
+    unit: "event",
+    rounds: 3,
+    worker: "live",
+    size: { objects: 1000, warmUp: 4000, events: 1500 },
+    rows: elsewhere([liveBaseline, listen]),
+  },
+  {
+    id: "live-large",
+    title: "Watching 20,000 Pods on a real API server, on Node",
+    unit: "event",
+    rounds: 3,
+    worker: "live",
+    size: { objects: 20_000, warmUp: 3000, events: 1000 },
+    rows: [liveBaseline, ...livePeers, { ...listen, targets: {}, noMoreThan: { row: "client-go", measure: "rss" } }],
+  },
   {
     id: "live-controller",
     title: "Bringing 1,000 custom objects to rest on a real API server",
@@ -209,11 +192,12 @@ export const SUITES: ReadonlyArray<Suite> = [
     size: { objects: 1000 },
     rows: [
       { id: "baseline", label: "Baseline", library: "baseline" },
-      { id: "controller", label: "Controller.run", library: "effect-kube", targets: { cpu: 1.5, requests: 1 } },
+      { id: "controller", label: "Controller.run", library: "effect-kube", targets: { cpu: 1.3, requests: 1 } },
     ],
   },
   {
     id: "live-webhook",
+    extra: true,
     title: "Reviewing a Pod for a real API server",
     unit: "review",
     rounds: 3,
@@ -228,6 +212,7 @@ export const SUITES: ReadonlyArray<Suite> = [
   },
   {
     id: "live-pass",
+    extra: true,
     title: "A pass over 1,000 custom objects with two children each, when nothing has changed",
     unit: "object",
     rounds: 9,
@@ -239,83 +224,96 @@ export const SUITES: ReadonlyArray<Suite> = [
     ],
   },
   {
-    id: "watch",
-    title: "Watching 5,000 Pods through 60,000 events",
-    unit: "event",
-    rounds: 5,
-    worker: "http",
-    rows: on(pods, [
-      baseline,
-      ...peers,
-      { ...defaults, targets: { cpu: 1.1 } },
-      { ...drop, targets: { cpu: 0.7, heap: 0.4 } },
-      { ...lazy, targets: { cpu: 0.35, heap: 0.6 } },
-      sdk("lazy-drop", "Lazy, generationChanged, drop", { ...LAZY, ...DROP }),
-      sdk("metadata", "Metadata only, drop", { metadataOnly: true, ...DROP }),
-    ]),
-  },
-  {
-    id: "sync",
-    title: "First sync of 20,000 Pods",
-    unit: "object",
-    rounds: 3,
-    worker: "http",
-    rows: on({ objects: 20_000, events: 0 }, [
-      { ...baseline, label: "Baseline: one unpaged list" },
-      ...peers,
-      { ...defaults, targets: { cpu: 1.15, stall: 0.15 } },
-      drop,
-      sdk("lazy", "Lazy", { decode: "lazy" }),
-    ]),
-  },
-  {
-    id: "features",
-    extra: true,
-    title: "Hooks, subscribers and custom resources",
+    id: "cache",
+    title: "A first sync of 20,000 Pods, and then a backlog of 60,000 events",
     unit: "event",
     rounds: 3,
+    worker: "http",
+    rows: on(fleet, [baseline, clientNode, ours(FLEET_TARGETS)]),
+  },
+  {
+    id: "cache-variants",
+    title: "The same with other objects",
+    unit: "event",
+    rounds: 1,
     worker: "http",
     rows: [
-      ...on(fewer, [
-        baseline,
-        sdk("plugins", "Three plugins, each with both hooks", { plugins: true }),
-        sdk("subscribers", "Ten subscribers", { subscribers: 10 }),
-      ]),
+      ...on({ ...fleet, variant: "sorted" }, [baseline, ours(FLEET_TARGETS)], "sorted keys"),
       ...on(
-        { ...fewer, custom: true },
-        [baseline, defaults, lazy, sdk("schema", "Schema", { schema: true })],
-        "custom",
+        { ...fleet, variant: "unrelated" },
+        [baseline, ours({ sync: 1.25, rest: 0.65, cpu: 0.5, heap: 0.85 })],
+        "unrelated Pods",
+      ),
+      ...on(
+        { ...fleet, variant: "secrets" },
+        [baseline, ours({ sync: 1.25, rest: 1.1, cpu: 0.9, heap: 1.1 })],
+        "as Secrets",
       ),
     ],
   },
   {
+    id: "cache-runtimes",
+    title: "The same on Bun and Deno",
+    unit: "event",
+    rounds: 1,
+    worker: "http",
+    rows: elsewhere(on(fleet, [baseline, ours()])),
+  },
+  {
+    id: "features",
+    extra: true,
+    unpublished: true,
+    title: "Options, hooks, subscribers and Schemas",
+    unit: "event",
+    rounds: 3,
+    worker: "http",
+    rows: on(smaller, [
+      baseline,
+      ours(),
+      sdk("drop", "Drop managedFields", { managedFields: "drop" }),
+      sdk("plugins", "Three plugins, each with both hooks", { plugins: true }),
+      sdk("subscribers", "Ten subscribers, generationChanged", { subscribers: 10, ...FILTERED }),
+      sdk("schema", "Schema", { schema: true }),
+    ]),
+  },
+  {
     id: "transport",
     extra: true,
+    unpublished: true,
     title: "Transports",
     unit: "event",
     rounds: 3,
     worker: "http",
     rows: [
       ...on(
-        { ...fewer, tls: true },
-        [baseline, defaults, lazy, sdk("fetch", "Lazy, FetchHttpClient", { ...LAZY, transport: "fetch" })],
+        { ...smaller, tls: true },
+        [baseline, ours(), sdk("fetch", "FetchHttpClient", { transport: "fetch" })],
         "TLS",
       ),
-      ...on({ ...fewer, packed: true }, [baseline, defaults, drop, lazy], "64 KB chunks"),
+      ...on({ ...smaller, packed: true }, [baseline, ours()], "64 KB chunks"),
     ],
   },
   {
-    id: "scale",
+    id: "replay",
     extra: true,
-    title: "Watching 50,000 Pods through 60,000 events",
+    unpublished: true,
+    title: "Events that the cache has seen already, from memory",
     unit: "event",
-    rounds: 3,
-    worker: "http",
-    rows: on({ ...pods, objects: 50_000 }, [baseline, defaults, lazy]),
+    rounds: 7,
+    worker: "memory",
+    runtime: "node",
+    size: { objects: 1000, events: 12_000 },
+    rows: [
+      baseline,
+      { id: "defaults", label: "New events" },
+      { id: "old", label: "Old events", targets: { cpu: 0.07 } },
+      { id: "repeated", label: "Repeated events", targets: { cpu: 0.07 } },
+    ],
   },
   {
     id: "controller",
     extra: true,
+    unpublished: true,
     title: "The controller, on 2,000 small objects",
     unit: "object",
     rounds: 3,
@@ -330,7 +328,4 @@ export const SUITES: ReadonlyArray<Suite> = [
     ],
   },
   ...SHARD_SUITES,
-  inMemory("node", "Node"),
-  inMemory("bun", "Bun"),
-  inMemory("deno", "Deno"),
 ]

@@ -12,11 +12,13 @@ export interface Result extends Row {
 }
 
 const COLUMNS: ReadonlyArray<{ measure: Measure; name: string; title: (unit: string) => string; scale: number }> = [
+  { measure: "sync", name: "sync", title: () => "First sync, µs/object", scale: 1 },
+  { measure: "rest", name: "at rest", title: () => "Heap at rest, KB/object", scale: 1000 },
   { measure: "cpu", name: "CPU", title: (unit) => `CPU, µs/${unit}`, scale: 1 },
   { measure: "throughput", name: "throughput", title: () => "Reconciles/s", scale: 1 },
   { measure: "handover", name: "median", title: () => "Median, s", scale: 1 },
   { measure: "slowestHandover", name: "slowest", title: () => "Slowest, s", scale: 1 },
-  { measure: "heap", name: "memory", title: () => "Memory, KB/object", scale: 1000 },
+  { measure: "heap", name: "after churn", title: () => "Heap after churn, KB/object", scale: 1000 },
   { measure: "stall", name: "stall", title: () => "Longest stall, ms", scale: 1 },
   { measure: "rss", name: "memory", title: () => "Resident memory, MiB", scale: 2 ** 20 },
   { measure: "requests", name: "requests", title: (unit) => `Requests/${unit}`, scale: 1 },
@@ -30,7 +32,7 @@ export const summarise = (
   samples: ReadonlyMap<string, ReadonlyArray<Sample>>,
 ): Array<Result> => {
   let baseline: Result["values"] = {}
-  return rows.map(({ id, label, targets = {}, atLeast = {}, within = {} }) => {
+  return rows.map(({ id, label, targets = {}, atLeast = {}, within = {}, noMoreThan }) => {
     const values: Result["values"] = {}
     const ratios: Result["ratios"] = {}
     if (id.startsWith("baseline")) baseline = values
@@ -41,12 +43,16 @@ export const summarise = (
       const base = baseline[measure]
       if (base !== undefined) ratios[measure] = median(taken) / base
     }
-    return { id, label, targets, atLeast, within, values, ratios }
+    const rival = noMoreThan && samples.get(noMoreThan.row)?.flatMap((sample) => sample[noMoreThan.measure] ?? [])
+    const base = noMoreThan && baseline[noMoreThan.measure]
+    const bound = rival?.length && base ? { [noMoreThan.measure]: Number((median(rival) / base).toFixed(3)) } : {}
+    return { id, label, targets: { ...targets, ...bound }, atLeast, within, values, ratios }
   })
 }
 
 /** `excess` is how far a figure is on the wrong side of its target, as a fraction of that. */
-const outcome = (excess: number): string => (excess <= 0 ? "met" : `MISSED by ${Math.ceil(excess * 100)}%`)
+const outcome = (excess: number): string =>
+  excess <= 0 ? `met by ${Math.floor(-excess * 100)}%` : `MISSED by ${Math.ceil(excess * 100)}%`
 
 const verdict = ({ targets, atLeast, within, values, ratios }: Result): string =>
   COLUMNS.flatMap(({ measure, name }) => {
@@ -59,9 +65,9 @@ const verdict = ({ targets, atLeast, within, values, ratios }: Result): string =
     return `${name} ≤ ${target}× ${outcome(ratio / target - 1)}`
   }).join("; ")
 
-export const tableOf = (suite: Pick<Suite, "unit">, results: ReadonlyArray<Result>): string => {
+export const tableOf = (suite: Pick<Suite, "unit">, results: ReadonlyArray<Result>, withTargets = true): string => {
   const columns = COLUMNS.filter(({ measure }) => results.some((result) => result.values[measure] !== undefined))
-  const judged = results.some((result) => verdict(result) !== "")
+  const judged = withTargets && results.some((result) => verdict(result) !== "")
   const cells = ({ values, ratios }: Result): Array<string> =>
     columns.map(({ measure, scale }) => {
       const [value, ratio] = [values[measure], ratios[measure]]
@@ -69,7 +75,7 @@ export const tableOf = (suite: Pick<Suite, "unit">, results: ReadonlyArray<Resul
     })
   return table(
     ["", ...columns.map(({ title }) => title(suite.unit)), ...(judged ? ["Target"] : [])],
-    results.map((result) => [result.label, ...cells(result), verdict(result)]),
+    results.map((result) => [result.label, ...cells(result), ...(judged ? [verdict(result)] : [])]),
   )
 }
 

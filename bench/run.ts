@@ -2,14 +2,14 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { join } from "node:path"
 import { createInterface } from "node:readline"
-import type { Job, Workload } from "./job.js"
+import type { Job } from "./job.js"
 import { runControllerSuite } from "./live/controllerSuite.js"
 import { runPassSuite } from "./live/passSuite.js"
 import { runShardSuite } from "./live/shardSuite.js"
 import { runWatchSuite } from "./live/watchSuite.js"
 import { runWebhookSuite } from "./live/webhookSuite.js"
 import type { HttpRow, InProcessJob, Runtime, Suite } from "./plan.js"
-import { type Server, serve } from "./server.js"
+import { serve } from "./server.js"
 import { programOf, type Site } from "./site.js"
 
 const PATIENCE = 180_000
@@ -20,7 +20,7 @@ async function* work(site: Site, runtime: Runtime, worker: string, job: Job | In
   const flags = {
     node: ["--expose-gc", ...profile],
     bun: ["--expose-gc"],
-    deno: ["run", "--v8-flags=--expose-gc", "--allow-read", "--allow-env", "--allow-sys"],
+    deno: ["run", "--v8-flags=--expose-gc", "--allow-read", "--allow-env", "--allow-sys", "--allow-net=127.0.0.1"],
   }
   const script = join(site.folder, `${worker}.js`)
   const child = spawn(programOf(runtime, site.node), [...flags[runtime], script, JSON.stringify(job)], {
@@ -39,20 +39,21 @@ async function* work(site: Site, runtime: Runtime, worker: string, job: Job | In
   if (code !== 0) throw new Error(`the ${worker} worker ended with ${signal ?? code} on ${JSON.stringify(job)}`)
 }
 
+/** One workload after another, since a server holds all of its events in memory. */
 const overHttp = async (site: Site, rows: ReadonlyArray<HttpRow>, rounds: number): Promise<void> => {
-  const servers = new Map<Workload, Server>()
-  try {
-    for (let round = 0; round < rounds; round++) {
-      for (const { id, reader, workload } of rows) {
-        const server = servers.get(workload) ?? (await serve(workload, site.folder))
-        servers.set(workload, server)
-        const job: Job = { reader, workload, server: server.url, kubeconfig: server.kubeconfig }
-        const env = { KUBECONFIG: server.kubeconfig, NODE_EXTRA_CA_CERTS: server.ca }
-        for await (const sample of work(site, "node", "http", job, env)) site.onSample(id, sample)
+  for (const workload of new Set(rows.map((row) => row.workload))) {
+    const server = await serve(workload, site.folder)
+    const env = { KUBECONFIG: server.kubeconfig, NODE_EXTRA_CA_CERTS: server.ca }
+    try {
+      for (let round = 0; round < rounds; round++) {
+        for (const { id, reader, runtime = "node" } of rows.filter((row) => row.workload === workload)) {
+          const job: Job = { reader, workload, server: server.url, kubeconfig: server.kubeconfig }
+          for await (const sample of work(site, runtime, "http", job, env)) site.onSample(id, sample)
+        }
       }
+    } finally {
+      server.close()
     }
-  } finally {
-    for (const server of servers.values()) server.close()
   }
 }
 

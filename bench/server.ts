@@ -4,10 +4,10 @@ import * as http from "node:http"
 import * as https from "node:https"
 import { join } from "node:path"
 import { Readable } from "node:stream"
+import { makeFleet } from "../src/cli/bench/fleet.js"
 import { chunksOf, lineOf } from "../src/cli/bench/wire.js"
-import { historyOf, listVersionOf } from "../src/cli/bench/workload.js"
 import { LOOPBACK, makeAuthority } from "../src/host/control-plane/certificates.js"
-import { CUSTOM, objectOf, pathOf, type Workload } from "./job.js"
+import { digestsOf, PODS, type Workload } from "./job.js"
 
 /** A server of one workload, on loopback. */
 export interface Server {
@@ -22,6 +22,8 @@ interface Content {
   readonly page: (from: number, limit: number) => Buffer
   /** The body of the watch, with HTTP's chunk framing in place, so that sending it costs next to nothing. */
   readonly watch: ReadonlyArray<Buffer>
+  /** The digests of the objects after the last event, as JSON. */
+  readonly final: string
 }
 
 const POD_KIND = '"kind":"Pod","apiVersion":"v1",'
@@ -33,21 +35,23 @@ const frame = (bytes: Uint8Array): Array<Uint8Array> => [
   Buffer.from("\r\n"),
 ]
 
-const contentOf = (workload: Workload, form: "pod" | "custom" | "metadata"): Content => {
-  const history = historyOf(workload.objects, workload.events)
-  const items = history.initial.map((state) => JSON.stringify(objectOf(state, form)).replace(POD_KIND, ""))
-  const lines = history.updates.map((state) => lineOf("MODIFIED", objectOf(state, form)))
+const contentOf = (workload: Workload): Content => {
+  const fleet = makeFleet({ size: workload.objects, variant: workload.variant })
+  const resourceVersion = fleet.version()
+  const items = fleet.pods().map((pod) => JSON.stringify(pod).replace(POD_KIND, ""))
+  const lines = Array.from({ length: workload.events }, () => lineOf("MODIFIED", fleet.update()))
   const chunks = workload.packed ? chunksOf(lines) : lines.map((line) => Buffer.from(line))
   const pages = new Map<string, Buffer>()
   const render = (from: number, to: number): string => {
     const token = to < items.length ? { continue: String(to) } : {}
-    const metadata = JSON.stringify({ ...token, resourceVersion: listVersionOf(history) })
+    const metadata = JSON.stringify({ ...token, resourceVersion })
     const list = items.slice(from, to).join(",")
-    return form === "custom"
-      ? `{"apiVersion":"${CUSTOM.group}/${CUSTOM.version}","items":[${list}],"kind":"${CUSTOM.kind}List","metadata":${metadata}}\n`
+    return workload.variant === "sorted"
+      ? `{"apiVersion":"v1","items":[${list}],"kind":"PodList","metadata":${metadata}}\n`
       : `{"kind":"PodList","apiVersion":"v1","metadata":${metadata},"items":[${list}]}\n`
   }
   return {
+    final: JSON.stringify(digestsOf(fleet.pods())),
     page: (from, limit) => {
       const page = pages.get(`${from}+${limit}`) ?? Buffer.from(render(from, from + limit))
       pages.set(`${from}+${limit}`, page)
@@ -61,8 +65,7 @@ const contentOf = (workload: Workload, form: "pod" | "custom" | "metadata"): Con
 
 /** Serves lists at once. It holds a watch's events back until `/release` is asked for, so that a run can time them alone. */
 export const serve = async (workload: Workload, folder: string): Promise<Server> => {
-  const whole = contentOf(workload, workload.custom ? "custom" : "pod")
-  let partial: Content | undefined
+  const content = contentOf(workload)
   const signals = new EventTarget()
   let release: (() => void) | undefined
 
@@ -70,10 +73,8 @@ export const serve = async (workload: Workload, folder: string): Promise<Server>
     const { pathname, searchParams: query } = new URL(request.url ?? "", "http://server")
     if (pathname === "/watching" && release === undefined) await once(signals, "watching")
     if (pathname === "/release") release?.()
-    if (pathname !== pathOf(workload)) return void response.end()
-    const metadataOnly = request.headers.accept?.includes("PartialObjectMetadata")
-    if (metadataOnly) partial ??= contentOf(workload, "metadata")
-    const content = (metadataOnly && partial) || whole
+    if (pathname === "/final") return void response.end(content.final)
+    if (pathname !== PODS) return void response.end()
     response.writeHead(200, { "content-type": "application/json" })
     if (!query.has("watch")) {
       return void response.end(content.page(Number(query.get("continue")), Number(query.get("limit") ?? Infinity)))

@@ -12,7 +12,7 @@ export interface ShardSuite extends Table {
 
 /** The times are the defaults. */
 const sharding = { shards: 16, leaseDuration: 15_000, renewDeadline: 10_000, retryPeriod: 2000 }
-const common = { worker: "live-shards", unit: "reconcile", size: { objects: 1000 }, sharding } as const
+const common = { worker: "live-shards", extra: true, unit: "reconcile", size: { objects: 1000 }, sharding } as const
 
 export const SHARD_SUITES: ReadonlyArray<ShardSuite> = [
   {

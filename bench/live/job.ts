@@ -9,12 +9,10 @@ export interface Access {
 }
 
 /** Who watches the Pods. The options are effect-kube's. */
-export interface Watcher extends Pick<Reader, "transport" | "decode" | "managedFields" | "generationChanged"> {
+export interface Watcher extends Pick<Reader, "transport" | "generationChanged"> {
   readonly library: "baseline" | "effect-kube" | "client-node" | "client-go"
   /** Uses `Informer.listen` in place of `subscribe`. */
   readonly listen?: boolean
-  /** Consumes `subscribe` with `Stream.runForEachChunk`, in place of `Stream.runForEach`. */
-  readonly byChunk?: boolean
   readonly batchWindow?: `${number} millis`
 }
 

@@ -1,5 +1,4 @@
 import type { HttpClient } from "@effect/platform/HttpClient"
-import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
@@ -17,22 +16,18 @@ const transportOf = async (job: WatcherJob): Promise<Layer.Layer<Connection | Ht
 
 /** An informer with one listener or subscriber. It runs until the process ends, and its failure ends the process. */
 export const sdkWatcher: StartWatcher = async (job, onUpdate) => {
-  const { decode, managedFields, batchWindow, generationChanged, listen, byChunk } = job.watcher
+  const { batchWindow, generationChanged, listen } = job.watcher
   const filter = generationChanged ? Filter.generationChanged : undefined
   const kube = Layer.provide(Kube.layer(), await transportOf(job))
   return new Promise((resolve) => {
     const program = Effect.gen(function* () {
-      const pods = yield* Informer.make(Kinds.Pod, { decode, managedFields, batchWindow })
+      const pods = yield* Informer.make(Kinds.Pod, { batchWindow })
       let missing = (yield* pods.list).length
       const onChange = (change: { readonly _tag: string }): void => {
         if (change._tag === "Updated") onUpdate()
         else if (change._tag === "Added" && --missing === 0) resolve({ list: () => Effect.runPromise(pods.list) })
       }
       if (listen) yield* Informer.listen(pods, onChange, { filter })
-      else if (byChunk)
-        yield* Stream.runForEachChunk(pods.subscribe({ filter }), (chunk) =>
-          Effect.sync(() => Chunk.forEach(chunk, onChange)),
-        )
       else yield* Stream.runForEach(pods.subscribe({ filter }), (change) => Effect.sync(() => onChange(change)))
       yield* Effect.never
     })

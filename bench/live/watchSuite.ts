@@ -26,14 +26,13 @@ const startSubject = async (
   site: Site,
   cluster: Cluster,
   suite: LiveSuite,
-  { id, watcher }: LiveRow,
+  { id, watcher, runtime = "node" }: LiveRow,
   written: Readonly<Written>,
 ): Promise<Subject> => {
   if (watcher.library === "client-go") {
     const usage = await startClientGo(cluster)
     return { id, usage: async () => usage() }
   }
-  const { runtime } = suite
   const profile = runtime === "node" ? profileOf(site, suite.id, id) : undefined
   const job: WatcherJob = { ...cluster.access, watcher, profile }
   const child = await startChild<WatcherCommands>(site, cluster, { name: id, runtime, script: "watcher", job })

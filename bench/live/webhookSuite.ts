@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { setTimeout } from "node:timers/promises"
-import { podOf } from "../../src/cli/bench/workload.js"
+import { makeFleet } from "../../src/cli/bench/fleet.js"
 import { issueServing, makeCa } from "../../src/host/x509.js"
 import type { LiveWebhookSuite } from "../plan.js"
 import { profileOf, type Site } from "../site.js"
@@ -41,7 +41,7 @@ export const runWebhookSuite = (site: Site, suite: LiveWebhookSuite): Promise<vo
     )
     await setTimeout(REGISTRATION_MILLIS)
 
-    const { metadata, spec } = podOf({ index: 0, version: 0, generation: 1, restarts: 0, release: 0, config: 0 })
+    const { metadata, spec } = makeFleet({ size: 1 }).update()
     const { name, namespace, labels, annotations, ownerReferences } = metadata
     const pod = { metadata: { name, labels, annotations, ownerReferences }, spec }
     await api.send("POST", "/api/v1/namespaces", { metadata: { name: namespace } })

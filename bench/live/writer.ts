@@ -1,5 +1,5 @@
 // Creates the Pods and updates them, in a process of its own.
-import { type PodState, podOf } from "../../src/cli/bench/workload.js"
+import { makeFleet } from "../../src/cli/bench/fleet.js"
 import { makeApi } from "./api.js"
 import { readJob, serve } from "./commands.js"
 import { concurrently } from "./concurrently.js"
@@ -15,35 +15,40 @@ export type WriterCommands = {
 }
 
 const WRITERS = 4
+const CREATORS = 16
 const GENERATION_EVERY = 20
 
-// The managers of the fixture, which give the Pods the same `managedFields`.
+// The managers of the fleet, which give the Pods the same `managedFields`.
 const AS_CONTROLLER = "?fieldManager=kube-controller-manager"
 const AS_KUBELET = "/status?fieldManager=kubelet"
 
 const api = makeApi(readJob<Access>())
-const podAt = (index: number): ReturnType<typeof podOf> => {
-  const state: PodState = { index, version: 0, generation: 1, restarts: 0, release: 0, config: 0 }
-  return podOf(state)
-}
 
 const paths: Array<string> = []
+const unready = new Set<string | undefined>()
 let writes = 0
 let random = 1
 
 const create: WriterCommands["create"] = async (objects) => {
-  const pods = Array.from({ length: objects }, (_, index) => podAt(index))
+  const pods = makeFleet({ size: objects }).pods()
+  const createAll = (path: string, names: Iterable<string | undefined>): Promise<unknown> =>
+    concurrently(CREATORS, [...new Set(names)], (name) => api.send("POST", path, { metadata: { name } }))
   // Without their Node, the Pod garbage collector would delete the Pods.
-  await api.send("POST", "/api/v1/nodes", { metadata: { name: podAt(0).spec?.nodeName } })
-  for (const name of new Set(pods.map((pod) => pod.metadata.namespace)))
-    await api.send("POST", "/api/v1/namespaces", { metadata: { name } })
-  await concurrently(WRITERS, pods, async ({ metadata, spec, status }) => {
-    const { name, namespace, labels, annotations, ownerReferences } = metadata
+  await createAll(
+    "/api/v1/nodes",
+    pods.map(({ spec }) => spec?.nodeName),
+  )
+  await createAll(
+    "/api/v1/namespaces",
+    pods.map(({ metadata }) => metadata.namespace),
+  )
+  await concurrently(CREATORS, pods, async ({ metadata, spec, status }) => {
+    const { name, generateName, namespace, labels, annotations, ownerReferences } = metadata
     const collection = `/api/v1/namespaces/${namespace}/pods`
     // Admission adds these, and they have no manager then.
     const { tolerations: _tolerations, priority: _priority, preemptionPolicy: _policy, ...given } = spec ?? {}
     await api.send("POST", collection + AS_CONTROLLER, {
-      metadata: { name, labels, annotations, ownerReferences },
+      metadata: { name, generateName, labels, annotations, ownerReferences },
       spec: given,
     })
     await api.send("PATCH", `${collection}/${name}${AS_KUBELET}`, { status }, "application/merge-patch+json")
@@ -55,11 +60,22 @@ const create: WriterCommands["create"] = async (objects) => {
 const write = (changesGeneration: boolean): Promise<string> => {
   random = (random * 48271) % 2147483647
   writes++
-  const [suffix, path, value] = changesGeneration
-    ? [AS_CONTROLLER, "/spec/containers/0/image", `registry.example/shop/web:3.${writes}`]
-    : [AS_KUBELET, "/status/containerStatuses/0/restartCount", writes]
-  const patch = [{ op: "replace", path, value }]
-  return api.send("PATCH", paths[random % paths.length] + suffix, patch, "application/json-patch+json")
+  const path = paths[random % paths.length]
+  const patch = (suffix: string, values: Record<string, unknown>): Promise<string> => {
+    const operations = Object.entries(values).map(([path, value]) => ({ op: "replace", path, value }))
+    return api.send("PATCH", path + suffix, operations, "application/json-patch+json")
+  }
+  if (changesGeneration) return patch(AS_CONTROLLER, { "/spec/containers/0/image": `registry.example/app:${writes}` })
+  const ready = unready.delete(path)
+  if (!ready) unready.add(path)
+  const time = new Date(Date.UTC(2026, 2, 1, 0, 0, writes)).toISOString()
+  return patch(AS_KUBELET, {
+    "/status/conditions/1/status": ready ? "True" : "False",
+    "/status/conditions/1/lastTransitionTime": time,
+    "/status/conditions/2/status": ready ? "True" : "False",
+    "/status/conditions/2/lastTransitionTime": time,
+    "/status/containerStatuses/0/ready": ready,
+  })
 }
 
 const update: WriterCommands["update"] = async (events) => {

@@ -1,5 +1,5 @@
 import type { Pod } from "effect-kube/kinds"
-import { pathOf, type Start } from "../job.js"
+import { PODS, type Start } from "../job.js"
 
 /** The least that a cache can do: split lines, `JSON.parse`, `Map.set`. */
 export class Baseline {
@@ -22,9 +22,9 @@ export class Baseline {
 }
 
 /** One unpaged list and one watch, through fetch. */
-export const baseline: Start = async ({ server, workload }, onUpdate) => {
+export const baseline: Start = async ({ server }, onUpdate) => {
   const cache = new Baseline()
-  const url = server + pathOf(workload)
+  const url = server + PODS
   const list = async (): Promise<string> => {
     const { items, metadata } = await (await fetch(url)).json()
     for (const pod of items) cache.set(pod)

@@ -1,11 +1,11 @@
 // One run of one cache against the server, in a fresh process. Prints a Sample.
+import process from "node:process"
 import { setTimeout } from "node:timers/promises"
 import { cpuMicros } from "../../src/cli/bench/measure.js"
-import { historyOf } from "../../src/cli/bench/workload.js"
 import type { Job, Reader, Sample, Start } from "../job.js"
 import { baseline } from "./baseline.js"
 import { collectAll } from "./gc.js"
-import { clientNode, fluentClient } from "./peers.js"
+import { clientNode } from "./peers.js"
 import { verify } from "./verify.js"
 
 const LIBRARIES: Record<Reader["library"], () => Promise<Start>> = {
@@ -13,7 +13,6 @@ const LIBRARIES: Record<Reader["library"], () => Promise<Start>> = {
   baseline: () => import("./sdk.js").then(() => baseline),
   "effect-kube": async () => (await import("./sdk.js")).sdk,
   "client-node": clientNode,
-  "fluent-client": fluentClient,
 }
 
 const job: Job = JSON.parse(process.argv[2] ?? "")
@@ -24,7 +23,8 @@ const signal = async (path: string): Promise<string> => (await fetch(job.server 
 const heldBytes = async (): Promise<number> => {
   await collectAll()
   const { heapUsed, external } = process.memoryUsage()
-  return heapUsed + external
+  // Bun counts the same strings in both.
+  return process.versions.bun ? heapUsed : heapUsed + external
 }
 
 /** Starts timing the event loop, and gives the way to stop and learn of its longest pause. */
@@ -56,22 +56,20 @@ const empty = await heldBytes()
 const stopWatchingLoop = watchLoop()
 let began = cpuMicros()
 const cache = await start(job, onUpdate)
-let cpu = (cpuMicros() - began) / workload.objects
+const sync = (cpuMicros() - began) / workload.objects
 const stall = await stopWatchingLoop()
 
-if (workload.events > 0) {
-  await signal("/watching")
-  await heldBytes()
-  const done = new Promise<void>((resolve) => {
-    onDelivered = resolve
-  })
-  began = cpuMicros()
-  await Promise.all([signal("/release"), done])
-  cpu = (cpuMicros() - began) / workload.events
-}
+await signal("/watching")
+const rest = ((await heldBytes()) - empty) / workload.objects
+const done = new Promise<void>((resolve) => {
+  onDelivered = resolve
+})
+began = cpuMicros()
+await Promise.all([signal("/release"), done])
+const cpu = (cpuMicros() - began) / workload.events
 
 const heap = ((await heldBytes()) - empty) / workload.objects
 if (delivered !== expected) throw new Error(`${delivered} updates were delivered, and not ${expected}`)
-verify(await cache.list(), historyOf(workload.objects, workload.events).final, reader, workload.custom)
-const sample: Sample = workload.events > 0 ? { cpu, heap } : { cpu, heap, stall }
+verify(await cache.list(), JSON.parse(await signal("/final")), reader)
+const sample: Sample = { sync, stall, rest, cpu, heap }
 process.stdout.write(`${JSON.stringify(sample)}\n`, () => process.exit(0))

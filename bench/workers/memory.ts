@@ -5,12 +5,12 @@ import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { Filter, Informer, Kinds, Kube } from "effect-kube"
+import { Informer, Kinds, Kube } from "effect-kube"
+import { makeFleet } from "../../src/cli/bench/fleet.js"
 import { cpuMicros } from "../../src/cli/bench/measure.js"
 import { makeReplay, offline, type Recording } from "../../src/cli/bench/replay.js"
 import { backlogOf, lineOf } from "../../src/cli/bench/wire.js"
-import { historyOf, listVersionOf, type PodState, podOf } from "../../src/cli/bench/workload.js"
-import type { Reader } from "../job.js"
+import { digestsOf } from "../job.js"
 import type { MemoryCase } from "../plan.js"
 import { Baseline } from "./baseline.js"
 import { collectYoung } from "./gc.js"
@@ -18,31 +18,31 @@ import { job, runRounds } from "./rounds.js"
 import { verify } from "./verify.js"
 
 const { objects, events } = job
-const history = historyOf(objects, events)
-
-const modified = (state: PodState): string => lineOf("MODIFIED", podOf(state))
-const listOf = (states: ReadonlyArray<PodState>): Uint8Array =>
-  Buffer.from(JSON.stringify({ metadata: { resourceVersion: listVersionOf(history) }, items: states.map(podOf) }))
+const fleet = makeFleet({ size: objects })
+const listOf = (resourceVersion: string): Uint8Array =>
+  Buffer.from(JSON.stringify({ metadata: { resourceVersion }, items: fleet.pods() }))
 
 /** Events that change nothing are so cheap that they are played many times over, to give a time worth measuring. */
 const LAPS = 10
 const laps = (lines: ReadonlyArray<string>): Recording["watch"] => Array(LAPS).fill(backlogOf(lines)).flat()
 
 const recordings = () => {
-  const lines = history.updates.map(modified)
-  const live: Recording = { list: listOf(history.initial), watch: backlogOf(lines) }
+  const version = fleet.version()
+  const first = listOf(version)
+  const lines = Array.from({ length: events }, () => lineOf("MODIFIED", fleet.update()))
+  const live: Recording = { list: first, watch: backlogOf(lines) }
   // The store has every update already. The newest event goes first, and so raises the mark above all the others.
-  const list = listOf(history.final)
+  const list = listOf(version)
   const newest = lines.slice(-1)
   return {
     live,
-    trickle: { ...live, watch: lines.map((line) => [Buffer.from(line)]) },
     old: { list, watch: laps([...newest, ...lines.slice(0, -1)]) },
     // Only the newest event can come again without being old.
     repeated: { list, watch: laps(lines.flatMap(() => newest)) },
   }
 }
-const { live, trickle, old, repeated } = recordings()
+const { live, old, repeated } = recordings()
+const final = digestsOf(fleet.pods())
 
 const baseline = async (): Promise<number> => {
   const cache = new Baseline()
@@ -51,22 +51,17 @@ const baseline = async (): Promise<number> => {
   const began = cpuMicros()
   for (const bytes of live.watch.flat()) cache.push(bytes, () => {})
   const cpu = cpuMicros() - began
-  verify([...cache.pods.values()], history.final, {})
+  verify([...cache.pods.values()], final, {})
   return cpu / events
 }
 
-const informer = (recording: Recording, reader: Omit<Reader, "library">, expected: number) => (): Promise<number> =>
+const informer = (recording: Recording, expected: number) => (): Promise<number> =>
   Effect.gen(function* () {
     const replay = yield* makeReplay(recording)
     const kube = yield* Layer.build(Layer.provide(Kube.layer({ plugins: [replay.plugin] }), offline))
-    const { decode, managedFields } = reader
     const running = yield* Scope.make()
-    const pods = yield* Informer.make(Kinds.Pod, { decode, managedFields }).pipe(
-      Effect.provide(kube),
-      Scope.extend(running),
-    )
-    const filter = reader.generationChanged ? Filter.generationChanged : undefined
-    const { changes, synced } = yield* pods.subscription({ filter })
+    const pods = yield* Informer.make(Kinds.Pod).pipe(Effect.provide(kube), Scope.extend(running))
+    const { changes, synced } = yield* pods.subscription()
     let delivered = 0
     const subscriber = yield* Effect.forkScoped(
       Stream.runForEachChunk(changes, (chunk) => {
@@ -79,7 +74,7 @@ const informer = (recording: Recording, reader: Omit<Reader, "library">, expecte
     const began = cpuMicros()
     yield* replay.play
     const cpu = cpuMicros() - began
-    verify(yield* pods.list, history.final, reader)
+    verify(yield* pods.list, final, {})
     yield* Scope.close(running, Exit.void)
     yield* Fiber.join(subscriber)
     if (delivered !== expected) throw new Error(`${delivered} updates were delivered, and not ${expected}`)
@@ -88,10 +83,7 @@ const informer = (recording: Recording, reader: Omit<Reader, "library">, expecte
 
 await runRounds<MemoryCase>({
   baseline,
-  defaults: informer(live, {}, events),
-  drop: informer(live, { managedFields: "drop" }, events),
-  lazy: informer(live, { decode: "lazy", generationChanged: true }, events / 20),
-  old: async () => (await informer(old, {}, 0)()) / LAPS,
-  repeated: async () => (await informer(repeated, {}, 0)()) / LAPS,
-  trickle: informer(trickle, { decode: "lazy", generationChanged: true }, events / 20),
+  defaults: informer(live, events),
+  old: async () => (await informer(old, 0)()) / LAPS,
+  repeated: async () => (await informer(repeated, 0)()) / LAPS,
 })

@@ -4,12 +4,15 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import { Connection, CustomResource, Filter, Informer, Kinds, Kube, type Plugin, Resource } from "effect-kube"
+import { Connection, CustomResource, Filter, Informer, Kinds, Kube, type Plugin } from "effect-kube"
 import { Kubeconfig } from "effect-kube/kubeconfig"
-import { CUSTOM, type Job, type Start } from "../job.js"
+import type { Job, Start } from "../job.js"
 
-const Checked = CustomResource.make({
-  ...CUSTOM,
+const { codec } = CustomResource.make({
+  group: "bench.example",
+  version: "v1",
+  kind: "Widget",
+  plural: "widgets",
   spec: Schema.Struct({
     nodeName: Schema.String,
     restartPolicy: Schema.Literal("Always", "OnFailure", "Never"),
@@ -36,26 +39,27 @@ const plugins = ["first", "second", "third"].map(
   }),
 )
 
-const inform = ({ reader, workload }: Job, onUpdate: () => void) =>
+const inform = ({ reader }: Job, onUpdate: () => void) =>
   Effect.gen(function* () {
-    const options = { decode: reader.decode, managedFields: reader.managedFields }
-    const plain = Resource.make(workload.custom ? CUSTOM : Kinds.Pod)
-    const { list, subscription } = reader.schema
-      ? yield* Informer.make(Checked, options)
-      : yield* Informer.make(reader.metadataOnly ? Resource.metadataOnly(plain) : plain, options)
-    for (let n = workload.events === 0 ? 0 : (reader.subscribers ?? 1); n > 0; n--) {
-      const subscribed = yield* subscription({
-        filter: reader.generationChanged ? Filter.generationChanged : undefined,
-      })
-      const changes: Stream.Stream<{ readonly _tag: string }, unknown> = subscribed.changes
+    const options = { managedFields: reader.managedFields }
+    const informer: Informer.Informer = reader.schema
+      ? yield* Informer.make({ ...Kinds.Pod, codec }, options)
+      : yield* Informer.make(Kinds.Pod, options)
+    const filter = reader.generationChanged ? Filter.generationChanged : undefined
+    const onChange = (change: { readonly _tag: string }): void => {
+      if (change._tag === "Updated") onUpdate()
+    }
+    if (reader.subscribers === undefined) yield* Informer.listen(informer, onChange, { filter })
+    for (let n = reader.subscribers ?? 0; n > 0; n--) {
+      const { changes, synced } = yield* informer.subscription({ filter })
       const count = Stream.runForEachChunk(changes, (chunk) => {
-        for (const change of chunk) if (change._tag === "Updated") onUpdate()
+        for (const change of chunk) onChange(change)
         return Effect.void
       })
       yield* Effect.forkScoped(Effect.tapErrorCause(count, Effect.logError))
-      yield* subscribed.synced
+      yield* synced
     }
-    return { list: () => Effect.runPromise<ReadonlyArray<unknown>, unknown>(list) }
+    return { list: () => Effect.runPromise<ReadonlyArray<unknown>, unknown>(informer.list) }
   })
 
 /** An informer and its subscribers. They run until the process ends. */

@@ -23,10 +23,9 @@ const run = async (id, keep, profile) => {
 }
 
 it.each([
-  ["live", ["baseline", "client-go", "subscribe", "lazy", "fetch"]],
-  ["live", ["listen", "listen-drop", "batch"]],
-  ["live-bun", ["baseline", "lazy"]],
-  ["live-deno", ["baseline", "lazy"]],
+  ["live", ["baseline", "client-go", "subscribe", "filtered", "fetch"]],
+  ["live-large", ["baseline", "listen"]],
+  ["live-runtimes", ["baseline Bun", "listen Bun", "baseline Deno", "listen Deno"]],
 ])("the %s suite runs %j on a small workload", async (id, ids) => {
   const samples = await run(id, (row) => ids.includes(row.id))
   for (const { rss } of samples.values()) expect(rss).toBeGreaterThan(0)

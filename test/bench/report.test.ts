@@ -24,8 +24,19 @@ const results = summarise(
 it("a row's median is compared with the baseline above it, and a missed target shows", () => {
   expect(results.map(({ ratios }) => ratios.cpu)).toEqual([1, 0.5, 1, 0.25])
   expect(tableOf({ unit: "event" }, results)).toMatch(
-    /A & B +\| +5\.00 \(0\.50×\) \| +2\.00 \(1\.00×\) \| CPU ≤ 0\.5× met; memory ≤ 0\.5× MISSED by 100%/,
+    /A & B +\| +5\.00 \(0\.50×\) \| +2\.00 \(1\.00×\) \| CPU ≤ 0\.5× met by 0%; after churn ≤ 0\.5× MISSED by 100%/,
   )
+})
+
+it("the manual's tables have no targets", () => {
+  expect(tableOf({ unit: "event" }, results, false)).not.toMatch(/Target|≤/)
+})
+
+it("a target can be another row's figure", () => {
+  const rows = [{ id: "baseline" }, { id: "go" }, { id: "ours", noMoreThan: { row: "go", measure: "rss" } }]
+  const samples = new Map(rows.map(({ id }, i) => [id, [{ rss: [800, 400, 500][i] }]]))
+  const labelled = rows.map((row) => ({ ...row, label: row.id }))
+  expect(tableOf({ unit: "event" }, summarise(labelled, samples))).toContain("memory ≤ 0.5× MISSED by 25%")
 })
 
 it("the chart's bars are in proportion", () => {
@@ -52,8 +63,8 @@ it("the manual has a place for every suite that runs by default", () => {
   for (const id of ["machine", ...ids]) expect(page).toContain(`<!-- bench:${id} -->`)
 })
 
-it("the peers are left out, with the reason, on a Node that is too old for them", () => {
-  for (const old of ["20.20.2", "22.18.0"]) expect(peersRefuse(old)).toContain("need Node 22.19 or later")
+it("the peer is left out, with the reason, on a Node that is too old for it", () => {
+  for (const old of ["20.20.2", "22.18.0"]) expect(peersRefuse(old)).toContain("needs Node 22.19 or later")
   for (const recent of ["22.19.0", "24.0.0"]) expect(peersRefuse(recent)).toBeUndefined()
 })
 

@@ -1,10 +1,11 @@
 import { rmSync } from "node:fs"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { build, makeBuildFolder } from "../../bench/build.js"
+import { digestsOf } from "../../bench/job.js"
 import { SUITES } from "../../bench/plan.js"
 import { runSuite } from "../../bench/run.js"
 import { verify } from "../../bench/workers/verify.js"
-import { historyOf, podOf } from "../../src/cli/bench/workload.js"
+import { makeFleet } from "../../src/cli/bench/fleet.js"
 
 const folder = makeBuildFolder()
 beforeAll(() => build(folder))
@@ -12,12 +13,13 @@ afterAll(() => rmSync(folder, { recursive: true }))
 
 // Nothing here is timed. A worker fails unless its cache and its count of changes come out right.
 it.each([
-  ["watch", ["baseline", "lazy-drop", "metadata"]],
-  ["features", ["schema custom"]],
+  ["cache", ["baseline", "defaults"]],
+  ["cache-variants", ["defaults sorted keys", "defaults unrelated Pods", "defaults as Secrets"]],
+  ["cache-runtimes", ["defaults Bun", "baseline Deno"]],
+  ["features", ["drop", "plugins", "subscribers", "schema"]],
   ["transport", ["fetch TLS", "defaults 64 KB chunks"]],
   ["controller", ["queue", "filtered", "unfiltered"]],
-  ["memory-bun", ["baseline", "old", "repeated", "trickle"]],
-  ["memory-deno", ["drop"]],
+  ["replay", ["baseline", "old", "repeated"]],
 ])("the %s suite runs on a small workload", async (id, ids) => {
   const suite = SUITES.find((one) => one.id === id)
   const small = { objects: 20, events: 100 }
@@ -30,11 +32,20 @@ it.each([
   expect(sampled).toEqual(ids)
 })
 
-it("a cache that is short, stale or untrimmed fails its check", () => {
-  const { initial, final } = historyOf(5, 20)
-  const pods = final.map(podOf)
+it("a cache that is short, stale or altered fails its check", () => {
+  const fleet = makeFleet({ size: 5 })
+  const before = fleet.pods()
+  fleet.update()
+  const pods = fleet.pods()
+  const final = digestsOf(pods)
   verify(pods, final, {})
   expect(() => verify(pods.slice(1), final, {})).toThrow("holds 4 of 5")
-  expect(() => verify(initial.map(podOf), final, {})).toThrow("is wrong about")
-  expect(() => verify(pods, final, { managedFields: "drop" })).toThrow("is wrong about")
+  expect(() => verify(before, final, {})).toThrow("is wrong about")
+  expect(() =>
+    verify(
+      pods.map((pod) => ({ ...pod, spec: {} })),
+      final,
+      {},
+    ),
+  ).toThrow("is wrong about")
 })
