@@ -14,7 +14,7 @@ it.effect(
     const metadata = { resourceVersion: "7" }
     for (const body of [{ kind: "ConfigMapList", metadata }, { metadata }]) {
       expect(yield* answered(body, client.list(ConfigMap))).toEqual({ items: [], resourceVersion: "7" })
-      expect(yield* (yield* answered(body, Informer.make(ConfigMap, { decode: "lazy" }))).list).toEqual([])
+      expect(yield* (yield* answered(body, Informer.make(ConfigMap))).list).toEqual([])
     }
     for (const body of [{}, { kind: "Status", metadata }, { metadata: { name: "a" } }, { metadata, items: {} }]) {
       expect((yield* answered(body, Effect.flip(client.list(ConfigMap))))._tag).toBe("DecodeError")

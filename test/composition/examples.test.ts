@@ -36,7 +36,7 @@ it.effect(
   onCluster(function* ({ cluster }) {
     const counts = new Map()
     yield* create("a")
-    yield* Effect.provide(Informer.make(ConfigMap, { decode: "lazy" }), countingStore(counts))
+    yield* Effect.provide(Informer.make(ConfigMap), countingStore(counts))
     yield* Effect.all([create("b"), edit("b", 1), advance()])
     expect([...counts]).toEqual([["default", 2]])
     yield* cluster.inject(Fault.cut())
@@ -47,12 +47,12 @@ it.effect(
 )
 
 it.effect(
-  "a recording of a lazy informer holds whole objects",
+  "a recording of an informer holds whole objects",
   onCluster(function* () {
     const folder = mkdtempSync(join(tmpdir(), "recording-"))
     yield* Effect.addFinalizer(() => Effect.sync(() => rmSync(folder, { recursive: true })))
     const created = yield* create("a", { data: { value: "1" } })
-    yield* Effect.scoped(Effect.provide(Informer.make(ConfigMap, { decode: "lazy" }), recordTo(folder)))
+    yield* Effect.scoped(Effect.provide(Informer.make(ConfigMap), recordTo(folder)))
     const replayed = yield* Effect.provide(Informer.make(ConfigMap), replayFrom(folder))
     expect(yield* replayed.list).toEqual([created])
   }),

@@ -94,23 +94,21 @@ describe.each([
   )
 })
 
-for (const decode of ["eager", "lazy"]) {
-  it.effect(
-    `a WatchStream may copy events and items, under ${decode} decoding`,
-    onCluster(function* () {
-      yield* create("a")
-      const watches = yield* WatchStream
-      const copy = (event) => (event.item ? { ...event, item: { ...event.item } } : { ...event })
-      const informer = yield* Effect.provideService(Informer.make(ConfigMap, { decode }), WatchStream, {
-        watch: (...args) => Stream.map(watches.watch(...args), copy),
-      })
-      const seen = yield* record(informer.subscribe())
-      yield* Effect.all([create("b"), edit("b", 1), remove("a"), advance()])
-      expect(names(yield* informer.list)).toEqual(["b"])
-      expect(told(seen)).toEqual(["Added a", "Added b", "Updated b", "Deleted a"])
-    }),
-  )
-}
+it.effect(
+  "a WatchStream may copy events and items",
+  onCluster(function* () {
+    yield* create("a")
+    const watches = yield* WatchStream
+    const copy = (event) => (event.item ? { ...event, item: { ...event.item } } : { ...event })
+    const informer = yield* Effect.provideService(Informer.make(ConfigMap), WatchStream, {
+      watch: (...args) => Stream.map(watches.watch(...args), copy),
+    })
+    const seen = yield* record(informer.subscribe())
+    yield* Effect.all([create("b"), edit("b", 1), remove("a"), advance()])
+    expect(names(yield* informer.list)).toEqual(["b"])
+    expect(told(seen)).toEqual(["Added a", "Added b", "Updated b", "Deleted a"])
+  }),
+)
 
 it.effect(
   "the default store may be copied with one method replaced, and its objects are still counted",
@@ -242,11 +240,11 @@ it.effect(
 )
 
 it.effect(
-  "a filter may copy a change under lazy decoding",
+  "a filter may copy a change",
   onCluster(
     function* ({ log, reported }) {
       yield* create("a")
-      const informer = yield* Informer.make(ConfigMap, { decode: "lazy" })
+      const informer = yield* Informer.make(ConfigMap)
       const copies = { listen: [], subscribe: [], controller: [] }
       const filterFor = (name) => (change) => copies[name].push({ ...change }) > 0
       yield* Informer.listen(informer, () => {}, { filter: filterFor("listen") })

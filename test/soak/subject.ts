@@ -5,7 +5,7 @@ import { Kubeconfig } from "effect-kube/kubeconfig"
 import { byKey, differences, Follower } from "./checks.js"
 import { namespace } from "./churn.js"
 
-export const INFORMERS = { eager: {}, lazy: { decode: "lazy" }, streaming: { streamingList: true } }
+export const INFORMERS = { plain: {}, trimmed: { managedFields: "drop" }, streaming: { streamingList: true } }
 export const WORKERS = 4
 
 /** Shorter than the defaults, under which a watch would sleep through most faults. */

@@ -4,7 +4,6 @@ import { type Change, InformerStore, type KubeObject, type Store } from "effect-
 
 /** Wraps a store, and keeps `counts` equal to the number of its objects in each namespace. */
 const counting = <A extends KubeObject>(store: Store<A>, counts: Map<string, number>): Store<A> => {
-  // A change's key is read without parsing its object, so lazy decoding stays lazy.
   const count = ({ _tag, key }: Change<A>): void => {
     if (_tag !== "Added" && _tag !== "Deleted") return
     const namespace = key.slice(0, Math.max(key.indexOf("/"), 0))

@@ -18,18 +18,17 @@ const byAnnotation = Controller.watch(
 const stamp = (map) =>
   withClient((client) => client.update(ConfigMap, { ...map, data: { ...map.data, seen: `${map.data?.seen}.` } }))
 
-for (const decode of ["eager", "lazy"])
-  test(`a start runs the keys of what is new, changed, replaced or gone, and no others (${decode})`, function* () {
-    yield* createAll("changed", "gone", "replaced", "same")
-    const gone = []
-    const onGone = ({ name }) => Effect.sync(() => gone.push(name))
-    const { ran } = passes({ for: Informer.make(ConfigMap, { decode }), onGone })
-    expect(yield* ran()).toHaveLength(4)
-    expect(yield* ran()).toEqual([])
-    yield* Effect.all([edit("changed", 1), remove("gone"), remove("replaced"), create("replaced"), create("new")])
-    expect([yield* ran(), gone]).toEqual([["changed", "new", "replaced"], ["gone"]])
-    expect([yield* ran(), gone]).toEqual([[], ["gone"]])
-  })
+test("a start runs the keys of what is new, changed, replaced or gone, and no others", function* () {
+  yield* createAll("changed", "gone", "replaced", "same")
+  const gone = []
+  const onGone = ({ name }) => Effect.sync(() => gone.push(name))
+  const { ran } = passes({ for: Informer.make(ConfigMap), onGone })
+  expect(yield* ran()).toHaveLength(4)
+  expect(yield* ran()).toEqual([])
+  yield* Effect.all([edit("changed", 1), remove("gone"), remove("replaced"), create("replaced"), create("new")])
+  expect([yield* ran(), gone]).toEqual([["changed", "new", "replaced"], ["gone"]])
+  expect([yield* ran(), gone]).toEqual([[], ["gone"]])
+})
 
 test("a child that changes, goes or changes hands wakes its owners, old and new", function* () {
   const [, , , d] = yield* createAll("a", "b", "c", "d", "e")

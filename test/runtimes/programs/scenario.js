@@ -63,7 +63,7 @@ const watching = (client, namespace) =>
 const resyncing = (client, namespace) =>
   Effect.gen(function* () {
     yield* client.create(Kinds.Secret, { metadata: { namespace, name: "quiet" } })
-    const secrets = yield* Informer.make(Kinds.Secret, { namespace, decode: "lazy" })
+    const secrets = yield* Informer.make(Kinds.Secret, { namespace })
     const changes = yield* Stream.runCollect(Stream.take(secrets.subscribe({ resync: "1 second" }), 2))
     return Array.from(changes, (change) => `${change._tag} ${change.object.metadata.name}`)
   })

@@ -50,7 +50,6 @@ const drawOptions = Effect.gen(function* () {
     mark: yield* oneOf(...MARKS),
     ...(yield* Effect.all(Record.map(SHARES, percent))),
     informers: {
-      decode: yield* oneOf("eager", "lazy"),
       streamingList: yield* oneOf(false, false, true),
       pageSize: yield* oneOf(2, 500),
       managedFields: yield* oneOf("keep", "keep", "drop"),

@@ -20,7 +20,6 @@ it("a fixed set of seeds is clean, and meets every fault with every kind of cast
     ...KINDS.map((kind) => `FAULT ${kind}:`),
     ...["versions", "annotation", "off"].map((mode) => `"ownWrites":"${mode}"`),
     '"ownWrites":"annotation","opaqueVersions":true',
-    '"decode":"lazy"',
     '"streamingList":true',
     "The server rolled",
     "(own-write)",
