@@ -13,13 +13,15 @@ import { describeThrown } from "../internal/thrown.js"
 import type { ApiResponse } from "../model/api.js"
 import { CredentialsError, type Operation, TransportError } from "../model/KubeError.js"
 import { silence } from "./body.js"
+import { directSendOf } from "./direct.js"
+import { fetchPushSourceOf } from "./fetchBody.js"
 
-/** The HTTP requests of one call whose bodies have not been read to the end. Closing one's scope aborts it. */
-export type OpenRequests = Set<Scope.CloseableScope>
+/** The HTTP requests of one call whose bodies have not been read to the end. Each is the Effect that aborts it. */
+export type OpenRequests = Set<Effect.Effect<void>>
 
 /** A request that has ended is left alone, since an abort builds an exception with a stack trace. */
 export const abortAll = (open: OpenRequests): Effect.Effect<void> =>
-  open.size === 0 ? Effect.void : Effect.forEach([...open], (scope) => Scope.close(scope, Exit.void), { discard: true })
+  open.size === 0 ? Effect.void : Effect.forEach([...open], (abort) => abort, { discard: true })
 
 /** Sends one request, and gives its response of any status as soon as the headers have come. */
 export type Execute = (
@@ -37,10 +39,11 @@ const broken = (operation: Operation, error: HttpClientError): TransportError =>
   })
 
 /** A response's bytes with our errors. They are pushed wherever the `HttpClient`'s own Stream is. */
-const bodyOf = (operation: Operation, { stream }: HttpClientResponse, onEnd: () => void): ApiResponse["body"] => {
+const bodyOf = (operation: Operation, response: HttpClientResponse, onEnd: () => void): ApiResponse["body"] => {
   const recover = (error: BodyError): Effect.Effect<void, TransportError> =>
     isEmptyBody(error) ? Effect.void : Effect.fail(broken(operation, error))
-  const { run, stop, readControl } = pushSourceOf(stream)
+  const { stream } = response
+  const { run, stop, readControl } = fetchPushSourceOf(response) ?? pushSourceOf(stream)
   let whole = true
   return withPushSource(
     Stream.suspend(() =>
@@ -82,13 +85,28 @@ const throughExecute = (http: HttpClient.HttpClient): HttpClient.HttpClient =>
 
 export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number): Execute => {
   const http = HttpClient.withScope(throughExecute(base))
+  const exchange = (
+    request: HttpClientRequest,
+    onSent: (abort: Effect.Effect<void>) => void,
+  ): Effect.Effect<HttpClientResponse | number, HttpClientError> => {
+    const direct = directSendOf(base)
+    if (direct !== undefined) return direct(request, (abort) => onSent(Effect.sync(abort)))
+    return Effect.flatMap(Scope.make(), (scope) => {
+      onSent(Scope.close(scope, Exit.void))
+      return guarded(Effect.provideService(http.execute(request), Scope.Scope, scope))
+    })
+  }
   return (request, operation, open) =>
-    Effect.flatMap(Scope.make(), (scope) => {
-      open.add(scope)
+    Effect.suspend(() => {
+      let abort: Effect.Effect<void> = Effect.void
+      const onSent = (sent: Effect.Effect<void>): void => {
+        abort = sent
+        open.add(sent)
+      }
       const answer = (response: HttpClientResponse | number): Effect.Effect<ApiResponse> => {
         if (typeof response === "number") return Effect.succeed({ status: response, headers: {}, body: Stream.empty })
         const { status, headers } = response
-        return Effect.succeed({ status, headers, body: bodyOf(operation, response, () => open.delete(scope)) })
+        return Effect.succeed({ status, headers, body: bodyOf(operation, response, () => open.delete(abort)) })
       }
       const onFailure = (error: HttpClientError): Effect.Effect<ApiResponse, TransportError | CredentialsError> => {
         const response = refusedResponse(error)
@@ -97,7 +115,7 @@ export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number):
         return Effect.fail(cause instanceof CredentialsError ? cause : broken(operation, error))
       }
       const send = () =>
-        Effect.matchEffect(guarded(Effect.provideService(http.execute(request), Scope.Scope, scope)), {
+        Effect.matchEffect(exchange(request, onSent), {
           onFailure,
           onSuccess: answer,
         })

@@ -5,8 +5,10 @@ import type { HttpClientError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
+import * as FiberRef from "effect/FiberRef"
 import type * as Scope from "effect/Scope"
 import { isBatchedWatch } from "../../client/batchedWatch.js"
+import { withDirectSend } from "../../client/direct.js"
 import { requestError } from "../../edition/effect3/http.js"
 import { type ClientCertificate, type DialOptions, dial } from "./dial.js"
 import { Exchange, type HeaderValues, type OutgoingRequest } from "./exchange.js"
@@ -43,6 +45,9 @@ interface SharedPool {
   readonly gate: ReadGate | undefined
   requests: number
 }
+
+/** What aborts a request: a signal, or whoever takes the function that does. */
+type Aborter = AbortSignal | ((abort: () => void) => void)
 
 /** Checked here, because Node's HTTP/2 client passes on whatever it is given. The errors do not quote the value. */
 const checkHeaders = (headers: HttpClientRequest["headers"]): void => {
@@ -108,14 +113,15 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
     const send = (
       request: HttpClientRequest,
       outgoing: OutgoingRequest,
-      signal: AbortSignal,
+      aborter: Aborter,
       choosePool: () => SharedPool,
     ): Effect.Effect<HttpClientResponse, HttpClientError> =>
       Effect.async((resume) => {
+        const signal = typeof aborter === "function" ? undefined : aborter
         const onError = (cause: unknown): void => resume(Effect.fail(requestError(request, "Transport", { cause })))
         try {
           if (closed) throw new Error("the layer has been closed")
-          signal.throwIfAborted()
+          signal?.throwIfAborted()
           checkHeaders(request.headers)
         } catch (thrown) {
           return onError(thrown)
@@ -127,20 +133,26 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
             resume(Effect.succeed(new BufferedResponse(request, status, headers, body, shared.gate))),
           onError,
           onClose: () => {
-            signal.removeEventListener("abort", cancel)
+            signal?.removeEventListener("abort", cancel)
             exchanges.delete(exchange)
             shared.requests--
             closeIfUnused(shared)
           },
         })
-        signal.addEventListener("abort", cancel)
+        if (typeof aborter === "function") aborter(cancel)
+        else aborter.addEventListener("abort", cancel)
         exchanges.add(exchange)
         shared.requests++
         shared.pool.send(exchange)
         return Effect.sync(cancel)
       })
 
-    return HttpClient.make((request, url, signal, fiber) => {
+    const execute = (
+      request: HttpClientRequest,
+      url: URL,
+      aborter: Aborter,
+      isBatched: boolean,
+    ): Effect.Effect<HttpClientResponse, HttpClientError> => {
       const { body, method } = request
       if (url.hostname !== options.hostname) {
         const description = `the kubeconfig's HttpClient talks only to ${options.hostname}; provide another for this URL`
@@ -161,14 +173,23 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
         },
       }
       // A batched watch leaves its socket unread for a while, which would delay every other request on it.
-      const batched =
-        fiber.getFiberRef(isBatchedWatch) && ON_NODE && url.protocol === "https:" && options.proxy === undefined
+      const batched = isBatched && ON_NODE && url.protocol === "https:" && options.proxy === undefined
       return Effect.matchEffect(options.certificate, {
         onFailure: (cause) => Effect.fail(requestError(request, "Transport", { cause })),
         onSuccess: (certificate) =>
-          send(request, outgoing, signal, () =>
+          send(request, outgoing, aborter, () =>
             batched ? openPool(url, certificate, new ReadGate()) : poolFor(url, certificate),
           ),
       })
-    })
+    }
+
+    return withDirectSend(
+      HttpClient.make((request, url, signal, fiber) =>
+        execute(request, url, signal, fiber.getFiberRef(isBatchedWatch)),
+      ),
+      (request, onSent) =>
+        Effect.flatMap(FiberRef.get(isBatchedWatch), (isBatched) =>
+          execute(request, new URL(request.url), onSent, isBatched),
+        ),
+    )
   })
