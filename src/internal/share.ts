@@ -52,7 +52,6 @@ const counterpartIn = (old: ReadonlyArray<unknown>, index: number, item: unknown
 
 const shareArray = (next: Array<unknown>, old: ReadonlyArray<unknown>, depth: number): unknown => {
   if (next.length === 0) return EMPTY_ARRAY
-  if (Object.isFrozen(next)) return next
   let same = next.length === old.length
   for (let i = 0; i < next.length; i++) {
     const item = next[i]
@@ -64,35 +63,50 @@ const shareArray = (next: Array<unknown>, old: ReadonlyArray<unknown>, depth: nu
   return same ? old : Object.freeze(next)
 }
 
+/** An object has the same few times in many places, so the last two are kept, to hold one copy of each. */
+const TIME_LENGTH = "2006-01-02T15:04:05Z".length
+let lastTime = ""
+let otherTime = ""
+
+const shareString = (next: string, old: unknown): unknown => {
+  if (next === old) return old
+  if (next.length !== TIME_LENGTH || next[TIME_LENGTH - 1] !== "Z") return next
+  if (next === otherTime) return otherTime
+  if (next !== lastTime) [otherTime, lastTime] = [lastTime, next]
+  return lastTime
+}
+
 const shareRecord = (next: JsonRecord, old: JsonRecord, depth: number): unknown => {
-  const keys = Object.keys(next)
-  if (keys.length === 0) return EMPTY_RECORD
-  const values = Object.values(next)
   const oldKeys = Object.keys(old)
-  const oldValues = Object.values(old)
-  let same = keys.length === oldKeys.length
-  for (let i = 0; i < keys.length; i++) {
-    const key = keys[i] ?? ""
-    const value = values[i]
-    let before = oldValues[i]
-    if (key !== oldKeys[i]) {
-      same = false
-      // Under a key that holds a name, as those of `managedFields` do, the member in the same place is the best guess.
-      if (Object.hasOwn(old, key)) before = old[key]
+  let same = true
+  let count = 0
+  for (const key in next) {
+    const value = next[key]
+    const oldKey = oldKeys[count++]
+    // Under a key that holds a name, as those of `managedFields` do, the member in the same place is the best guess.
+    const before = key === oldKey || Object.hasOwn(old, key) ? old[key] : oldKey && old[oldKey]
+    same &&= key === oldKey
+    if (typeof value !== "object" || value === null) same &&= Object.is(value, before)
+    else if (value !== before) {
+      const shared = sharePart(value, before, depth)
+      // `JSON.parse` has made even `__proto__` an own field, so this sets no prototype.
+      next[key] = shared
+      same &&= shared === before
     }
-    if (typeof value === "object" && value !== null) values[i] = sharePart(value, before, depth)
-    else if (typeof value === "string" && value === before) values[i] = before
-    same &&= Object.is(values[i], before)
   }
-  if (same) return old
-  if (Object.isFrozen(next)) return next
-  // `JSON.parse` has made even `__proto__` an own field, so this sets no prototype.
-  for (let i = 0; i < keys.length; i++) next[keys[i] ?? ""] = values[i]
+  if (count === 0) return EMPTY_RECORD
+  if (same && count === oldKeys.length) return old
+  for (const key in next) {
+    const value = next[key]
+    // The parser keeps one copy of each shorter string by itself.
+    if (typeof value === "string" && value.length > 10) next[key] = shareString(value, old[key])
+  }
   return Object.freeze(next)
 }
 
 const sharePart = (next: object, old: unknown, depth: number): unknown => {
   if (next === old) return old
+  if (Object.isFrozen(next)) return next
   if (depth > DEEPEST) return freezeDeeply(next)
   if (Array.isArray(next)) return shareArray(next, Array.isArray(old) ? old : EMPTY_ARRAY, depth + 1)
   return isRecord(next) ? shareRecord(next, isRecord(old) ? old : EMPTY_RECORD, depth + 1) : next
@@ -113,11 +127,12 @@ const shareAny = (next: unknown, old: unknown, depth: number, done: Map<object, 
   if (Object.is(next, old)) return old
   if (!isPlain(next)) return next
   if (depth > DEEPEST) return freezeDeeply(next)
+  const keys = Reflect.ownKeys(next)
+  if (depth > 0 && keys.length === 0 && Object.getPrototypeOf(next) !== null) return EMPTY_RECORD
   const known = done.get(next)
   if (known !== undefined) return known
   done.set(next, next)
   const other = isPlain(old) && Object.isFrozen(old) && Array.isArray(old) === Array.isArray(next) ? old : undefined
-  const keys = Reflect.ownKeys(next)
   const oldKeys = other === undefined ? [] : Reflect.ownKeys(other)
   let same = other !== undefined && keys.length === oldKeys.length
   for (const [i, key] of keys.entries()) {

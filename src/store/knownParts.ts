@@ -27,8 +27,8 @@ const slack = (value: unknown, depth: number): number => {
   if (depth > DEEPEST || (typeof value === "number" && (Object.is(value, -0) || !Number.isFinite(value))))
     return -Infinity
   let sum = MOST_CHARACTERS_PER_VALUE
-  if (typeof value === "object" && value !== null)
-    for (const child of Object.values(value)) sum += slack(child, depth + 1)
+  if (Array.isArray(value)) for (const item of value) sum += slack(item, depth + 1)
+  else if (isRecord(value)) for (const key in value) sum += slack(value[key], depth + 1)
   return sum
 }
 

@@ -22,7 +22,8 @@ const DEEPEST = 200
 export const without = (record: unknown, keys: ReadonlyArray<string>): JsonRecord =>
   Object.fromEntries(Object.entries(isRecord(record) ? record : {}).filter(([key]) => !keys.includes(key)))
 
-const membersOf = (owned: unknown): Array<string> => Object.keys(without(owned, ["."]))
+const membersOf = (owned: unknown): Array<string> =>
+  isRecord(owned) ? Object.keys(owned).filter((key) => key !== ".") : []
 
 const definedKeys = (record: JsonRecord): Array<string> =>
   Object.keys(record).filter((key) => record[key] !== undefined)
@@ -140,8 +141,24 @@ const sameFields = (desired: JsonRecord, live: unknown, place: Ownership): boole
     )
   })
 
+/** Frozen parts of cached objects, each with the set of fields that is known to cover all of it and no more. */
+const whollyOwned = new WeakMap<object, unknown>()
+
+const noRewrites = (): boolean => false
+
 const sameOwned = (desired: unknown, live: unknown, place: Ownership): boolean => {
   if (!isRecord(place.ours) || place.depth > DEEPEST) return false
+  if (desired !== live || typeof live !== "object" || live === null || !Object.isFrozen(live))
+    return sameContent(desired, live, place)
+  // The manifest has the cached part itself. Its values match, but the manager may still not own them.
+  if (whollyOwned.get(live) === place.ours) return true
+  const strictly = { ...place, others: [], builtIn: false, inMetadata: false, isRewrite: noRewrites }
+  if (!sameContent(live, live, strictly)) return place.isRewrite !== noRewrites && sameContent(live, live, place)
+  whollyOwned.set(live, place.ours)
+  return true
+}
+
+const sameContent = (desired: unknown, live: unknown, place: Ownership): boolean => {
   if (membersOf(place.ours).length === 0) return sameJson(desired, live)
   if (Array.isArray(desired)) return Array.isArray(live) && sameList(desired, live, place)
   return isRecord(desired) && sameFields(desired, live, place)

@@ -152,3 +152,20 @@ describe("the matcher", () => {
     expect(matchesApplied(wanted, found, { manager: "me", subresource: undefined, ignore: "stamp" })).toBe(expected)
   })
 })
+
+it("a manifest that holds a cached part itself matches only while the manager owns all of that part", () => {
+  const spec = Object.freeze({ a: 1, b: 2 })
+  const matchesOwning = (fields) => {
+    const entry = { manager: "m", operation: "Apply", apiVersion: "v1", fieldsV1: { "f:spec": fields } }
+    const live = { metadata: { managedFields: [entry] }, spec }
+    return matchesApplied({ apiVersion: "v1", spec }, live, { manager: "m", ignore: "" })
+  }
+  const all = { "f:a": {}, "f:b": {} }
+  expect([all, all, { "f:a": {} }, { ...all, "f:c": {} }, all].map(matchesOwning)).toEqual([
+    true,
+    true,
+    false,
+    false,
+    true,
+  ])
+})
