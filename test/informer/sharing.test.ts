@@ -148,12 +148,14 @@ describe("in a controller", () => {
       yield* owning(function* (maps) {
         yield* applyChild({ value: "1" })
         const child = yield* read(maps, "child")
-        thrown.push(
-          Either.getLeft(Either.try({ try: () => Object.assign(child.data, { value: "2" }), catch: (e) => e })),
-        )
+        try {
+          child.data.value = "2"
+        } catch (error) {
+          thrown.push(error)
+        }
         yield* applyChild({ ...child.data, value: "2" })
       })
-      expect(Option.getOrUndefined(thrown[0])).toBeInstanceOf(TypeError)
+      expect(thrown[0]).toBeInstanceOf(TypeError)
       expect((yield* (yield* Client).get(ConfigMap, { name: "child" })).data).toEqual({ value: "2" })
     }),
   )

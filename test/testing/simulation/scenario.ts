@@ -50,6 +50,7 @@ const drawOptions = Effect.gen(function* () {
     mark: yield* oneOf(...MARKS),
     ...(yield* Effect.all(Record.map(SHARES, percent))),
     informers: {
+      indexes: yield* oneOf(undefined, { uid: ({ metadata }) => [metadata.uid] }),
       streamingList: yield* oneOf(false, false, true),
       pageSize: yield* oneOf(2, 500),
       managedFields: yield* oneOf("keep", "keep", "drop"),

@@ -42,7 +42,7 @@ const drawOptions = Effect.gen(function* () {
     schema: yield* percent(30),
     undecodable: yield* percent(50),
     manages: yield* percent(20),
-    informers: { pageSize: yield* oneOf(2, 500) },
+    informers: { indexes: yield* oneOf(undefined, { uid: ({ metadata }) => [metadata.uid] }) },
   }
 })
 
