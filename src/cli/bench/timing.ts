@@ -13,7 +13,7 @@ const MOST_BLOCKS = 50
 /** Long enough for the clock, and short enough that most tries are not interrupted by another process. */
 const TRY_MILLIS = 0.2
 const TRIES = 4
-/** A subject that has taken this long over a block gets no third try. */
+/** A subject whose best pass over a block takes this long gets no third try. */
 const SLOW_MILLIS = 10
 
 export type Blocks = ReadonlyArray<ReadonlyArray<Change>>
@@ -68,9 +68,8 @@ export const passOf = (subject: Subject, resource: Id, plain: Blocks, transforme
 
 /** The best of a few tries, since whatever else the machine does can only add time. */
 const timeBlock = (pass: Pass, block: number, now: () => number): number => {
-  const first = now()
   let best = Number.POSITIVE_INFINITY
-  for (let tries = 0; tries < TRIES && (tries < 2 || now() - first < SLOW_MILLIS); tries++) {
+  for (let tries = 0; tries < TRIES && (tries < 2 || best < SLOW_MILLIS); tries++) {
     const began = now()
     let [millis, passes] = [0, 0]
     do {
