@@ -18,6 +18,7 @@ import { resourceName } from "../model/resources.js"
 import { Backoff } from "./backoff.js"
 import { readBody } from "./body.js"
 import type { WatchEvent } from "./events.js"
+import { mayBeGzipped, REFUSE_GZIP } from "./gzip.js"
 import type { Intake, ItemOptions } from "./items.js"
 import { readPage } from "./pages.js"
 import { EventReader } from "./reader.js"
@@ -27,6 +28,8 @@ import type { EventSink } from "./sink.js"
 
 const SILENCE_MARGIN = 5000
 const STREAMING_SILENCE = 10_000
+/** The API server accepts a watch at once, unless it is overloaded. */
+const ANSWER_WITHIN = 5000
 const NO_RETRY = { retry: false }
 
 /** The list-and-watch loop. It makes the request that `Recovery` asks for, puts the events in `sink`, and repeats. */
@@ -93,9 +96,20 @@ export const listAndWatch = <I>(
         }
       })
 
-    const probe: Effect.Effect<void, ClientError> = Effect.suspend(() =>
-      fetchText(client, new Pager({ ...listing, pageSize: 1 }).request, NO_RETRY),
-    ).pipe(
+    /** Reports an answer that is late, and waits on, so that a request which is queued keeps its place. */
+    const reportIfLate = <A, E, R>(request: ApiRequest, answer: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> => {
+      const report = Effect.suspend(() => {
+        sink.pending.push({ _tag: "Failed", error: silence(operationOf(request), ANSWER_WITHIN) })
+        return sink.flush
+      })
+      const timer = Effect.fork(Effect.interruptible(Effect.zipRight(sleep(ANSWER_WITHIN), report)))
+      return Effect.acquireUseRelease(timer, () => answer, Fiber.interrupt)
+    }
+
+    const probe: Effect.Effect<void, ClientError> = Effect.suspend(() => {
+      const { request } = new Pager({ ...listing, pageSize: 1 })
+      return reportIfLate(request, fetchText(client, request, NO_RETRY))
+    }).pipe(
       Effect.flatMap((text) => parsePage(text, resourceName(resource))),
       Effect.map((page) => recovery.probed(page.version)),
     )
@@ -123,6 +137,7 @@ export const listAndWatch = <I>(
       const request: ApiRequest = {
         ...listing.request,
         verb: "watch",
+        ...(step._tag === "stream" && { headers: REFUSE_GZIP }),
         query: {
           ...listing.request.query,
           ...from,
@@ -154,12 +169,14 @@ export const listAndWatch = <I>(
       const read = (onBytes: () => void): Effect.Effect<void, ClientError> =>
         Effect.scoped(
           Effect.flatMap(
-            Effect.locally(client.request(request, NO_RETRY), isBatchedWatch, batchWindow > 0),
-            ({ body }) => {
+            reportIfLate(request, Effect.locally(client.request(request, NO_RETRY), isBatchedWatch, batchWindow > 0)),
+            (response) => {
+              const { body } = response
               phase = "body"
-              if (step._tag === "stream")
+              if (step._tag === "stream") {
+                reader.goesLive = !mayBeGzipped(response)
                 sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.rollbackSuspected })
-              else {
+              } else {
                 recovery.connected(now())
                 sink.pending.push({ _tag: "Connected" })
               }
@@ -170,7 +187,7 @@ export const listAndWatch = <I>(
 
       /** Reading has stopped with no error from the connection. Fails if an event was bad or the body was cut short. */
       const checkHowWatchEnded = (): Effect.Effect<void, ClientError> => {
-        if (reader.stopReason === "discard") return Effect.void
+        if (reader.stopReason === "discard" || reader.stopReason === "listed") return Effect.void
         if (reader.stopReason !== undefined) {
           phase = "event"
           return Effect.fail(reader.stopReason)

@@ -48,7 +48,7 @@ export type WatchEvent<I = KubeObject> =
     }
   /** The server has accepted a watch. */
   | { readonly _tag: "Connected" }
-  /** A request failed, and the watch will recover by itself. */
+  /** A request failed or has had no answer for 5 s, and the watch will recover by itself. */
   | { readonly _tag: "Failed"; readonly error: ClientError }
 
 /** How to list and watch. */

@@ -55,8 +55,10 @@ export class EventReader<I> {
   inSnapshot: boolean
   /** This request has brought an event or a current bookmark. */
   delivered = false
-  /** Why no more can be read: an error, or a snapshot that is discarded for being older than the cache. */
-  stopReason: ClientError | "discard" | undefined = undefined
+  /** Live events may follow the snapshot of a streaming list. */
+  goesLive = true
+  /** Why no more is read: an error, a snapshot that is discarded for being older than the cache, or one that is whole. */
+  stopReason: ClientError | "discard" | "listed" | undefined = undefined
 
   readonly #framer = new LineFramer()
   #objects = 0
@@ -78,10 +80,12 @@ export class EventReader<I> {
    * not dismissed. It is replaced once a relist is asked for, so that a late dismissal cannot cancel a later drop.
    */
   #drops = { undismissed: 0 }
+  readonly #repeats: Recovery["repeats"]
   readonly #context: ReaderContext
 
   constructor(context: ReaderContext, streaming: boolean) {
     this.#context = context
+    this.#repeats = streaming ? undefined : context.recovery.repeats
     this.inSnapshot = streaming
   }
 
@@ -169,13 +173,15 @@ export class EventReader<I> {
         break
       default: {
         const { _tag, item } = line
+        const deletedKey = _tag === "Deleted" ? item.key : undefined
+        if (deletedKey && item.version === this.#repeats?.version && this.#repeats.keys.delete(deletedKey)) return
         this.#replaying = !this.inSnapshot && recovery.isAtOrPast(item.version)
         if (this.inSnapshot) {
           this.#bytes += length
           const detail = excess(bounds, ++this.#objects, this.#bytes)
           if (detail !== undefined) this.stopReason = this.#exceeded(detail)
           else events.push({ _tag, item, inSnapshot: true })
-        } else if (recovery.accept(item.version)) {
+        } else if (recovery.accept(item.version, deletedKey)) {
           this.#lastTag = _tag
           this.#lastKey = item.key
           this.#lastVersion = item.version
@@ -197,8 +203,11 @@ export class EventReader<I> {
       return
     }
     recovery.listed(version)
-    recovery.connected(now())
     this.inSnapshot = false
-    events.push({ _tag: "SnapshotEnd", version, rollback: verdict === "rollback" }, { _tag: "Connected" })
+    events.push({ _tag: "SnapshotEnd", version, rollback: verdict === "rollback" })
+    if (this.goesLive) {
+      recovery.connected(now())
+      events.push({ _tag: "Connected" })
+    } else this.stopReason = "listed"
   }
 }

@@ -2,6 +2,7 @@ import type { ClientError } from "../model/KubeError.js"
 import { compare, isOrderable } from "../model/Version.js"
 import type { ListCause } from "../plugin/Plugin.js"
 import type { Backoff } from "./backoff.js"
+import { Cursor } from "./cursor.js"
 import { HighWaterMark } from "./highWaterMark.js"
 
 /** The next request. A `stream` is a watch that begins with a snapshot, and a `probe` asks where the server is. */
@@ -46,7 +47,7 @@ const isTooLarge = (error: ClientError): boolean =>
  */
 export class Recovery {
   readonly #highWaterMark = new HighWaterMark(byVersion)
-  #cursor: string | undefined = undefined
+  #cursor: Cursor | undefined = undefined
   #snapshotVersion = ""
   #relist: ListCause | undefined = "start"
   #probe = false
@@ -84,13 +85,17 @@ export class Recovery {
   }
 
   get step(): Step {
-    const cursor = this.#cursor
+    const cursor = this.#cursor?.resumeFrom
     const rollbackSuspected = this.#rollbackSuspected
     if (this.#relist === undefined && cursor !== undefined)
       return this.#probe ? { _tag: "probe" } : { _tag: "watch", cursor }
     const cause = this.#relist ?? "start"
     if (this.#streaming && !this.#fellBack) return { _tag: "stream", cause, rollbackSuspected }
     return { _tag: "list", cause, rollbackSuspected, version: this.#staleFirstList ? "0" : undefined }
+  }
+
+  get repeats(): Cursor["repeats"] | undefined {
+    return this.#cursor?.repeats
   }
 
   /** How long to wait before `step`. */
@@ -114,13 +119,13 @@ export class Recovery {
 
   /** Whether the watch is at or past this version, so that an event with it would be old or a repeat. */
   isAtOrPast(version: string): boolean {
-    return version === this.#cursor || this.#highWaterMark.isOld(version)
+    return version === this.#cursor?.version || this.#highWaterMark.isOld(version)
   }
 
   /** Says whether a live event or bookmark may pass, and moves the cursor to it if so. */
-  accept(version: string): boolean {
+  accept(version: string, deletedKey?: string): boolean {
     if (!this.#highWaterMark.accept(version)) return false
-    this.#cursor = version
+    this.#cursor?.moveTo(version, deletedKey)
     return true
   }
 
@@ -153,7 +158,7 @@ export class Recovery {
   /** A snapshot is complete. */
   listed(version: string): void {
     this.#highWaterMark.reset(version)
-    this.#cursor = version
+    this.#cursor = new Cursor(version)
     this.#snapshotVersion = version
     this.#relist = undefined
     this.#probe = this.#rollbackSuspected = this.#discardedSnapshot = this.#fellBack = this.#staleFirstList = false
@@ -164,7 +169,7 @@ export class Recovery {
   probed(version: string): void {
     this.#probe = false
     this.#quiet = 0
-    if (compare(version, this.#cursor ?? "") !== "older") return
+    if (compare(version, this.#cursor?.version ?? "") !== "older") return
     this.#relist ??= "server-behind"
     this.#rollbackSuspected = true
   }
@@ -182,8 +187,11 @@ export class Recovery {
   failed(step: Step["_tag"], error: ClientError, phase: FailurePhase, now: number): boolean {
     if (error._tag === "InvalidInput") return false
     this.#staleFirstList = false
+    const asked = error._tag === "Throttled" || error._tag === "ServerError" ? error.retryAfterSeconds : undefined
+    // "Too large" asks for a second in which to reach that version, which is never asked for again.
+    if (asked !== undefined && !isTooLarge(error)) this.#waitUntil(now + asked * 1000)
     if (error._tag === "Throttled") {
-      this.#backOff(now, (error.retryAfterSeconds ?? 0) * 1000)
+      this.#backOff(now)
     } else if (error._tag === "Expired") {
       this.#relist ??= "expired"
       this.#backOff(now)
@@ -210,11 +218,15 @@ export class Recovery {
 
   /** A watch from a version that the server has not reached gets a 200 and silence, so we have to ask. */
   #wantProbe(): void {
-    this.#probe = isOrderable(this.#cursor ?? "")
+    this.#probe = isOrderable(this.#cursor?.version ?? "")
   }
 
-  #backOff(now: number, atLeast = 0): void {
-    // A second failure never shortens the wait that the server asked for.
-    this.#notBefore = Math.max(this.#notBefore, now + Math.max(atLeast, this.#backoff.next(now, this.#random())))
+  #backOff(now: number): void {
+    this.#waitUntil(now + this.#backoff.next(now, this.#random()))
+  }
+
+  /** A second failure never shortens the wait that the server asked for. */
+  #waitUntil(time: number): void {
+    this.#notBefore = Math.max(this.#notBefore, time)
   }
 }
