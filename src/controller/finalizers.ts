@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { orAbsent, unlessGone } from "../client/absent.js"
 import type { ClientService } from "../client/service.js"
 import { patchLatest } from "../conditions/patchLatest.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
@@ -20,11 +21,11 @@ export const makeFinalizer = (client: ClientService, resource: Id, name: string)
   const isOn = (object: Live): boolean => object.metadata.finalizers?.includes(name) ?? false
 
   // The list is taken from the server's JSON, since a transform may have changed the one in `object`.
-  const edit = (object: Live, change: (latest: Live) => ReadonlyArray<string> | undefined) =>
+  const edit = (resource: Id, object: Live, change: (latest: Live) => ReadonlyArray<string> | undefined) =>
     patchLatest(client, { resource, object }, (latest) => {
       const finalizers = change(latest)
       return Effect.succeed(finalizers && { metadata: { finalizers } })
-    }).pipe(Effect.catchTag("NotFound", () => Effect.succeed(undefined)))
+    })
 
   const withOurs = (latest: Live): ReadonlyArray<string> | undefined =>
     isOn(latest) || latest.metadata.deletionTimestamp ? undefined : [...(latest.metadata.finalizers ?? []), name]
@@ -36,7 +37,7 @@ export const makeFinalizer = (client: ClientService, resource: Id, name: string)
     name,
     isOn,
     add: (object) =>
-      Effect.flatMap(edit(object, withOurs), (latest) => {
+      Effect.flatMap(orAbsent(edit(resource, object, withOurs)), (latest) => {
         if (latest !== undefined && isOn(latest)) return Effect.succeed(latest)
         if (latest === undefined || latest.metadata.deletionTimestamp) return Effect.succeed(undefined)
         const detail = `the server's answer lacks ${name}, so a mutating webhook has stripped it from ${keyOf(object)}`
@@ -44,7 +45,12 @@ export const makeFinalizer = (client: ClientService, resource: Id, name: string)
       }),
     removeAfter: (object, cleanup) =>
       Effect.flatMap(cleanup, (result) =>
-        isRequeue(result) ? Effect.succeed(result) : Effect.as(edit(object, withoutOurs), result),
+        isRequeue(result)
+          ? Effect.succeed(result)
+          : Effect.as(
+              unlessGone(client, resource, (served) => edit(served, object, withoutOurs)),
+              result,
+            ),
       ),
   }
 }

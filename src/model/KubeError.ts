@@ -41,7 +41,7 @@ const refused = (error: Refusal): string =>
 /** What the server says of a path that it has no resource for. */
 const UNSERVED = /^404 page not found|^the server could not find the requested resource$/
 
-/** 404: the object, its namespace or its resource does not exist. */
+/** 404: the object or its namespace does not exist, or else its resource is not served in that version. */
 export class NotFound extends Data.TaggedError("NotFound")<Refusal> {
   override get message(): string {
     const custom = this.operation.resource.includes(".") && UNSERVED.test(this.detail)

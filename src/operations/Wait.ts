@@ -2,6 +2,8 @@ import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import type * as Either from "effect/Either"
 import * as Option from "effect/Option"
+import { unlessGone } from "../client/absent.js"
+import { targetOf } from "../client/read.js"
 import { decode } from "../client/verbs.js"
 import type { Unstructured } from "../model/discovery.js"
 import { type ClientError, type DecodeError, InvalidInput } from "../model/KubeError.js"
@@ -13,10 +15,10 @@ import { makeDecoder } from "../store/decoder.js"
 import type { WatchStream } from "../watch/WatchStream.js"
 import { Client } from "../writes/Client.js"
 import { identityIn } from "../writes/identity.js"
-import * as Discovery from "./Discovery.js"
-import { oncePerKind, type ResolveError, unlessRemoved } from "./objectKinds.js"
-import { METADATA_ONLY, readiness } from "./readiness.js"
-import { watchObject } from "./watchObject.js"
+import { type DeclaresConditions, makeDeclaresConditions } from "./declaredConditions.js"
+import { oncePerKind, type ResolveError, resourceOf, resourceUnlessRemoved } from "./objectKinds.js"
+import { METADATA_ONLY, mayBeUnseen, type Readiness, readiness, readinessWithoutReady } from "./readiness.js"
+import { type Verdict, watchObject } from "./watchObject.js"
 
 export { type Readiness, readiness } from "./readiness.js"
 
@@ -59,11 +61,8 @@ export const until = <A extends KubeObject, I extends KubeObject>(
     }),
   )
 
-/**
- * Waits until {@link readiness} says that the object is ready, and gives that state. A name alone waits for the object
- * to appear. An object with a uid stands for that very object, and its deletion is `NotReady`.
- */
-export const ready = <A extends KubeObject, I extends KubeObject>(
+const readyBy = <A extends KubeObject, I extends KubeObject>(
+  declaresConditions: DeclaresConditions,
   resource: Resource<A, I>,
   ref: ObjectRef,
 ): Effect.Effect<Live<A>, NotReady | ClientError, Client | WatchStream> => {
@@ -71,36 +70,69 @@ export const ready = <A extends KubeObject, I extends KubeObject>(
   const uid = identityIn(resource, ref)?.uid
   const fail = (object: ObjectRef, reason: string, detail: string): NotReady =>
     new NotReady({ resource: resourceName(resource), key: keyOf(object), reason, detail })
+  const judge = (json: Live<I>): Effect.Effect<Readiness, ClientError> => {
+    const verdict = readiness(resource, json)
+    if (verdict.state !== "Ready" || !mayBeUnseen(resource, json)) return Effect.succeed(verdict)
+    return Effect.map(declaresConditions(resource), (declares) => (declares ? readinessWithoutReady(json) : verdict))
+  }
   return Effect.flatMap(decoderFor(resource), (decode) =>
-    watchObject<A, I, Live<A>, NotReady | DecodeError>(resource, ref, {
+    watchObject<A, I, Live<A>, NotReady | ClientError>(resource, ref, {
       onState: (json) => {
         if (uid !== undefined && json?.metadata.uid !== uid)
           return fail(ref, "Deleted", json === undefined ? "it has been deleted" : "another object has taken its name")
         if (json === undefined) return Effect.succeedNone
-        const { state, reason, message } = readiness(resource, json)
-        if (state === "Ready") return Effect.asSome(decode(json))
-        if (state === "Failed") return fail(json, reason, message)
-        return Effect.as(Effect.logDebug(`Waiting for ${resource.kind} ${keyOf(json)}: ${message}`), Option.none())
+        return Effect.flatMap(judge(json), ({ state, reason, message }): Verdict<Live<A>, NotReady | DecodeError> => {
+          if (state === "Ready") return Effect.asSome(decode(json))
+          if (state === "Failed") return fail(json, reason, message)
+          return Effect.as(Effect.logDebug(`Waiting for ${resource.kind} ${keyOf(json)}: ${message}`), Option.none())
+        })
       },
     }),
   )
 }
 
 /**
+ * Waits until {@link readiness} says that the object is ready, and gives that state. A custom object whose definition
+ * declares conditions also waits for its controller to report. A name alone waits for the object to appear.
+ * An object with a uid stands for that very object, and its deletion is `NotReady`.
+ */
+export const ready = <A extends KubeObject, I extends KubeObject>(
+  resource: Resource<A, I>,
+  ref: ObjectRef,
+): Effect.Effect<Live<A>, NotReady | ClientError, Client | WatchStream> =>
+  Effect.flatMap(Effect.flatMap(Client, makeDeclaresConditions), (declares) => readyBy(declares, resource, ref))
+
+/**
  * Waits until the object is gone, even if another has taken its name. A name alone stands for the object that has it
- * when the wait starts. An object whose resource is no longer served is gone.
+ * when the wait starts. An object goes with its definition. If only its version is no longer served, the wait goes on
+ * in another.
  */
 export const deleted = (resource: Id, ref: ObjectRef): Effect.Effect<void, ClientError, Client | WatchStream> =>
-  Effect.suspend(() => {
+  Effect.gen(function* () {
+    const client = yield* Client
     let uid = identityIn(resource, ref)?.uid
-    const verdict = (isGone: boolean) => (isGone ? Effect.succeedSome(undefined) : Effect.succeedNone)
-    return watchObject(metadataOnly(resource), ref, {
-      onState: (json) => {
-        uid ??= json?.metadata.uid
-        return verdict(json === undefined || json.metadata.uid !== uid)
-      },
-      onError: (error) => verdict(error._tag === "NotFound"),
-    })
+    const watchIn = (version: Id): Effect.Effect<Id | "gone", ClientError, Client | WatchStream> =>
+      watchObject<KubeObject, KubeObject, Id | "gone", ClientError>(metadataOnly(version), ref, {
+        onState: (json) => {
+          uid ??= json?.metadata.uid
+          return json === undefined || json.metadata.uid !== uid ? Effect.succeedSome("gone") : Effect.succeedNone
+        },
+        onError: (error) => (error._tag === "NotFound" ? afterNotFound(version) : Effect.succeedNone),
+      })
+    /** A 404 for a list or a watch is not about the object, so this asks where that is served now. */
+    const afterNotFound = (version: Id): Verdict<Id | "gone", ClientError> =>
+      unlessGone(client, metadataOnly(version), (served) => {
+        const { name = "", namespace } = targetOf(client, served, ref)
+        const listed = client.list(metadataOnly(served), { namespace, fields: { "metadata.name": name } })
+        return Effect.as(listed, served)
+      }).pipe(
+        Effect.map((served) =>
+          served?.version === version.version ? Option.none() : Option.some<Id | "gone">(served ?? "gone"),
+        ),
+        // The watch backs off, and its next 404 leads here again.
+        Effect.catchAll((error) => (error._tag === "Forbidden" ? Effect.fail(error) : Effect.succeedNone)),
+      )
+    for (let next: Id | "gone" = resource; next !== "gone"; ) next = yield* watchIn(next)
   })
 
 /** Enough to notice an early failure, without opening a watch for each of a thousand objects at once. */
@@ -119,21 +151,25 @@ const refOf = ({ metadata }: KubeObject): ObjectName => ({
 export const allReady = (
   objects: Iterable<KubeObject | Unstructured>,
 ): Effect.Effect<Array<Live<Unstructured>>, NotReady | ResolveError, Client | WatchStream> =>
-  Effect.flatMap(oncePerKind(Discovery.resolve), (resolve) =>
-    Effect.forEach(objects, (object) => Effect.flatMap(resolve(object), (resource) => ready(resource, refOf(object))), {
-      concurrency: CONCURRENCY,
-    }),
-  )
+  Effect.gen(function* () {
+    const resolve = yield* oncePerKind(resourceOf)
+    const declares = yield* makeDeclaresConditions(yield* Client)
+    return yield* Effect.forEach(
+      objects,
+      (object) => Effect.flatMap(resolve(object), (resource) => readyBy(declares, resource, refOf(object))),
+      { concurrency: CONCURRENCY },
+    )
+  })
 
 /** {@link deleted} for objects of any kinds, such as those that `Manifests.delete` gives, 16 at a time. */
 export const allDeleted = (
   objects: Iterable<KubeObject | Unstructured>,
 ): Effect.Effect<void, ResolveError, Client | WatchStream> =>
-  Effect.flatMap(oncePerKind(Discovery.resolve), (resolve) =>
+  Effect.flatMap(oncePerKind(resourceUnlessRemoved), (resolve) =>
     Effect.forEach(
       objects,
       (object) =>
-        Effect.flatMap(unlessRemoved(object, resolve(object)), (resource) =>
+        Effect.flatMap(resolve(object), (resource) =>
           resource === undefined ? Effect.void : deleted(resource, refOf(object)),
         ),
       { concurrency: CONCURRENCY, discard: true },

@@ -45,7 +45,11 @@ const fetchDocument = <A>(
   )
 }
 
-const resourcesOf = (client: Reader, id: GroupVersion): Effect.Effect<ReadonlyArray<ApiResource>, ClientError> => {
+/** What one group version serves. Unless `id` has that, it is read from the server, past the cache. */
+export const resourcesOf = (
+  client: Reader,
+  id: GroupVersion,
+): Effect.Effect<ReadonlyArray<ApiResource>, ClientError> => {
   const request = requestFor(id.group ? ["apis", id.group, id.version] : ["api", id.version])
   if (id.stale) {
     const message = `the server cannot reach this API. Check the APIService ${id.version}.${id.group}`

@@ -1,6 +1,7 @@
 import * as Data from "effect/Data"
 import * as Either from "effect/Either"
 import type { ApiResource, DiscoverySnapshot, FailedGroup } from "../model/discovery.js"
+import { isBuiltIn } from "../model/groups.js"
 import type { ClientError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 
@@ -31,10 +32,6 @@ export type Resolution = Either.Either<ApiResource, UnknownResource | AmbiguousR
 
 const CHECK_DEFINITION = "check the spelling, and that its CustomResourceDefinition is installed"
 
-/** Other groups under `k8s.io`, such as `gateway.networking.k8s.io`, are add-ons. */
-export const BUILT_IN =
-  /^[^.]*$|^(admissionregistration|apiextensions|apiregistration|authentication|(rbac\.)?authorization|certificates|coordination|discovery|events|(flowcontrol|internal)\.apiserver|networking|node|resource|scheduling|storage|storagemigration)\.k8s\.io$/
-
 /** What follows the first dot of a name. An empty group or version stands for any. */
 interface Qualifier {
   readonly group: string
@@ -58,11 +55,25 @@ const withName = (resources: ReadonlyArray<ApiResource>, name: string): Readonly
   return named.length > 0 ? named : resources.filter(({ shortNames }) => shortNames.some(is))
 }
 
+const USUAL_VERBS = ["get", "list", "watch", "patch", "delete"]
+
+/**
+ * The first version that has a kind may have it twice, as OpenShift's `templates` and `processedtemplates`, which can
+ * only be posted to. Gives the resource that can best be read and applied.
+ */
+export const withKind = (resources: ReadonlyArray<ApiResource>, kind: string): ApiResource | undefined => {
+  const all = resources.filter((resource) => resource.kind === kind)
+  const usable = ({ verbs }: ApiResource): number => USUAL_VERBS.filter((verb) => verbs.includes(verb)).length
+  return all.filter(({ apiVersion }) => apiVersion === all[0]?.apiVersion).sort((a, b) => usable(b) - usable(a))[0]
+}
+
 /** `matches` is in the server's order of preference. */
 const choose = (asked: string, matches: ReadonlyArray<ApiResource>): Resolution | undefined => {
-  const best = matches.find(({ group }) => BUILT_IN.test(group)) ?? matches[0]
+  const best = matches.find(({ group }) => isBuiltIn(group)) ?? matches[0]
   if (best === undefined) return undefined
-  if (BUILT_IN.test(best.group) || matches.every(({ group }) => group === best.group)) return Either.right(best)
+  const inGroup = matches.filter(({ group }) => group === best.group)
+  if (isBuiltIn(best.group) || inGroup.length === matches.length)
+    return Either.right(withKind(inGroup, best.kind) ?? best)
   return Either.left(new AmbiguousResource({ resource: asked, candidates: [...new Set(matches.map(resourceName))] }))
 }
 
@@ -96,7 +107,10 @@ export const resolveName = ({ resources, failed, stale }: DiscoverySnapshot, ask
 
 /** Resolves a manifest's `apiVersion` and `kind`, which the server takes only in their exact spelling. */
 export const resolveKind = ({ resources, failed }: DiscoverySnapshot, apiVersion: string, kind: string): Resolution => {
-  const found = resources.find((resource) => resource.apiVersion === apiVersion && resource.kind === kind)
+  const found = withKind(
+    resources.filter((resource) => resource.apiVersion === apiVersion),
+    kind,
+  )
   if (found) return Either.right(found)
   const similar = resources.filter((resource) => resource.kind.toLowerCase() === kind.toLowerCase())
   const detail =

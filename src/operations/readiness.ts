@@ -1,5 +1,6 @@
 import type { Definition } from "../crd/declaration.js"
 import { at, stringAt } from "../internal/json.js"
+import { isBuiltIn } from "../model/groups.js"
 import type { KubeObject } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 
@@ -88,8 +89,10 @@ const statefulSet = (object: KubeObject): Readiness | undefined => {
 
 const daemonSet = (object: KubeObject): Readiness | undefined => {
   const wanted = countOf(object, "desiredNumberScheduled")
+  const toUpdate = at(object, "spec", "updateStrategy", "type") === "OnDelete" ? 0 : wanted
   return (
-    updated(countOf(object, "updatedNumberScheduled"), wanted) ?? available(countOf(object, "numberAvailable"), wanted)
+    updated(countOf(object, "updatedNumberScheduled"), toUpdate) ??
+    available(countOf(object, "numberAvailable"), wanted)
   )
 }
 
@@ -121,6 +124,11 @@ const definition: Rule = (object) => {
   return isEstablished(object) ? READY : inProgress("NotEstablished", "the definition is not established")
 }
 
+const apiService: Rule = (object) => {
+  const condition = conditionOf(object, "Available")
+  return isTrue(condition) ? READY : quoting(condition, "InProgress", "NotAvailable", "its API is not available")
+}
+
 const ruleFor = ({ group, kind }: Id): Rule | undefined => {
   switch (`${group}/${kind}`) {
     case "apps/Deployment":
@@ -140,13 +148,18 @@ const ruleFor = ({ group, kind }: Id): Rule | undefined => {
       return claim
     case "apiextensions.k8s.io/CustomResourceDefinition":
       return definition
+    case "apiregistration.k8s.io/APIService":
+      return apiService
     default:
       return undefined
   }
 }
 
-const declaresConditions = ({ definition }: Id & { readonly definition?: Definition }): boolean =>
-  definition?.hasConditions() ?? false
+type MaybeDeclared = Id & { readonly definition?: Definition }
+
+const declaresConditions = ({ definition }: MaybeDeclared): boolean => definition?.hasConditions() ?? false
+
+const NO_READY_CONDITION = /* @__PURE__ */ inProgress("NoReadyCondition", "it has no Ready condition yet")
 
 const byConditions = (resource: Id, object: KubeObject): Readiness => {
   const isCurrent = (condition: unknown): boolean => !isBehind(object, numberAt(condition, "observedGeneration"))
@@ -157,10 +170,26 @@ const byConditions = (resource: Id, object: KubeObject): Readiness => {
   const ready = conditionOf(object, "Ready")
   if (ready === undefined) {
     if (isTrue(stalled)) return notObserved(object)
-    return declaresConditions(resource) ? inProgress("NoReadyCondition", "it has no Ready condition yet") : READY
+    return declaresConditions(resource) ? NO_READY_CONDITION : READY
   }
   if (!isCurrent(ready)) return notObserved(object)
   return isTrue(ready) ? READY : quoting(ready, "InProgress", "NotReady", "its Ready condition is not True")
+}
+
+/** Whether an object that `readiness` finds ready may only seem so, because no controller has reported on it yet. */
+export const mayBeUnseen = (resource: MaybeDeclared, object: KubeObject): boolean =>
+  resource.definition === undefined && !isBuiltIn(resource.group) && conditionOf(object, "Ready") === undefined
+
+/** What kinds that never report `Ready` have in its place. The first that an object has is the one that counts. */
+const IN_PLACE_OF_READY = ["Available", "Programmed", "Healthy", "Established", "Succeeded", "Accepted"]
+
+/** The readiness of an object that has no `Ready` condition, although its definition declares conditions. */
+export const readinessWithoutReady = (object: KubeObject): Readiness => {
+  const type = IN_PLACE_OF_READY.find((type) => conditionOf(object, type) !== undefined)
+  if (type === undefined) return NO_READY_CONDITION
+  const condition = conditionOf(object, type)
+  if (isBehind(object, numberAt(condition, "observedGeneration"))) return notObserved(object)
+  return isTrue(condition) ? READY : quoting(condition, "InProgress", "NotReady", `its ${type} condition is not True`)
 }
 
 export const METADATA_ONLY = "a metadata-only resource has no status to judge"

@@ -2,7 +2,9 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import { segment } from "../client/paths.js"
-import { type ClientError, TransportError } from "../model/KubeError.js"
+import { at } from "../internal/json.js"
+import { sleep } from "../internal/time.js"
+import { type ClientError, type Forbidden, TransportError } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live, nameOf, type ObjectRef } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
@@ -20,7 +22,15 @@ export interface Judge<I, A, E> {
   readonly onError?: (error: ClientError) => Verdict<A, E>
 }
 
-/** Watches one object by name until the judge has a result. */
+/**
+ * The seconds between attempts after a 403, 15 in all. A Role may be on its way, and a server that is starting refuses
+ * everybody for a moment. The watch's own backoff would put the last attempt anywhere up to 40 seconds.
+ */
+const AFTER_FORBIDDEN = [1, 2, 4, 4, 4]
+
+const isForbidden = (error: unknown): error is Forbidden => at(error, "_tag") === "Forbidden"
+
+/** Watches one object by name until the judge has a result. A 403 that lasts, the judge's own included, is a failure. */
 export const watchObject = <O extends KubeObject, I extends KubeObject, A, E>(
   resource: Resource<O, I>,
   ref: ObjectRef,
@@ -32,8 +42,12 @@ export const watchObject = <O extends KubeObject, I extends KubeObject, A, E>(
     const namespace = resource.namespaced ? (given ?? (yield* Client).connection.namespace) : undefined
     const key = keyOf({ name, namespace })
 
+    const warn = (error: ClientError): Effect.Effect<void> =>
+      Effect.logWarning(`Still waiting for ${resource.kind} ${key}: ${error.message}`)
+
+    let refusals = 0
     let listed: Live<I> | undefined
-    const onEvent = (event: WatchEvent<I>): Verdict<A, E> => {
+    const onEvent = (event: WatchEvent<I>): Verdict<A, E | ClientError> => {
       switch (event._tag) {
         case "SnapshotStart":
           listed = undefined
@@ -50,12 +64,14 @@ export const watchObject = <O extends KubeObject, I extends KubeObject, A, E>(
           listed = json
           return Effect.succeedNone
         }
+        case "Connected":
+          refusals = 0
+          return Effect.succeedNone
         case "Failed":
-          return Effect.tap(onError(event.error), (verdict) =>
-            Option.isNone(verdict)
-              ? Effect.logWarning(`Still waiting for ${resource.kind} ${key}: ${event.error.message}`)
-              : Effect.void,
-          )
+          return Effect.tap(onError(event.error), (verdict): Effect.Effect<void, ClientError> => {
+            if (Option.isSome(verdict)) return Effect.void
+            return event.error._tag === "Forbidden" ? Effect.fail(event.error) : warn(event.error)
+          })
         default:
           return Effect.succeedNone
       }
@@ -63,12 +79,20 @@ export const watchObject = <O extends KubeObject, I extends KubeObject, A, E>(
 
     let result: Option.Option<A> = Option.none()
     const events = (yield* WatchStream).watch(resource, { namespace, fields: { "metadata.name": name } })
-    yield* Stream.runForEachWhile(events, (event) =>
+    const watch = Stream.runForEachWhile(events, (event) =>
       Effect.map(onEvent(event), (verdict) => {
         result = verdict
         return Option.isNone(verdict)
       }),
     )
+    while (true) {
+      const ended = yield* Effect.either(watch)
+      if (ended._tag === "Right") break
+      const [error, seconds] = [ended.left, AFTER_FORBIDDEN[refusals++]]
+      if (!isForbidden(error) || seconds === undefined) return yield* Effect.fail(error)
+      yield* warn(error)
+      yield* sleep(seconds * 1000)
+    }
     const operation = { verb: "watch", resource: resourceName(resource), namespace, name }
     return yield* Effect.mapError(result, () => new TransportError({ operation, detail: "the WatchStream has ended" }))
   })

@@ -1,13 +1,14 @@
 // The read that comes before a write. Its caller never asked for one, so it goes by whichever right the program has.
 import * as Effect from "effect/Effect"
-import { orAbsent } from "../client/absent.js"
+import { orAbsent, unlessGone } from "../client/absent.js"
 import { parseJson } from "../client/body.js"
 import { clusterOf } from "../client/cluster.js"
+import { operationOf } from "../client/paths.js"
 import { fetchText, type Reader, type Target } from "../client/read.js"
 import { at, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import type { ReadVerb } from "../model/cluster.js"
-import type { ClientError } from "../model/KubeError.js"
+import { type ClientError, NotFound } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import { adopt, resourceName } from "../model/resources.js"
 import { formatFields } from "../model/selectors.js"
@@ -38,14 +39,14 @@ const requestFor = (verb: ReadVerb, { resource, namespace, name = "" }: Target, 
 }
 
 /**
- * Reads one object, or fails with `Forbidden` if no verb is allowed. Gives `undefined` if there is no such object.
+ * Reads one object in the version of its resource, or fails with `Forbidden` if no verb is allowed.
  * Each refusal is a line in the cluster's audit log. So `list` comes first where an informer has shown it to be allowed,
  * and a verb that has worked after a refusal comes first from then on.
  */
-export const readObject = (
+const readInVersion = (
   client: Reader,
   target: Target,
-  { parse, before }: ReadOptions = {},
+  { parse, before }: ReadOptions,
 ): Effect.Effect<Live | undefined, ClientError> =>
   Effect.flatMap(cachesOf(client), (caches) => {
     const { resource, namespace, name } = target
@@ -75,6 +76,28 @@ export const readObject = (
         Effect.catchTag(earlier, "Forbidden", () => Effect.tap(readBy(verb), () => Effect.sync(() => remember(verb)))),
       readBy(first),
     )
+  })
+
+/**
+ * Reads one object, or fails with `Forbidden` if no verb is allowed. Gives `undefined` only if the object is proved to be
+ * gone. Before a write, a version that is not served is `NotFound`, as it would be for the write.
+ */
+export const readObject = (
+  client: Reader,
+  target: Target,
+  options: ReadOptions = {},
+): Effect.Effect<Live | undefined, ClientError> =>
+  Effect.gen(function* () {
+    if (options.before !== undefined) return yield* readInVersion(client, target, options)
+    const found = yield* unlessGone(client, target.resource, (resource) =>
+      Effect.map(readInVersion(client, { ...target, resource }, options), (live) => live && { live, resource }),
+    )
+    // Another version can say whether the object exists, but only its metadata has the shape that was asked for.
+    if (found === undefined || found.resource.metadataOnly || found.resource.version === target.resource.version)
+      return found?.live
+    const operation = operationOf({ ...target, verb: "get" })
+    const detail = `it exists, and is served as ${found.resource.version} but not as ${target.resource.version}`
+    return yield* new NotFound({ operation, code: 404, reason: "NotServed", detail, causes: [] })
   })
 
 /** {@link readObject}, for a caller that can do without the object. */

@@ -23,6 +23,16 @@ const test = (name, body, options = {}) =>
     }),
   )
 
+test("of two resources with one kind, the one that can be read and applied is chosen", function* ({ cluster }) {
+  const entry = (resource, verbs) => ({ resource, responseKind: { kind: "Template" }, scope: "Namespaced", verbs })
+  const resources = [entry("processedtemplates", ["create"]), entry("templates", ["create", "get", "list", "patch"])]
+  const items = [{ metadata: { name: "template.openshift.io" }, versions: [{ version: "v1", resources }] }]
+  yield* cluster.inject(Fault.respond(200, JSON.stringify({ kind: "APIGroupDiscoveryList", items })), at("/apis"))
+  const names = [{ apiVersion: "template.openshift.io/v1", kind: "Template" }, "Template", "processedtemplates"]
+  const found = yield* Effect.forEach(names, (name) => Discovery.resolve(name))
+  expect(found.map(({ plural }) => plural)).toEqual(["templates", "templates", "processedtemplates"])
+})
+
 describe("the cache", () => {
   test("aggregated discovery takes two requests, once", function* ({ cluster }) {
     const { resources, failed } = yield* Discovery.list

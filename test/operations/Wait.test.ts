@@ -2,7 +2,7 @@ import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Option, Schema, Stream } from "effect"
 import { Client, CustomResource, Kinds, Resource, Wait, WatchStream } from "effect-kube"
 import { Fault } from "effect-kube/testing"
-import { advance, ConfigMap, create, edit, onCluster, patch, remove } from "../support/watching.js"
+import { advance, always, ConfigMap, create, edit, onCluster, patch, remove } from "../support/watching.js"
 import { conditions } from "./readinessCases.js"
 
 const Timer = CustomResource.make({
@@ -64,6 +64,38 @@ it.effect(
     expect(yield* isWaiting(waiting)).toBe(true)
     yield* advance("10 seconds")
     expect((yield* Fiber.join(waiting)).data).toEqual({ value: "1" })
+  }),
+)
+
+it.effect(
+  "a refusal that lasts 15 seconds is Forbidden, for the list or only for the watch",
+  onCluster(function* ({ cluster }) {
+    yield* create("a")
+    for (const verb of ["watch", "list"]) {
+      yield* cluster.inject(Fault.fail(403), { verb, ...always })
+      const waiting = yield* start(
+        Effect.flip(Wait.allDeleted([{ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "a" } }])),
+      )
+      yield* advance("14 seconds")
+      expect(yield* isWaiting(waiting)).toBe(true)
+      yield* advance("1 second")
+      expect(yield* Fiber.join(waiting)).toMatchObject({ _tag: "Forbidden", operation: { verb } })
+    }
+  }),
+)
+
+it.effect(
+  "a wait for deletion outlasts a proxy's 404",
+  onCluster(function* ({ cluster }) {
+    const made = yield* create("a")
+    const proxy = yield* cluster.inject(Fault.respond(404, "no route"), always)
+    const waiting = yield* start(Wait.deleted(ConfigMap, made))
+    yield* advance("5 seconds")
+    expect(yield* isWaiting(waiting)).toBe(true)
+    yield* proxy.release
+    yield* remove("a")
+    yield* advance("1 minute")
+    expect(yield* isWaiting(waiting)).toBe(false)
   }),
 )
 

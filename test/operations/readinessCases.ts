@@ -1,7 +1,16 @@
 import { Kinds } from "effect-kube"
 
-const { CustomResourceDefinition, DaemonSet, Deployment, Job, PersistentVolumeClaim, Pod, ReplicaSet, StatefulSet } =
-  Kinds
+const {
+  APIService,
+  CustomResourceDefinition,
+  DaemonSet,
+  Deployment,
+  Job,
+  PersistentVolumeClaim,
+  Pod,
+  ReplicaSet,
+  StatefulSet,
+} = Kinds
 
 export const conditions = (type, status = "True", rest = {}) => ({ conditions: [{ type, status, ...rest }] })
 
@@ -64,6 +73,11 @@ const taken = (name) => conditions("NamesAccepted", "False", { message: `"${name
 export const OTHERS = [
   [StatefulSet, onDelete, replicas(3, 0, 3), "Ready", "Ready"],
   [StatefulSet, onDelete, replicas(3, 0, 2), "InProgress", "ReplicasUnavailable"],
+  [DaemonSet, onDelete, daemons(2, 0, 2), "Ready", "Ready"],
+  [DaemonSet, onDelete, daemons(2, 0, 1), "InProgress", "ReplicasUnavailable"],
+  [APIService, {}, {}, "InProgress", "NotAvailable"],
+  [APIService, {}, conditions("Available", "False", { reason: "ServiceNotFound" }), "InProgress", "ServiceNotFound"],
+  [APIService, {}, conditions("Available"), "Ready", "Ready"],
   [ReplicaSet, three, replicas(3, 0, 2), "InProgress", "ReplicasUnavailable"],
   [ReplicaSet, three, replicas(3, 0, 3), "Ready", "Ready"],
   [Pod, {}, { phase: "Pending" }, "InProgress", "PodNotReady"],

@@ -7,8 +7,7 @@ import { InvalidInput } from "../../model/KubeError.js"
 import type { KubeObject, Live } from "../../model/object.js"
 import type { WatchStream } from "../../watch/WatchStream.js"
 import { Client } from "../../writes/Client.js"
-import * as Discovery from "../Discovery.js"
-import { oncePerKind } from "../objectKinds.js"
+import { oncePerKind, resourceOf } from "../objectKinds.js"
 import { defines, resolveWhenServed } from "./definitions.js"
 import { ApplyFailed, attemptEach } from "./failures.js"
 import { inApplyOrder, isDefinition } from "./order.js"
@@ -23,7 +22,8 @@ export interface ApplyOptions extends Omit<ClientApplyOptions, "subresource" | "
 
 /**
  * Applies objects of any kinds, server-side and one at a time: Namespaces, then definitions, then the rest in the order
- * given. An object waits until its definition is served. A failure stops nothing else, and `ApplyFailed` lists them all.
+ * given, and last APIServices, webhook configurations and admission policies. An object waits until its definition is
+ * served. A failure stops nothing else, and `ApplyFailed` lists them all.
  * It gives the server's objects in the order of applying, for `Wait.allReady`.
  */
 export const apply = (
@@ -38,7 +38,7 @@ export const apply = (
 
     const resolve = yield* oncePerKind((kind) => {
       const definition = applied.findLast((object) => isDefinition(object) && defines(object, kind))
-      return definition && !options.dryRun ? resolveWhenServed(definition, kind, timeout) : Discovery.resolve(kind)
+      return definition && !options.dryRun ? resolveWhenServed(definition, kind, timeout) : resourceOf(kind)
     })
     const applyOne = (object: KubeObject) =>
       Effect.gen(function* () {

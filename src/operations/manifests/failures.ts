@@ -82,7 +82,7 @@ export class ApplyFailed extends Data.TaggedError("ApplyFailed")<ApplyOutcome> {
 
 interface DeleteOutcome {
   readonly failures: ReadonlyArray<Failure>
-  /** The kinds and names of the others. */
+  /** The kinds, names and uids of the others. */
   readonly deleted: ReadonlyArray<Manifest>
 }
 

@@ -1,6 +1,7 @@
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Stream } from "effect"
 import { Manifests } from "effect-kube"
+import { Fault } from "effect-kube/testing"
 import { advance, onCluster } from "../../support/watching.js"
 import { configMap, custom, definition, scenarios } from "./scenarios.js"
 
@@ -19,6 +20,43 @@ it.effect(
     expect(many.requests).toBe(one.requests)
     expect(many.error.failures).toHaveLength(50)
     expect(many.error.message).toMatch(/and 30 more\nApplied: nothing$/)
+  }),
+)
+
+it.effect(
+  "what changes how the server answers is applied last and deleted first, but for the objects of an APIService",
+  onCluster(function* () {
+    const admission = (kind) => ({ apiVersion: "admissionregistration.k8s.io/v1", kind, metadata: { name: "a" } })
+    const spec = { group: "example.com", version: "v1", service: { namespace: "default", name: "api" } }
+    const api = {
+      apiVersion: "apiregistration.k8s.io/v1",
+      kind: "APIService",
+      metadata: { name: "v1.example.com" },
+      spec,
+    }
+    const hooks = ["ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "ValidatingAdmissionPolicyBinding"]
+    // With no names every object fails, and the failures show the order.
+    const objects = [...hooks.map(admission), custom("Served", "a"), api, configMap("a")].map((it) => ({
+      ...it,
+      metadata: {},
+    }))
+    const order = (attempt) =>
+      Effect.map(Effect.flip(attempt), ({ failures }) => failures.map(({ object }) => object.kind))
+    expect(yield* order(Manifests.apply(objects))).toEqual(["ConfigMap", "APIService", "Served", ...hooks])
+    expect(yield* order(Manifests.delete(objects))).toEqual([...hooks.toReversed(), "APIService", "ConfigMap"])
+  }),
+)
+
+it.effect(
+  "a 404 from a proxy or a webhook does not count as a deletion",
+  onCluster(function* ({ cluster }) {
+    yield* Manifests.apply([configMap("a")])
+    const message = 'admission webhook "guard.example.com" denied the request: secrets "a" not found'
+    for (const fault of [Fault.respond(404, "no route"), Fault.fail(404, { message })]) {
+      yield* cluster.inject(fault, { verb: "delete" })
+      const { failures } = yield* Effect.flip(Manifests.delete([configMap("a")]))
+      expect(failures).toMatchObject([{ error: { _tag: "NotFound" } }])
+    }
   }),
 )
 

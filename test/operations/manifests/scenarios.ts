@@ -74,9 +74,9 @@ export const scenarios = {
     expect(error.message).toMatch(/\nApplied: ConfigMap default\/first, ConfigMap default\/last$/)
   },
 
-  *"deleting reports a misspelled kind or a version that is not served, and goes on"() {
+  *"deleting reports a misspelled kind or group, and goes on"() {
     yield* Manifests.apply([configMap("doomed"), definition("Kept"), custom("Kept", "a")])
-    const wrong = [object("ConfigMaps", "doomed"), object("Kept", "a", {}, "example.com/v2")]
+    const wrong = [object("ConfigMaps", "doomed"), custom("KEPT", "a"), object("Deployment", "a", {}, "apps")]
     const error = yield* Effect.flip(Manifests.delete([configMap("doomed"), ...wrong, configMap("never")]))
     expect(error._tag).toBe("DeleteFailed")
     expect(error.failures).toMatchObject(
@@ -84,6 +84,15 @@ export const scenarios = {
     )
     expect(labels(error.deleted)).toEqual(["ConfigMap default/never", "ConfigMap default/doomed"])
     expect(yield* isGone(Kinds.ConfigMap, "doomed")).toBe(true)
+  },
+
+  *"a wait for what was deleted does not wait for a successor, with or without a uid"() {
+    const [read] = yield* Manifests.apply([configMap("read"), configMap("written")])
+    const deleted = yield* Manifests.delete([read, configMap("written"), configMap("absent")])
+    yield* Manifests.apply(["read", "written", "absent"].map((name) => configMap(name)))
+    yield* Wait.allDeleted(deleted)
+    yield* Manifests.delete(deleted)
+    for (const { metadata } of deleted) expect(yield* isGone(Kinds.ConfigMap, metadata.name)).toBe(false)
   },
 
   *"another manager's field is a conflict unless forced, and a dry run changes nothing"() {
