@@ -191,13 +191,13 @@ layer(realServer(), onRealServer)("on a real server", (it) => {
     const plane = yield* ControlPlane
     yield* define("Early")
     const objects = yield* Manifests.apply([custom("Early", "a"), custom("Early", "held", HOLD)])
-    const Early = yield* Discovery.resolve(objects[0])
+    // Writing a definition empties the cache of discovery, so the server's first answer is the one that counts.
+    const Early = yield* define("Early")
     yield* plane.stopApiServer
     const starting = yield* Effect.fork(plane.startApiServer)
-    // The first answer of discovery comes before the server has read its definitions.
-    yield* Effect.retry(Discovery.refresh, Schedule.spaced(5))
-    const waiting = yield* Effect.fork(Wait.allDeleted([objects[1]]))
-    yield* Manifests.delete(objects)
+    const atOnce = (attempt) => Effect.retry(attempt, { schedule: Schedule.spaced(2), times: 20_000 })
+    const waiting = yield* Effect.fork(atOnce(Wait.allDeleted([objects[1]])))
+    yield* atOnce(Manifests.delete(objects))
     yield* Fiber.join(starting)
     expect([yield* isGone(Early, "a"), yield* lasts(Fiber.join(waiting))]).toEqual([true, true])
   })

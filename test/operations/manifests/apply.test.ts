@@ -1,8 +1,8 @@
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Stream } from "effect"
-import { Manifests } from "effect-kube"
+import { Manifests, Wait } from "effect-kube"
 import { Fault } from "effect-kube/testing"
-import { advance, onCluster } from "../../support/watching.js"
+import { advance, always, onCluster } from "../../support/watching.js"
 import { configMap, custom, definition, scenarios } from "./scenarios.js"
 
 for (const [name, scenario] of Object.entries(scenarios)) it.effect(name, onCluster(scenario))
@@ -57,6 +57,21 @@ it.effect(
       const { failures } = yield* Effect.flip(Manifests.delete([configMap("a")]))
       expect(failures).toMatchObject([{ error: { _tag: "NotFound" } }])
     }
+  }),
+)
+
+it.effect(
+  "a kind that discovery leaves out, as while a server starts, is still applied, awaited and deleted",
+  onCluster(function* ({ cluster }) {
+    yield* Manifests.apply([definition("Early")])
+    const empty = Fault.respond(200, JSON.stringify({ kind: "APIGroupDiscoveryList", items: [] }))
+    yield* cluster.inject(empty, { where: ({ resource }) => resource === "/apis", ...always })
+    const applied = yield* Wait.allReady(yield* Manifests.apply([custom("Early", "a")]))
+    const waiting = yield* Effect.fork(Wait.allDeleted(applied))
+    yield* advance()
+    expect(yield* cluster.openRequests({ verb: "watch" })).toBe(1)
+    yield* Manifests.delete(applied)
+    yield* Fiber.join(waiting)
   }),
 )
 
