@@ -1,6 +1,7 @@
 // What proves that an object is gone: a 404 for that object, or the absence of its definition. A version that is no
 // longer served and a proxy give a 404 too, and the object is still there.
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import { at, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import { isBuiltIn } from "../model/groups.js"
@@ -76,7 +77,7 @@ export const unlessGone = <A>(
       if (group === "" || error.detail.startsWith("admission webhook ")) return yield* error
       for (const version of yield* versionsOf(client, resource)) {
         const sent = yield* Effect.either(orAbsent(send({ ...resource, version, apiVersion: `${group}/${version}` })))
-        if (sent._tag === "Right" || sent.left._tag !== "NotFound") return yield* sent
+        if (Either.isRight(sent) || sent.left._tag !== "NotFound") return yield* sent
       }
       if (isBuiltIn(group)) return yield* error
       const definition = yield* explainingRefusal(resource.kind, readDefinition(client, resourceName(resource)))

@@ -39,7 +39,7 @@ const readSchema = (client: Reader, resource: Id): Effect.Effect<unknown, Client
         path: ["openapi", "v3", "apis", resource.group, resource.version],
         headers: { accept: "application/json" },
       }).pipe(
-        Effect.catchTag("NotFound", "Forbidden", () => refusal),
+        Effect.mapError((error) => (error._tag === "NotFound" || error._tag === "Forbidden" ? refusal : error)),
         Effect.map((document) => schemaInOpenApi(document, resource)),
         Effect.flatMap((schema) => (schema === undefined ? Effect.fail(refusal) : Effect.succeed(schema))),
       ),

@@ -34,7 +34,7 @@ export const resourceOf = (object: KubeObject): Effect.Effect<ApiResource, Resol
     return Effect.flatMap(Client, (client) =>
       resourcesOf(client, { group, version: apiVersion.slice(group.length + 1) }),
     ).pipe(
-      Effect.catchTag("NotFound", "InvalidInput", () => Effect.succeed([])),
+      Effect.catchTags({ NotFound: () => Effect.succeed([]), InvalidInput: () => error }),
       Effect.flatMap((resources) => {
         const found = withKind(resources, kind)
         return found ? Effect.succeed(found) : Effect.fail(error)

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import { segment } from "../client/paths.js"
@@ -87,7 +88,7 @@ export const watchObject = <O extends KubeObject, I extends KubeObject, A, E>(
     )
     while (true) {
       const ended = yield* Effect.either(watch)
-      if (ended._tag === "Right") break
+      if (Either.isRight(ended)) break
       const [error, seconds] = [ended.left, AFTER_FORBIDDEN[refusals++]]
       if (!isForbidden(error) || seconds === undefined) return yield* Effect.fail(error)
       yield* warn(error)
