@@ -135,6 +135,10 @@ const retryUnlessBlocked = <A>(send: Effect.Effect<A, ClientError>, retries = 0)
     return Effect.zipRight(sleep(wait * 1000), retryUnlessBlocked(send, retries + 1))
   })
 
+/** The server takes no eviction in a namespace that is being deleted. Its Pods go with it, whatever a budget says. */
+const isNamespaceTerminating = (error: EvictionBlocked | ClientError): boolean =>
+  error._tag === "Forbidden" && error.causes.some(({ reason }) => reason === "NamespaceTerminating")
+
 /**
  * Asks for a Pod's deletion, if its PodDisruptionBudget allows that, and does not wait until it is gone.
  * Given a Pod that was read, it evicts only that one: a new Pod of the same name gives `Conflict`.
@@ -166,4 +170,4 @@ export const evict = (
       const detail = [error.detail, ...error.causes.map(({ message }) => message)].join(" ")
       return new EvictionBlocked({ namespace, name, uid, detail, retryAfterSeconds: error.retryAfterSeconds })
     })
-  })
+  }).pipe(Effect.catchAll((error) => (isNamespaceTerminating(error) ? Effect.void : Effect.fail(error))))

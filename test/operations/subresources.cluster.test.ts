@@ -37,6 +37,18 @@ layer(realServer(), onRealServer)("subresources on a real server", (it) => {
     expect((yield* review("other")).status.authenticated).toBeUndefined()
   })
 
+  test("a Pod whose namespace is being deleted needs no eviction", function* (client) {
+    const namespace = yield* client.create(Kinds.Namespace, { metadata: { name: "leaving" } })
+    const made = yield* client.create(Kinds.Pod, { ...pod("a"), metadata: { name: "a", namespace: "leaving" } })
+    yield* client.delete(Kinds.Namespace, namespace)
+    const another = client.create(Kinds.ConfigMap, { metadata: { name: "a", namespace: "leaving" } }, { dryRun: true })
+    yield* until(
+      "the namespace takes nothing new",
+      Effect.map(Effect.flip(another), ({ _tag }) => _tag === "Forbidden"),
+    )
+    expect(yield* Pods.evict(made)).toBeUndefined()
+  })
+
   test("each call passes through plugins, and needs only its own right", function* (client) {
     const { nodeName } = yield* mockKubelet
     const web = yield* client.create(Kinds.Pod, pod("web", { nodeName }))
