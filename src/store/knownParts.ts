@@ -13,6 +13,10 @@ const MARK = "\x7f"
 const ESCAPED_MARK = "\\u007"
 const MOST_PARTS = 16
 const MARKERS = /* @__PURE__ */ Array.from({ length: MOST_PARTS }, (_, i) => MARK + i.toString(16))
+const MARKER_TEXTS = /* @__PURE__ */ MARKERS.map((marker) => `"${marker}"`)
+
+/** Cutting copies the rest of the line, which does not pay if the parts are less than this share of it. */
+const LEAST_SAVING = 1 / 32
 
 /** Parsing a long string costs little, and keeping its text would double its memory. */
 const MOST_CHARACTERS_PER_VALUE = 100
@@ -70,7 +74,7 @@ class Cutter {
   #rest = ""
   #copied = 0
   #searched = 0
-  #holdsMark = false
+  #saved = 0
 
   constructor(line: string) {
     this.#line = line
@@ -78,7 +82,7 @@ class Cutter {
 
   /** `opening` is the end of the key with its colon. It begins with a rare letter, which makes the search quick. */
   cut(place: Place, key: string, opening: string, part: unknown): void {
-    const marker = MARKERS[this.#cuts.length]
+    const marker = MARKER_TEXTS[this.#cuts.length]
     if (typeof part !== "object" || part === null || marker === undefined) return
     const found = this.#line.indexOf(opening, this.#searched)
     if (found < 0) return
@@ -86,22 +90,19 @@ class Cutter {
     const text = textOf(part)
     this.#searched = start
     if (text === "" || this.#line.slice(start, start + text.length) !== text) return
-    this.#rest += `${this.#copyUpTo(start)}"${marker}"`
+    this.#rest += this.#line.slice(this.#copied, start) + marker
+    this.#saved += text.length
     this.#copied = this.#searched = start + text.length
     this.#cuts.push(new Cut(place, key, part))
   }
 
-  #copyUpTo(end: number): string {
-    const piece = this.#line.slice(this.#copied, end)
-    this.#holdsMark ||= piece.includes(MARK) || piece.includes(ESCAPED_MARK)
-    return piece
-  }
-
-  /** Gives `undefined` if nothing was cut, or anything is not as expected. */
+  /** Gives `undefined` if too little was cut, or anything is not as expected. */
   parse(): unknown {
-    if (this.#cuts.length === 0) return undefined
-    const text = this.#rest + this.#copyUpTo(this.#line.length)
-    if (this.#holdsMark) return undefined
+    if (this.#saved <= this.#line.length * LEAST_SAVING) return undefined
+    const text = this.#rest + this.#line.slice(this.#copied)
+    let marks = 0
+    for (let at = text.indexOf(MARK); at >= 0; at = text.indexOf(MARK, at + 1)) marks++
+    if (marks !== this.#cuts.length || text.includes(ESCAPED_MARK)) return undefined
     let event: unknown
     try {
       event = JSON.parse(text)
