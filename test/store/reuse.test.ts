@@ -82,7 +82,7 @@ describe("whatever texts come", () => {
     const parse = vi.spyOn(JSON, "parse")
     const counts = { cut: 0, retried: 0, refused: 0 }
     const plain = itemOptionsOf(false)
-    for (let seed = 1; seed <= 400; seed++) {
+    for (let seed = 1; seed <= 1000; seed++) {
       const roll = dice(seed)
       const next = objectWriter(roll)
       const cache = new Map()
@@ -115,7 +115,7 @@ describe("whatever texts come", () => {
       for (const [object, expected] of seen) expect([isFrozen(object), exactly(object)]).toEqual([true, expected])
     }
     for (const [what, count] of Object.entries(counts)) expect(count, what).toBeGreaterThan(500)
-  })
+  }, 60_000)
 
   it.each([shareJson, shareValue])("sharing changes nothing that a program can see (%#)", (share) => {
     const roll = dice(1)
