@@ -20,7 +20,7 @@ const portableYaml: Plugin = {
     }),
 }
 
-const OTHER_EDITION = manifest.version.endsWith("-effect4") ? "effect3" : "effect4"
+const OTHER_EDITION = manifest.peerDependencies.effect.startsWith("^4.") ? "effect3" : "effect4"
 
 // One output file per source file. Bundling would turn `export * as Informer` into an object literal,
 // which an application's bundler could no longer shake. Declarations come from tsc for the same reason.

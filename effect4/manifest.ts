@@ -7,10 +7,17 @@ const without = <A>(record: Readonly<Record<string, A>>, unwanted: RegExp): Reco
 
 const { peerDependenciesMeta: _, allowScripts: __, ...shared } = main
 
-/** The edition's package.json. Its version is a prerelease, which no range of the main edition's matches. */
+/**
+ * Adds 400 to the part of the version that a caret range holds fixed, so 0.2.1 is 0.402.1, and 1.0.0 is 401.0.0. A caret
+ * or tilde range of one edition then takes that edition's fixes, and never the other edition.
+ */
+export const versionOnEffect4 = (version: string): string =>
+  version.replace(/^(0\.)?(\d+)/, (_, zero = "", part) => `${zero}${Number(part) + 400}`)
+
+/** The edition's package.json. */
 export const manifest = {
   ...shared,
-  version: `${main.version}-effect4`,
+  version: versionOnEffect4(main.version),
   publishConfig: { tag: "effect4" },
   engines: own.engines,
   exports: without(main.exports, /effect-schema/),

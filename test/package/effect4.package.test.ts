@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
+import { versionOnEffect4 } from "../../effect4/manifest.js"
 import manifest from "../../package.json" with { type: "json" }
 import { root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
@@ -9,7 +10,7 @@ import { followsTheTutorial, lintsClean, peersOf, temporaryFolder, worksInstalle
 
 const temp = temporaryFolder()
 const plane = await startPlane()
-const file = `${manifest.name}-${manifest.version}-effect4.tgz`
+const file = `${manifest.name}-${versionOnEffect4(manifest.version)}.tgz`
 const tarball = join(temp, file)
 
 beforeAll(async () => {
