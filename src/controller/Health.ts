@@ -2,16 +2,28 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
-import type { ControllerHealth, Health as InformerHealth, WebhookServerHealth } from "../model/health.js"
+import type {
+  ControllerHealth,
+  Health as InformerHealth,
+  WebhookServerHealth as ServerHealth,
+} from "../model/health.js"
 import { Client } from "../writes/Client.js"
 
-export type { ControllerHealth, ShardingHealth, WebhookServerHealth } from "../model/health.js"
+export type { ControllerHealth, ShardingHealth } from "../model/health.js"
+
+/** How a webhook server and its registration are doing. */
+export interface WebhookServerHealth extends ServerHealth {
+  /** Hooks that have vanished from their configuration. Writes go unchecked until the server has put them back. */
+  readonly lostHooks?: ReadonlyArray<string>
+  /** Hooks that are not registered yet, because a replica of another release lacks them. */
+  readonly waitingHooks?: ReadonlyArray<string>
+}
 
 /** How all that runs on one cluster connection is doing. */
 export interface Report {
   /** No informer has stopped for good. A restart is the only cure if one has. */
   readonly live: boolean
-  /** Every informer has synced and its watch works, every controller has started, and every webhook server is listening. Some of an informer's `namespaces` may be refused, but not all. */
+  /** Every informer has synced and its watch works, every controller has started, and every webhook server is listening and has lost no hook. Some of an informer's `namespaces` may be refused, but not all. */
   readonly ready: boolean
   readonly informers: ReadonlyArray<InformerHealth>
   readonly controllers: ReadonlyArray<ControllerHealth>
@@ -46,13 +58,13 @@ const reportOn = (connection: ConnectionService): Report => {
   const sources = new Set([...cluster.informers, ...running.flatMap(({ sources }) => sources)])
   const informers = Array.from(sources, (source) => source.health())
   const controllers = running.map((controller) => controller.health())
-  const webhookServers = Array.from(cluster.webhookServers, (health) => health())
+  const webhookServers = Array.from(cluster.webhookServers, (health): WebhookServerHealth => health())
   return {
     live: informers.every(({ state }) => state !== "stopped"),
     ready:
       informers.every(works) &&
       controllers.every(({ state }) => state === "running") &&
-      webhookServers.every(isListening),
+      webhookServers.every((server) => isListening(server) && !server.lostHooks?.length),
     informers,
     controllers,
     webhookServers,

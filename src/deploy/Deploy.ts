@@ -1,15 +1,14 @@
 import * as Either from "effect/Either"
-import type { CustomResourceDefinition } from "../kinds/types/ApiextensionsV1.js"
 import type { Namespace } from "../kinds/types/CoreV1.js"
 import type { ClusterRole, ClusterRoleBinding, PolicyRule, Role, RoleBinding } from "../kinds/types/RbacV1.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
-import { resourceName } from "../model/resources.js"
-import { type Declared, manifest } from "../operations/crdManifest.js"
+import { NAMESPACE_ANNOTATION, nameInManifests } from "../webhook/installation.js"
 import { checkHooks } from "../webhook/registration.js"
 import { checkOptions } from "./check.js"
-import { convertedBy, grantsFor, grantsForWebhooks } from "./grants.js"
-import type { Options } from "./options.js"
+import { definitionsOf } from "./definitions.js"
+import { grantsFor, grantsForWebhooks } from "./grants.js"
+import type { Options, Webhooks } from "./options.js"
 import { rulesByNamespace } from "./rules.js"
 import { deploymentOf, HEALTH_PORT, labelsOf, serviceOf, WEBHOOK_PORT } from "./workload.js"
 
@@ -20,32 +19,17 @@ const RBAC = "rbac.authorization.k8s.io"
 const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
   Either.left(new InvalidInput({ field, detail }))
 
-const definitionsOf = (options: Options): Either.Either<Array<CustomResourceDefinition>, InvalidInput> =>
-  Either.gen(function* () {
-    const manifestOf = (resource: Declared): Either.Either<CustomResourceDefinition, InvalidInput> =>
-      Either.mapLeft(
-        manifest(resource),
-        ({ field, detail }) => new InvalidInput({ field, detail: `in ${resourceName(resource)}, ${detail}` }),
-      )
-    // These are only checked, since the webhook server would fail to start. No definition names this Service.
-    const service = { name: "converter", namespace: "default" }
-    for (const hook of options.webhooks?.hooks ?? []) {
-      if (hook.type === "conversion") yield* manifestOf({ ...hook.resource, conversionWebhook: { service } })
-    }
-    const converted = convertedBy(options.webhooks).map(resourceName)
-    const definitions = new Map<string, CustomResourceDefinition>()
-    for (const [index, resource] of (options.definitions ?? []).entries()) {
-      const [name, field] = [resourceName(resource), `definitions[${index}]`]
-      // Its lists would fail until the converter listens, so the webhook server installs it then.
-      if (converted.includes(name)) continue
-      if (definitions.has(name))
-        return yield* refuse(field, `${name} is listed twice; join its versions with CustomResource.versions`)
-      if ((resource.spokes ?? []).length > 0 && resource.conversionWebhook === undefined)
-        return yield* refuse(field, `${name} has several versions, so webhooks.hooks needs its Webhook.convert`)
-      definitions.set(name, yield* manifestOf(resource))
-    }
-    return [...definitions.values()]
-  })
+/** They are empty, and the webhook server adds its hooks. They are listed so that deleting the manifests deletes them. */
+const configurationsOf = (operator: string, namespace: string, webhooks: Webhooks): Array<KubeObject> =>
+  ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"].map((kind) => ({
+    apiVersion: "admissionregistration.k8s.io/v1",
+    kind,
+    metadata: {
+      name: nameInManifests(webhooks.name, namespace),
+      labels: labelsOf(operator),
+      annotations: { [NAMESPACE_ANNOTATION]: namespace },
+    },
+  }))
 
 const namespaceOf = (name: string): Namespace => ({
   apiVersion: "v1",
@@ -71,7 +55,8 @@ const roleAndBinding = (
 
 /**
  * The objects that deploy an operator, in the order in which to apply them: its Namespace, definitions, ServiceAccount,
- * roles and their bindings, the webhooks' Service, and a Deployment. `effect-kube manifests` prints them.
+ * roles and their bindings, the webhooks' configurations and Service, and a Deployment.
+ * `effect-kube manifests` prints them.
  */
 export const manifests = (options: Options): Either.Either<ReadonlyArray<KubeObject>, InvalidInput> =>
   Either.gen(function* () {
@@ -97,10 +82,12 @@ export const manifests = (options: Options): Either.Either<ReadonlyArray<KubeObj
     const holdsLeases = permissions.some(({ leads, shards }) => (leads ?? shards) !== undefined)
     return [
       ...(createNamespace ? [namespaceOf(namespace)] : []),
-      ...(yield* definitionsOf(options)),
+      ...(yield* definitionsOf(options, namespace)),
       { apiVersion: "v1", kind: "ServiceAccount", metadata: { name, namespace, labels: labelsOf(name) } },
       ...roles.flatMap(([where, rules]) => roleAndBinding({ name, namespace }, where, rules)),
-      ...(webhooks === undefined ? [] : [serviceOf(name, namespace, webhooks)]),
+      ...(webhooks === undefined
+        ? []
+        : [...configurationsOf(name, namespace, webhooks), serviceOf(name, namespace, webhooks)]),
       deploymentOf(options, namespace, holdsLeases),
     ]
   })

@@ -3,6 +3,8 @@ import { stringAt } from "../internal/json.js"
 import * as Kinds from "../kinds/Kinds.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
+import { nameInManifests } from "../webhook/installation.js"
+import { readsObject, withSubresources } from "../webhook/subresources.js"
 import type { Permissions, Target, Targets, Webhooks } from "./options.js"
 
 /** The right to use one verb on one resource. */
@@ -102,11 +104,24 @@ export const convertedBy = (webhooks: Webhooks | undefined): Array<Id> =>
 export const grantsForWebhooks = (webhooks: Webhooks, own: string): Array<Grant> => {
   const { name, certificates, namespace = own } = webhooks
   const secret = stringAt(certificates, "secret") ?? `${name}-webhook-tls`
+  const listed = nameInManifests(name, own)
+  const configurations = [Kinds.MutatingWebhookConfiguration, Kinds.ValidatingWebhookConfiguration]
+  const definitions = convertedBy(webhooks).map(definitionOf)
   const targets: ReadonlyArray<Target> = [
     ...(stringAt(certificates, "cert") === undefined ? [{ resource: Kinds.Secret, names: [secret] }] : []),
-    { resource: Kinds.MutatingWebhookConfiguration, names: [name] },
-    { resource: Kinds.ValidatingWebhookConfiguration, names: [name] },
-    ...convertedBy(webhooks).map(definitionOf),
+    ...configurations.map((resource) => ({ resource, names: [listed] })),
+    ...definitions,
   ]
-  return targets.flatMap((target) => grant([namespace], target, "get", "create", "patch"))
+  const admission = webhooks.hooks.flatMap((hook) => (hook.type === "conversion" ? [] : withSubresources(hook)))
+  return [
+    ...targets.flatMap((target) => grant([namespace], target, "get", "create", "patch")),
+    // An installation that has the plain name keeps it, and makes the listed configuration its owner. Where the
+    // permissions of owner references are enforced, that takes the right to delete.
+    ...(listed === name ? [] : configurations).flatMap((resource) =>
+      grant(undefined, { resource, names: [name] }, "get", "patch", "delete"),
+    ),
+    ...definitions.flatMap((target) => grant(undefined, { ...target, subresource: "status" }, "patch")),
+    ...(admission.length === 0 ? [] : grant([own], { resource: Kinds.EndpointSlice }, "list")),
+    ...admission.filter(readsObject).flatMap(({ resource }) => grant(undefined, { resource }, "get")),
+  ]
 }

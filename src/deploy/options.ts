@@ -85,11 +85,11 @@ export interface Options {
   readonly namespace?: string | undefined
   /** Whether the Namespace is among the objects. Defaults to true only if `namespace` is left out. */
   readonly createNamespace?: boolean | undefined
-  /** The resources whose definitions are among the objects. One that `webhooks` converts is left to that server. */
+  /** The resources whose definitions are among the objects. One that `webhooks` converts always is. */
   readonly definitions?: ReadonlyArray<Declared> | undefined
   /** Give several if they hold in different namespaces. */
   readonly permissions?: Permissions | ReadonlyArray<Permissions> | undefined
-  /** Adds the webhook server's Service, port and permissions. */
+  /** Adds the webhook server's configurations, Service, port and permissions. */
   readonly webhooks?: Webhooks | undefined
   /** Defaults to 2 if the operator `leads` or `shards`, and otherwise to 1. */
   readonly replicas?: number | undefined

@@ -25,7 +25,7 @@ export interface InstallOptions {
   readonly timeout?: Duration.DurationInput | undefined
   /** Who owns the definition's fields. Defaults to `"effect-kube"`. */
   readonly fieldManager?: string | undefined
-  /** Takes over fields that another manager, such as kubectl or Helm, has set differently. Defaults to false. */
+  /** Takes over fields that another manager, such as kubectl or Helm, has set differently. Defaults to false, unless `dropVersions` names one. */
   readonly force?: boolean | undefined
   /** Other versions of the installed definition to remove, such as `["v1alpha1"]`. All others stay as they are. */
   readonly dropVersions?: ReadonlyArray<string> | undefined
@@ -104,7 +104,7 @@ const obstacle = (
 const applyDefinition = (
   client: ClientService,
   wanted: CustomResourceDefinition,
-  { fieldManager, force, dropVersions = [] }: InstallOptions = {},
+  { fieldManager, dropVersions = [], force = dropVersions.length > 0 }: InstallOptions = {},
 ): Effect.Effect<unknown, ClientError> => {
   const attempt = Effect.gen(function* () {
     const installed = yield* Effect.catchTag(

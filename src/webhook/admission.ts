@@ -29,6 +29,10 @@ export interface AdmissionRequest<A> {
   readonly namespace: string | undefined
   /** The stored object. Absent on a create, and if it fails the Schema. */
   readonly oldObject: Live<A> | undefined
+  /** Such as `scale` or `eviction`. Absent for a request to the object itself. */
+  readonly subresource: string | undefined
+  /** What was sent to a subresource that has a kind of its own, such as an Eviction or a PodExecOptions. */
+  readonly subresourceObject: unknown
   /** Who made the request. */
   readonly user: UserInfo
   /** Nothing will be stored. The hook's writes through a `Client` are then dry runs too, and it records no Events. */
@@ -61,7 +65,7 @@ export interface ValidateOptions<A extends KubeObject, I extends KubeObject, R, 
 
 /** Options for {@link mutate}. */
 export interface MutateOptions<A extends KubeObject, I extends KubeObject, R, R2 = R>
-  extends Rules,
+  extends Omit<Rules, "scale">,
     DeleteOptions<A, R2> {
   /** A DNS name of at least three parts, such as `defaults.example.com`. The hook answers at `/<name>`. */
   readonly name: string
@@ -99,7 +103,7 @@ const ALLOWED: Effect.Effect<JsonRecord> = /* @__PURE__ */ Effect.succeed({ allo
 
 const makeHook = <A extends KubeObject, I extends KubeObject, Result, R>(
   type: AdmissionHook["type"],
-  options: Omit<MutateOptions<A, I, R>, "handle">,
+  options: Omit<MutateOptions<A, I, R>, "handle"> & Rules,
   handle: (object: Reviewed<A>, request: AdmissionRequest<A>) => Effect.Effect<Result, unknown, R>,
   verdictOf: (result: Result, subject: Subject<I>, review: Review) => Effect.Effect<JsonRecord, unknown>,
 ): AdmissionHook<Exclude<R, Scope.Scope>> => {
@@ -133,6 +137,8 @@ const makeHook = <A extends KubeObject, I extends KubeObject, Result, R>(
       name: objectName,
       namespace: resource.namespaced ? (stringAt(review.request, "namespace") ?? json.metadata.namespace) : undefined,
       oldObject: old && Either.getOrUndefined(codec.decode(old)),
+      subresource: stringAt(review.request, "subResource") || undefined,
+      subresourceObject: review.request.subresourceObject,
       user: isUser(user) ? user : {},
       dryRun: review.request.dryRun === true,
       // The server drops a warning that holds a control character.
@@ -156,8 +162,18 @@ const makeHook = <A extends KubeObject, I extends KubeObject, Result, R>(
     return Effect.map(verdict, (response) => (warnings.length > 0 ? { ...response, warnings } : response))
   }
 
-  const { reinvocationPolicy } = options
-  const rules = { operations, labels, namespaceLabels, failurePolicy, timeout, reinvocationPolicy }
+  const { reinvocationPolicy, subresources, scale, matchConditions } = options
+  const rules = {
+    operations,
+    subresources,
+    scale,
+    matchConditions,
+    labels,
+    namespaceLabels,
+    failurePolicy,
+    timeout,
+    reinvocationPolicy,
+  }
   return { type, name, resource, rules, answer }
 }
 

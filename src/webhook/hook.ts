@@ -35,6 +35,18 @@ export type Operation = "CREATE" | "UPDATE" | "DELETE"
 export interface Rules {
   /** Defaults to create and update. */
   readonly operations?: ReadonlyArray<Operation> | undefined
+  /**
+   * Subresources to judge as well, such as `status`, `eviction` or `exec`, whatever the `operations`. Each request comes
+   * as an update of the whole object. With `operations: []`, only these are judged.
+   */
+  readonly subresources?: ReadonlyArray<string> | undefined
+  /**
+   * A validating hook on updates also judges a scale, unless this is false. Give the path, such as `.spec.replicas`, for
+   * a resource that is neither built in nor declared with its `scale`.
+   */
+  readonly scale?: false | { readonly specReplicasPath: string } | undefined
+  /** Only requests of which all these CEL expressions are true. It takes Kubernetes 1.28. */
+  readonly matchConditions?: ReadonlyArray<{ readonly name: string; readonly expression: string }> | undefined
   /** Only objects with these labels, before or after the change. */
   readonly labels?: Labels | undefined
   /** Only objects in namespaces with these labels. */
@@ -51,6 +63,8 @@ export interface Rules {
 export interface AdmissionHook<R = never> extends Endpoint<R> {
   readonly type: "mutating" | "validating"
   readonly rules: Rules
+  /** Set on the hook that a server derives for each subresource. */
+  readonly subresource?: string | undefined
 }
 
 /** A hook that answers `apiextensions.k8s.io/v1` reviews. It needs no services. */

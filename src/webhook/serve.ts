@@ -14,6 +14,7 @@ import { type Hook, MalformedReview, type Review } from "./hook.js"
 import { type HookMetrics, hookMetrics } from "./metrics.js"
 import { checkHooks } from "./registration.js"
 import { ENVELOPES, parseReview, type Refusal } from "./request.js"
+import { endpointsOf } from "./subresources.js"
 
 /** What precedes a request's body. */
 export interface Head {
@@ -83,7 +84,9 @@ export const makeServe = <R>(
     const now = yield* stopwatch
     const labels = yield* inheritedLabels
     const startBody = makeBodies(maxBodyBytes)
-    const routes = new Map(hooks.map((hook) => [`/${hook.name}`, { hook, metrics: hookMetrics(hook.name, labels) }]))
+    const routes = new Map(
+      endpointsOf(hooks).map((hook) => [`/${hook.name}`, { hook, metrics: hookMetrics(hook.name, labels) }]),
+    )
 
     const start = (hook: Hook<R>, metrics: HookMetrics, timeout: number, respond: Respond): Call => {
       const started = now()

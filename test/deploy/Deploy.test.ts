@@ -21,7 +21,8 @@ const rulesOf = (options) =>
 
 it("the Website operator gets these objects and rules", () => {
   expect(objectsOf(website).map(({ kind }) => kind)).toEqual(
-    "Namespace ServiceAccount ClusterRole ClusterRoleBinding Role RoleBinding Service Deployment".split(" "),
+    `Namespace CustomResourceDefinition ServiceAccount ClusterRole ClusterRoleBinding Role RoleBinding
+    MutatingWebhookConfiguration ValidatingWebhookConfiguration Service Deployment`.split(/\s+/),
   )
   expect(rulesOf(website)).toEqual([
     "* websites get,list,watch,patch",
@@ -33,10 +34,34 @@ it("the Website operator gets these objects and rules", () => {
     "* mutatingwebhookconfigurations[website] get,create,patch",
     "* validatingwebhookconfigurations[website] get,create,patch",
     "* customresourcedefinitions[websites.example.com] get,create,patch",
+    "* customresourcedefinitions/status[websites.example.com] patch",
     "website-system leases create",
     "website-system leases[website] get,update",
     "website-system secrets[website-webhook-tls] get,create,patch",
+    "website-system endpointslices list",
   ])
+})
+
+it("a definition is marked to be kept, stays when it gains a converter, and names none without one", () => {
+  const definitionOf = (options) => objectsOf(options).find(({ kind }) => kind === "CustomResourceDefinition")
+  const [plain, converted] = [{ definitions: [Website] }, { webhooks: website.webhooks }].map(definitionOf)
+  for (const { metadata } of [plain, converted]) {
+    expect(metadata.annotations).toMatchObject({
+      "helm.sh/resource-policy": "keep",
+      "kustomize.toolkit.fluxcd.io/prune": "disabled",
+      "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+    })
+  }
+  expect(plain.spec.conversion).toEqual({ strategy: "None" })
+  expect(converted.spec.conversion.webhook.clientConfig).toEqual({
+    service: { name: "website-webhook", namespace: "shop-system", port: 443, path: "/convert.websites.example.com" },
+  })
+})
+
+it("a hook that judges a scale may read the object", () => {
+  const hookOn = (options) => Webhook.validate({ name: "a.example.com", for: Deployment, handle: () => {}, ...options })
+  expect(rulesOf(withHook(hookOn()))).toContain("* deployments get")
+  expect(rulesOf(withHook(hookOn({ scale: false })))).not.toContain("* deployments get")
 })
 
 it.each([

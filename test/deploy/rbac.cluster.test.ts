@@ -79,7 +79,10 @@ layer(Live, onRealServer)("the manifests on a real server", (it) => {
           .filter(({ kind }) => /Role|Account/.test(kind))
           .map((it) => (it.rules ? { ...it, rules: it.rules.filter(() => position++ !== index) } : it))
       }
-      const indexes = [...rules.keys()]
+      // This operator is called by URL, so it asks no Service for its replicas. The definition's status is written once.
+      const indexes = [...rules.keys()].filter(
+        (index) => !/endpointslices|definitions\/status/.test(rules[index].resources),
+      )
       yield* Manifests.apply(indexes.flatMap(without))
 
       /** A 403 alone is no failure, since the operator may have another way. */

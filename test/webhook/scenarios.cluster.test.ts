@@ -1,6 +1,6 @@
 import { expect, layer } from "@effect/vitest"
 import { Effect, Layer, Logger, LogLevel } from "effect"
-import { Client, Crd, Kinds, Kube } from "effect-kube"
+import { Client, Crd, Kinds, Kube, Pods, Scale } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
 import { Webhook } from "effect-kube/webhook"
 import { WebhookServer } from "effect-kube/webhook-server"
@@ -50,7 +50,51 @@ layer(Live, onRealServer)("hooks on a real server", (it) => {
     }),
   )
 
-  it.scoped("a stopped server's hook on a built-in kind stays, but not for its own namespace or kube-system", () =>
+  it.scoped("a Deployment's scale and a Pod's eviction are judged, and match conditions choose what is sent", () =>
+    Effect.gen(function* () {
+      const client = yield* Client
+      const namespace = "subresources"
+      const [metadata, labels] = [{ name: "a", namespace }, { app: "a" }]
+      yield* client.create(Kinds.Namespace, { metadata: { name: namespace } })
+      const template = { metadata: { labels }, spec: { containers: [{ name: "a", image: "a" }] } }
+      const pod = yield* client.create(Kinds.Pod, { metadata, spec: template.spec })
+      const spec = { selector: { matchLabels: labels }, template }
+      const web = yield* client.create(Kinds.Deployment, { metadata, spec })
+      const hooks = [
+        Webhook.validate({
+          name: "limit.example.com",
+          for: Kinds.Deployment,
+          matchConditions: [
+            { name: "templated", expression: "object.spec.template.spec.containers.size() > 0" },
+            { name: "not-free", expression: "request.name != 'free'" },
+          ],
+          handle: ({ spec }) => (spec.replicas > 3 ? Webhook.deny("at most 3") : Effect.void),
+        }),
+        Webhook.validate({
+          name: "stay.example.com",
+          for: Kinds.Pod,
+          operations: [],
+          subresources: ["eviction"],
+          handle: ({ spec }, { subresourceObject }) =>
+            Webhook.deny(`no ${subresourceObject.kind} of ${spec.containers[0].image}`),
+        }),
+      ]
+      yield* Layer.build(serve("subresources", hooks))
+      const refusal = yield* until(
+        "a scale is refused",
+        Effect.flip(Scale.set(Kinds.Deployment, web, 4, { dryRun: true })),
+      )
+      expect(refusal.message).toContain("at most 3")
+      const free = yield* client.create(Kinds.Deployment, {
+        metadata: { name: "free", namespace },
+        spec: { ...spec, replicas: 4 },
+      })
+      expect((yield* Scale.set(Kinds.Deployment, free, 5)).spec.replicas).toBe(5)
+      expect((yield* Effect.flip(Pods.evict(pod))).message).toContain("no Eviction of a")
+    }),
+  )
+
+  it.scoped("a stopped server's hook on a built-in kind stays, but not for its own namespace or the cluster's", () =>
     Effect.gen(function* () {
       const client = yield* Client
       for (const name of ["operator", "tenant"]) yield* client.create(Kinds.Namespace, { metadata: { name } })
@@ -59,7 +103,7 @@ layer(Live, onRealServer)("hooks on a real server", (it) => {
       const create = (namespace) =>
         Effect.isSuccess(client.create(Kinds.ServiceAccount, { metadata: { name: "a", namespace } }, { dryRun: true }))
       yield* until("the dead hook blocks", Effect.negate(create("tenant")))
-      expect(yield* Effect.forEach(["operator", "kube-system"], create)).toEqual([true, true])
+      expect(yield* Effect.forEach(["operator", "kube-system", "kube-node-lease"], create)).toEqual([true, true, true])
     }),
   )
 })

@@ -46,6 +46,42 @@ const converting = (serve, group, options, more = () => []) =>
   })
 
 export const scenarios = {
+  *"a scale is judged as an update of the whole object, and a status only if that is asked for"(serve) {
+    const client = yield* Client
+    const scale = { specReplicasPath: ".spec.replicas", statusReplicasPath: ".status.count" }
+    const { V1 } = cratesOf("scale.example.com", { hub: { scale } })
+    yield* Crd.install(V1)
+    const a = yield* client.create(V1, gadget({ replicas: 1, color: "red" }, { labels: { limited: "yes" } }))
+    const b = yield* client.create(V1, gadget({ replicas: 1 }, { name: "b" }))
+    const limit = Webhook.validate({
+      name: "limit.example.com",
+      for: V1,
+      labels: "limited",
+      handle: ({ spec }, { oldObject, operation, subresource }) =>
+        spec.replicas === 1 || spec.replicas === 2
+          ? Effect.void
+          : Webhook.deny(
+              `${operation} ${subresource} of ${spec.color}, ${oldObject.spec.replicas} to ${spec.replicas}`,
+            ),
+    })
+    const counts = Webhook.validate({
+      name: "counts.example.com",
+      for: V1,
+      operations: [],
+      subresources: ["status"],
+      handle: ({ status }) => (status.count === 13 ? Webhook.deny("is unlucky") : Effect.void),
+    })
+    yield* Layer.build(serve("scale", [limit, counts]))
+    const refusal = yield* until("a scale is refused", Effect.flip(Scale.set(V1, a, 9, { dryRun: true })))
+    expect(refusal.message).toContain("UPDATE scale of red, 1 to 9")
+    expect((yield* Effect.flip(Scale.set(V1, a, 0))).message).toContain("1 to 0")
+    expect((yield* Scale.set(V1, a, 2)).spec.replicas).toBe(2)
+    expect((yield* Scale.set(V1, b, 9)).spec.replicas).toBe(9)
+    const setCount = (count) => client.patch(V1, b, merge({ status: { count } }), { subresource: "status" })
+    expect((yield* Effect.flip(setCount(13))).message).toContain("is unlucky")
+    expect((yield* setCount(1)).status.count).toBe(1)
+  },
+
   *"mutating hooks run in order and before validating ones, and a denial has its code and field"(serve, { warnings }) {
     const { client, Gadget } = yield* admitting(serve, "order.example.com", ({ validate, mutate }) => [
       validate("rules", ({ spec }, { warn }) =>

@@ -16,7 +16,7 @@ const servers = Layer.merge(
   HealthServer.layer(inPod ? {} : { host: "127.0.0.1", port: 0 }),
 )
 
-// The webhook server installs the definition, and converts before the operator's informers list.
+// The webhook server completes the definition, and converts before the operator's informers list.
 // `runMain` turns SIGINT and SIGTERM into a graceful stop, which also releases the Lease.
 operator().pipe(
   Effect.provide(servers),

@@ -4,20 +4,26 @@ import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { clusterOf } from "../../client/cluster.js"
+import type { WebhookServerHealth } from "../../controller/Health.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { sleep } from "../../internal/time.js"
-import type { WebhookServerHealth } from "../../model/health.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { NotServed } from "../../operations/Crd.js"
 import type { AdmissionHook, ConversionHook, Hook, ServicesOf } from "../../webhook/hook.js"
 import { checkHooks } from "../../webhook/registration.js"
 import { makeServe, type Serve } from "../../webhook/serve.js"
+import { withSubresources } from "../../webhook/subresources.js"
 import { Client } from "../../writes/Client.js"
+import { readBundleHolders } from "./bundles.js"
 import { fromFiles, fromSecret } from "./certificateSource.js"
+import { configurationsOf } from "./configurations.js"
+import { installDefinition } from "./definition.js"
 import type { WebhookServerError } from "./error.js"
+import { exemptStart } from "./exemption.js"
 import { type Listener, listen } from "./listener.js"
 import type { Options } from "./options.js"
-import { installDefinition, readBundleHolders, registerHooks } from "./register.js"
+import { REGISTRATION_CHECK_INTERVAL, type Registrar, register } from "./register.js"
+import { allReplicasServe } from "./replicas.js"
 import { settingsOf } from "./settings.js"
 
 export type { CertificateFiles, Options, SecretCertificates, ServiceReference } from "./options.js"
@@ -26,6 +32,7 @@ type StartError = ClientError | NotServed | WebhookServerError
 
 /** Repeats `refresh` for ever. A failure is logged when it first appears, and `report` is told of each outcome. */
 const keepCurrent = (
+  what: "certificate" | "registration",
   refresh: Effect.Effect<void, StartError>,
   interval: number,
   report: (error: string | undefined) => void,
@@ -39,14 +46,14 @@ const keepCurrent = (
     if (error === last) return
     last = error
     yield* error === undefined
-      ? Effect.logInfo("The webhook's certificate is kept current again")
-      : Effect.logWarning(`${error}. The certificate in use is served meanwhile.`)
+      ? Effect.logInfo(`The webhook's ${what} is kept current again`)
+      : Effect.logWarning(`${error}. The ${what} in use stays meanwhile.`)
   }).pipe(Effect.forever, Effect.interruptible)
 }
 
 /** Listens and converts. Gives the rest of the start, which serves and registers the admission hooks. */
 const start = <R>(
-  options: Omit<Options<Hook<R>>, "provide">,
+  options: Options<Hook<R>, never, unknown, unknown>,
 ): Effect.Effect<Effect.Effect<void, StartError, R | Scope.Scope>, StartError, Client | Scope.Scope> =>
   Effect.gen(function* () {
     const client = yield* Client
@@ -57,18 +64,29 @@ const start = <R>(
     const admission = options.hooks.filter((hook): hook is AdmissionHook<R> => hook.type !== "conversion")
 
     let listener: Listener | undefined
-    let error: string | undefined
+    let registrars: ReadonlyArray<Registrar> = []
+    let certificateError: string | undefined
+    let registrationError: string | undefined
     const health = (): WebhookServerHealth => ({
       name,
       state: listener === undefined ? "starting" : listener.isStopping() ? "stopping" : "listening",
-      error,
+      error: certificateError ?? registrationError,
+      lostHooks: registrars.flatMap(({ lost }) => lost()),
+      waitingHooks: registrars.flatMap(({ waiting }) => waiting()),
     })
     const cluster = clusterOf(client.connection)
     cluster.webhookServers.add(health)
     yield* Effect.addFinalizer(() => Effect.sync(() => cluster.webhookServers.delete(health)))
 
+    const configurations = configurationsOf(client, settings)
+    const found = yield* Effect.forEach(configurations, ({ read }) => read)
+    const isFirstInstall = found.every((stored) => stored === undefined)
+    const endExemption = yield* exemptStart(client, configurations, options.provide !== undefined)
+
     const holdersAt = (port: number) =>
-      Effect.flatMap(settings.addressAt(port), (address) => readBundleHolders(client, name, address, converters))
+      Effect.flatMap(settings.addressAt(port), (address) =>
+        readBundleHolders(client, configurations, address, converters),
+      )
     const source = yield* "cert" in certificates
       ? fromFiles(certificates)
       : fromSecret(client, certificates, holdersAt(settings.port))
@@ -88,8 +106,8 @@ const start = <R>(
       Effect.zipRight(serve(source.identity()), exit),
     )
     yield* Effect.forkScoped(
-      keepCurrent(refresh, source.interval, (latest) => {
-        error = latest
+      keepCurrent("certificate", refresh, source.interval, (latest) => {
+        certificateError = latest
       }),
     )
     for (const hook of converters) yield* installDefinition(client, address, hook, source.trust())
@@ -99,7 +117,23 @@ const start = <R>(
       startAdmitting(admit)
       // The calls in progress end before the hooks' services do.
       yield* Effect.addFinalizer(() => stop)
-      yield* registerHooks(client, settings, address, admission, source.trust())
+      yield* endExemption
+      registrars = yield* Effect.forEach(configurations, (configuration) =>
+        register(configuration, {
+          settings,
+          address,
+          hooks: admission.flatMap(withSubresources),
+          trust: source.trust,
+          allReplicasServe: (hook) => allReplicasServe(client, address, port, hook),
+          isFirstInstall,
+        }),
+      )
+      const check = Effect.forEach(registrars, (registrar) => registrar.check, { discard: true })
+      yield* Effect.forkScoped(
+        keepCurrent("registration", check, REGISTRATION_CHECK_INTERVAL, (latest) => {
+          registrationError = latest
+        }),
+      )
       yield* Effect.logInfo(`Serving the webhooks of ${name} on port ${port}`)
     })
   })
@@ -107,6 +141,7 @@ const start = <R>(
 /**
  * Serves hooks over HTTPS, keeps its certificate current, and registers the hooks with the API server. The layer is built
  * once the server listens, the definitions that it converts are installed, and both configurations are registered.
+ * A hook that an older replica lacks is added later, once that replica has gone.
  * Every replica runs it, leader or not. A stop drains the calls in progress, and leaves the registration in place.
  *
  * @example

@@ -34,7 +34,7 @@ export interface CertificateFiles {
 /**
  * Options for `layer`. Give one of `url` and `service`.
  *
- * The server makes these requests and no others. Each names its object, so every rule can have `resourceNames`: objects
+ * The server makes these requests and no others. A rule for one object can have `resourceNames`: objects
  * are created by server-side apply, for which RBAC checks `patch` and `create` with the name.
  *
  * | Verbs | Resource | Name | When |
@@ -43,14 +43,18 @@ export interface CertificateFiles {
  * | `get`, `create`, `patch` | `mutatingwebhookconfigurations.admissionregistration.k8s.io` | `name` | Always |
  * | `get`, `create`, `patch` | `validatingwebhookconfigurations.admissionregistration.k8s.io` | `name` | Always |
  * | `get`, `create`, `patch` | `customresourcedefinitions.apiextensions.k8s.io` | Each converted definition | With a conversion hook |
+ * | `patch` | `customresourcedefinitions/status` | The same | If the manifests hold that definition |
+ * | `list` | `endpointslices.discovery.k8s.io`, in the Service's namespace | | With `service` |
+ * | `get` | The resource of each hook that judges a scale | | |
  *
- * It also reads the discovery document of each converted resource, which needs no rule.
+ * A second installation's configurations are called `<name>.<namespace>`. The server also reads the discovery document
+ * of each converted resource, and asks who it is with a SelfSubjectReview, neither of which needs a rule.
  *
  * The Service must select the replicas and send `service.port` to `port`. A Pod with a conversion hook must have
  * `/readyz/webhook` as its readiness probe: `/readyz` waits for informers, whose lists wait for a ready converter.
  */
 export interface Options<H extends Hook<unknown> = Hook, Provided = never, E = never, R = never> {
-  /** The name of both webhook configurations, which must be unique in the cluster. A DNS name. */
+  /** The name of both webhook configurations, which no other operator in the cluster may have. A DNS name. */
   readonly name: string
   /** Admission and conversion hooks. Each answers at `/<its name>`. */
   readonly hooks: ReadonlyArray<H>
@@ -69,7 +73,7 @@ export interface Options<H extends Hook<unknown> = Hook, Provided = never, E = n
   readonly service?: ServiceReference | undefined
   /** The operator's own namespace, which holds the Secret. Defaults to that of `service`, or else of the connection. */
   readonly namespace?: string | undefined
-  /** Namespaces that hooks on built-in kinds skip. Defaults to `namespace` and `kube-system`. */
+  /** Namespaces that hooks on built-in kinds skip. Defaults to `namespace`, `kube-system` and `kube-node-lease`. */
   readonly skipNamespaces?: ReadonlyArray<string> | undefined
   /** Where the certificate comes from. By default the server makes its own. */
   readonly certificates?: SecretCertificates | CertificateFiles | undefined

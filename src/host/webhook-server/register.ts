@@ -1,120 +1,150 @@
+// Keeps one configuration's list of hooks. During a rollout it holds those that every live replica serves: a replica
+// removes a hook that it lacks at once, and adds one only when no replica lacks it.
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import type { ClientService } from "../../client/service.js"
-import * as Kinds from "../../kinds/Kinds.js"
+import type { MutatingWebhook } from "../../kinds/types/AdmissionregistrationV1.js"
 import type { ClientError } from "../../model/KubeError.js"
-import type { KubeObject } from "../../model/object.js"
-import type { Resource } from "../../model/Resource.js"
-import { asJson, resourceName } from "../../model/resources.js"
-import * as Crd from "../../operations/Crd.js"
-import type { AdmissionHook, ConversionHook } from "../../webhook/hook.js"
-import { Client } from "../../writes/Client.js"
-import { clientConfigOf, pointsAt, webhookOf } from "./configuration.js"
-import { getIfExists, getOrCreateEmpty, retryRaces } from "./objects.js"
-import { fromBase64, toBase64 } from "./pem.js"
+import type { AdmissionHook } from "../../webhook/hook.js"
+import type { Trust } from "./bundles.js"
+import type { Configuration, Stored } from "./configurations.js"
+import { clientConfigOf, pointsAt, webhookOf } from "./entries.js"
+import { exemptionsOf, hasLapsed, withoutConditions } from "./exemption.js"
+import { toBase64 } from "./pem.js"
 import type { Address, Settings } from "./settings.js"
 
-/** Both kinds of configuration have this shape. */
-type Configuration = Kinds.MutatingWebhookConfiguration
+export const REGISTRATION_CHECK_INTERVAL = 3000
 
-const CONFIGURATIONS: ReadonlyArray<readonly [AdmissionHook["type"], Resource<Configuration>]> = [
-  ["mutating", Kinds.MutatingWebhookConfiguration],
-  ["validating", asJson(Kinds.ValidatingWebhookConfiguration)],
-]
+/** The URL of the replica that started last. An empty list of hooks would not show it. */
+const URL_ANNOTATION = "effect-kube/url"
 
-/** How the API server comes to trust the server. */
-export interface Trust {
-  /** The CAs as PEM, unless somebody else sets them. */
-  readonly bundle?: string | undefined
-  readonly annotations?: Readonly<Record<string, string>> | undefined
+/** Options for `register`. */
+export interface RegisterOptions {
+  readonly settings: Settings
+  readonly address: Address
+  /** Of both types. */
+  readonly hooks: ReadonlyArray<AdmissionHook<unknown>>
+  readonly trust: () => Trust
+  readonly allReplicasServe: (hook: string) => Effect.Effect<boolean, ClientError>
+  /** No other release can be running, so the replicas need not be asked. */
+  readonly isFirstInstall: boolean
 }
 
-/** Replaces the whole list of each configuration, so that a hook which is gone leaves nothing, whoever set its fields. */
-export const registerHooks = (
-  client: ClientService,
-  { name, skipNamespaces }: Settings,
-  address: Address,
-  hooks: ReadonlyArray<AdmissionHook<unknown>>,
-  { bundle, annotations }: Trust,
-): Effect.Effect<void, ClientError> => {
-  const register = (type: AdmissionHook["type"], resource: Resource<Configuration>) =>
-    Effect.gen(function* () {
-      const { metadata, webhooks: installed = [] } = yield* getOrCreateEmpty(client, resource, { name })
-      const entryOf = (hook: AdmissionHook<unknown>) => {
-        // A new hook borrows another's bundle, so that it works before the injector has seen it.
-        const injected = (installed.find((it) => it.name === hook.name) ?? installed[0])?.clientConfig.caBundle
-        const caBundle = bundle === undefined ? injected : toBase64(bundle)
-        return webhookOf(hook, clientConfigOf(address, hook.name, caBundle), skipNamespaces)
-      }
-      const webhooks = yield* Either.all(hooks.filter((hook) => hook.type === type).map(entryOf))
-      const body = { metadata: { resourceVersion: metadata.resourceVersion, annotations }, webhooks }
-      yield* client.patch(resource, { name }, { type: "merge", body })
+/** The hooks of one type, once they have been registered. */
+export interface Registrar {
+  /** Looks at the configuration, and does whatever is due. */
+  readonly check: Effect.Effect<void, ClientError>
+  /** The hooks that were registered, and have vanished. */
+  readonly lost: () => ReadonlyArray<string>
+  /** The hooks that wait for a replica which lacks them to go. */
+  readonly waiting: () => ReadonlyArray<string>
+}
+
+const entryIn = (stored: Stored | undefined, name: string): MutatingWebhook | undefined =>
+  stored?.webhooks?.find((entry) => entry.name === name)
+
+/** A replica with another address has started since, and the list is now that one's to keep. */
+const isSuperseded = ({ metadata, webhooks = [] }: Stored, address: Address): boolean => {
+  const url = metadata.annotations?.[URL_ANNOTATION]
+  if (url !== undefined && !("url" in address && address.url === url)) return true
+  return webhooks.some(({ clientConfig }) => !pointsAt(address, clientConfig))
+}
+
+/** Replaces the configuration's whole list, so that a hook which is gone leaves nothing. */
+export const register = (
+  configuration: Configuration,
+  options: RegisterOptions,
+): Effect.Effect<Registrar, ClientError> =>
+  Effect.gen(function* () {
+    const { settings, address, trust, allReplicasServe } = options
+    const entries = yield* Either.all(
+      options.hooks
+        .filter(({ type }) => type === configuration.type)
+        .map((hook) => webhookOf(hook, clientConfigOf(address, hook.name, undefined), settings.skipNamespaces)),
+    )
+    const names = entries.map(({ name }) => name)
+    const url = "url" in address ? address.url : null
+    const annotationsFor = ({ metadata }: Stored): Record<string, string | null> => ({
+      ...trust().annotations,
+      ...((url ?? metadata.annotations?.[URL_ANNOTATION]) !== undefined && { [URL_ANNOTATION]: url }),
     })
-  return Effect.forEach(CONFIGURATIONS, ([type, resource]) => retryRaces(register(type, resource)), { discard: true })
-}
-
-/** Installs the definition that a hook converts, naming that hook. */
-export const installDefinition = (
-  client: ClientService,
-  address: Address,
-  { name, resource }: ConversionHook,
-  { bundle, annotations }: Trust,
-): Effect.Effect<void, ClientError | Crd.NotServed> =>
-  Effect.gen(function* () {
-    const conversionWebhook = clientConfigOf(address, name, bundle === undefined ? undefined : toBase64(bundle))
-    yield* Crd.install({ ...resource, conversionWebhook }, { force: true, waitFor: "discovery" })
-    if (annotations === undefined) return
-    const patch = { type: "merge", body: { metadata: { annotations } } } as const
-    yield* client.patch(Kinds.CustomResourceDefinition, { name: resourceName(resource) }, patch)
-  }).pipe(Effect.provideService(Client, client))
-
-/** A configuration or definition, as far as its `caBundle` goes. */
-export interface BundleHolder {
-  /** The bundle of each webhook in it, as PEM. */
-  readonly bundles: ReadonlyArray<string>
-  /** Sets them all, on condition that the object has not changed since it was read. */
-  readonly set: (bundle: string) => Effect.Effect<unknown, ClientError>
-}
-
-/**
- * Reads what is registered. During a rollout that may be another release's hooks, so only the bundles are to be changed.
- * What has been deleted stays deleted, and a definition that names another converter is not ours.
- */
-export const readBundleHolders = (
-  client: ClientService,
-  name: string,
-  address: Address,
-  converters: ReadonlyArray<ConversionHook>,
-): Effect.Effect<Array<BundleHolder>, ClientError> =>
-  Effect.gen(function* () {
-    const holders: Array<BundleHolder> = []
-    const guard = ({ metadata }: KubeObject) => ({ metadata: { resourceVersion: metadata?.resourceVersion } })
-    for (const [, resource] of CONFIGURATIONS) {
-      const configuration = yield* getIfExists(client, resource, { name })
-      const installed = configuration?.webhooks
-      if (configuration === undefined || installed === undefined) continue
-      holders.push({
-        bundles: installed.map(({ clientConfig }) => fromBase64(clientConfig.caBundle)),
-        set: (bundle) => {
-          const caBundle = toBase64(bundle)
-          const webhooks = installed.map((it) => ({ ...it, clientConfig: { ...it.clientConfig, caBundle } }))
-          return client.patch(resource, { name }, { type: "merge", body: { ...guard(configuration), webhooks } })
-        },
-      })
+    const withBundle = (entry: MutatingWebhook, stored: Stored): MutatingWebhook => {
+      const { bundle } = trust()
+      // A new hook borrows another's bundle, so that it works before the injector has seen it.
+      const injected = (entryIn(stored, entry.name) ?? stored.webhooks?.[0])?.clientConfig.caBundle
+      const caBundle = bundle === undefined ? injected : toBase64(bundle)
+      return { ...entry, clientConfig: clientConfigOf(address, entry.name, caBundle) }
     }
-    for (const { resource } of converters) {
-      const ref = { name: resourceName(resource) }
-      const definition = yield* getIfExists(client, Kinds.CustomResourceDefinition, ref)
-      const clientConfig = definition?.spec.conversion?.webhook?.clientConfig
-      if (definition === undefined || clientConfig === undefined || !pointsAt(address, clientConfig)) continue
-      holders.push({
-        bundles: [fromBase64(clientConfig.caBundle)],
-        set: (bundle) => {
-          const spec = { conversion: { webhook: { clientConfig: { caBundle: toBase64(bundle) } } } }
-          const body = { ...guard(definition), spec }
-          return client.patch(Kinds.CustomResourceDefinition, ref, { type: "merge", body })
-        },
-      })
+
+    const before = yield* configuration.read
+    let waiting: Array<string> = []
+    for (const name of options.isFirstInstall ? [] : names) {
+      if (entryIn(before, name) === undefined && !(yield* allReplicasServe(name))) waiting.push(name)
     }
-    return holders
+    /** The configuration as of the last look at which no hook had vanished. */
+    let intact = yield* configuration.update((stored) => ({
+      annotations: annotationsFor(stored),
+      webhooks: entries
+        .filter(({ name }) => !waiting.includes(name))
+        .map((entry) => {
+          const matchConditions = [...(entry.matchConditions ?? []), ...exemptionsOf(entryIn(stored, entry.name))]
+          return { ...withBundle(entry, stored), ...(matchConditions.length > 0 && { matchConditions }) }
+        }),
+    }))
+    yield* configuration.tieToManifests(intact)
+    const describe = (): string => `the ${intact.kind} ${intact.metadata.name}`
+    if (waiting.length > 0) {
+      yield* Effect.logInfo(`${waiting.join(", ")} will be added to ${describe()} once every replica serves it`)
+    }
+
+    let lost: Array<string> = []
+    /** When each hook was first seen to be missing although every replica serves it. */
+    let missingSince = new Map<string, number>()
+    // A replica that has left the Service still answers for so long. And when the manifests are being deleted, this
+    // replica is stopped before it would put a configuration back.
+    const delay = Math.max(settings.shutdownDelay, REGISTRATION_CHECK_INTERVAL / 2)
+
+    const check = Effect.gen(function* () {
+      const stored = yield* configuration.read
+      const now = yield* Clock.currentTimeMillis
+      const isKeeper = stored === undefined || !isSuperseded(stored, address)
+      const wasDeleted = stored?.metadata.uid !== intact.metadata.uid
+      const missing = names.filter((name) => isKeeper && entryIn(stored, name) === undefined)
+      const servable: Array<string> = []
+      for (const name of missing) {
+        if ((wasDeleted && entryIn(intact, name)) || (yield* allReplicasServe(name))) servable.push(name)
+      }
+      waiting = missing.filter((name) => !servable.includes(name))
+      missingSince = new Map(servable.map((name) => [name, missingSince.get(name) ?? now]))
+      const wasWhole = lost.length === 0
+      lost = servable.filter((name) => entryIn(intact, name))
+      if (lost.length === 0) intact = stored ?? intact
+      else if (wasWhole) {
+        yield* Effect.logWarning(`Writes are not being checked: ${lost.join(", ")} has vanished from ${describe()}`)
+      }
+
+      const due = servable.filter((name) => now - (missingSince.get(name) ?? now) >= delay)
+      const isStale = ({ name, matchConditions = [] }: MutatingWebhook): boolean =>
+        !names.includes(name) || matchConditions.some((condition) => hasLapsed(condition, now))
+      if (!isKeeper || (due.length === 0 && !stored?.webhooks?.some(isStale))) return
+      const { labels, annotations } = intact.metadata
+      const mended = yield* configuration.update((current) => ({
+        // Tools know their own objects by these.
+        ...(wasDeleted && { labels: { ...labels, ...current.metadata.labels } }),
+        annotations: {
+          ...(wasDeleted && { ...annotations, ...current.metadata.annotations }),
+          ...annotationsFor(current),
+        },
+        webhooks: entries.flatMap((entry) => {
+          const registered = entryIn(current, entry.name)
+          if (registered) return [withoutConditions(registered, (condition) => hasLapsed(condition, now))]
+          return due.includes(entry.name) ? [withBundle(entry, current.webhooks?.length ? current : intact)] : []
+        }),
+      }))
+      lost = lost.filter((name) => !due.includes(name))
+      if (lost.length === 0) intact = mended
+      if (due.length > 0) yield* Effect.logInfo(`Added ${due.join(", ")} to ${describe()}`)
+      yield* configuration.tieToManifests(mended)
+    })
+    return { check, lost: () => lost, waiting: () => waiting }
   })

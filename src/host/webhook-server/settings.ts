@@ -20,6 +20,8 @@ export interface SecretSettings extends Policy {
 /** Checked options, with defaults filled in and times in milliseconds. */
 export interface Settings {
   readonly name: string
+  /** The namespace that tells this installation from others of the same operator. */
+  readonly installedIn: string
   readonly host: string | undefined
   readonly port: number
   /** The address, given the port that is in use. */
@@ -123,10 +125,11 @@ export const settingsOf = (options: Given, connectionNamespace: string): Checked
     const namespace = yield* checkLabel("namespace", options.namespace ?? service?.namespace ?? connectionNamespace)
     if (options.port !== undefined) yield* checkPort("port", options.port, 0)
     const { hosts, addressAt, defaultHost, defaultPort } = yield* routeOf(options, namespace)
-    const skipped = [...new Set(skipNamespaces ?? [namespace, "kube-system"])]
+    const skipped = [...new Set(skipNamespaces ?? [namespace, "kube-system", "kube-node-lease"])]
     const shutdownDelay = options.shutdownDelay ?? (service ? "5 seconds" : 0)
     return {
       name,
+      installedIn: service?.namespace ?? namespace,
       host: options.host ?? defaultHost,
       port: options.port ?? defaultPort ?? 9443,
       addressAt,

@@ -7,6 +7,7 @@ import { resourceName } from "../../model/resources.js"
 import * as Crd from "../../operations/Crd.js"
 import type { AdmissionHook } from "../../webhook/hook.js"
 import { checkHooks, registrationOf } from "../../webhook/registration.js"
+import { endpointsOf } from "../../webhook/subresources.js"
 import type { Network } from "../network.js"
 import type { Call } from "../server/call.js"
 import { isEmpty } from "../server/document.js"
@@ -15,11 +16,15 @@ import { ask, type Question } from "./ask.js"
 import type { TestWebhooksService } from "./TestWebhooks.js"
 
 interface Served extends Registered {
+  readonly subresource: string | undefined
   readonly call: (question: Question) => Effect.Effect<Outcome>
 }
 
 /** A hook that changes the very object under review would be asked for ever. */
 const MAX_ASKS = 10
+
+/** The object itself, and the subresources whose writes the server can rehearse. */
+const REVIEWED = [undefined, "status", "scale"]
 
 /** Nothing dials this. It makes a definition name a converter. */
 const CONVERTER = { url: "https://test-cluster.invalid/convert" }
@@ -40,7 +45,13 @@ const prepare = <R>(hook: AdmissionHook<R>) =>
         (fiber) => Effect.flatten(Fiber.await(fiber)),
         Fiber.interrupt,
       )
-    return { type: hook.type, resource: hook.resource, registration, call } satisfies Served
+    return {
+      type: hook.type,
+      resource: hook.resource,
+      subresource: hook.subresource,
+      registration,
+      call,
+    } satisfies Served
   })
 
 export const makeTestWebhooks = (network: Network): TestWebhooksService => {
@@ -49,8 +60,11 @@ export const makeTestWebhooks = (network: Network): TestWebhooksService => {
   let asked = 0
 
   const review: NonNullable<Network["review"]> = (call, client, proceed) => {
-    const isWrite = !["get", "list", "watch"].includes(call.verb) && call.subresource === undefined
-    const hooks = [...served].filter(({ resource }) => isWrite && resourceName(resource) === call.resource)
+    const isWrite = !["get", "list", "watch"].includes(call.verb) && REVIEWED.includes(call.subresource)
+    const hooks = [...served].filter(
+      ({ resource, subresource }) =>
+        isWrite && resourceName(resource) === call.resource && subresource === call.subresource,
+    )
     if (hooks.length === 0) return proceed(call)
     const reviews = new Reviews(server.storage, hooks)
     const reviewed: Call = { ...call, reviews }
@@ -75,7 +89,7 @@ export const makeTestWebhooks = (network: Network): TestWebhooksService => {
       Effect.gen(function* () {
         yield* checkHooks(hooks)
         network.review = review
-        for (const hook of hooks) {
+        for (const hook of endpointsOf(hooks)) {
           if (hook.type === "conversion") {
             server.convertWith(hook.resource)
             yield* Crd.install(

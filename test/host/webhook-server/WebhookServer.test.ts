@@ -84,12 +84,24 @@ it.live("both configurations are registered by Service, and a hook that is gone 
         sideEffects: "NoneOnDryRun",
         rules: [{ operations: ["CREATE", "UPDATE"], resources: ["pods"] }],
         objectSelector: { matchExpressions: [{ key: "a", operator: "In", values: ["b"] }] },
-        namespaceSelector: { matchExpressions: [{ operator: "NotIn", values: ["ops", "kube-system"] }] },
+        namespaceSelector: {
+          matchExpressions: [{ operator: "NotIn", values: ["ops", "kube-system", "kube-node-lease"] }],
+        },
       },
     ])
     yield* start({ ...options, hooks: [pods], skipNamespaces: [] })
     expect(yield* read(Kinds.MutatingWebhookConfiguration)).toBeUndefined()
     expect((yield* registered("shop")).namespaceSelector).toEqual({})
+  }),
+)
+
+it.live("without match conditions, a start that fails leaves each hook's failurePolicy as it was", () =>
+  inMemory(function* () {
+    yield* Effect.scoped(start())
+    const policy = Effect.map(registered("shop"), ({ failurePolicy }) => failurePolicy)
+    const provide = Layer.effectDiscard(Effect.flatMap(policy, Effect.fail))
+    expect(yield* Effect.flip(Effect.scoped(start({ provide })))).toBe("Ignore")
+    expect(yield* policy).toBe("Fail")
   }),
 )
 
@@ -201,6 +213,11 @@ it.live.each([
   ["url", { url: "http://127.0.0.1:1" }],
   ["url", { url: "https://ada:hunter2@127.0.0.1:1" }],
   ["url", { url: "https://127.0.0.1:0" }],
+  ["subresources", { hooks: [validating(() => Effect.void, { subresources: ["pods/exec"] })] }],
+  ["subresources", { hooks: [mutating((it) => it, { subresources: ["eviction"] })] }],
+  ["scale", { hooks: [validating(() => Effect.void, { subresources: ["scale"] })] }],
+  ["scale", { hooks: [validating(() => Effect.void, { scale: true })] }],
+  ["matchConditions", { hooks: [validating(() => Effect.void, { matchConditions: ["true"] })] }],
   ["port", { port: 70_000 }],
   ["service.name", { url: undefined, service: { name: "a.b" } }],
   ["certificates.lifetime", { certificates: { lifetime: "1 second" } }],

@@ -1,34 +1,15 @@
-import { once } from "node:events"
-import { connect, createServer } from "node:net"
 import { expect, it } from "@effect/vitest"
 import { Effect, Exit, Fiber, Layer, Logger, LogLevel, Scope } from "effect"
 import { Client, Kinds, Kube } from "effect-kube"
 import { Webhook } from "effect-kube/webhook"
 import { WebhookServer } from "effect-kube/webhook-server"
-import { onTestFinished } from "vitest"
 import { certificatesIn } from "../../../src/host/webhook-server/pem.js"
 import { realServer } from "../../support/realServer.js"
 import { until } from "../../support/until.js"
 import { gadget } from "../../webhook/stage.js"
 import { cratesOf } from "../../webhook/versions.js"
-import { listen } from "../kubeconfig/servers.js"
 import { registered } from "./call.js"
-
-/** Stands in for a Service: each connection goes to the next of the replicas that are ready. */
-const startService = async () => {
-  const ready = []
-  const server = createServer((socket) => {
-    ready.push(ready.shift())
-    const replica = connect(ready[0], "127.0.0.1").on("error", () => socket.destroy())
-    socket.pipe(replica).pipe(socket)
-    socket.on("close", () => replica.destroy())
-  })
-  const { port, sockets, close } = await listen(server)
-  onTestFinished(close)
-  /** Has the next call shake hands again, where an open connection would hide a certificate that is not trusted. */
-  const hangUp = () => Promise.all([...sockets].map((socket) => once(socket.end(), "close").catch(() => {})))
-  return { port, ready, hangUp }
-}
+import { startService } from "./service.js"
 
 it.scopedLive("two replicas fail no call through a renewal, a change of CA and a rolling restart", () =>
   Effect.gen(function* () {
