@@ -5,8 +5,8 @@ import { ControlPlane } from "effect-kube/control-plane"
 import { locate } from "../../src/host/control-plane/program.js"
 
 /** Runs a program to its end, and gives what it printed. */
-export const output = (file, args, env = {}) =>
-  Effect.promise(() => promisify(execFile)(file, args, { env: { ...process.env, ...env } })).pipe(
+export const output = (file, args, env = {}, cwd = undefined) =>
+  Effect.promise(() => promisify(execFile)(file, args, { cwd, env: { ...process.env, ...env } })).pipe(
     Effect.map(({ stdout }) => stdout),
   )
 
@@ -16,10 +16,10 @@ export const kubectl = (args, env) =>
   )
 
 /** Runs a TypeScript file for as long as the scope lasts. */
-export const launch = (script, env) =>
+export const launch = (script, env, cwd) =>
   Effect.acquireRelease(
     Effect.sync(() => {
-      const child = spawn(process.execPath, ["--import", "tsx", script], { env: { ...process.env, ...env } })
+      const child = spawn(process.execPath, ["--import", "tsx", script], { cwd, env: { ...process.env, ...env } })
       const printed = []
       for (const stream of [child.stdout, child.stderr]) stream.on("data", (data) => printed.push(String(data)))
       const exit = new Promise((resolve) => child.once("close", resolve))
