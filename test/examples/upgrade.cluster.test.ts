@@ -38,8 +38,10 @@ it.scopedLive("the Website operator takes over an old version, guards both, and 
     const reconciled = (name, replicas) =>
       until(
         `${name} has ${replicas} replicas`,
-        Effect.map(client.get(Website, { name }), ({ status }) =>
-          status?.conditions[0].message.includes(`of ${replicas} `),
+        Effect.map(
+          Effect.all([client.get(Website, { name }), client.get(Kinds.Deployment, { name })]),
+          ([{ metadata, status }, { spec }]) =>
+            status?.conditions[0].observedGeneration === metadata.generation && spec.replicas === replicas,
         ),
       ).pipe(Effect.tapError(() => Effect.logError(printed.join(""))))
     yield* reconciled("before", 2)
@@ -51,7 +53,6 @@ it.scopedLive("the Website operator takes over an old version, guards both, and 
     }
     yield* apply(site("v1alpha1", "after", { image: "nginx:1", size: 3 }))
     yield* reconciled("after", 3)
-    expect((yield* client.get(Kinds.Deployment, { name: "after" })).spec.replicas).toBe(3)
 
     const everything = Effect.map(kubectl(["get", "websites.v1.example.com", "-o", "json"]), (text) =>
       JSON.parse(text).items.map(({ metadata: { resourceVersion: _, ...metadata }, ...rest }) => ({

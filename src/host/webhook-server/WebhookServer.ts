@@ -9,6 +9,7 @@ import { describeThrown } from "../../internal/thrown.js"
 import { sleep } from "../../internal/time.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { NotServed } from "../../operations/Crd.js"
+import { inAnyVersion } from "../../webhook/anyVersion.js"
 import type { AdmissionHook, ConversionHook, Hook, ServicesOf } from "../../webhook/hook.js"
 import { checkHooks } from "../../webhook/registration.js"
 import { makeServe, type Serve } from "../../webhook/serve.js"
@@ -61,7 +62,9 @@ const start = <R>(
     const { name, certificates } = settings
     yield* checkHooks(options.hooks)
     const converters = options.hooks.filter((hook): hook is ConversionHook => hook.type === "conversion")
-    const admission = options.hooks.filter((hook): hook is AdmissionHook<R> => hook.type !== "conversion")
+    const admission = options.hooks
+      .filter((hook): hook is AdmissionHook<R> => hook.type !== "conversion")
+      .map((hook) => inAnyVersion(hook, converters))
 
     let listener: Listener | undefined
     let registrars: ReadonlyArray<Registrar> = []

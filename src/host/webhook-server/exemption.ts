@@ -86,7 +86,7 @@ export const exemptStart = (
     // Before 1.28 a server has neither this review nor match conditions. There a hook that cannot be called is ignored.
     const user = yield* Effect.catchIf(
       whoAmI(client),
-      ({ _tag }) => _tag === "NotFound" || _tag === "Forbidden",
+      ({ _tag }) => ["NotFound", "Forbidden", "Invalid"].includes(_tag),
       () => Effect.succeed(undefined),
     )
     const name = `${PREFIX}${(yield* Clock.currentTimeMillis) + LIFETIME_MILLIS}-${randomBytes(4).toString("hex")}`

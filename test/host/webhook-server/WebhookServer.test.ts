@@ -11,7 +11,7 @@ import { WebhookServer } from "effect-kube/webhook-server"
 import { onTestFinished } from "vitest"
 import { LOOPBACK } from "../../../src/host/control-plane/certificates.js"
 import { until } from "../../support/until.js"
-import { mutating, recordingLogger, validating } from "../../webhook/stage.js"
+import { admissionReview, gadget, mutating, recordingLogger, validating } from "../../webhook/stage.js"
 import { cratesOf } from "../../webhook/versions.js"
 import { authority, listen } from "../kubeconfig/servers.js"
 import { call, registered } from "./call.js"
@@ -92,6 +92,19 @@ it.live("both configurations are registered by Service, and a hook that is gone 
     yield* start({ ...options, hooks: [pods], skipNamespaces: [] })
     expect(yield* read(Kinds.MutatingWebhookConfiguration)).toBeUndefined()
     expect((yield* registered("shop")).namespaceSelector).toEqual({})
+  }),
+)
+
+it.live("a hook answers a review in another version that its server converts, with a patch for that version", () =>
+  inMemory(function* ({ client }) {
+    const { V1, All } = cratesOf("example.com")
+    const handle = (it) => Effect.succeed({ ...it, spec: { ...it.spec, replicas: it.spec.replicas + 1 } })
+    yield* start({ hooks: [Webhook.mutate({ name: "more.example.com", for: V1, handle }), Webhook.convert(All)] })
+    const { webhooks } = yield* client.get(Kinds.MutatingWebhookConfiguration, { name: "shop" })
+    const object = { apiVersion: "example.com/v1alpha1", kind: "Crate", ...gadget({ size: 1, extra: { id: "LARGE" } }) }
+    const body = JSON.stringify(admissionReview({ object })).replace('"LARGE"', "9007199254740993")
+    const { text } = yield* Effect.promise(() => call(webhooks[0].clientConfig, body))
+    expect(JSON.parse(atob(JSON.parse(text).response.patch))).toEqual([{ op: "replace", path: "/spec/size", value: 2 }])
   }),
 )
 
