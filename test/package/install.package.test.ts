@@ -1,7 +1,7 @@
-import { cpSync, existsSync, symlinkSync } from "node:fs"
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
-import { beforeAll, describe } from "vitest"
+import { beforeAll, describe, it } from "vitest"
 import manifest from "../../package.json" with { type: "json" }
 import { root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
@@ -41,6 +41,18 @@ describe.each([
 ])("installed from %s with the README's line", (name, source) => {
   const optionalPeers = [`@effect/schema@${manifest.devDependencies["@effect/schema"]}`]
   worksInstalled(temp, plane, { name, source, peers: peersOf("effect-kube"), optionalPeers })
+})
+
+it("installed with --legacy-peer-deps, every entry point and the command still load", async () => {
+  const app = join(temp, "legacy")
+  mkdirSync(app)
+  writeFileSync(join(app, "package.json"), "{}")
+  await run(app, "npm", "install", "--no-audit", "--no-fund", "--legacy-peer-deps", tarball, ...peersOf("effect-kube"))
+  const imports = Object.keys(manifest.exports)
+    .filter((path) => manifest.exports[path].default && path !== "./effect-schema")
+    .map((path) => `import "${path.replace(".", manifest.name)}"`)
+  await run(app, process.execPath, "--input-type=module", "--eval", imports.join("\n"))
+  await run(app, "npx", "--no", "effect-kube", "types", join(root, "docs/examples/types"))
 })
 
 followsTheTutorial(temp, plane, tarball)

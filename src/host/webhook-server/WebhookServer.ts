@@ -131,7 +131,11 @@ const start = <R>(
           isFirstInstall,
         }),
       )
-      const check = Effect.forEach(registrars, (registrar) => registrar.check, { discard: true })
+      // A failure with one configuration must not hide what has happened to the other.
+      const check = Effect.flatMap(
+        Effect.forEach(registrars, (registrar) => Effect.exit(registrar.check)),
+        (exits) => Effect.all(exits, { discard: true }),
+      )
       yield* Effect.forkScoped(
         keepCurrent("registration", check, REGISTRATION_CHECK_INTERVAL, (latest) => {
           registrationError = latest
