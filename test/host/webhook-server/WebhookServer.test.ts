@@ -11,7 +11,7 @@ import { WebhookServer } from "effect-kube/webhook-server"
 import { onTestFinished } from "vitest"
 import { LOOPBACK } from "../../../src/host/control-plane/certificates.js"
 import { until } from "../../support/until.js"
-import { mutating, recordingLogger, validating } from "../../webhook/stage.js"
+import { admissionReview, gadget, mutating, recordingLogger, validating } from "../../webhook/stage.js"
 import { cratesOf } from "../../webhook/versions.js"
 import { authority, listen } from "../kubeconfig/servers.js"
 import { call, registered } from "./call.js"
@@ -84,12 +84,37 @@ it.live("both configurations are registered by Service, and a hook that is gone 
         sideEffects: "NoneOnDryRun",
         rules: [{ operations: ["CREATE", "UPDATE"], resources: ["pods"] }],
         objectSelector: { matchExpressions: [{ key: "a", operator: "In", values: ["b"] }] },
-        namespaceSelector: { matchExpressions: [{ operator: "NotIn", values: ["ops", "kube-system"] }] },
+        namespaceSelector: {
+          matchExpressions: [{ operator: "NotIn", values: ["ops", "kube-system", "kube-node-lease"] }],
+        },
       },
     ])
     yield* start({ ...options, hooks: [pods], skipNamespaces: [] })
     expect(yield* read(Kinds.MutatingWebhookConfiguration)).toBeUndefined()
     expect((yield* registered("shop")).namespaceSelector).toEqual({})
+  }),
+)
+
+it.live("a hook answers a review in another version that its server converts, with a patch for that version", () =>
+  inMemory(function* ({ client }) {
+    const { V1, All } = cratesOf("example.com")
+    const handle = (it) => Effect.succeed({ ...it, spec: { ...it.spec, replicas: it.spec.replicas + 1 } })
+    yield* start({ hooks: [Webhook.mutate({ name: "more.example.com", for: V1, handle }), Webhook.convert(All)] })
+    const { webhooks } = yield* client.get(Kinds.MutatingWebhookConfiguration, { name: "shop" })
+    const object = { apiVersion: "example.com/v1alpha1", kind: "Crate", ...gadget({ size: 1, extra: { id: "LARGE" } }) }
+    const body = JSON.stringify(admissionReview({ object })).replace('"LARGE"', "9007199254740993")
+    const { text } = yield* Effect.promise(() => call(webhooks[0].clientConfig, body))
+    expect(JSON.parse(atob(JSON.parse(text).response.patch))).toEqual([{ op: "replace", path: "/spec/size", value: 2 }])
+  }),
+)
+
+it.live("without match conditions, a start that fails leaves each hook's failurePolicy as it was", () =>
+  inMemory(function* () {
+    yield* Effect.scoped(start())
+    const policy = Effect.map(registered("shop"), ({ failurePolicy }) => failurePolicy)
+    const provide = Layer.effectDiscard(Effect.flatMap(policy, Effect.fail))
+    expect(yield* Effect.flip(Effect.scoped(start({ provide })))).toBe("Ignore")
+    expect(yield* policy).toBe("Fail")
   }),
 )
 
@@ -201,6 +226,11 @@ it.live.each([
   ["url", { url: "http://127.0.0.1:1" }],
   ["url", { url: "https://ada:hunter2@127.0.0.1:1" }],
   ["url", { url: "https://127.0.0.1:0" }],
+  ["subresources", { hooks: [validating(() => Effect.void, { subresources: ["pods/exec"] })] }],
+  ["subresources", { hooks: [mutating((it) => it, { subresources: ["eviction"] })] }],
+  ["scale", { hooks: [validating(() => Effect.void, { subresources: ["scale"] })] }],
+  ["scale", { hooks: [validating(() => Effect.void, { scale: true })] }],
+  ["matchConditions", { hooks: [validating(() => Effect.void, { matchConditions: ["true"] })] }],
   ["port", { port: 70_000 }],
   ["service.name", { url: undefined, service: { name: "a.b" } }],
   ["certificates.lifetime", { certificates: { lifetime: "1 second" } }],
