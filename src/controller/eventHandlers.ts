@@ -3,11 +3,12 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { Reader } from "../informer/reader.js"
-import type { Change } from "../model/change.js"
+import { type Change, statesOf } from "../model/change.js"
 import * as Owner from "../model/Owner.js"
 import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { groupOf } from "../model/references.js"
+import { withoutSecretValues } from "../model/secretCause.js"
 import type { Listener, Source } from "../model/source.js"
 import type { ChangeHandler } from "./own/link.js"
 import type { OwnWriter } from "./own/writer.js"
@@ -87,9 +88,6 @@ export const ownerKey = (owner: Id, child: Live): string | undefined => {
   return keyOf({ name: reference.name, namespace: owner.namespaced ? namespace : undefined })
 }
 
-export const statesOf = (change: Change): ReadonlyArray<Live> =>
-  change._tag === "Updated" ? [change.old, change.object] : [change.object]
-
 /** Passes an informer's changes through the controller's filter and own-write ledger to an event handler. */
 export const follow = (
   controller: ControllerHandle,
@@ -107,7 +105,7 @@ export const follow = (
       } catch (thrown) {
         controller.warn(
           `A filter of ${source.resourceName} failed on ${change.key}, so the change passes`,
-          Cause.die(thrown),
+          withoutSecretValues(source.resourceName, statesOf(change), Cause.die(thrown)),
         )
         return true
       }

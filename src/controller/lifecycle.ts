@@ -1,9 +1,11 @@
+import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { clusterOf } from "../client/cluster.js"
 import type { ClientService } from "../client/service.js"
 import type { Change } from "../model/change.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
+import { withoutSecretValues } from "../model/secretCause.js"
 import { fromServerJson, type Source, type Undecodable } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import { readIfAllowed } from "../writes/read.js"
@@ -115,7 +117,7 @@ export class Lifecycle<A extends KubeObject, R> {
     try {
       return (this.#handlers.manages?.(object) ?? true) ? managed() : unmanaged()
     } catch (defect) {
-      return Effect.die(defect)
+      return Effect.failCause(withoutSecretValues(this.#source.resourceName, [object], Cause.die(defect)))
     }
   }
 

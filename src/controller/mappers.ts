@@ -3,7 +3,9 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { currentReader } from "../informer/reader.js"
 import { isRecord } from "../internal/json.js"
+import { statesOf } from "../model/change.js"
 import type { Live } from "../model/object.js"
+import { withoutSecretValues } from "../model/secretCause.js"
 import {
   type ControllerHandle,
   enqueueAll,
@@ -11,7 +13,6 @@ import {
   type Follower,
   follow,
   type InFlight,
-  statesOf,
 } from "./eventHandlers.js"
 import type { Watched } from "./sources.js"
 
@@ -42,7 +43,7 @@ export const followWatched = (
 
     /** The refusals that have been logged. One comes again with every change, until a role is granted. */
     const refusals = new Set<unknown>()
-    const warn = (cause: Cause.Cause<unknown>): void => {
+    const warn = (objects: ReadonlyArray<Live>, cause: Cause.Cause<unknown>): void => {
       const error = Cause.squash(cause)
       if (isRecord(error) && error._tag === "Forbidden") {
         if (refusals.has(error.message)) return
@@ -50,7 +51,10 @@ export const followWatched = (
         refusals.add(error.message)
       }
       const { resourceName } = followed.subscription.source
-      controller.warn(`The mapper of ${resourceName} failed, so every object is reconciled`, cause)
+      controller.warn(
+        `The mapper of ${resourceName} failed, so every object is reconciled`,
+        withoutSecretValues(resourceName, objects, cause),
+      )
     }
 
     /** Enqueues a change's keys. One that cannot be mapped stays in `started`. */
@@ -63,7 +67,7 @@ export const followWatched = (
                 if (key !== mapping.writtenByKey) controller.enqueue(key, mapping.priority)
               started.delete(mapping)
             },
-            onFailure: warn,
+            onFailure: (cause) => warn(mapping.objects ?? [], cause),
           })
 
     /** Those that are left in `started` could not be mapped, and share one enqueue of every key. */

@@ -3,23 +3,24 @@ import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { forEachBatch } from "../edition/effect3/streams.js"
-import type { Change } from "../model/change.js"
+import { type Change, statesOf } from "../model/change.js"
 import { checkDuration } from "../model/duration.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
+import { withoutSecretValues } from "../model/secretCause.js"
 import type { Filter } from "./Filter.js"
 import type { Informer, ListenOptions } from "./Informer.js"
 import { attach } from "./listener.js"
 import { listenOptionsOf } from "./subscription.js"
 
 const deliveringOnThrow =
-  <A>(filter: Filter<A>, onError: (defect: unknown, key: string) => void): Filter<A> =>
+  <A>(filter: Filter<A>, onError: (defect: unknown, change: Change<A>) => void): Filter<A> =>
   (change) => {
     try {
       return filter(change)
     } catch (defect) {
-      onError(defect, change.key)
+      onError(defect, change)
       return true
     }
   }
@@ -45,16 +46,19 @@ export const listen = <A extends KubeObject>(
   Effect.gen(function* () {
     const { resource, state } = yield* informer.health
     const runFork = Runtime.runFork(yield* Effect.runtime<never>())
-    const logDefect = (who: string, defect: unknown, key: string): void =>
-      void runFork(Effect.logError(`${who} of ${resource} threw on ${key}`, Cause.die(defect)))
+    const logDefect = (who: string, defect: unknown, change: Change<A>): void => {
+      const cause = withoutSecretValues(resource, statesOf(change), Cause.die(defect))
+      runFork(Effect.logError(`${who} of ${resource} threw on ${change.key}`, cause))
+    }
     const deliver = (change: Change<A>): void => {
       try {
         onChange(change)
       } catch (defect) {
-        logDefect("A listener", defect, change.key)
+        logDefect("A listener", defect, change)
       }
     }
-    const onFilterError = (defect: unknown, key: string): void => logDefect("The filter of a listener", defect, key)
+    const onFilterError = (defect: unknown, change: Change<A>): void =>
+      logDefect("The filter of a listener", defect, change)
 
     const changes = informer.subscribe(options)
     const shortcut = listenOptionsOf(changes)

@@ -11,7 +11,7 @@ import type { Filter } from "./Filter.js"
 export interface Receiver<A> {
   onChange(change: Change<A>): void
   /** The filter has thrown. The change is delivered all the same. */
-  onFilterError(defect: unknown, key: string): void
+  onFilterError(defect: unknown, change: Change<A>): void
   onBatchEnd?(): void
   /** The informer has stopped, or with `Exit.void`, the receiver's scope has closed. */
   onStop?(exit: Exit.Exit<void, InformerStopped>): void
@@ -49,7 +49,7 @@ export class FilteringListener<A extends KubeObject> implements Listener<A> {
     try {
       return this.#filter === undefined || this.#filter(change)
     } catch (defect) {
-      this.#receiver.onFilterError(defect, change.key)
+      this.#receiver.onFilterError(defect, change)
       return true
     }
   }

@@ -4,8 +4,10 @@ import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type { Take } from "../edition/effect3/streams.js"
 import type { Change } from "../model/change.js"
+import { statesOf } from "../model/change.js"
 import { InformerStopped, SubscriberOverflow } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
+import { withoutSecretValues } from "../model/secretCause.js"
 import type { Source } from "../model/source.js"
 import type { Receiver } from "./listener.js"
 import { mergeByKey } from "./merge.js"
@@ -39,8 +41,8 @@ export class Subscriber<A extends KubeObject> implements Receiver<A> {
     if (this.#end === undefined) this.#waiting.push(change)
   }
 
-  onFilterError(defect: unknown): void {
-    this.#finish(Exit.die(defect))
+  onFilterError(defect: unknown, change: Change<A>): void {
+    this.#finish(Exit.failCause(withoutSecretValues(this.#source.resourceName, statesOf(change), Cause.die(defect))))
   }
 
   onBatchEnd(): void {

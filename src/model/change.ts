@@ -49,3 +49,6 @@ export interface Resync<A = KubeObject> {
 
 /** What a subscriber is told. The objects are shared with the cache, and frozen. */
 export type Change<A = KubeObject> = Added<A> | Updated<A> | Deleted<A> | Resync<A>
+
+export const statesOf = <A>(change: Change<A>): ReadonlyArray<Live<A>> =>
+  change._tag === "Updated" ? [change.old, change.object] : [change.object]

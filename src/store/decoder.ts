@@ -46,7 +46,8 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
 
   /** Runs the transforms and the codec. The transforms may change `json`. */
   const convert = (json: Live, known?: DecodedParts): Either.Either<Live<A>, DecodeError> => {
-    const { name, namespace, uid, resourceVersion } = json.metadata
+    const { name, namespace, uid, resourceVersion, deletionTimestamp } = json.metadata
+    const deletion = deletionTimestamp && { deletionTimestamp, finalizers: json.metadata.finalizers?.slice() }
     let detail: string = IDENTITY_CHANGED
     let cause: PluginError | undefined
     try {
@@ -57,7 +58,11 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
       if (Either.isLeft(decoded)) detail = decoded.left
       else {
         const object = transform ? transform(decoded.right) : decoded.right
-        if (keepsIdentity(object, name, namespace, uid, resourceVersion)) return Either.right(object)
+        // A transform that hid these would keep a controller from its cleanup, and so the object from ever going.
+        if (keepsIdentity(object, name, namespace, uid, resourceVersion))
+          return Either.right(
+            transforms && deletion ? { ...object, metadata: { ...object.metadata, ...deletion } } : object,
+          )
       }
     } catch (thrown) {
       // What was thrown may hold the object's values, so only a plugin's error, which is clean, is kept as the cause.

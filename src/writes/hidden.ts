@@ -87,8 +87,10 @@ export interface Copy {
 }
 
 const sharesPart = (one: KubeObject, other: KubeObject): boolean => {
+  // One empty map or list can serve objects that have nothing else in common.
+  const isTelling = (part: unknown): boolean => part instanceof Object && Object.keys(part).length > 0
   const partsOf = (object: KubeObject): Array<unknown> =>
-    [object, ...Object.values(object), ...Object.values(object.metadata ?? {})].filter((part) => part instanceof Object)
+    [object, ...Object.values(object), ...Object.values(object.metadata ?? {})].filter(isTelling)
   const parts = new Set(partsOf(one))
   return partsOf(other).some((part) => parts.has(part))
 }

@@ -1,7 +1,7 @@
 import { inspect } from "node:util"
 import { expect } from "@effect/vitest"
-import { Cause, Effect, Logger, Schema } from "effect"
-import { Client, CustomResource, Informer, Kinds, Manifests, Wait } from "effect-kube"
+import { Cause, Effect, Logger, Schema, Stream } from "effect"
+import { Client, Controller, CustomResource, Informer, Kinds, Manifests, Wait } from "effect-kube"
 import { until } from "../support/until.js"
 import { merge } from "../testing/contract/stage.js"
 import { control, install, soon } from "./stage.js"
@@ -34,6 +34,44 @@ export const secrets = {
     }).pipe(Effect.scoped, Effect.provide(kube(watcher)), Effect.provide(Logger.replace(Logger.defaultLogger, logger)))
     expect(log[0]).toMatch(/Cannot patch secrets "a".*illegal base64 data/)
     expect(everythingIn([log, errors])).not.toMatch(LEAK)
+  },
+
+  *"what a listener, a filter, a mapper or manages throws on a Secret is logged without its values"(stage) {
+    const { person, namespace, kube } = stage
+    yield* person.create(Secret, { metadata, stringData: { password: STORED } })
+    const log = []
+    const logger = Logger.make(({ message, cause }) => log.push(`${message} ${Cause.pretty(cause)}`))
+    const refuse = ({ data }) => {
+      throw new Error(`cannot use ${atob(data.password)}`)
+    }
+    const onChange = ({ object }) => refuse(object)
+    yield* Effect.gen(function* () {
+      const informer = yield* Informer.make(Secret, { namespace })
+      yield* Informer.listen(informer, onChange, { filter: onChange })
+      yield* Effect.catchAllCause(Stream.runDrain(informer.subscribe({ filter: onChange })), (cause) =>
+        Effect.logError("subscriber", cause),
+      )
+      const watches = [Controller.watch(Effect.succeed(informer), refuse)]
+      yield* control({
+        for: Effect.succeed(informer),
+        filter: onChange,
+        manages: refuse,
+        watches,
+        reconcile: () => Effect.void,
+      })
+      yield* person.patch(Secret, metadata, merge({ metadata: { labels: { changed: "yes" } } }))
+      const callbacks = [
+        /^A listener/,
+        /^The filter of a listener/,
+        /^subscriber/,
+        /^A filter/,
+        /^The mapper/,
+        / died, /,
+      ]
+      yield* soon("each is logged", () => callbacks.every((start) => log.some((text) => start.test(text))))
+    }).pipe(Effect.scoped, Effect.provide(kube()), Effect.provide(Logger.replace(Logger.defaultLogger, logger)))
+    expect(log.join()).toContain("cannot use <redacted>")
+    expect(log.join()).not.toMatch(LEAK)
   },
 
   *"an apply removes a key of stringData that it no longer has"({ client, namespace }) {

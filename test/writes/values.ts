@@ -2,10 +2,11 @@ import { expect } from "@effect/vitest"
 import { Duration, Effect, Either, Option, Redacted, Schema } from "effect"
 import { Client, ConditionMerge, CustomResource, Informer, Kinds, Manifests, Plugin, Resource, Wait } from "effect-kube"
 import { fetchText } from "../../src/client/read.js"
+import { until } from "../support/until.js"
 import { deployment, merge } from "../testing/contract/stage.js"
-import { install, labelled, outcome, widgetOf } from "./stage.js"
+import { control, install, labelled, outcome, soon, widgetOf } from "./stage.js"
 
-const { Deployment, Secret } = Kinds
+const { ConfigMap, Deployment, Secret } = Kinds
 const metadata = { name: "a" }
 const data = { password: btoa("hunter2"), user: btoa("admin") }
 const open = (namespace) =>
@@ -29,6 +30,26 @@ const TRANSFORMS = {
 }
 
 export const values = {
+  *"an object goes although a transform hides its finalizers and that it is being deleted"({ person, namespace }) {
+    const transform = (object) => ({
+      ...object,
+      metadata: { ...object.metadata, finalizers: undefined, deletionTimestamp: undefined },
+    })
+    const ref = { name: "hidden" }
+    const [reconciled, cleaned] = [[], []]
+    yield* person.create(ConfigMap, { metadata: ref })
+    yield* control({
+      for: Informer.make(ConfigMap, { namespace, transform, fields: { "metadata.name": ref.name } }),
+      finalizer: "example.com/cleanup",
+      reconcile: ({ metadata }) => Effect.sync(() => void reconciled.push(metadata.name)),
+      cleanup: ({ metadata }) => Effect.sync(() => void cleaned.push(metadata.name)),
+    })
+    yield* soon("it is reconciled", () => reconciled.length > 0)
+    yield* person.delete(ConfigMap, ref)
+    yield* until("it is gone", Effect.flip(person.get(ConfigMap, ref)))
+    expect(cleaned).toEqual([ref.name])
+  },
+
   ...Object.fromEntries(
     Object.entries(TRANSFORMS).map(([how, transform]) => [
       `an update keeps what a transform that ${how} has kept from the caller`,

@@ -72,9 +72,7 @@ export const run: Command = async (args, { result, note }) => {
   const { tarball, dependency } = originOf(fileURLToPath(new URL("../../..", import.meta.url)))
   // Inside the project, a tarball is there for an image's build and for whoever clones it.
   const vendored = `vendor/effect-kube-${version}.tgz`
-  // A range that starts at an Effect 4 edition would also match the main one.
-  const range = version?.includes("-") ? version : `^${version}`
-  const packageJson = packageJsonOf(names, sdk, tarball ? `file:${vendored}` : (dependency ?? range))
+  const packageJson = packageJsonOf(names, sdk, tarball ? `file:${vendored}` : (dependency ?? `^${version}`))
   const files = { ...filesOf(names, packageJson), ...(tarball && { [vendored]: readFileSync(tarball) }) }
 
   const kept = new Set<string>()

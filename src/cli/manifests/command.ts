@@ -3,10 +3,8 @@ import { createRequire } from "node:module"
 import { pathToFileURL } from "node:url"
 import * as Either from "effect/Either"
 import { manifests, type Options } from "../../deploy/Deploy.js"
-import { convertedBy } from "../../deploy/grants.js"
 import { isRecord } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
-import { resourceName } from "../../model/resources.js"
 import { type Command, parseArguments } from "../command.js"
 import { UsageError } from "../error.js"
 import { toYaml } from "./yaml.js"
@@ -54,7 +52,7 @@ const load = async (path: string): Promise<Options> => {
 }
 
 /** The `manifests` command. It prints everything or nothing, since its output is often applied at once. */
-export const run: Command = async (args, { result, note }) => {
+export const run: Command = async (args, { result }) => {
   const { values, positionals } = parseArguments(args, OPTIONS, USAGE)
   if (values.help) return result(USAGE)
   if (positionals.length > 1) throw new UsageError({ message: `Name one file, not ${positionals.length}.\n\n${USAGE}` })
@@ -65,10 +63,6 @@ export const run: Command = async (args, { result, note }) => {
     manifests({ ...options, image, namespace }),
     (error) => new UsageError({ message: `${path}: ${error.message}` }),
   )
-  for (const resource of convertedBy(options.webhooks))
-    note(
-      `The definition of ${resourceName(resource)} is left out: the operator installs it once its converter listens.`,
-    )
   const wanted = objects.filter(({ kind }) => !values.definitions || kind === "CustomResourceDefinition")
   result(wanted.map((object) => toYaml(object).slice(0, -1)).join("\n---\n"))
 }
