@@ -6,7 +6,12 @@ import { wrapBodies } from "../support/paths.js"
 import { ConfigMap } from "../support/watching.js"
 import { connect, OBJECT, serve } from "./loopback.js"
 
-const own = makeHttpClient({ hostname: "127.0.0.1", certificate: Effect.succeed(undefined), impersonation: {} })
+const own = makeHttpClient({
+  hostname: "127.0.0.1",
+  ca: Effect.succeed(undefined),
+  certificate: Effect.succeed(undefined),
+  impersonation: {},
+})
 const get = (http, handle) =>
   Effect.gen(function* () {
     const { url } = yield* serve(handle)

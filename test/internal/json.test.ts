@@ -33,10 +33,17 @@ it("a path follows own fields only", () => {
 it.each([
   "[9007199254740993,-9223372036854775808,9007199254740991,0.12345678901234568,1e+21]",
   '{"9007199254740993":"9007199254740993","a":"\\":9007199254740993","b":"\\\\","c":9007199254740995}',
+  "9007199254740993",
+  '{"__proto__":{"a":[1e+300,9007199254740993]}}',
   '{"__proto__":9007199254740993,"toJSON":9007199254740993,"text":"#0.5#9007199254740993"}',
 ])("%s is written back with the digits that it came with", (text) => {
   expect(stringifyExact(parseExact(text))).toBe(text)
   expect(JSON.stringify(parseExact(text))).toBe(JSON.stringify(parse(text)))
+})
+
+it("text with exact integers is otherwise what JSON.stringify writes", () => {
+  const rest = { left: undefined, list: [undefined, [], {}], time: new Date(0), text: "\u2028\ud800" }
+  expect(stringifyExact([2n ** 60n, rest])).toBe(`[${2n ** 60n},${JSON.stringify(rest)}]`)
 })
 
 it("only an integer that JavaScript would round is kept as digits", () => {
