@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { cloneJson, isRecord, type JsonRecord } from "../internal/json.js"
+import { cloneJson, isInstance, isRecord, type JsonRecord } from "../internal/json.js"
 import { describeThrownByParser, unlessQuoting } from "../internal/quotedValues.js"
 import { asGuarded, type DecodedParts, DecodeWithoutKey } from "../model/guardedCodec.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
@@ -26,11 +26,11 @@ const explain = (root: string, issues: ReadonlyArray<Issue>): string => {
 }
 
 /** Renames a key at every depth. Only what holds the key is copied, so the usual result is `value` itself. */
-const renamed = (value: unknown, from: string, to: string): unknown => {
+const renamed = (value: unknown, from: string, to: string, within: ReadonlyArray<object> = []): unknown => {
   if (Array.isArray(value)) {
     let copy: Array<unknown> | undefined
     for (let i = 0; i < value.length; i++) {
-      const item = renamed(value[i], from, to)
+      const item = renamed(value[i], from, to, within)
       if (Object.is(item, value[i])) continue
       copy ??= [...value]
       copy[i] = item
@@ -39,14 +39,16 @@ const renamed = (value: unknown, from: string, to: string): unknown => {
   }
   if (value instanceof Map) {
     const entries = [...value]
-    const next = entries.map(([key, item]) => [key === from ? to : key, renamed(item, from, to)] as const)
+    const next = entries.map(([key, item]) => [key === from ? to : key, renamed(item, from, to, within)] as const)
     const same = next.every(([key, item], i) => Object.is(key, entries[i]?.[0]) && Object.is(item, entries[i]?.[1]))
     return same ? value : new Map(next)
   }
-  if (!isRecord(value)) return value
+  if (!isRecord(value) || within.includes(value)) return value
+  // Some of Effect's data types refer to themselves.
+  const inner = isInstance(value) ? [...within, value] : within
   let changes: Map<string, unknown> | undefined
   for (const key of Object.keys(value)) {
-    const item = renamed(value[key], from, to)
+    const item = renamed(value[key], from, to, inner)
     if (key === from || !Object.is(item, value[key])) changes = (changes ?? new Map()).set(key, item)
   }
   if (changes === undefined) return value
@@ -72,14 +74,11 @@ const parse = (parser: Parser, root: string, value: unknown): Either.Either<unkn
 }
 
 /** Only `spec` and `status` go through a Schema. Metadata and every other field are passed on untouched. */
-const converter = <To>(spec: Parser, status: Parser | undefined) => {
+const converter = <To>(spec: Parser, status: Parser | undefined, inputOf: (part: unknown) => unknown) => {
   const convert = (object: unknown, known?: DecodedParts): Either.Either<Live<To>, string> => {
     if (!isRecord(object)) return Either.left("it is not an object")
-    const part = (parser: Parser, member: keyof DecodedParts, json: unknown): Either.Either<unknown, string> => {
-      if (known === undefined) return parse(parser, member, json)
-      // A Schema gets a copy of what a cache has frozen, since a transformation in it may change its input.
-      return known[member] === undefined ? parse(parser, member, cloneJson(json)) : Either.right(known[member])
-    }
+    const part = (parser: Parser, member: keyof DecodedParts, json: unknown): Either.Either<unknown, string> =>
+      known?.[member] === undefined ? parse(parser, member, inputOf(json)) : Either.right(known[member])
     const result: JsonRecord = { ...object }
     const parsedSpec = part(spec, "spec", object.spec === undefined ? {} : object.spec)
     if (Either.isLeft(parsedSpec)) return Either.left(parsedSpec.left)
@@ -102,13 +101,16 @@ export const makeCodec = <A extends KubeObject, I extends KubeObject, N>(
   spec: N,
   status: N | undefined,
 ): Codec<A, I> & HasKnownFields => {
-  const convertWith = <To>(parserFor: (ast: N) => Parser) =>
-    converter<To>(parserFor(spec), status === undefined ? undefined : parserFor(status))
-  const encode = convertWith<I>(library.encoder)
-  const decodeKnown = convertWith<A>((ast) => roundingNearIntegers(library.pruningDecoder(ast)))
+  const convertWith = <To>(parserFor: (ast: N) => Parser, inputOf: (part: unknown) => unknown) =>
+    converter<To>(parserFor(spec), status === undefined ? undefined : parserFor(status), inputOf)
+  // A transformation may change its input, which a cache may have frozen and a later update starts from.
+  const decodeWith = (decoder: (ast: N) => Parser) =>
+    convertWith<A>((ast) => roundingNearIntegers(decoder(ast)), cloneJson)
+  const encode = convertWith<I>(library.encoder, (part) => part)
+  const decodeKnown = decodeWith(library.pruningDecoder)
   return {
     identity: false,
-    decode: convertWith<A>((ast) => roundingNearIntegers(library.decoder(ast))),
+    decode: decodeWith(library.decoder),
     encode,
     [KnownFieldsKey]: (json) => Either.getOrUndefined(Either.flatMap(decodeKnown(json), encode)),
   }

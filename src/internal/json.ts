@@ -1,3 +1,6 @@
+import * as Equal from "effect/Equal"
+import * as Redacted from "effect/Redacted"
+
 /** A JSON object whose fields have not been checked. */
 export type JsonRecord = Record<string, unknown>
 
@@ -21,7 +24,21 @@ export const stringAt = (value: unknown, ...path: ReadonlyArray<string>): string
   return typeof found === "string" ? found : undefined
 }
 
-const entriesOf = (value: object): object => (value instanceof Map || value instanceof Set ? [...value] : value)
+/** An instance of a class, as a Schema can make of JSON. Unlike JSON, it may hold a cycle. */
+export const isInstance = (value: object): boolean => {
+  const prototype: unknown = Object.getPrototypeOf(value)
+  if (prototype === Object.prototype || prototype === null || Array.isArray(value)) return false
+  return Object.getPrototypeOf(prototype) !== null
+}
+
+/** What an instance holds. One that shows nothing gets a value that equals no other. */
+const contentOf = (value: object): unknown => {
+  if (value instanceof Date) return value.toJSON()
+  if (value instanceof URL || value instanceof RegExp) return String(value)
+  if (value instanceof Map || value instanceof Set || value instanceof Uint8Array) return [...value]
+  if (Redacted.isRedacted(value)) return Redacted.value(value)
+  return isInstance(value) && Object.keys(value).length === 0 ? Number.NaN : { ...value }
+}
 
 /**
  * Compares by content. Key order is ignored and an `undefined` field counts as absent.
@@ -30,24 +47,24 @@ const entriesOf = (value: object): object => (value instanceof Map || value inst
 export const sameJson = (left: unknown, right: unknown): boolean => {
   if (left === right) return true
   const pending: Array<unknown> = [left, right]
+  let met: Map<object, Set<object>> | undefined
   while (pending.length > 0) {
     const b = pending.pop()
     const a = pending.pop()
     if (a === b) continue
     if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false
-    // A Schema can decode JSON into these, and their content is not in their fields.
-    if (a instanceof Date || b instanceof Date || a instanceof URL || b instanceof URL) {
-      if (JSON.stringify(a) !== JSON.stringify(b)) return false
-      continue
-    }
-    const x = entriesOf(a)
-    const y = entriesOf(b)
-    if (Array.isArray(x) && Array.isArray(y)) {
-      if (x.length !== y.length) return false
-      for (let i = 0; i < x.length; i++) pending.push(x[i], y[i])
-    } else if (isRecord(x) && isRecord(y)) {
-      for (const key of Object.keys(x)) pending.push(x[key], own(y, key))
-      for (const key of Object.keys(y)) if (y[key] !== undefined && !Object.hasOwn(x, key)) return false
+    if (isInstance(a) || isInstance(b)) {
+      met ??= new Map()
+      const partners = met.get(a) ?? new Set()
+      if (partners.has(b) || (Equal.isEqual(a) && Equal.equals(a, b))) continue
+      met.set(a, partners.add(b))
+      pending.push(contentOf(a), contentOf(b))
+    } else if (Array.isArray(a) && Array.isArray(b)) {
+      if (a.length !== b.length) return false
+      for (let i = 0; i < a.length; i++) pending.push(a[i], b[i])
+    } else if (isRecord(a) && isRecord(b)) {
+      for (const key of Object.keys(a)) pending.push(a[key], own(b, key))
+      for (const key of Object.keys(b)) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false
     } else return false
   }
   return true

@@ -18,6 +18,22 @@ describe.each(libraries)("the codec from $name", (library) => {
       expect(resource.codec.decode(wire({ metadata, spec: { field } })).left).toMatch(/^spec\.field/)
   })
 
+  it("leaves its input alone, although a transformation changes what it is given", () => {
+    const decode = (value) => Object.assign(value, { secret: undefined })
+    const field = S.transform(S.Unknown, S.Unknown, { decode, encode: (value) => value })
+    const json = { metadata, spec: { field: { secret: "kept" } } }
+    must(declare({ spec: S.Struct({ field }) }).codec.decode(json))
+    expect(json.spec.field).toEqual({ secret: "kept" })
+  })
+
+  it("encodes a value that refers to itself, as a Chunk and a BigDecimal do", () => {
+    class Loop {
+      self = this
+    }
+    const field = S.transform(S.Unknown, S.Unknown, { decode: () => new Loop(), encode: () => "loop" })
+    expect(roundTrip(declare({ spec: S.Struct({ field }) }), { metadata, spec: { field: "" } }).spec.field).toBe("loop")
+  })
+
   it("decodes into the program's types, fills in defaults, and leaves its input alone", () => {
     const { codec } = declare({
       spec: S.Struct({

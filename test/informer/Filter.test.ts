@@ -1,4 +1,5 @@
 import { expect, it } from "@effect/vitest"
+import { BigDecimal, Chunk, Option, Redacted } from "effect"
 import { Filter } from "effect-kube"
 import { object } from "../support/wire.js"
 
@@ -44,6 +45,35 @@ it.each([
 it("fieldChanged compares what it selects by content", () => {
   expect(specChanged(update({ spec: { a: [1] } }, { spec: { a: [1] }, status: 1 }))).toBe(false)
   expect(specChanged(update({ spec: { a: [1] } }, { spec: { a: [2] } }))).toBe(true)
+})
+
+class Private {
+  #value
+  constructor(value) {
+    this.#value = value
+  }
+  get value() {
+    return this.#value
+  }
+}
+
+it.each([
+  ["a BigDecimal", (n) => BigDecimal.normalize(BigDecimal.make(BigInt(n), 1))],
+  ["a Chunk", (n) => Chunk.make({ n })],
+  ["a Redacted", (n) => Redacted.make({ n })],
+  ["a Redacted in an Option", (n) => Option.some(Redacted.make(String(n)))],
+  ["a RegExp", (n) => new RegExp(`a{${n}}`)],
+  ["a Date", (n) => new Date(n)],
+  ["a URL", (n) => new URL(`https://example.com/${n}`)],
+  ["a Map", (n) => new Map([["a", { n }]])],
+  ["bytes", (n) => new Uint8Array(n - 1)],
+])("fieldChanged sees into %s", (_, make) => {
+  expect(specChanged(update({ spec: make(1) }, { spec: make(1) }))).toBe(false)
+  expect(specChanged(update({ spec: make(1) }, { spec: make(2) }))).toBe(true)
+})
+
+it("fieldChanged passes what it cannot see into", () => {
+  expect(specChanged(update({ spec: new Private(1) }, { spec: new Private(2) }))).toBe(true)
 })
 
 it.each(["Added", "Deleted", "Resync"])("%s passes every built-in filter", (_tag) => {
