@@ -6,6 +6,7 @@ import { listingOf, Pager, parsePage } from "../client/pager.js"
 import { fetchText } from "../client/read.js"
 import type { ClientService } from "../client/service.js"
 import { stringAt } from "../internal/json.js"
+import { within } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
 import type { ClientError } from "../model/KubeError.js"
 import { keyOf, splitKey } from "../model/object.js"
@@ -74,7 +75,7 @@ const attempt = (client: ClientService, watch: Watch, patience: number): Effect.
     ({ lag, caughtUp, check }) =>
       list(client, watch, lag).pipe(
         Effect.map(check),
-        Effect.zipRight(Effect.timeoutOption(caughtUp.await, patience)),
+        Effect.zipRight(within(caughtUp.await, patience)),
         Effect.map(Option.isSome),
       ),
     ({ remove }) => Effect.sync(remove),

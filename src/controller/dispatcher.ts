@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
+import { firstToEnd } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
 import type { ControllerHealth } from "../model/health.js"
 import type { ControllerMetrics } from "./metrics.js"
@@ -163,7 +164,7 @@ export class Dispatcher {
       this.#wake.unsafeClose()
       for (const listener of this.onWait) listener()
       const pause = Math.ceil(queue.nextDue - now)
-      return restore(Number.isFinite(pause) ? Effect.raceFirst(this.#wake.await, sleep(pause)) : this.#wake.await)
+      return restore(Number.isFinite(pause) ? firstToEnd(this.#wake.await, sleep(pause)) : this.#wake.await)
     })
     this.#metrics.limit(this.#settings.concurrency)
     return Effect.ensuring(Effect.interruptible(Effect.forever(step)), this.#stop())
@@ -185,7 +186,7 @@ export class Dispatcher {
     if (fibers.length === 0) return Effect.void
     const ended = Effect.forEach(fibers, Fiber.await, { discard: true })
     return Effect.zipRight(
-      runShutdownStep(Effect.raceFirst(ended, forcedStop), this.#settings.gracePeriod),
+      runShutdownStep(firstToEnd(ended, forcedStop), this.#settings.gracePeriod),
       Fiber.interruptAll(fibers),
     )
   }

@@ -7,6 +7,7 @@ import * as FiberRef from "effect/FiberRef"
 import * as Option from "effect/Option"
 import { positiveInteger } from "../client/pager.js"
 import { isRecord } from "../internal/json.js"
+import { firstToEnd, within } from "../internal/race.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { checkDuration } from "../model/duration.js"
 import { InvalidInput } from "../model/KubeError.js"
@@ -88,7 +89,7 @@ class SinglePass implements Pass {
         const changes = queue.changes
         const expected = isIdle() ? yield* keysInFlight(controller) : undefined
         if (expected === undefined || queue.changes !== changes || !isIdle()) continue
-        if (expected.size === 0 || Option.isNone(yield* Effect.timeoutOption(stepped.await, EVENT_TIMEOUT))) return
+        if (expected.size === 0 || Option.isNone(yield* within(stepped.await, EVENT_TIMEOUT))) return
       }
     })
     if (this.#deadline === NEVER) return untilDone
@@ -97,7 +98,7 @@ class SinglePass implements Pass {
       // Lists that take the whole budget must not keep every pass from doing anything.
       yield* this.#started.await
     })
-    return Effect.raceFirst(untilDone, untilDeadline)
+    return firstToEnd(untilDone, untilDeadline)
   }
 
   #resultOf(controller: Synced): Effect.Effect<PassResult> {

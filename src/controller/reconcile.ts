@@ -7,6 +7,7 @@ import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
 import type { Informer } from "../informer/Informer.js"
 import { isRecord } from "../internal/json.js"
+import { firstToEnd } from "../internal/race.js"
 import { describeThrown } from "../internal/thrown.js"
 import { sleep } from "../internal/time.js"
 import type { KubeObject } from "../model/object.js"
@@ -62,7 +63,7 @@ export const makeReconciler = <A extends KubeObject, R>(
       metrics.timeouts(1)
       return new ReconcileTimeout({ controller, key, after: Duration.millis(timeout) })
     })
-    return Effect.raceFirst(work, late)
+    return firstToEnd(work, late)
   }
 
   const handleFailure = (key: string, cause: Cause.Cause<unknown>): Effect.Effect<ReconcileResult> =>

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as FiberRef from "effect/FiberRef"
 import type * as Scope from "effect/Scope"
 import type { ClientService } from "../client/service.js"
+import { firstToEnd } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
 import type { ShardingHealth } from "../model/health.js"
 import type { Source } from "../model/source.js"
@@ -125,7 +126,7 @@ export class ShardGate implements Gate, ShardedController {
         cause: late?.[1] ?? late?.[0].health().error,
       })
     })
-    return Effect.raceFirst(catchUp(client, sources, behind), deadline)
+    return firstToEnd(catchUp(client, sources, behind), deadline)
   }
 
   #openCaughtUp(): void {

@@ -8,6 +8,7 @@ import type { ClientService } from "../client/service.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import type { Informer } from "../informer/Informer.js"
 import { currentReader, type Reader } from "../informer/reader.js"
+import { firstToEnd } from "../internal/race.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { Cluster, RunningController } from "../model/cluster.js"
@@ -229,8 +230,8 @@ export const start = <A extends KubeObject>(
           writer.close()
         }),
     )
-    const givenUp = Effect.raceFirst(syncDeadline(starting, cluster), dispatcher.failed)
-    const primary = yield* Effect.interruptible(Effect.raceFirst(startSources(options, starting), givenUp))
+    const givenUp = firstToEnd(syncDeadline(starting, cluster), dispatcher.failed)
+    const primary = yield* Effect.interruptible(firstToEnd(startSources(options, starting), givenUp))
     state = "running"
     const { source, lifecycle } = primary
     const strays = options.cleanup && new StraySearch({ ...starting, source, departures: lifecycle.departures })

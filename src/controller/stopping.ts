@@ -3,6 +3,7 @@ import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { globalValue } from "effect/GlobalValue"
 import type * as Option from "effect/Option"
+import { within } from "../internal/race.js"
 
 /**
  * Completes the moment the running work loses its right to run, as when an election around it is lost. Whatever grants
@@ -19,7 +20,7 @@ export const currentForcedStop: FiberRef.FiberRef<Effect.Effect<void>> = globalV
  * is stopped inside a race is interrupted twice.
  */
 export const runShutdownStep = <A, E>(step: Effect.Effect<A, E>, millis: number): Effect.Effect<Option.Option<A>, E> =>
-  Effect.timeoutOption(step, millis).pipe(
+  within(step, millis).pipe(
     Effect.interruptible,
     Effect.forkDaemon,
     Effect.flatMap(Fiber.await),

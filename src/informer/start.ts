@@ -8,6 +8,7 @@ import type { ConnectionService } from "../client/Connection.js"
 import { currentWatchObserver } from "../client/cluster.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { pushSourceOf } from "../internal/push.js"
+import { firstToEnd } from "../internal/race.js"
 import { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf } from "../model/object.js"
@@ -181,7 +182,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
       ? Effect.suspend(() => followNamespaces(updateNamespaces, watches, main.parts.health)).pipe(
           Effect.zipRight(Effect.never),
           Effect.onExit(stopWith),
-          Effect.raceFirst(source.until(() => false)),
+          firstToEnd(source.until(() => false)),
           Effect.exit,
         )
       : runWatch(main, watch)

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { operationOf } from "../client/paths.js"
 import type { ClientService } from "../client/service.js"
+import { failAfter } from "../internal/race.js"
 import * as Kinds from "../kinds/Kinds.js"
 import type { Lease } from "../kinds/types/CoordinationV1.js"
 import { type ClientError, TransportError } from "../model/KubeError.js"
@@ -26,7 +27,7 @@ export const leaseRequests = (client: ClientService, { namespace, requestTimeout
   ): Effect.Effect<A, ClientError> =>
     send.pipe(
       Effect.interruptible,
-      Effect.timeoutFail({
+      failAfter({
         duration: requestTimeout,
         onTimeout: () =>
           new TransportError({

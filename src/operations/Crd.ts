@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import { fetchText } from "../client/read.js"
 import { retryOnConflict } from "../client/retry.js"
 import type { ClientService } from "../client/service.js"
+import { firstToEnd } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
 import * as Kinds from "../kinds/Kinds.js"
 import type { CustomResourceDefinition } from "../kinds/types/ApiextensionsV1.js"
@@ -156,5 +157,5 @@ export const install = (
       const detail = `after ${Duration.format(Duration.millis(timeout))}, ${missing}`
       return new NotServed({ resource: resourceName(resource), reason: "Timeout", detail })
     })
-    yield* Effect.raceFirst(Effect.interruptible(poll), Effect.interruptible(giveUp))
+    yield* firstToEnd(Effect.interruptible(poll), Effect.interruptible(giveUp))
   })

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { firstToEnd } from "../internal/race.js"
 import { Hooks } from "./installed.js"
 import type { LifecycleEvent } from "./Plugin.js"
 
@@ -29,7 +30,7 @@ export const makeReporter: Effect.Effect<Report, never, Scope.Scope> = Effect.ge
       : Effect.logWarning(`${count} lifecycle events were lost to a slow onLifecycle hook`)
   })
   // The finalizer itself stays uninterruptible, or a scope that ends by interruption would skip it.
-  const lastDrain = Effect.raceFirst(Effect.interruptible(drain), Effect.interruptible(Effect.sleep("1 second")))
+  const lastDrain = firstToEnd(Effect.interruptible(drain), Effect.interruptible(Effect.sleep("1 second")))
   yield* Effect.addFinalizer(() => (waiting.length === 0 ? Effect.void : lastDrain))
   yield* Effect.forkScoped(Effect.interruptible(Effect.forever(wake.whenOpen(drain))))
 

@@ -6,6 +6,7 @@ import type { ClientService } from "../client/service.js"
 import { layerPerCluster } from "../edition/effect3/runtime.js"
 import { scopedStreamOfBatches } from "../edition/effect3/streams.js"
 import { withPushSource } from "../internal/push.js"
+import { firstToEnd } from "../internal/race.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
@@ -53,7 +54,7 @@ const watch = <I>(
           if (!receive(events)) stopped.unsafeOpen()
           intake?.delivered(events)
         })
-        return Effect.raceFirst(listAndWatch(client, resource, options, sink, intake), stopped.await)
+        return firstToEnd(listAndWatch(client, resource, options, sink, intake), stopped.await)
       }),
   })
 }

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type * as Stream from "effect/Stream"
 import { forEachBatch } from "../edition/effect3/streams.js"
 import { pushSourceOf } from "../internal/push.js"
+import { firstToEnd } from "../internal/race.js"
 import { BatchWindow } from "./batching.js"
 import type { WatchEvent } from "./events.js"
 import type { EventReader } from "./reader.js"
@@ -63,5 +64,5 @@ export const readBody = <I, E>(
           return reader.stopReason === undefined
         })
   if (window === undefined) return consume
-  return Effect.raceFirst(consume, window.run(flush))
+  return firstToEnd(consume, window.run(flush))
 }

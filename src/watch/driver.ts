@@ -9,6 +9,7 @@ import { Pager, parsePage } from "../client/pager.js"
 import { operationOf } from "../client/paths.js"
 import { fetchText } from "../client/read.js"
 import type { ClientService } from "../client/service.js"
+import { firstToEnd } from "../internal/race.js"
 import { failOnSilence } from "../internal/silence.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import type { ApiRequest } from "../model/api.js"
@@ -197,7 +198,7 @@ export const listAndWatch = <I>(
       return failOnSilence(silenceLimit, silent, read).pipe(
         Effect.flatMap(checkHowWatchEnded),
         Effect.catchAll((error) => recoverOrFail(reader.inSnapshot ? "stream" : "watch", error, phase)),
-        Effect.raceFirst(yieldToRelist),
+        firstToEnd(yieldToRelist),
         Effect.zipRight(Effect.suspend(() => sink.flush)),
         Effect.map(relistIfDropsRemain),
       )

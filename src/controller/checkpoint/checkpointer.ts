@@ -6,6 +6,7 @@ import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { clusterOf } from "../../client/cluster.js"
 import type { ClientService } from "../../client/service.js"
+import { firstToEnd } from "../../internal/race.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
 import type { Followed } from "../eventHandlers.js"
@@ -182,7 +183,7 @@ export class Checkpointer {
     return Effect.flatMap(FiberRef.get(currentForcedStop), (forcedStop) => {
       this.#isChanged = false
       this.#changed.unsafeClose()
-      return Effect.matchCauseEffect(runShutdownStep(Effect.raceFirst(forcedStop, store), STORE_TIMEOUT), {
+      return Effect.matchCauseEffect(runShutdownStep(firstToEnd(forcedStop, store), STORE_TIMEOUT), {
         onFailure: (cause) => this.#onFailure(describeCause(cause)),
         onSuccess: (done) =>
           Option.isNone(done)

@@ -5,6 +5,7 @@ import { clusterOf } from "../../client/cluster.js"
 import { listingOf, parsePage } from "../../client/pager.js"
 import { fetchText } from "../../client/read.js"
 import type { ClientService } from "../../client/service.js"
+import { failAfter, within } from "../../internal/race.js"
 import { describeThrown } from "../../internal/thrown.js"
 import type { Source } from "../../model/source.js"
 import { compare } from "../../model/Version.js"
@@ -32,7 +33,7 @@ export const describeCause = (cause: Cause.Cause<unknown>): string => describeTh
 const trouble = (reason: string): Unusable => ({ reason, expected: false })
 
 export const load = (location: Location): Effect.Effect<State | Unusable> =>
-  Effect.matchCause(Effect.timeoutOption(read(location), STORE_TIMEOUT), {
+  Effect.matchCause(within(read(location), STORE_TIMEOUT), {
     onFailure: (cause) => trouble(`could not be read (${describeCause(cause)})`),
     onSuccess: (found) => {
       const stored = Option.getOrUndefined(found)
@@ -50,7 +51,7 @@ const serverVersion = (client: ClientService, source: Source, watch: string): Ef
     const text = yield* fetchText(client, { ...request, query: { ...request.query, limit: "1" } })
     return (yield* parsePage(text, source.resourceName)).version
   }).pipe(
-    Effect.timeout(STORE_TIMEOUT),
+    failAfter({ duration: STORE_TIMEOUT, onTimeout: () => "no answer" }),
     Effect.orElseSucceed(() => undefined),
   )
 
@@ -79,7 +80,7 @@ const isAhead = (client: ClientService, source: Source, state: SourceState): Eff
     const current = yield* serverVersion(client, source, first[0])
     if (current === undefined || lagging.some(([, version]) => compare(current, version) === "older")) return true
     const caughtUp = waitUntil(source, () => behind(source, written).length === 0)
-    return Option.isNone(yield* Effect.timeoutOption(caughtUp, CATCH_UP_TIMEOUT))
+    return Option.isNone(yield* within(caughtUp, CATCH_UP_TIMEOUT))
   })
 
 /** Gives the checkpoint back if it can be used with these informers, which must have synced. */

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Runtime from "effect/Runtime"
 import { type CacheRead, currentReadLog, type ReadLog } from "../../informer/readLog.js"
+import { within } from "../../internal/race.js"
 import type { Live } from "../../model/object.js"
 import type { Source } from "../../model/source.js"
 import type { Follower } from "../eventHandlers.js"
@@ -70,7 +71,7 @@ export class Mappings {
     const all = Effect.flatMap(Effect.runtime<never>(), (runtime) =>
       Effect.forEach(this.#calls, (call) => call(Runtime.runFork(runtime)), { discard: true }),
     )
-    return Effect.timeoutOption(Effect.interruptible(writer.runAs(undefined, all)), MAPPING_TIMEOUT)
+    return within(Effect.interruptible(writer.runAs(undefined, all)), MAPPING_TIMEOUT)
   }
 
   /**

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import type { ClientService } from "../../client/service.js"
+import { firstToEnd } from "../../internal/race.js"
 import { sleep } from "../../internal/time.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { ClientError } from "../../model/KubeError.js"
@@ -35,7 +36,7 @@ export const send = (client: ClientService, entry: Entry, closing: Effect.Latch)
         Random.nextRange(9_000, 11_000).pipe(
           Effect.flatMap(sleep),
           Effect.as(triesLeft - 1),
-          Effect.raceFirst(Effect.as(closing.await, 1)),
+          firstToEnd(Effect.as(closing.await, 1)),
           Effect.flatMap(attempt),
         ),
     )

@@ -5,6 +5,7 @@ import process from "node:process"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Schedule from "effect/Schedule"
+import { failAfter } from "../../internal/race.js"
 import { ControlPlaneError } from "./error.js"
 
 const START_TIMEOUT = "2 minutes"
@@ -60,7 +61,7 @@ export class Program {
     )
     yield* Effect.repeat(poll, { until: (ready) => ready, schedule: Schedule.spaced("40 millis") }).pipe(
       Effect.interruptible,
-      Effect.timeoutFail({
+      failAfter({
         duration: START_TIMEOUT,
         onTimeout: () => this.#failure(`was not ready after ${START_TIMEOUT}`),
       }),

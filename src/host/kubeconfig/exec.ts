@@ -3,6 +3,7 @@ import { isatty } from "node:tty"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { at, stringAt } from "../../internal/json.js"
+import { failAfter } from "../../internal/race.js"
 import { CredentialsError } from "../../model/KubeError.js"
 import type { ClientCertificate } from "../http/dial.js"
 import { parseYaml } from "./document.js"
@@ -126,7 +127,7 @@ export const runPlugin = (
       onSuccess: (file) => (file === undefined ? Effect.fail(notFound(exec)) : run(file, exec, childEnv, interactive)),
     })
   }).pipe(
-    Effect.timeoutFail({ duration: TIMEOUT, onTimeout: () => `did not finish in ${TIMEOUT}` }),
+    failAfter({ duration: TIMEOUT, onTimeout: () => `did not finish in ${TIMEOUT}` }),
     Effect.flatMap((output) => parseCredential(output, exec.apiVersion)),
     Effect.mapError((what) => new CredentialsError({ detail: `${exec.place.field}: ${exec.command} ${what}` })),
   )

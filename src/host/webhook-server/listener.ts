@@ -2,6 +2,7 @@ import { createServer, type Server } from "node:https"
 import type { Duplex } from "node:stream"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { firstToEnd } from "../../internal/race.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { sleep } from "../../internal/time.js"
 import type { Identity } from "../x509.js"
@@ -83,7 +84,7 @@ export const listen = (
         stopping = true
         if (shutdownDelay > 0) yield* sleep(shutdownDelay)
         server.close()
-        yield* Effect.raceFirst(Effect.interruptible(drained), Effect.interruptible(sleep(DRAIN_MILLIS)))
+        yield* firstToEnd(Effect.interruptible(drained), Effect.interruptible(sleep(DRAIN_MILLIS)))
         server.closeAllConnections()
         for (const socket of sockets) socket.destroy()
       }),

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { ClientService } from "../../client/service.js"
 import type { ShardedController, Shards } from "../../controller/shards.js"
 import { gauge, type InheritedLabels } from "../../edition/effect3/metrics.js"
+import { firstToEnd } from "../../internal/race.js"
 import { keyOf } from "../../model/object.js"
 import type { Report } from "../../plugin/reporter.js"
 import { shardOf } from "./format.js"
@@ -46,9 +47,8 @@ export const makeReplica = (dependencies: ReplicaDependencies): Replica => {
     const metric = gauge("effect_kube_shard_held", description, { sharding, shard: String(shard) }, labels)
     metric(isHeld ? 1 : 0)
   }
-  // This race is often interrupted as it begins. Effect 3's `raceFirst` never ends if its fiber was preempted just then.
   const drain: ShardDependencies["drain"] = (shard, lost) =>
-    Effect.forEach([...controllers], (controller) => controller.drain(shard, Effect.raceAll([lost, forcedStop])), {
+    Effect.forEach([...controllers], (controller) => controller.drain(shard, firstToEnd(lost, forcedStop)), {
       concurrency: "unbounded",
       discard: true,
     })

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import type { ClientService } from "../../client/service.js"
 import { runShutdownStep } from "../../controller/stopping.js"
+import { firstToEnd } from "../../internal/race.js"
 import { sleep } from "../../internal/time.js"
 import type { Lease } from "../../kinds/types/CoordinationV1.js"
 import type { ClientError } from "../../model/KubeError.js"
@@ -80,7 +81,7 @@ export class Rounds {
         const next = now() + settings.retryPeriod * (1 + JITTER * (yield* Random.next))
         this.#wake.unsafeClose()
         for (let round = 0; round < ROUNDS_IN_A_ROW; round++) if (!(yield* this.#round())) break
-        yield* Effect.raceFirst(sleep(Math.max(0, next - now())), this.#wake.await)
+        yield* firstToEnd(sleep(Math.max(0, next - now())), this.#wake.await)
       }),
     )
   }

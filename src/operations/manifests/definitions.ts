@@ -2,6 +2,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import { at, stringAt } from "../../internal/json.js"
+import { firstToEnd } from "../../internal/race.js"
 import { sleep } from "../../internal/time.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { ApiResource } from "../../model/discovery.js"
@@ -55,5 +56,5 @@ export const resolveWhenServed = (
       `its definition was applied, but has not taken effect after ${Duration.format(Duration.millis(timeout))}`,
     ),
   )
-  return Effect.raceFirst(Effect.interruptible(served), Effect.interruptible(giveUp))
+  return firstToEnd(Effect.interruptible(served), Effect.interruptible(giveUp))
 }

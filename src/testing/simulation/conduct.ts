@@ -3,6 +3,7 @@ import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import { type Census, withOnlyLogger } from "../../edition/effect3/simulation.js"
+import { within } from "../../internal/race.js"
 import type { Services } from "../../Kube.js"
 import { guardConditions } from "./conditions.js"
 import type { Exclusion } from "./exclusion.js"
@@ -47,7 +48,7 @@ const storm = (world: World, faults: Faults): Effect.Effect<void, never, Service
     }
     faults.heal()
     journal.note("simulation", "faults stop")
-    yield* Effect.timeoutOption(Effect.forEach(steps, Fiber.await), GRACE)
+    yield* within(Effect.forEach(steps, Fiber.await), GRACE)
     yield* Fiber.interruptAll(steps)
   })
 
@@ -71,7 +72,7 @@ export const conduct = (world: World, exclusion: Exclusion, census: Census): Eff
       yield* settle(world, { processes, exclusion, restores, observer })
       journal.note("simulation", "every process is told to stop")
       processes.close()
-      if (Option.isNone(yield* Effect.timeoutOption(Fiber.await(running), GRACE))) {
+      if (Option.isNone(yield* within(Fiber.await(running), GRACE))) {
         journal.violate("no-leaks", `${processes.lives.map(({ actor }) => actor).join(" and ")} did not stop`)
       }
     }).pipe(Effect.scoped, withOnlyLogger(loggerOf(world)), Effect.supervised(census))

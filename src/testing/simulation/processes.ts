@@ -4,6 +4,7 @@ import * as Fiber from "effect/Fiber"
 import type { ConnectionService } from "../../client/Connection.js"
 import { clusterOf } from "../../client/cluster.js"
 import { currentForcedStop } from "../../controller/stopping.js"
+import { firstToEnd } from "../../internal/race.js"
 import type { RunningController } from "../../model/cluster.js"
 import type { Source } from "../../model/source.js"
 import type { Plugin } from "../../plugin/Plugin.js"
@@ -159,7 +160,7 @@ export class Processes {
         this.#lives.delete(life)
         if (!again) return
         this.lastExit = loop.elapsed
-        yield* Effect.raceFirst(Effect.sleep(dice.spread(100, 10_000)), this.#closing.await)
+        yield* firstToEnd(Effect.sleep(dice.spread(100, 10_000)), this.#closing.await)
       }
     })
   }

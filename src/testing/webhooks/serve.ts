@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Runtime from "effect/Runtime"
 import { at } from "../../internal/json.js"
+import { firstToEnd } from "../../internal/race.js"
 import { sleep } from "../../internal/time.js"
 import { resourceName } from "../../model/resources.js"
 import * as Crd from "../../operations/Crd.js"
@@ -31,7 +32,7 @@ const prepare = <R>(hook: AdmissionHook<R>) =>
     const fork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime<R>()))
     const timeout = Effect.as(sleep((registration.timeoutSeconds ?? 0) * 1000), "context deadline exceeded")
     const answer = (question: Question): Effect.Effect<Outcome, never, R> =>
-      Effect.catchAllCause(Effect.raceFirst(ask(hook, question), timeout), (cause) =>
+      Effect.catchAllCause(firstToEnd(ask(hook, question), timeout), (cause) =>
         Effect.as(Effect.logError(`The hook ${hook.name} failed`, cause), "the webhook failed; see its log"),
       )
     const call = (question: Question): Effect.Effect<Outcome> =>
