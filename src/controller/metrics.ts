@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import { globalValue } from "effect/GlobalValue"
 import type * as Scope from "effect/Scope"
 import * as Metrics from "../edition/effect3/metrics.js"
+import { type GaugeSeries, scopeGauges } from "../internal/gauges.js"
 
 type Results = "success" | "requeued" | "error" | "errors" | "terminal" | "defects" | "timeouts" | "time"
 
@@ -9,8 +10,7 @@ export type ControllerMetrics = Readonly<
   Record<Results | "active" | "limit" | "depth" | "adds" | "retries" | "waited", Metrics.Meter>
 >
 
-/** One controller's metrics, under the names that controller-runtime gives them. */
-export const controllerMetrics = (controller: string, inherited: Metrics.InheritedLabels): ControllerMetrics => {
+const metersOf = (controller: string, inherited: Metrics.InheritedLabels): ControllerMetrics => {
   const meter =
     (make: Metrics.Make) =>
     (name: string, description: string, labels: Metrics.MetricLabels): Metrics.Meter =>
@@ -41,6 +41,22 @@ export const controllerMetrics = (controller: string, inherited: Metrics.Inherit
     retries: counter("workqueue_retries_total", "Retries scheduled", queue),
     waited: seconds("workqueue_queue_duration_seconds", "Time from being due to getting a worker", queue),
   }
+}
+
+/** One controller's metrics, under the names that controller-runtime gives them. Its gauges end with the scope. */
+export const controllerMetrics = (
+  controller: string,
+  inherited: Metrics.InheritedLabels,
+): Effect.Effect<ControllerMetrics, never, Scope.Scope> => {
+  const queue = { name: controller, controller }
+  const gauges: ReadonlyArray<GaugeSeries> = [
+    ["controller_runtime_active_workers", { controller }],
+    ["controller_runtime_max_concurrent_reconciles", { controller }],
+    ["workqueue_depth", queue],
+    ["workqueue_unfinished_work_seconds", queue],
+    ["workqueue_longest_running_processor_seconds", queue],
+  ]
+  return Effect.map(scopeGauges(gauges, inherited), () => metersOf(controller, inherited))
 }
 
 /** Each brings some gauges up to date before a scrape. Like the metrics themselves, they belong to the process. */

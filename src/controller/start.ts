@@ -194,7 +194,7 @@ export const start = <A extends KubeObject>(
     const client = yield* Client
     const cluster = clusterOf(client.connection)
     const labels = yield* inheritedLabels
-    const metrics = controllerMetrics(name, labels)
+    const metrics = yield* controllerMetrics(name, labels)
     const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
     yield* measureRunning(name, labels, () => Array.from(dispatcher.running.values(), (at) => dispatcher.now() - at))
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })

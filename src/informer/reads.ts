@@ -8,7 +8,7 @@ import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/
 import { currentWriter } from "../writes/writer.js"
 import type { Informer } from "./Informer.js"
 import { IndexedObjects, LazyIndexes } from "./lazyIndexes.js"
-import { currentReader, type Reader } from "./reader.js"
+import { countedAsSyncWait, currentReader, type Reader } from "./reader.js"
 import { currentReadLog } from "./readLog.js"
 import type { Reflector } from "./reflector.js"
 import type { InformerSource } from "./source.js"
@@ -93,10 +93,7 @@ export const readsOf = <A extends KubeObject>(
       if (now === "known") return Effect.void
       if (now !== "pending") return Effect.fail(now)
       reader?.waitsFor(source)
-      return Effect.zipRight(
-        source.until(() => state() !== "pending"),
-        known(namespace),
-      )
+      return Effect.zipRight(countedAsSyncWait(source.until(() => state() !== "pending")), known(namespace))
     })
 
   /** Once `ready` has succeeded, reads under the running controller's overlay. */
@@ -123,7 +120,7 @@ export const readsOf = <A extends KubeObject>(
   return {
     synced: Effect.flatMap(FiberRef.get(currentReader), (reader) => {
       if (!source.synced) reader?.waitsFor(source)
-      return source.ready
+      return source.synced ? source.ready : countedAsSyncWait(source.ready)
     }),
     get: (ref) => {
       const find = (overlay: Overlay): Array<Live<A>> => {

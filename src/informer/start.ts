@@ -32,7 +32,7 @@ import { ResyncScheduler } from "./ResyncScheduler.js"
 import { Reflector, type ReflectorParts } from "./reflector.js"
 import { InformerSource } from "./source.js"
 import { UndecodableObjects } from "./undecodable.js"
-import { WatchHealth } from "./watchHealth.js"
+import { scopeLastHeard, WatchHealth } from "./watchHealth.js"
 
 const STARTING_TURNS = 8
 /** How many of an informer's namespaces may be listing at once. */
@@ -78,6 +78,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     ])
     const plural = resourceName(resource)
     const name = options.name ?? plural
+    yield* scopeLastHeard(name, plural, labels)
 
     const onUndecodable = (error: DecodeError): void =>
       report({ _tag: "Undecodable", resource: plural, key: error.key ?? "", error })

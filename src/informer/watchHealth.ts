@@ -1,7 +1,19 @@
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import { gauge, type InheritedLabels, type Meter } from "../edition/effect3/metrics.js"
+import { scopeGauges } from "../internal/gauges.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { Report } from "../plugin/reporter.js"
 import { STABLE_AFTER } from "../watch/backoff.js"
+
+const LAST_HEARD = "effect_kube_last_heard_timestamp_seconds"
+
+/** Has an informer's gauge end with its scope. */
+export const scopeLastHeard = (
+  informer: string,
+  resource: string,
+  labels: InheritedLabels,
+): Effect.Effect<unknown, never, Scope.Scope> => scopeGauges([[LAST_HEARD, { informer, resource }]], labels)
 
 const failureKindOf = (error: ClientError): string =>
   `${error._tag} ${"code" in error ? `${error.code} ${error.operation.verb}` : ""}`
@@ -27,7 +39,7 @@ export class WatchHealth {
 
   constructor(informer: string, resource: string, report: Report, epochMillis: () => number, labels: InheritedLabels) {
     const description = "When the server was last heard from, in seconds since the epoch"
-    this.#gauge = gauge("effect_kube_last_heard_timestamp_seconds", description, { informer, resource }, labels)
+    this.#gauge = gauge(LAST_HEARD, description, { informer, resource }, labels)
     this.#resource = resource
     this.#report = report
     this.#epochMillis = epochMillis

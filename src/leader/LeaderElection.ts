@@ -10,6 +10,9 @@ import { dual } from "effect/Function"
 import * as Scope from "effect/Scope"
 import { currentShards } from "../controller/shards.js"
 import { currentForcedStop } from "../controller/stopping.js"
+import { inheritedLabels } from "../edition/effect3/metrics.js"
+import { currentSyncWaits } from "../informer/reader.js"
+import { scopeGauges } from "../internal/gauges.js"
 import { stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
@@ -17,6 +20,7 @@ import { keyOf } from "../model/object.js"
 import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
 import { type Announce, type Loss, makeElector } from "./elector.js"
+import { gaugeOfLease } from "./gauges.js"
 import { settingsOf } from "./settings.js"
 
 /** Options for {@link run}. They must satisfy `leaseDuration > renewDeadline > 1.2 × retryPeriod`. */
@@ -99,6 +103,7 @@ const elect = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
     const client = yield* Client
     const settings = yield* settingsOf(options, client.connection.namespace, yield* uuid)
     const lease = keyOf(settings)
+    yield* Scope.extend(scopeGauges([gaugeOfLease(lease)], yield* inheritedLabels), scope)
     const report = yield* Scope.extend(makeReporter, scope)
     const announce: Announce = (state, holder) => report({ _tag: "Leadership", lease, state, holder })
     const elector = makeElector(client, settings, yield* stopwatch, announce)
@@ -117,7 +122,10 @@ const elect = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
     const guard = (ending: Effect.Effect<Loss>) =>
       Effect.flatMap(ending, (loss) => new LeadershipLost({ lease, ...loss }))
     // No other replica runs this work, so a controller in it needs every key, whatever sharding is around the election.
-    const term = Effect.locally(Effect.scoped(work), currentShards, undefined)
+    const term = Effect.scoped(work).pipe(
+      Effect.locally(currentShards, undefined),
+      Effect.locally(currentSyncWaits, undefined),
+    )
     return yield* guarded(term, [guard(elector.deadline), guard(elector.renew)], (cause) => {
       state = "deposed"
       announce("lost", settings.identity)

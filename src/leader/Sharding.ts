@@ -8,11 +8,14 @@ import * as Scope from "effect/Scope"
 import { currentShards } from "../controller/shards.js"
 import { currentForcedStop } from "../controller/stopping.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
+import { currentSyncWaits } from "../informer/reader.js"
+import { scopeGauges } from "../internal/gauges.js"
 import { stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
+import { gaugesOfSharding } from "./gauges.js"
 import type * as LeaderElection from "./LeaderElection.js"
 import { makeReplica, type Replica } from "./sharding/replica.js"
 import { shardingSettingsOf } from "./sharding/settings.js"
@@ -34,7 +37,8 @@ const runBeside = <A, E, R>(work: Effect.Effect<A, E, R>, replica: Replica): Eff
     Effect.gen(function* () {
       const start = <B, E2, R2>(effect: Effect.Effect<B, E2, R2>) => Effect.forkDaemon(Effect.interruptible(effect))
       const over = yield* Effect.makeLatch()
-      const worker = yield* start(Effect.locally(Effect.scoped(work), currentShards, replica.shards))
+      const sharded = Effect.locally(Effect.scoped(work), currentShards, replica.shards)
+      const worker = yield* start(Effect.locally(sharded, currentSyncWaits, replica.syncWaits))
       const rounds = yield* start(replica.run)
       worker.addObserver(() => over.unsafeOpen())
       rounds.addObserver(() => over.unsafeOpen())
@@ -55,12 +59,15 @@ const runBeside = <A, E, R>(work: Effect.Effect<A, E, R>, replica: Replica): Eff
 const share = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: Scope.Scope) =>
   Effect.gen(function* () {
     const client = yield* Client
+    const settings = yield* shardingSettingsOf(options, client.connection.namespace, yield* uuid)
+    const labels = yield* inheritedLabels
+    yield* Scope.extend(scopeGauges(gaugesOfSharding(settings), labels), scope)
     const replica = makeReplica({
       client,
-      settings: yield* shardingSettingsOf(options, client.connection.namespace, yield* uuid),
+      settings,
       now: yield* stopwatch,
       report: yield* Scope.extend(makeReporter, scope),
-      labels: yield* inheritedLabels,
+      labels,
       forcedStop: yield* FiberRef.get(currentForcedStop),
     })
     return yield* runBeside(work, replica)
@@ -70,6 +77,7 @@ const share = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
  * Runs `work` on every replica, and has each controller in it reconcile only the keys of the shards that this replica
  * holds. Each shard is a Lease, and the replicas divide them evenly. Every replica still caches everything.
  *
+ * - A replica joins once its controllers can work, and leaves again if none of them can.
  * - A shard that is gained has all its keys reconciled, once the caches show what its last holder wrote.
  * - A shard is given back only when its running keys have ended. If it is lost, they are interrupted at once, and the
  *   replica carries on with the others.

@@ -14,17 +14,19 @@ import { control } from "../controller/stage.js"
 import { advance, create, onCluster, patch } from "../support/watching.js"
 
 /** One reconcile that fails and one that writes, and then a relist. */
-const scenario = onCluster(function* ({ cluster }) {
-  yield* create("a")
-  yield* cluster.inject(Fault.fail(403), { verb: "patch" })
-  const { ran } = yield* control({
-    reconcile: ({ metadata: { resourceVersion } }) => patch("a", { metadata: { resourceVersion }, data: { a: "b" } }),
-  })
-  expect(yield* ran("1 second")).toEqual(["a", "a"])
-  yield* cluster.inject(Fault.expire({ inStream: true }))
-  yield* advance()
-  yield* advance("5 seconds")
-})
+const scenario = (whileRunning) =>
+  onCluster(function* ({ cluster }) {
+    yield* create("a")
+    yield* cluster.inject(Fault.fail(403), { verb: "patch" })
+    const { ran } = yield* control({
+      reconcile: ({ metadata: { resourceVersion } }) => patch("a", { metadata: { resourceVersion }, data: { a: "b" } }),
+    })
+    expect(yield* ran("1 second")).toEqual(["a", "a"])
+    yield* cluster.inject(Fault.expire({ inStream: true }))
+    yield* advance()
+    yield* advance("5 seconds")
+    yield* whileRunning
+  })()
 
 it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
   const spanExporter = new InMemorySpanExporter()
@@ -34,8 +36,10 @@ it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
   return Effect.gen(function* () {
     // Metrics belong to the process, and other tests leave series with the same labels. The tag tells ours apart.
     const ours = { test: "opentelemetry" }
-    yield* Effect.tagMetrics(scenario(), ours)
-    yield* Effect.promise(() => Promise.all([metricReader.forceFlush(), spanProcessor.forceFlush()]))
+    const flush = Effect.promise(() => Promise.all([metricReader.forceFlush(), spanProcessor.forceFlush()]))
+    let snapshot = []
+    const whileRunning = Effect.map(Effect.zipRight(flush, Metric.snapshot), (pairs) => (snapshot = pairs))
+    yield* Effect.tagMetrics(scenario(whileRunning), ours)
 
     const exported = exporter
       .getMetrics()
@@ -48,7 +52,7 @@ it.effect("OpenTelemetry exports the metrics and spans unchanged", () => {
         .sort((a, b) => Object.keys(a.attributes).length - Object.keys(b.attributes).length)
       return point?.value.count ?? point?.value
     }
-    for (const { metricKey, metricState } of yield* Metric.snapshot) {
+    for (const { metricKey, metricState } of snapshot) {
       if (metricKey.name.startsWith("effect_fiber")) continue
       const labels = Object.fromEntries(metricKey.tags.map(({ key, value }) => [key, value]))
       expect(value(metricKey.name, labels), metricKey.name).toBe(metricState.count ?? metricState.value)
@@ -98,7 +102,7 @@ it("the manual lists exactly the metrics in the source", () => {
     .map((file) => readFileSync(`src/${file}`, "utf8"))
     .join("\n")
   const namesIn = (text, pattern) => new Set(Array.from(text.matchAll(pattern), (match) => match[1]))
-  const made = namesIn(source, /\b(?:count|counter|countersBy|gauge|seconds)\(\s*"(\w+_\w+)"/g)
+  const made = namesIn(source, /(?:\b(?:count|counter|countersBy|gauge|seconds)\(\s*| = (?="effect_kube_))"(\w+_\w+)"/g)
   expect(
     namesIn(readFileSync("docs/observability.md", "utf8"), /^\| `(\w+_\w+)` +\| (?:counter|gauge|histogram)/gm),
   ).toEqual(made)

@@ -29,28 +29,57 @@ interface Options {
   readonly attributes: MetricLabels
 }
 
-const family = (make: (name: string, options: Options) => Metric.Metric<number, unknown>): Make => {
-  const byRegistry = new WeakMap<object, Map<string, Meter>>()
-  return (name, description, labels, inherited) => {
-    const made = byRegistry.get(inherited.registry) ?? new Map<string, Meter>()
-    const attributes = { ...inherited.attributes, ...labels }
-    const id = name + JSON.stringify(attributes)
+/** One registry's series, and how many holders each gauge has, by id. */
+interface Known {
+  readonly made: Map<string, { readonly meter: Meter; readonly remove: () => void }>
+  readonly holders: Map<string, number>
+}
+
+const byRegistry = /* @__PURE__ */ new WeakMap<object, Known>()
+
+const knownIn = ({ registry }: InheritedLabels): Known => {
+  const known: Known = byRegistry.get(registry) ?? { made: new Map(), holders: new Map() }
+  byRegistry.set(registry, known)
+  return known
+}
+
+const idOf = (name: string, labels: MetricLabels, inherited: InheritedLabels): string =>
+  name + JSON.stringify({ ...inherited.attributes, ...labels })
+
+const family =
+  (make: (name: string, options: Options) => Metric.Metric<number, unknown>): Make =>
+  (name, description, labels, inherited) => {
+    const { made } = knownIn(inherited)
+    const id = idOf(name, labels, inherited)
     const known = made.get(id)
-    if (known !== undefined) return known
-    const metric = make(name, { description, attributes })
+    if (known !== undefined) return known.meter
+    const metric = make(name, { description, attributes: { ...inherited.attributes, ...labels } })
     const context = Context.make(Metric.MetricRegistry, inherited.registry)
     metric.valueUnsafe(context)
     const meter: Meter = (value) => metric.updateUnsafe(value, context)
-    byRegistry.set(inherited.registry, made.set(id, meter))
+    made.set(id, { meter, remove: () => Metric.removeUnsafe(metric, context) })
     return meter
   }
-}
 
 export const counter: Make = /* @__PURE__ */ family((name, options) =>
   Metric.counter(name, { ...options, incremental: true }),
 )
 
 export const gauge: Make = /* @__PURE__ */ family((name, options) => Metric.gauge(name, options))
+
+/** Gives the function that lets go of a gauge's series. The last holder's removes it, for every exporter. */
+export const holdGauge = (name: string, labels: MetricLabels, inherited: InheritedLabels): (() => void) => {
+  const { made, holders } = knownIn(inherited)
+  const id = idOf(name, labels, inherited)
+  holders.set(id, (holders.get(id) ?? 0) + 1)
+  return () => {
+    const others = (holders.get(id) ?? 1) - 1
+    if (others > 0) return void holders.set(id, others)
+    made.get(id)?.remove()
+    holders.delete(id)
+    made.delete(id)
+  }
+}
 
 /** A histogram of seconds, from a millisecond to about two minutes. */
 export const seconds: Make = /* @__PURE__ */ family((name, options) =>

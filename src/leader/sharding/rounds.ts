@@ -32,6 +32,8 @@ export interface RoundDependencies {
   readonly shards: ReadonlyArray<Shard>
   /** Whether the replica could work on a shard by now. It joins no sooner. */
   readonly mayJoin: () => boolean
+  /** Whether any of its controllers is running. It leaves if none has been for as long as a Lease lasts. */
+  readonly isWorking: () => boolean
   readonly onMembers: (count: number) => void
   readonly onGained: (shards: ReadonlyArray<number>) => void
 }
@@ -53,8 +55,10 @@ export class Rounds {
   readonly #wake = Effect.unsafeMakeLatch()
   /** Leases that could not be created because they exist. They may lack the label, and are read by name until listed. */
   readonly #unlisted = new Set<string>()
-  /** When this member's Lease was last written, or `undefined` before the first try. */
+  /** When this member's Lease was last written, or `undefined` while it has not joined. */
   #renewedAt: number | undefined
+  /** When a round last found a controller running. */
+  #workedAt = 0
   #warnedOfDivision: string | undefined
 
   constructor(dependencies: RoundDependencies) {
@@ -86,7 +90,7 @@ export class Rounds {
     )
   }
 
-  /** Deletes this member's Lease, so that the others need not wait for it to expire. Call it once `run` has ended. */
+  /** Deletes this member's Lease, so that the others need not wait for it to expire. No round may be writing it. */
   leave(): Effect.Effect<unknown> {
     const { memberName, namespace, requestTimeout } = this.#dependencies.settings
     if (this.#renewedAt === undefined) return Effect.void
@@ -97,10 +101,23 @@ export class Rounds {
     return runShutdownStep(deletion, 2 * requestTimeout)
   }
 
+  /** Work that outlives its controllers, as by retrying them, must not keep shards from replicas that could run them. */
+  #leaveIfNotWorking(): Effect.Effect<void> {
+    const { settings, shards, now, isWorking } = this.#dependencies
+    if (this.#renewedAt === undefined || isWorking()) this.#workedAt = now()
+    if (now() - this.#workedAt < settings.leaseSeconds * 1000) return Effect.void
+    for (const shard of shards) if (shard.state === "held" || shard.state === "claimed") shard.giveBack()
+    const line = `No controller is running, so this replica leaves sharding ${keyOf(settings)} until they can work`
+    return Effect.map(Effect.zipRight(Effect.logWarning(line), this.leave()), () => {
+      this.#renewedAt = undefined
+    })
+  }
+
   /** Says whether another round should follow at once, to see what has become of this one's writes. */
   #round(): Effect.Effect<boolean> {
     const { shards, settings } = this.#dependencies
     return Effect.gen(this, function* () {
+      yield* this.#leaveIfNotWorking()
       // What a list says of a shard whose term ends meanwhile is out of date.
       const idle = new Set(shards.filter(({ state }) => state === "idle"))
       const leases = yield* this.#read()
@@ -177,6 +194,9 @@ export class Rounds {
       for (const shard of inState("claimed")) shard.giveBack()
       return { take: [], obsolete: deadMembers, conflicting }
     }
+
+    // The member's Lease of a replica that has left stays until it expires, if it could not be deleted.
+    if (this.#renewedAt === undefined) return { take: [], obsolete: deadMembers, conflicting }
 
     // A Lease may still name us after a lost answer or a missed deadline. Nobody else could take it before it expires.
     const stillOurs = [...idle].filter(({ lease }) => holderOf(lease) === identity)

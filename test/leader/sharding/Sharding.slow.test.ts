@@ -270,7 +270,9 @@ it.effect(
 
     const options = { name: "work", shards: 2 }
     expect(yield* Sharding.run(Effect.succeed(7), options)).toBe(7)
-    const failing = yield* Effect.fork(Sharding.run(Effect.delay(Effect.fail("broken"), 1000), options))
+    const controller = Controller.run({ name: "tester", for: Informer.make(ConfigMap), reconcile: () => Effect.void })
+    const work = Effect.zipRight(Effect.forkScoped(controller), Effect.delay(Effect.fail("broken"), 1000))
+    const failing = yield* Effect.fork(Sharding.run(work, options))
     yield* advance(1000)
     expect(yield* Fiber.await(failing)).toEqual(Exit.fail("broken"))
     expect([yield* holders, yield* members]).toEqual([["", ""], 0])
