@@ -8,6 +8,7 @@ import * as echo from "../../../src/controller/own/echo.js"
 import { Ledger } from "../../../src/controller/own/ledger.js"
 import * as issues from "../../../src/edition/effect3/schema/issues.js"
 import { InformerSource } from "../../../src/informer/source.js"
+import { UndecodableObjects } from "../../../src/informer/undecodable.js"
 import * as respelling from "../../../src/internal/respell.js"
 import * as decoder from "../../../src/store/decoder.js"
 import { MemoryStore } from "../../../src/store/memory.js"
@@ -165,7 +166,7 @@ const NEIGHBOURS = [
     what: "the record of objects that do not decode",
     invariant: "no reconcile of an outdated copy",
     options: { schema: true, undecodable: true, finalizer: false },
-    apply: () => vi.spyOn(InformerSource.prototype, "undecodable", "get").mockReturnValue(new Map()),
+    apply: () => vi.spyOn(UndecodableObjects.prototype, "note").mockReturnValue(undefined),
   },
   {
     what: "the check of a child's controller",

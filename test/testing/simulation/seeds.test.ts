@@ -70,28 +70,36 @@ const PLAIN = {
   ...Object.fromEntries(PARTS.map((part) => [part, false])),
 }
 
-it.live("seed 97, where an object whose addition came broken is deleted, is clean", () =>
-  Effect.map(traceOf(97, scenario({ ...PLAIN, faults: ["garbage"], informers: { decode: "lazy" } })), (trace) =>
-    expect(trace).toMatch(/created (widgets\S+ \S+) .*\n.*Cannot decode widgets.* is broken(?:.*\n){1,8}.*deleted \1 /),
+/**
+ * Runs seeds from `first`, all of which must be clean, until one shows `pattern`. That is `first` itself, until a change to
+ * the order of fibers moves it. Pin the new seed then, to keep the test short.
+ */
+const meets = (first, cast, pattern) =>
+  Effect.gen(function* () {
+    let seed = first
+    while (!pattern.test(yield* traceOf(seed, cast))) expect(++seed).toBeLessThan(first + 1000)
+  })
+
+it.live("a seed where an object whose addition came broken is deleted is clean", () =>
+  meets(
+    97,
+    scenario({ ...PLAIN, faults: ["garbage"] }),
+    /created (widgets\S+ \S+) .*\n.*Cannot decode widgets\S+ "\S+": a line .* is not JSON.*(?:.*\n){1,8}.*deleted \1 /,
   ),
 )
 
-it.live("seed 92, where a watch breaks while an update reads the digits of its integers, is clean", () =>
-  Effect.map(
-    traceOf(92, scenario({ ...PLAIN, faults: ["throttle"], mark: "update", ownWrites: "versions" })),
-    (trace) =>
-      expect(trace).toMatch(
-        /watch widgets.* -> 429(?:.*\n){1,20}.*list widgets.*\n.*update widgets.example.com\/c -> 200/,
-      ),
+it.live("a seed where a watch breaks while an update reads the digits of its integers is clean", () =>
+  meets(
+    132,
+    scenario({ ...PLAIN, faults: ["throttle"], mark: "update", ownWrites: "versions" }),
+    /watch widgets.* -> 429(?:.*\n){1,20}.*list widgets.*\n.*update widgets.example.com\/c -> 200/,
   ),
 )
 
-it.live("seed 429, where a successor has the version of a status patch from before a restore, is clean", () => {
+it.live("a seed where a successor has the version of a status patch from before a restore is clean", () => {
   const processes = { keeper: keeper({ ownWrites: "versions", informers: {} }) }
   const cast = { setup: installVault, processes, rivals: vaultRivals, faults: ["rollback"], duration: 20_000 }
-  return Effect.map(traceOf(429, cast), (trace) =>
-    expect(trace).toMatch(/FAULT rollback(?:.*\n){1,30}.*inspector +patch vaults\S+status -> 409/),
-  )
+  return meets(432, cast, /FAULT rollback(?:.*\n){1,30}.*inspector +patch vaults\S+status -> 409/)
 })
 
 it.live("a handler's write to a vault that has been replaced is refused", () => {
