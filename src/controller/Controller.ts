@@ -64,9 +64,9 @@ export function run<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect
  * Runs one pass of a controller: syncs its informers, runs the keys that are due until none is or the `budget` is spent,
  * saves the `checkpoint`, and says what happened. It takes the options of {@link run}, and ignores `debounce`.
  *
- * It does not wait for a retry or a requeue that is not due yet. With a checkpoint, the next pass runs those and
- * whatever has changed. Without one, every pass reconciles every object. A handler's failure is in the result, and
- * fails the pass only if `onError` calls it fatal.
+ * A retry, a requeue or a resync that falls due during the pass is for the next one. With a checkpoint, that runs those
+ * and whatever has changed. Without one, every object is due in every pass, and under a budget they take turns. A
+ * handler's failure is in the result, and fails the pass only if `onError` calls it fatal.
  */
 export function once<
   A extends KubeObject,

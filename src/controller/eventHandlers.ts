@@ -22,6 +22,8 @@ export interface ControllerHandle {
   readonly writer: OwnWriter
   /** What its mappers read informers as. */
   readonly reader: Reader
+  /** It runs a single pass, which resyncs that kept falling due would never let end. */
+  readonly isPass: boolean
   /** Whether the object with this key and uid is known to be gone, and has no successor in the cache. */
   isDeleted(key: string, uid: string | undefined): boolean
   enqueue(key: string, priority: number): void
@@ -42,7 +44,7 @@ export interface Followed extends Input {
 export interface Resumption {
   /** Calls `onChanged` for each object that is new or has changed. Absent if the checkpoint was of no use. */
   catchUp?(onChanged: (change: Change) => void): void
-  resync(listener: Listener<Live>): Effect.Effect<void, never, Scope.Scope>
+  resync(listener: Listener<Live>, isPass: boolean): Effect.Effect<void, never, Scope.Scope>
 }
 
 /** A change whose keys are not in the queue yet. */
@@ -155,7 +157,8 @@ export const follow = (
       else source.replay(replays)
       controller.writer.watch(source, changeHandler)
     })
-    yield* resumption?.resync(replays) ?? source.resync(replays, subscription.resyncMillis)
+    if (resumption) yield* resumption.resync(replays, controller.isPass)
+    else if (!controller.isPass) yield* source.resync(replays, subscription.resyncMillis)
     return follower
   })
 

@@ -5,6 +5,7 @@ import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import * as Option from "effect/Option"
+import { clusterOf } from "../client/cluster.js"
 import { positiveInteger } from "../client/pager.js"
 import { isRecord } from "../internal/json.js"
 import { firstToEnd, within } from "../internal/race.js"
@@ -12,11 +13,14 @@ import { sleep, stopwatch } from "../internal/time.js"
 import { checkDuration } from "../model/duration.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
+import { Client } from "../writes/Client.js"
 import { isOwnerDeleting } from "../writes/ownership.js"
 import { keysInFlight, type Synced } from "./checkpoint/capture.js"
+import type { Checkpointer } from "./checkpoint/checkpointer.js"
 import type { Budget, PassResult } from "./pass.js"
 import { currentShards } from "./shards.js"
 import { type AnyOptions, type Pass, start } from "./start.js"
+import { inTurn, rememberLeft } from "./turns.js"
 
 /** How long a pass with nothing else to do waits for the event of an own write that will wake a key. */
 const EVENT_TIMEOUT = 1000
@@ -26,6 +30,7 @@ const NEVER = Number.POSITIVE_INFINITY
 /** Ends a controller once nothing is due or the budget is spent. A controller ends only by failing, so this fails with itself. */
 class SinglePass implements Pass {
   result: PassResult | undefined
+  readonly #name: string
   /** On the dispatcher's clock. */
   readonly #deadline: number
   readonly #count: number
@@ -34,7 +39,8 @@ class SinglePass implements Pass {
   readonly #started = Effect.unsafeMakeLatch()
   #ended = 0
 
-  constructor(deadline: number, count: number) {
+  constructor(name: string, deadline: number, count: number) {
+    this.#name = name
     this.#deadline = deadline
     this.#count = count
   }
@@ -49,7 +55,11 @@ class SinglePass implements Pass {
     this.#ended++
   }
 
-  run(controller: Synced, workers: Effect.Effect<never, unknown, unknown>): Effect.Effect<never, unknown, unknown> {
+  run(
+    controller: Synced,
+    workers: Effect.Effect<never, unknown, unknown>,
+    checkpointer: Checkpointer | undefined,
+  ): Effect.Effect<never, unknown, unknown> {
     const { dispatcher } = controller
     const { queue, running } = dispatcher
     // A worker counts against the budget until it turns out to have no handler to run.
@@ -62,9 +72,16 @@ class SinglePass implements Pass {
       onFailure: (cause) => dispatcher.fail(cause),
     })
     return Effect.gen(this, function* () {
+      const cluster = clusterOf((yield* Client).connection)
+      queue.deferTimers(dispatcher.now())
+      // The first write to the store, which shows whether it works.
+      if (checkpointer && queue.depth > 0) yield* checkpointer.beforeHandler
+      const takesTurns = Math.min(this.#deadline, this.#count) < NEVER && (checkpointer?.isUnreliable ?? true)
+      if (takesTurns) queue.putFirst(yield* inTurn(cluster, this.#name, queue.keys()), dispatcher.now())
       const watcher = yield* Effect.fork(Effect.interruptible(end))
       const cause = yield* Effect.flip(Effect.sandbox(Effect.ensuring(workers, Fiber.interrupt(watcher))))
       if (dispatcher.failure === undefined) this.result = yield* this.#resultOf(controller)
+      if (takesTurns && this.result) rememberLeft(cluster, this.#name, this.result.left)
       return yield* Effect.failCause(dispatcher.failure ?? cause)
     })
   }
@@ -107,7 +124,9 @@ class SinglePass implements Pass {
       const inFlight = yield* keysInFlight(controller)
       const [wall, now] = [yield* Clock.currentTimeMillis, dispatcher.now()]
       const queued = dispatcher.queue.snapshot(now)
-      const left = new Set([...queued.filter(({ due }) => due <= now).map(({ key }) => key), ...inFlight])
+      const timed = queued.filter(({ key }) => dispatcher.queue.isDeferred(key))
+      const waiting = queued.filter(({ key }) => !dispatcher.queue.isDeferred(key))
+      const left = new Set([...waiting.map(({ key }) => key), ...inFlight])
       const reconciled: Array<string> = []
       const failed: Array<PassResult["failed"][number]> = []
       for (const [key, exit] of this.#exits) {
@@ -117,8 +136,8 @@ class SinglePass implements Pass {
         else if (!isOwnerDeleting(Cause.squash(exit.cause))) failed.push({ key, error: Cause.squash(exit.cause) })
       }
       const held = new Set(heldKeys.keys)
-      const due = [...left].some((key) => !held.has(key)) ? now : queued.find(({ due }) => due > now)?.due
-      const nextDue = due === undefined ? undefined : wall + Math.ceil(due - now)
+      const due = [...left].some((key) => !held.has(key)) ? now : timed[0]?.due
+      const nextDue = due === undefined ? undefined : wall + Math.max(0, Math.ceil(due - now))
       return { reconciled, failed, left: [...new Set([...left, ...held])], nextDue }
     })
   }
@@ -142,7 +161,7 @@ export const runOnce = <A extends KubeObject>(
     const { time, count } = options.budget ?? {}
     const millis = time === undefined ? NEVER : yield* checkDuration("budget.time", time)
     const most = count === undefined ? NEVER : yield* positiveInteger("budget.count", count)
-    const pass = new SinglePass((yield* stopwatch)() + millis, most)
+    const pass = new SinglePass(options.name, (yield* stopwatch)() + millis, most)
     // A pass does not wait, so a debounce would leave every key to the next.
     return yield* Effect.catchAll(start({ ...options, debounce: undefined }, pass), (error) =>
       error === pass && pass.result ? Effect.succeed(pass.result) : Effect.fail(error),

@@ -7,7 +7,7 @@ export interface Budget {
    * Those that are running then get the `gracePeriod`.
    */
   readonly time?: Duration.DurationInput | undefined
-  /** How many times handlers may run, retries included. */
+  /** How many times handlers may run. */
   readonly count?: number | undefined
 }
 
@@ -17,11 +17,11 @@ export interface PassResult {
   readonly reconciled: ReadonlyArray<string>
   /** The keys whose last handler failed or died in this pass, each with its error or defect. */
   readonly failed: ReadonlyArray<{ readonly key: string; readonly error: unknown }>
-  /** The keys that are due and did not get to run, or were interrupted. With a checkpoint they go first next time. */
+  /** The keys that are due and did not get to run, or were interrupted. They go first next time. */
   readonly left: ReadonlyArray<string>
   /**
    * When the next key is due, in milliseconds since the epoch: now if the budget has left one, and else the first retry
-   * or requeue. It is `undefined` if there is none. Resyncs, and keys that wait for a namespace to sync, do not count.
+   * or requeue, which may be now too. It is `undefined` if there is none. Resyncs, and keys that wait for a namespace to sync, do not count.
    */
   readonly nextDue: number | undefined
 }

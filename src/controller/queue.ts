@@ -3,6 +3,8 @@ import { Heap, type Placed } from "../internal/heap.js"
 
 /** The priority of keys from an initial list or a resync. Others have 0. */
 export const LOW_PRIORITY = -100
+/** The priority of keys that the last pass has left. */
+export const HIGHEST_PRIORITY = Number.MAX_SAFE_INTEGER
 
 const NEVER = Number.POSITIVE_INFINITY
 
@@ -62,6 +64,7 @@ export class WorkQueue {
   readonly #settings: QueueSettings
   #arrivals = 0
   #closed = false
+  #defersTimers = false
   /** The keys whose adds were refused after `close`, which a checkpoint must not forget. */
   readonly #refused = new Set<string>()
   /** Rises with every add and with the end of every run. */
@@ -177,6 +180,31 @@ export class WorkQueue {
     this.#place(item, now)
   }
 
+  /** From now on only an add makes a key due. A requeue or a retry keeps its time, for a `snapshot`, and does not run. */
+  deferTimers(now: number): void {
+    this.advance(now)
+    this.#defersTimers = true
+    for (const item of this.#items.values()) if (item.firstAdded === NEVER) this.#waiting.remove(item)
+  }
+
+  /** Whether a key waits only for a timer that has been deferred. */
+  isDeferred(key: string): boolean {
+    const item = this.#items.get(key)
+    if (item === undefined || item.running || this.#refused.has(key)) return false
+    return !this.#ready.has(item) && !this.#waiting.has(item)
+  }
+
+  /** Puts these keys, if they are due, ahead of all others and in this order. */
+  putFirst(keys: ReadonlyArray<string>, now: number): void {
+    for (const key of keys) {
+      const item = this.#items.get(key)
+      if (item === undefined || !this.#ready.has(item)) continue
+      this.#ready.remove(item)
+      Object.assign(item, { priority: HIGHEST_PRIORITY, due: now, arrival: this.#arrivals++ })
+      this.#ready.add(item)
+    }
+  }
+
   /** Every key that it knows of. */
   keys(): Array<string> {
     return [...this.#items.keys()]
@@ -223,6 +251,7 @@ export class WorkQueue {
 
   #place(item: Item, now: number): void {
     item.arrival = this.#arrivals++
+    if (this.#defersTimers && item.firstAdded === NEVER) return
     if (item.due <= now) this.#ready.add(item)
     else this.#waiting.add(item)
   }

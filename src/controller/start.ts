@@ -43,7 +43,7 @@ import {
   type Watch,
 } from "./options.js"
 import { OwnWriter } from "./own/writer.js"
-import { LOW_PRIORITY } from "./queue.js"
+import { HIGHEST_PRIORITY, LOW_PRIORITY, type ReconcileRequest, type ReconcileResult } from "./queue.js"
 import { makeReconciler, type RunObserver } from "./reconcile.js"
 import { gateByShard } from "./shardGate.js"
 import { type Input, inputOf } from "./sources.js"
@@ -70,7 +70,11 @@ interface Starting {
 /** What `Controller.once` adds to a controller. */
 export interface Pass extends RunObserver {
   /** Runs the workers until the pass is over. */
-  run(controller: Synced, workers: Effect.Effect<never, unknown, unknown>): Effect.Effect<never, unknown, unknown>
+  run(
+    controller: Synced,
+    workers: Effect.Effect<never, unknown, unknown>,
+    checkpointer: Checkpointer | undefined,
+  ): Effect.Effect<never, unknown, unknown>
 }
 
 const syncDeadline = ({ settings, sources }: Starting, cluster: Cluster): Effect.Effect<never, SyncTimeout> =>
@@ -153,6 +157,7 @@ const startSources = <A extends KubeObject>(
       primary: subscription.source,
       writer,
       reader,
+      isPass: pass !== undefined,
       isDeleted: (key, uid) => lifecycle.departures.isDeleted(key, uid),
       enqueue: (key, priority) => dispatcher.add(key, priority),
       warn: (message, cause) => runFork(Effect.logWarning(message, cause)),
@@ -168,7 +173,7 @@ const startSources = <A extends KubeObject>(
       )
     }
     // What a pass has left goes first in the next, and in a controller that keeps running, live changes do.
-    const duePriority = pass ? Number.MAX_SAFE_INTEGER : LOW_PRIORITY
+    const duePriority = pass ? HIGHEST_PRIORITY : LOW_PRIORITY
     const resumptions = checkpointer ? yield* checkpointer.resume(roles, client, lifecycle.departures, duePriority) : []
     const resumed = (followed: Followed): Followed => ({ ...followed, resumption: resumptions[all.indexOf(followed)] })
     const followers = yield* Effect.all([
@@ -246,9 +251,11 @@ export const start = <A extends KubeObject>(
     const hooks = yield* Hooks
     const synced = { ...primary, followers, writer, dispatcher }
     const reconcile = makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass })
-    const workers = dispatcher.run((request) =>
-      Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace }),
+    const work = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, unknown> =>
+      Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace })
+    const workers = dispatcher.run(
+      checkpointer ? (request) => Effect.flatMap(checkpointer.beforeHandler, () => work(request)) : work,
     )
-    const run = pass?.run(synced, workers) ?? workers
+    const run = pass?.run(synced, workers, checkpointer) ?? workers
     return yield* checkpointer?.around(synced, run) ?? run
   }).pipe(Effect.scoped)

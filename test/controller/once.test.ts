@@ -1,9 +1,9 @@
 import { expect, it } from "@effect/vitest"
-import { Effect, Fiber } from "effect"
-import { Controller, Informer, LeaderElection } from "effect-kube"
+import { Effect, Fiber, Layer } from "effect"
+import { Controller, Informer, Kube, LeaderElection } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, create, edit, onCluster } from "../support/watching.js"
-import { applyChild, ConfigMap, passes, Secret, withClient } from "./checkpoint/stage.js"
+import { applyChild, ConfigMap, makeStore, passes, Secret, withClient } from "./checkpoint/stage.js"
 
 const test = (name, body, options) => it.effect(name, onCluster(body, options))
 const createAll = (...names) => Effect.forEach(names, (name) => create(name))
@@ -48,10 +48,10 @@ test("without a checkpoint every pass runs every key, and a debounce holds none 
 
 test("a pass with nothing to do only lists and watches", function* ({ cluster }) {
   yield* createAll("a", "b")
-  const { pass, sets } = passes({ owns: [Informer.make(Secret)], reconcile: applyChild })
+  const { pass, sets, marks } = passes({ owns: [Informer.make(Secret)], reconcile: applyChild })
   yield* Effect.all([pass(), cluster.clearRequests, pass()])
   const verbs = (yield* cluster.requests()).map(({ verb }) => verb)
-  expect([verbs.filter((verb) => verb !== "watch"), sets.length]).toEqual([["list", "list"], 1])
+  expect([verbs.filter((verb) => verb !== "watch"), sets.length, marks.length]).toEqual([["list", "list"], 1, 1])
 })
 
 test("a count is never exceeded, and keys with no handler to run do not use it up", function* () {
@@ -72,6 +72,43 @@ test("what is left goes first, so keys that keep changing or requeue themselves 
   const order = []
   for (let round = 0; round < 6; round++) order.push(...(yield* Effect.zipLeft(ran(), edit("a", round))))
   expect(order).toEqual(["a", "b", "c", "d", "a", "b"])
+})
+
+for (const checkpoint of [{}, { checkpoint: undefined }])
+  test(`requeues, retries and resyncs that fall due during a pass are for the next, ${"checkpoint" in checkpoint ? "without" : "with"} a checkpoint`, function* () {
+    yield* createAll("a", "b", "c")
+    const results = {
+      a: Effect.succeed(Controller.requeueAfter(0)),
+      b: Effect.fail("no"),
+      c: Effect.succeed(Controller.requeueAfter(500)),
+    }
+    const reconcile = ({ metadata }) => Effect.delay(results[metadata.name], 1000)
+    const { pass } = passes({ reconcile, resync: "2 seconds", ...checkpoint })
+    for (const nextDue of [3000, 6000]) {
+      const fiber = yield* Effect.fork(pass())
+      yield* advance(3000)
+      expect(fiber.unsafePoll()?.value).toMatchObject({ ran: ["a", "b", "c"], left: [], nextDue })
+    }
+  })
+
+test("under a budget objects take turns, with no checkpoint and with a store that takes none", function* () {
+  yield* createAll("a", "b", "c", "d")
+  const full = makeStore((verb) => (verb === "set" ? Effect.fail("full") : Effect.void))
+  for (const checkpoint of [undefined, full.checkpoint()]) {
+    const { ran } = passes({ checkpoint, budget: { count: 1 } })
+    expect((yield* Effect.all([ran(), ran(), ran(), ran()])).flat().sort()).toEqual(["a", "b", "c", "d"])
+  }
+})
+
+test("passes that remember nothing of each other still reach every object", function* ({ cluster }) {
+  yield* createAll("a", "b", "c")
+  const { ran } = passes({ checkpoint: undefined, budget: { count: 2 } })
+  const seen = new Set()
+  for (let round = 0; round < 30 && seen.size < 3; round++) {
+    const process = Layer.provide(Kube.layer(), cluster.connect(`process${round}`))
+    for (const name of yield* Effect.provide(ran(), process)) seen.add(name)
+  }
+  expect(seen.size).toBe(3)
 })
 
 test("once the time is spent nothing starts, and what runs gets the grace period", function* () {

@@ -81,7 +81,8 @@ it("the operator on a Durable Object survives eviction between passes and in the
   await greet("c", { text: "three" })
   const third = await passesUntil({ a: "one", b: "two", c: "three" })
   expect(third.filter(({ evicted }) => evicted)).toHaveLength(1)
-  expect(namesIn(third)).toEqual(["c"])
+  // The pass that was cut off had started a handler, so the next one trusts nothing to be done.
+  expect(namesIn(third)).toEqual(["a", "b", "c"])
 
   // The checkpoint also outlives the process.
   await worker.stop()

@@ -42,7 +42,10 @@ const storeOn = (storage: Storage): KeyValueStore.KeyValueStore => {
   })
 }
 
-/** It keeps nothing in memory, so it can be evicted at any time. Its alarms never overlap, and so neither do passes. */
+/**
+ * It keeps nothing in memory, so it can be evicted at any time: the pass after one that was cut off reconciles everything.
+ * Its alarms never overlap, and so neither do passes.
+ */
 export class Operator {
   readonly #storage: Storage
   readonly #env: Env

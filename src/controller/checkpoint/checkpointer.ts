@@ -7,6 +7,7 @@ import type * as Scope from "effect/Scope"
 import { clusterOf } from "../../client/cluster.js"
 import type { ClientService } from "../../client/service.js"
 import { firstToEnd } from "../../internal/race.js"
+import { uuid } from "../../internal/uuid.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
 import type { Followed } from "../eventHandlers.js"
@@ -18,6 +19,7 @@ import { identityOf } from "./compare.js"
 import { encode } from "./format.js"
 import { describeCause, isUnusable, load, STORE_TIMEOUT, type Unusable, verify } from "./load.js"
 import type { Answers } from "./mappings.js"
+import { Mark } from "./mark.js"
 import type { Checkpoint } from "./options.js"
 import { type Resuming, SourceResumption } from "./resume.js"
 import type { Identity, State } from "./state.js"
@@ -34,6 +36,10 @@ export class Checkpointer {
   readonly #revision: string
   readonly #location: Location
   readonly #dispatcher: Dispatcher
+  readonly #mark: Mark
+  /** No handler has started since the loaded checkpoint was taken, so it accounts for all that handlers have seen. */
+  #isComplete = false
+  #wasUnreadable = false
   #loaded: State | Unusable = { reason: "is missing", expected: true }
   #identity: Identity | undefined
   #resumptions: ReadonlyArray<SourceResumption> = []
@@ -46,19 +52,34 @@ export class Checkpointer {
   #answers: Answers | undefined
   #hasReused = false
 
-  constructor(name: string, { store, key, revision, maxValueBytes }: Checkpoint, dispatcher: Dispatcher) {
+  constructor(name: string, id: string, { store, key, revision, maxValueBytes }: Checkpoint, dispatcher: Dispatcher) {
     this.#name = name
     this.#revision = revision
     this.#location = { store, key: key ?? `effect-kube.checkpoint.${name}`, maxValueBytes }
     this.#dispatcher = dispatcher
+    this.#mark = new Mark(this.#location, id)
+  }
+
+  /** The store has failed, and so cannot be relied on to take what one pass leaves to the next. */
+  get isUnreliable(): boolean {
+    return this.#wasUnreadable || this.#mark.hasFailed
   }
 
   /** Reads the store. Do it before the informers list, so that they are not behind what another process has just saved. */
   load(): Effect.Effect<void> {
-    return Effect.map(load(this.#location), (loaded) => {
+    return Effect.gen(this, function* () {
+      const loaded = yield* load(this.#location)
       this.#loaded = loaded
+      this.#wasUnreadable = isUnusable(loaded) && !loaded.expected
+      this.#isComplete = yield* this.#mark.isStill(isUnusable(loaded) ? undefined : loaded.mark)
     })
   }
+
+  /** Has the store say that the checkpoint is no longer complete. If that fails, the next save tries again. */
+  readonly beforeHandler: Effect.Effect<void> = Effect.catchAllCause(
+    Effect.suspend(() => this.#mark.beforeHandler()),
+    (cause) => this.#onFailure(describeCause(cause)),
+  )
 
   /**
    * Waits for the informers, puts the remembered keys back into the queue, and gives the way to resume each informer.
@@ -90,6 +111,10 @@ export class Checkpointer {
         const line = `The checkpoint of controller ${this.#name} ${loaded.reason}, so every object is reconciled`
         yield* loaded.expected ? Effect.logInfo(line) : Effect.logWarning(line)
         this.#markChanged()
+      } else if (!this.#isComplete) {
+        const why = "may be older than the last reconcile, as after a crash"
+        yield* Effect.logInfo(`The checkpoint of controller ${this.#name} ${why}, so every object is reconciled`)
+        this.#markChanged()
       }
       const state = isUnusable(loaded) ? undefined : loaded
       const [wall, now] = [yield* Clock.currentTimeMillis, dispatcher.now()]
@@ -103,11 +128,14 @@ export class Checkpointer {
       const controller: Resuming = {
         enqueue: (key) => dispatcher.add(key, LOW_PRIORITY),
         enqueueAll: () => {
-          for (const key of sources[0]?.keys() ?? []) dispatcher.add(key, LOW_PRIORITY)
+          const [primary] = sources
+          for (const key of [...(primary?.keys() ?? []), ...(primary?.undecodable.keys() ?? [])])
+            dispatcher.add(key, LOW_PRIORITY)
         },
         onDeleted: (key) => departures.addUnseen(key),
         onChanged: this.#markChanged,
       }
+      if (state !== undefined && !this.#isComplete) controller.enqueueAll()
       // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.
       for (const source of sources) {
         const listener = {
@@ -166,6 +194,7 @@ export class Checkpointer {
     const store = Effect.gen(this, function* () {
       const identity = this.#identity
       if (identity === undefined) return
+      const mark = yield* this.#mark.beforeSave()
       const resyncs = this.#resumptions.map(({ nextResync }) => nextResync)
       const takenAt = yield* Clock.currentTimeMillis
       const offset = takenAt - this.#dispatcher.now()
@@ -175,6 +204,7 @@ export class Checkpointer {
       const text = encode({
         identity,
         takenAt: Math.round(takenAt),
+        mark,
         sources: sources.map((source, index) => ({ ...source, nextResync: resyncs[index] })),
         pending: pending.map((key) => ({ ...key, due: Math.round(key.due + offset) })),
       })
@@ -220,7 +250,7 @@ export const openCheckpoint = (
     }
     const checkpoint = Effect.isEffect(option) ? yield* option : undefined
     if (checkpoint?._tag !== "Checkpoint") return yield* refuse("expected the result of Controller.checkpoint")
-    const checkpointer = new Checkpointer(name, checkpoint, dispatcher)
+    const checkpointer = new Checkpointer(name, yield* uuid, checkpoint, dispatcher)
     yield* checkpointer.load()
     return checkpointer
   })

@@ -5,7 +5,7 @@ import type { PendingKey, SeenObject, SourceState, State } from "./state.js"
 // in `keys`, and is referred to by its position there.
 
 /** Gives ASCII, so that a character is a byte in any store, and the text can be cut anywhere. */
-export const encode = ({ identity, takenAt, sources, pending }: State): string => {
+export const encode = ({ identity, takenAt, mark, sources, pending }: State): string => {
   const positions = new Map<string, number>()
   const positionOf = (key: string): number => {
     const position = positions.get(key) ?? positions.size
@@ -15,6 +15,7 @@ export const encode = ({ identity, takenAt, sources, pending }: State): string =
   const json = {
     identity,
     takenAt,
+    mark,
     sources: sources.map(({ reached, nextResync, objects }) => ({
       reached: [...reached],
       nextResync: nextResync ?? null,
@@ -61,10 +62,12 @@ const stateOf = (json: unknown): State => {
     const [key, due, failures, departed] = list(row)
     return { key: keyAt(key), due: number(due), failures: number(failures), departed: departed === 1 }
   }
+  const mark = at(json, "mark")
   const identity = (name: string): string => text(at(json, "identity", name))
   return {
     identity: { revision: identity("revision"), cluster: identity("cluster"), sources: identity("sources") },
     takenAt: number(at(json, "takenAt")),
+    mark: mark === undefined ? undefined : text(mark),
     sources: list(at(json, "sources")).map(sourceOf),
     pending: list(at(json, "pending")).map(pendingOf),
   }

@@ -70,8 +70,8 @@ export class SourceResumption implements Resumption {
     if (wakeAll) controller.enqueueAll()
   }
 
-  /** The first resync comes when the checkpoint says, and at once if that time has passed. */
-  resync(listener: Listener<Live>): Effect.Effect<void, never, Scope.Scope> {
+  /** The first resync comes when the checkpoint says, and at once if that time has passed. A pass waits for none. */
+  resync(listener: Listener<Live>, isPass: boolean): Effect.Effect<void, never, Scope.Scope> {
     const { source, resyncMillis: period } = this.#subscription
     return Clock.clockWith((clock) => {
       const setNext = (wait: number): void => {
@@ -91,12 +91,12 @@ export class SourceResumption implements Resumption {
       const wait = (this.nextResync ?? Number.POSITIVE_INFINITY) - clock.unsafeCurrentTimeMillis()
       if (period > 0 && wait <= 0) source.replay(noting, true)
       else if (period === 0 || !Number.isFinite(period) || wait > period * LONGEST_WAIT) setNext(period)
-      else {
+      else if (!isPass) {
         const first = Effect.scoped(Effect.zipRight(source.resync(noting, wait), resynced.await))
         const all = Effect.zipRight(first, source.resync(noting, period))
         return Effect.asVoid(Effect.forkScoped(Effect.interruptible(all)))
       }
-      return source.resync(noting, period)
+      return isPass ? Effect.void : source.resync(noting, period)
     })
   }
 }

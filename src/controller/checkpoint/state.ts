@@ -1,7 +1,8 @@
 import type { QueuedKey } from "../queue.js"
 
 // What a checkpoint holds. One rule makes it safe: every change up to the remembered version of an object has either
-// been reconciled, or has its keys among the pending ones. All times are milliseconds since the epoch.
+// been reconciled, or has its keys among the pending ones. The mark covers objects that came later.
+// All times are milliseconds since the epoch.
 
 /** What is remembered of one object. */
 export interface SeenObject {
@@ -38,6 +39,8 @@ export interface Identity {
 export interface State {
   readonly identity: Identity
   readonly takenAt: number
+  /** The store's mark when it was taken. One that names none cannot show that no handler has started since. */
+  readonly mark: string | undefined
   /** In the order of the controller's informers: `for`, `owns`, `watches`. */
   readonly sources: ReadonlyArray<SourceState>
   /** The longest due first. */

@@ -66,7 +66,7 @@ layer(realServer(), onRealServer)("a checkpoint in a file, on a real server", (i
       yield* edit("changes", "a", "2")
       yield* withClient((client) => client.delete(Secret, { namespace: "changes", name: "c" }))
       expect(yield* pass).toEqual({ ran: ["a", "c"], writes: 2, log: [] })
-      expect([yield* pass, readdirSync(path)]).toEqual([NOTHING, [KEY]])
+      expect([yield* pass, readdirSync(path)]).toEqual([NOTHING, [KEY, `${KEY}.mark`]])
     }),
   )
 

@@ -216,14 +216,14 @@ test("it saves at most once in 10 s while there are changes, not at all without,
   expect([yield* stopAfterOneRun({ checkpoint: checkpoint() }), sets.length]).toEqual([[], 4])
 })
 
-test("an older checkpoint costs spare reconciles, and loses none", function* () {
+test("an older checkpoint that is put back costs one full pass", function* () {
   yield* createAll("a", "b", "c")
   const { ran, values } = passes()
   yield* ran()
   const older = values.get(KEY)
   yield* Effect.all([edit("a", 1), ran(), edit("b", 1)])
   values.set(KEY, older)
-  expect(yield* ran()).toEqual(["a", "b"])
+  expect([yield* ran(), yield* ran()]).toEqual([["a", "b", "c"], []])
 })
 
 test("onGone runs for a managed object that went while the controller was down, until it succeeds", function* () {

@@ -1,19 +1,21 @@
 import { KeyValueStore } from "@effect/platform"
 import { Effect, Option } from "effect"
 import { Client, Controller, Informer, Kinds } from "effect-kube"
+import { read, write } from "../../../src/controller/checkpoint/storage.js"
 
 export const { ConfigMap, Secret, Service } = Kinds
 
 /** A store whose values a test can see and change. `before` runs ahead of each operation, and may fail it. */
 export const makeStore = (before = () => Effect.void) => {
   const values = new Map()
-  const sets = []
+  const [sets, marks] = [[], []]
   const step = (operation, key, act) => Effect.suspend(() => Effect.map(before(operation, key), act))
   const store = KeyValueStore.makeStringOnly({
     get: (key) => step("get", key, () => Option.fromNullable(values.get(key))),
     set: (key, value) =>
       step("set", key, () => {
-        sets.push(key)
+        const writes = key.endsWith(".mark") ? marks : sets
+        writes.push(key)
         values.set(key, value)
       }),
     remove: (key) => step("remove", key, () => void values.delete(key)),
@@ -22,10 +24,21 @@ export const makeStore = (before = () => Effect.void) => {
   })
   const checkpoint = (options) =>
     Effect.provideService(Controller.checkpoint({ revision: "1", ...options }), KeyValueStore.KeyValueStore, store)
-  return { values, sets, store, checkpoint }
+  return { values, sets, marks, store, checkpoint }
 }
 
 export const KEY = "effect-kube.checkpoint.tester"
+
+/** Gives a stored checkpoint that names no mark the one in the store, as if no handler were known to have run since. */
+export const vouchFor = (values, key = KEY) =>
+  Effect.gen(function* () {
+    const { store, values: copy } = makeStore()
+    for (const entry of values) copy.set(...entry)
+    const location = { store, key, maxValueBytes: 1_000_000 }
+    const { text } = yield* read(location)
+    yield* write(location, `{"mark":"vouched",${text.slice(1)}`)
+    values.set(key, copy.get(key)).set(`${key}.mark`, "vouched")
+  })
 
 export const withClient = (use) => Effect.flatMap(Client, use)
 

@@ -7,7 +7,7 @@ import { Fault, TestCluster } from "effect-kube/testing"
 import { currentShards } from "../../../src/controller/shards.js"
 import { advance, create, edit, onCluster, remove } from "../../support/watching.js"
 import { control } from "../stage.js"
-import { applyChild, ConfigMap, KEY, makeStore, passes, Secret, Service, withClient } from "./stage.js"
+import { applyChild, ConfigMap, KEY, makeStore, passes, Secret, Service, vouchFor, withClient } from "./stage.js"
 
 const test = (name, body, options) => it.effect(name, onCluster(body, options))
 const createAll = (...names) => Effect.forEach(names, (name) => create(name))
@@ -182,10 +182,16 @@ const atFixedAddress = Effect.provide(
   Layer.provide(Kube.layer(), Connection.layer({ server: "https://test-cluster.invalid" })),
 )
 
-test("format 1 is written as it was recorded, and holds no object's content", function* () {
+test("format 1 is written as it was recorded, with its mark, and holds no object's content", function* () {
   const { pass, values } = passes(recorded)
   yield* atFixedAddress(history(pass))
-  expect([...values]).toEqual([[KEY, readFileSync(RECORDED, "utf8")]])
+  const contentOf = (value) => JSON.parse(value.split("\n")[1])
+  expect([...values.keys()]).toEqual([`${KEY}.mark`, KEY])
+  expect(values.get(KEY)).toMatch(/^effect-kube-checkpoint 1 \d+ \w+\n/)
+  expect(contentOf(values.get(KEY))).toEqual({
+    ...contentOf(readFileSync(RECORDED, "utf8")),
+    mark: values.get(`${KEY}.mark`),
+  })
   expect(values.get(KEY)).not.toContain("not stored")
 })
 
@@ -193,6 +199,7 @@ test("a recorded checkpoint of format 1 is resumed", function* () {
   yield* atFixedAddress(history(passes(recorded).pass))
   const { pass, ran, values } = passes(recorded)
   values.set(KEY, readFileSync(RECORDED, "utf8"))
+  yield* vouchFor(values)
   expect(yield* atFixedAddress(pass())).toMatchObject({ ran: [], nextDue: 60_000 })
   yield* Effect.all([withClient((client) => client.delete(Service, { name: "theme" })), advance("5 minutes")])
   expect(yield* atFixedAddress(ran())).toEqual(["failing", "timed", "watching"])

@@ -44,7 +44,7 @@ const WRITE_MARK = {
 
 export const MARKS = Object.keys(WRITE_MARK)
 
-export const operator = (options, { resource, elect, checkCopy, run = Controller.run }) => {
+export const operator = (options, { resource, elect, checkCopy, publish, run = Controller.run }) => {
   const { ownWrites, style, mark, concurrency, finalizer, filtered, informers } = options
   class Widgets extends Informer.Tag()("Widgets", resource, informers) {}
   class Children extends Informer.Tag()("Children", Kinds.ConfigMap, informers) {}
@@ -59,6 +59,7 @@ export const operator = (options, { resource, elect, checkCopy, run = Controller
       if (options.cpu) yield* compute
       yield* WRITE_MARK[mark](client, resource, widget, String(widget.spec.size))
       const theme = Option.getOrUndefined(yield* (yield* Themes).get("theme"))
+      if (publish) yield* publish(widget, yield* Themes)
       const data = wantedData(widget, theme)
       const cached = Option.getOrUndefined(yield* (yield* Children).get(name))
       // The child of an earlier widget of this name is on its way out, and its deletion wakes this key.

@@ -8,6 +8,7 @@ import { install, NAMES, PlainWidget, Widget } from "../definition.js"
 import { deletionsFinish, widgetsAreBuilt } from "../outcome.js"
 import { create, rivals } from "../rivals.js"
 import { MARKS, operator, STYLES } from "../widgets.js"
+import { makeRegister } from "./guest.js"
 import { makeDisk } from "./store.js"
 
 /**
@@ -42,6 +43,8 @@ const drawOptions = Effect.gen(function* () {
     schema: yield* percent(30),
     undecodable: yield* percent(50),
     manages: yield* percent(20),
+    // A pass that is killed while another overlaps it leaves nothing by which to tell what it has seen.
+    visits: mode !== "overlapping passes" && (yield* percent(50)),
     informers: { indexes: yield* oneOf(undefined, { uid: ({ metadata }) => [metadata.uid] }) },
   }
 })
@@ -60,7 +63,8 @@ export const scenario = (overrides = {}) =>
     // A long revision makes the checkpoint of three widgets need several parts.
     const checkpoint = Controller.checkpoint({ revision: "1".repeat(options.split ? 1200 : 1), maxValueBytes: 1000 })
     const elect = mode.startsWith("elected") ? LeaderElection.run(ELECTION) : (work) => work
-    const cast = { resource, checkCopy: () => Effect.void }
+    const register = makeRegister()
+    const cast = { resource, checkCopy: () => Effect.void, publish: register.publish }
     let last = null
 
     const running = operator(options, { ...cast, elect, run: (all) => Controller.run({ ...all, checkpoint }) })
@@ -99,10 +103,15 @@ export const scenario = (overrides = {}) =>
         disk.setup,
       ]),
       processes: mode.includes(" ") ? { worker1: process, worker2: process } : { worker: process },
-      rivals: { ...rivals(resource, options), ...(options.storeFaults && { saboteur: disk.saboteur }) },
+      rivals: {
+        ...rivals(resource, options),
+        ...(options.visits && { visitor: disk.visitor }),
+        ...(options.storeFaults && { saboteur: disk.saboteur }),
+      },
       eventually: {
         "every widget is built": widgetsAreBuilt,
         "every deletion finishes": deletionsFinish,
+        "no guest is remembered that has gone": register.isRight,
         "a pass at rest runs nothing": Effect.suspend(() =>
           mode.endsWith("run") || (last && last.reconciled.length + last.failed.length + last.left.length === 0)
             ? Effect.void

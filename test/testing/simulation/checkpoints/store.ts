@@ -1,8 +1,10 @@
 import { KeyValueStore } from "@effect/platform"
 import { Effect, Fiber, FiberRef, Option, Random } from "effect"
+import { Client, Kinds } from "effect-kube"
 import { currentForcedStop } from "../../../../src/controller/stopping.js"
 import { CurrentWorld, currentActor } from "../../../../src/testing/simulation/world.js"
 import { oneOf, percent } from "../chance.js"
+import { GUEST } from "./guest.js"
 
 /** The store that outlives the processes, and the deaths that come at its operations and in reconciles. */
 
@@ -14,6 +16,10 @@ export const makeDisk = ({ deaths, storeFaults }) => {
   const killers = new Map()
   let calmAt = Number.POSITIVE_INFINITY
 
+  /** Set while the next reconcile to end is to be its process's last. It opens at that death. */
+  let ambush = null
+  let isVisiting = false
+
   const note = (text) =>
     Effect.map(Effect.all([CurrentWorld, FiberRef.get(currentActor)]), ([{ journal }, actor]) =>
       journal.note(actor, text),
@@ -22,12 +28,30 @@ export const makeDisk = ({ deaths, storeFaults }) => {
   const strikes = (share) =>
     Effect.flatMap(CurrentWorld, ({ loop }) => (loop.elapsed < calmAt ? percent(share) : Effect.succeed(false)))
 
-  const mayDie = (when, share = deaths) =>
+  const die = (when) =>
     Effect.gen(function* () {
-      if (!(yield* strikes(share))) return
       yield* note(`dies ${when}`)
       killers.get(yield* FiberRef.get(currentActor))()
       yield* Effect.never
+    })
+  const mayDie = (when, share = deaths) => Effect.flatMap(strikes(share), (dies) => (dies ? die(when) : Effect.void))
+
+  const afterReconcile = Effect.suspend(() => {
+    if (ambush === null) return mayDie("after a reconcile", deaths / 8)
+    ambush.unsafeOpen()
+    ambush = null
+    return die("during a visit")
+  })
+
+  /** The guest comes, and goes as soon as a process has reconciled and died, or after `patience`. */
+  const visit = (patience) =>
+    Effect.gen(function* () {
+      const [client, died] = [yield* Client, yield* Effect.makeLatch()]
+      yield* Effect.ignore(client.create(Kinds.Service, GUEST))
+      ambush = died
+      yield* Effect.raceAll([died.await, Effect.sleep(patience)])
+      ambush = null
+      yield* Effect.ignore(client.delete(Kinds.Service, { name: GUEST.metadata.name }))
     })
 
   // An operation takes time before it acts, so that of a process which has just died never does.
@@ -40,7 +64,7 @@ export const makeDisk = ({ deaths, storeFaults }) => {
 
   const set = (key, value) =>
     Effect.gen(function* () {
-      const what = key === KEY ? "a save" : "a part of a save"
+      const what = key === KEY ? "a save" : key === `${KEY}.mark` ? "a mark" : "a part of a save"
       const share = key === KEY ? deaths : deaths / 5
       yield* mayDie(`before ${what}`, share)
       yield* operation(() => values.set(key, value))
@@ -84,19 +108,26 @@ export const makeDisk = ({ deaths, storeFaults }) => {
     plugin: {
       name: "deaths",
       aroundReconcile: (_, next) =>
-        Effect.zipLeft(
-          Effect.zipRight(mayDie("before a reconcile", deaths / 8), next),
-          mayDie("after a reconcile", deaths / 8),
-        ),
+        Effect.zipLeft(Effect.zipRight(mayDie("before a reconcile", deaths / 8), next), afterReconcile),
     },
-    /** A rival that cuts a value short, loses one, or puts an older checkpoint back. */
+    /** A rival that visits at once, or when all others have long stopped, so that no later change mends a loss. */
+    visitor: Effect.gen(function* () {
+      if (isVisiting) return
+      isVisiting = true
+      const { loop } = yield* CurrentWorld
+      if (yield* percent(50)) yield* visit(1000)
+      else yield* Effect.zipRight(Effect.sleep(Math.max(0, calmAt - loop.elapsed) + 25_000), visit(10_000))
+      isVisiting = false
+    }),
+    /** A rival that cuts a value short, loses one, or puts an older checkpoint back, though not its mark. */
     saboteur: Effect.gen(function* () {
       if (values.size === 0 || !(yield* percent(30))) return
       const [key, act] = [yield* oneOf(...values.keys()), yield* oneOf("cuts short", "loses", "reverts", "reverts")]
       yield* note(`${act} the checkpoint`)
       if (act === "cuts short") values.set(key, values.get(key).slice(0, -7))
       else if (act === "loses") values.delete(key)
-      else for (const [key, value] of (yield* oneOf(...earlier)) ?? []) values.set(key, value)
+      else
+        for (const [key, value] of (yield* oneOf(...earlier)) ?? []) if (key !== `${KEY}.mark`) values.set(key, value)
     }),
   }
 }
