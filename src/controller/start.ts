@@ -8,6 +8,7 @@ import type { ClientService } from "../client/service.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import type { Informer } from "../informer/Informer.js"
 import { currentReader, type Reader } from "../informer/reader.js"
+import { firstToEnd } from "../internal/race.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { Cluster, RunningController } from "../model/cluster.js"
@@ -42,7 +43,7 @@ import {
   type Watch,
 } from "./options.js"
 import { OwnWriter } from "./own/writer.js"
-import { LOW_PRIORITY } from "./queue.js"
+import { HIGHEST_PRIORITY, LOW_PRIORITY, type ReconcileRequest, type ReconcileResult } from "./queue.js"
 import { makeReconciler, type RunObserver } from "./reconcile.js"
 import { gateByShard } from "./shardGate.js"
 import { type Input, inputOf } from "./sources.js"
@@ -69,7 +70,11 @@ interface Starting {
 /** What `Controller.once` adds to a controller. */
 export interface Pass extends RunObserver {
   /** Runs the workers until the pass is over. */
-  run(controller: Synced, workers: Effect.Effect<never, unknown, unknown>): Effect.Effect<never, unknown, unknown>
+  run(
+    controller: Synced,
+    workers: Effect.Effect<never, unknown, unknown>,
+    checkpointer: Checkpointer | undefined,
+  ): Effect.Effect<never, unknown, unknown>
 }
 
 const syncDeadline = ({ settings, sources }: Starting, cluster: Cluster): Effect.Effect<never, SyncTimeout> =>
@@ -152,6 +157,7 @@ const startSources = <A extends KubeObject>(
       primary: subscription.source,
       writer,
       reader,
+      isPass: pass !== undefined,
       isDeleted: (key, uid) => lifecycle.departures.isDeleted(key, uid),
       enqueue: (key, priority) => dispatcher.add(key, priority),
       warn: (message, cause) => runFork(Effect.logWarning(message, cause)),
@@ -167,7 +173,7 @@ const startSources = <A extends KubeObject>(
       )
     }
     // What a pass has left goes first in the next, and in a controller that keeps running, live changes do.
-    const duePriority = pass ? Number.MAX_SAFE_INTEGER : LOW_PRIORITY
+    const duePriority = pass ? HIGHEST_PRIORITY : LOW_PRIORITY
     const resumptions = checkpointer ? yield* checkpointer.resume(roles, client, lifecycle.departures, duePriority) : []
     const resumed = (followed: Followed): Followed => ({ ...followed, resumption: resumptions[all.indexOf(followed)] })
     const followers = yield* Effect.all([
@@ -193,7 +199,7 @@ export const start = <A extends KubeObject>(
     const client = yield* Client
     const cluster = clusterOf(client.connection)
     const labels = yield* inheritedLabels
-    const metrics = controllerMetrics(name, labels)
+    const metrics = yield* controllerMetrics(name, labels)
     const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
     yield* measureRunning(name, labels, () => Array.from(dispatcher.running.values(), (at) => dispatcher.now() - at))
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
@@ -229,8 +235,8 @@ export const start = <A extends KubeObject>(
           writer.close()
         }),
     )
-    const givenUp = Effect.raceFirst(syncDeadline(starting, cluster), dispatcher.failed)
-    const primary = yield* Effect.interruptible(Effect.raceFirst(startSources(options, starting), givenUp))
+    const givenUp = firstToEnd(syncDeadline(starting, cluster), dispatcher.failed)
+    const primary = yield* Effect.interruptible(firstToEnd(startSources(options, starting), givenUp))
     state = "running"
     const { source, lifecycle } = primary
     const strays = options.cleanup && new StraySearch({ ...starting, source, departures: lifecycle.departures })
@@ -245,9 +251,11 @@ export const start = <A extends KubeObject>(
     const hooks = yield* Hooks
     const synced = { ...primary, followers, writer, dispatcher }
     const reconcile = makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass })
-    const workers = dispatcher.run((request) =>
-      Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace }),
+    const work = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, unknown> =>
+      Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace })
+    const workers = dispatcher.run(
+      checkpointer ? (request) => Effect.flatMap(checkpointer.beforeHandler, () => work(request)) : work,
     )
-    const run = pass?.run(synced, workers) ?? workers
+    const run = pass?.run(synced, workers, checkpointer) ?? workers
     return yield* checkpointer?.around(synced, run) ?? run
   }).pipe(Effect.scoped)

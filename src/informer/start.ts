@@ -8,6 +8,7 @@ import type { ConnectionService } from "../client/Connection.js"
 import { currentWatchObserver } from "../client/cluster.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { pushSourceOf } from "../internal/push.js"
+import { firstToEnd } from "../internal/race.js"
 import { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf } from "../model/object.js"
@@ -31,7 +32,7 @@ import { ResyncScheduler } from "./ResyncScheduler.js"
 import { Reflector, type ReflectorParts } from "./reflector.js"
 import { InformerSource } from "./source.js"
 import { UndecodableObjects } from "./undecodable.js"
-import { WatchHealth } from "./watchHealth.js"
+import { scopeLastHeard, WatchHealth } from "./watchHealth.js"
 
 const STARTING_TURNS = 8
 /** How many of an informer's namespaces may be listing at once. */
@@ -77,6 +78,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     ])
     const plural = resourceName(resource)
     const name = options.name ?? plural
+    yield* scopeLastHeard(name, plural, labels)
 
     const onUndecodable = (error: DecodeError): void =>
       report({ _tag: "Undecodable", resource: plural, key: error.key ?? "", error })
@@ -181,7 +183,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
       ? Effect.suspend(() => followNamespaces(updateNamespaces, watches, main.parts.health)).pipe(
           Effect.zipRight(Effect.never),
           Effect.onExit(stopWith),
-          Effect.raceFirst(source.until(() => false)),
+          firstToEnd(source.until(() => false)),
           Effect.exit,
         )
       : runWatch(main, watch)
