@@ -71,7 +71,7 @@ export class Checkpointer {
       const loaded = yield* load(this.#location)
       this.#loaded = loaded
       this.#wasUnreadable = isUnusable(loaded) && !loaded.expected
-      this.#isComplete = yield* this.#mark.isStill(isUnusable(loaded) ? undefined : loaded.mark)
+      this.#isComplete = yield* this.#mark.isStill(isUnusable(loaded) ? null : loaded.mark)
     })
   }
 

@@ -67,7 +67,7 @@ const stateOf = (json: unknown): State => {
   return {
     identity: { revision: identity("revision"), cluster: identity("cluster"), sources: identity("sources") },
     takenAt: number(at(json, "takenAt")),
-    mark: mark === undefined ? undefined : text(mark),
+    mark: mark === undefined || mark === null ? mark : text(mark),
     sources: list(at(json, "sources")).map(sourceOf),
     pending: list(at(json, "pending")).map(pendingOf),
   }

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { getText } from "../../edition/effect3/keyValueStore.js"
 import { failAfter } from "../../internal/race.js"
+import type { State } from "./state.js"
 import type { Location } from "./storage.js"
 
 /** Handlers wait for the mark, so the store gets less time for it than for a checkpoint. */
@@ -23,6 +24,9 @@ export class Mark {
   hasFailed = false
   readonly #store: Location["store"]
   readonly #key: string
+  readonly #checkpointKey: string
+  /** The stored checkpoint is of 0.1.0, which wrote no marks, and is trusted for as long as the store has none. */
+  #isUnmarked = false
   /** Begins every mark that this controller writes. */
   readonly #id: string
   readonly #lock = Effect.unsafeMakeSemaphore(1)
@@ -39,14 +43,16 @@ export class Mark {
   constructor({ store, key }: Location, id: string) {
     this.#store = store
     this.#key = `${key}.mark`
+    this.#checkpointKey = key
     this.#id = id
   }
 
   /** Reads the store, and says whether it still has the mark that a checkpoint names. */
-  isStill(named: string | undefined): Effect.Effect<boolean> {
+  isStill(named: State["mark"]): Effect.Effect<boolean> {
     return Effect.map(this.#read(), (stored) => {
-      this.#current = stored === named ? named : undefined
-      return this.#current !== undefined
+      this.#isUnmarked = named === undefined && stored === undefined && this.#first !== undefined
+      this.#current = stored === named ? stored : undefined
+      return this.#current !== undefined || this.#isUnmarked
     })
   }
 
@@ -57,15 +63,15 @@ export class Mark {
     return this.#lock.withPermits(1)(Effect.suspend(() => (this.#mustReplace ? replace : Effect.void)))
   }
 
-  /** Gives the mark for a checkpoint that is about to be taken, or `undefined` if it may name none. */
-  beforeSave(): Effect.Effect<string | undefined> {
+  /** Gives the mark for a checkpoint that is about to be taken, or `null` if it may name none. */
+  beforeSave(): Effect.Effect<string | null> {
     return this.#lock.withPermits(1)(
       Effect.gen(this, function* () {
         const stored = yield* this.#read()
         // This also keeps a start from trusting what a process that overlaps this one has saved.
         if (stored === undefined || stored !== this.#current) yield* Effect.exit(this.#replace())
         this.#mustReplace = !this.hasFailed
-        return this.#isShared ? undefined : this.#current
+        return this.#isShared ? null : (this.#current ?? null)
       }),
     )
   }
@@ -90,15 +96,18 @@ export class Mark {
         onSuccess: () =>
           Effect.sync(() => {
             this.#current = next
-            this.hasFailed = this.#mustReplace = false
+            this.hasFailed = this.#mustReplace = this.#isUnmarked = false
           }),
-        // A store that is full can still remove the mark, which serves as well.
+        // A store that is full can still remove the mark, or a checkpoint that needs none, which serves as well.
         onFailure: (cause) =>
-          Effect.flatMap(Effect.exit(inTime(this.#store.remove(this.#key))), () => {
-            this.hasFailed = true
-            this.#mustReplace = false
-            return Effect.failCause(cause)
-          }),
+          Effect.flatMap(
+            Effect.exit(inTime(this.#store.remove(this.#isUnmarked ? this.#checkpointKey : this.#key))),
+            () => {
+              this.hasFailed = true
+              this.#mustReplace = false
+              return Effect.failCause(cause)
+            },
+          ),
       })
     })
   }

@@ -39,8 +39,8 @@ export interface Identity {
 export interface State {
   readonly identity: Identity
   readonly takenAt: number
-  /** The store's mark when it was taken. One that names none cannot show that no handler has started since. */
-  readonly mark: string | undefined
+  /** The store's mark when it was taken. With `null` it cannot show that no handler has started since. 0.1.0 wrote none. */
+  readonly mark: string | null | undefined
   /** In the order of the controller's informers: `for`, `owns`, `watches`. */
   readonly sources: ReadonlyArray<SourceState>
   /** The longest due first. */

@@ -1,7 +1,6 @@
 import { KeyValueStore } from "@effect/platform"
 import { Effect, Option } from "effect"
 import { Client, Controller, Informer, Kinds } from "effect-kube"
-import { read, write } from "../../../src/controller/checkpoint/storage.js"
 
 export const { ConfigMap, Secret, Service } = Kinds
 
@@ -28,17 +27,6 @@ export const makeStore = (before = () => Effect.void) => {
 }
 
 export const KEY = "effect-kube.checkpoint.tester"
-
-/** Gives a stored checkpoint that names no mark the one in the store, as if no handler were known to have run since. */
-export const vouchFor = (values, key = KEY) =>
-  Effect.gen(function* () {
-    const { store, values: copy } = makeStore()
-    for (const entry of values) copy.set(...entry)
-    const location = { store, key, maxValueBytes: 1_000_000 }
-    const { text } = yield* read(location)
-    yield* write(location, `{"mark":"vouched",${text.slice(1)}`)
-    values.set(key, copy.get(key)).set(`${key}.mark`, "vouched")
-  })
 
 export const withClient = (use) => Effect.flatMap(Client, use)
 

@@ -7,7 +7,7 @@ import { Fault, TestCluster } from "effect-kube/testing"
 import { currentShards } from "../../../src/controller/shards.js"
 import { advance, create, edit, onCluster, remove } from "../../support/watching.js"
 import { control } from "../stage.js"
-import { applyChild, ConfigMap, KEY, makeStore, passes, Secret, Service, vouchFor, withClient } from "./stage.js"
+import { applyChild, ConfigMap, KEY, makeStore, passes, Secret, Service, withClient } from "./stage.js"
 
 const test = (name, body, options) => it.effect(name, onCluster(body, options))
 const createAll = (...names) => Effect.forEach(names, (name) => create(name))
@@ -199,8 +199,14 @@ test("a recorded checkpoint of format 1 is resumed", function* () {
   yield* atFixedAddress(history(passes(recorded).pass))
   const { pass, ran, values } = passes(recorded)
   values.set(KEY, readFileSync(RECORDED, "utf8"))
-  yield* vouchFor(values)
   expect(yield* atFixedAddress(pass())).toMatchObject({ ran: [], nextDue: 60_000 })
   yield* Effect.all([withClient((client) => client.delete(Service, { name: "theme" })), advance("5 minutes")])
   expect(yield* atFixedAddress(ran())).toEqual(["failing", "timed", "watching"])
+})
+
+test("a checkpoint of a release that wrote no marks is not trusted once the store has one", function* () {
+  yield* atFixedAddress(history(passes(recorded).pass))
+  const { ran, values } = passes(recorded)
+  values.set(KEY, readFileSync(RECORDED, "utf8")).set(`${KEY}.mark`, "later.1")
+  expect(yield* atFixedAddress(ran())).toEqual(expect.arrayContaining(["timed", "watching"]))
 })
