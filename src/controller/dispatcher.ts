@@ -135,7 +135,7 @@ export class Dispatcher {
         })
       })
 
-    /** The time spent on work, and the workers started, since the event loop last had a turn for certain. */
+    /** The time spent on work, and the workers started, since the event loop was last given a turn. */
     let [spent, starts] = [0, 0]
     let [lastStep, wasIdle] = [0, true]
     const yieldToEventLoop = Effect.map(Effect.sleep(0), () => {

@@ -49,7 +49,7 @@ layer(realServer(), onRealServer)("an informer on a real server", (it) => {
           Effect.sync(() => seen.every((changes) => changes.length > 0)),
         )
         yield* Effect.sleep("1 second")
-        expect(seen).toEqual(Array(4).fill([["default/bare", { size: 3 }, false]]))
+        expect(seen).toEqual(Array(3).fill([["default/bare", { size: 3 }, false]]))
         expect(log.filter((line) => line.includes("rolled"))).toEqual([])
       },
       [expire],

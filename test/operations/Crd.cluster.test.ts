@@ -60,7 +60,7 @@ layer(realServer(), onRealServer)("installing over a definition on a real server
     const create = (spec) =>
       client.create(Resource.make(namesOf("Bounded")), { metadata: { name: "a" }, spec }, { dryRun: true })
     yield* until("the largest safe integer is accepted", create({ size: Number.MAX_SAFE_INTEGER, port: "http" }))
-    for (const spec of [{ size: 2 ** 53 }, { size: -(2 ** 62) }, { size: 1, port: 2 ** 53 }]) {
+    for (const spec of [{ size: 2n ** 53n }, { size: -(2n ** 62n) }, { size: 1, port: 2n ** 53n }]) {
       expect((yield* Effect.flip(create(spec)))._tag).toBe("Invalid")
     }
   })

@@ -141,6 +141,7 @@ export const register = (
           return due.includes(entry.name) ? [withBundle(entry, current.webhooks?.length ? current : intact)] : []
         }),
       }))
+      for (const name of due) missingSince.delete(name)
       lost = lost.filter((name) => !due.includes(name))
       if (lost.length === 0) intact = mended
       if (due.length > 0) yield* Effect.logInfo(`Added ${due.join(", ")} to ${describe()}`)
