@@ -56,6 +56,7 @@ export const worksInstalled = (temp, plane, { name, source, peers, optionalPeers
 
   it("holds only the build, and brings no Effect package that was not asked for", () => {
     expect(readdirSync(join(app, "node_modules/effect-kube")).sort()).toEqual([
+      "CHANGELOG.md",
       "LICENSE",
       "README.md",
       "dist",
