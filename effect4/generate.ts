@@ -9,7 +9,7 @@ import { translate } from "./translate.js"
 export const ROOT = fileURLToPath(new URL("..", import.meta.url))
 export const HOME = join(ROOT, "effect4")
 
-const COPIED = ["LICENSE", "README.md", "tsconfig.build.json", "tsup.config.ts", "vitest.config.ts"]
+const COPIED = ["CHANGELOG.md", "LICENSE", "README.md", "tsconfig.build.json", "tsup.config.ts", "vitest.config.ts"]
 /** The release was on Effect 3, and so is `@effect/schema`. */
 const LEFT_OUT = /(?:^|\/)(?:node_modules|effect3|effect-schema|compatibility|reference)\//
 const isNative = (file: string): boolean => file.includes("/effect4/")

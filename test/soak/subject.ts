@@ -5,6 +5,8 @@ import { Kubeconfig } from "effect-kube/kubeconfig"
 import { byKey, differences, Follower } from "./checks.js"
 import { namespace } from "./churn.js"
 
+const withoutManagedFields = ({ metadata: { managedFields: _, ...metadata }, ...rest }) => ({ ...rest, metadata })
+
 export const INFORMERS = { plain: {}, trimmed: { managedFields: "drop" }, streaming: { streamingList: true } }
 export const WORKERS = 4
 
@@ -80,7 +82,8 @@ const run = (counts) =>
             ...differences("What the controller wrote", values, seen),
           ]
           for (const { name, informer, follower } of subject.caches) {
-            found.push(...differences(`The ${name} cache`, byKey(objects), byKey(yield* informer.list)))
+            const expected = byKey(objects, INFORMERS[name].managedFields === "drop" ? withoutManagedFields : undefined)
+            found.push(...differences(`The ${name} cache`, expected, byKey(yield* informer.list)))
             found.push(...differences(`The ${name} subscriber`, versions, follower.versions))
           }
           return found
