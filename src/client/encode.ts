@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
 import { stringifyExact } from "../internal/exactJson.js"
+import { unicodeEscape } from "../internal/jsonText.js"
 import { describeThrown } from "../internal/thrown.js"
 import { InvalidInput } from "../model/KubeError.js"
 
@@ -11,15 +12,13 @@ const ESCAPED: Readonly<Record<string, RegExp>> = {
   "application/json-patch+json": /[<>&\u2028\u2029]/g,
 }
 
-const escapeOf = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
-
 /** A request's body as JSON that the server reads back as the same values. */
 export const encodeBody = (body: unknown, contentType: string): Either.Either<string, InvalidInput> =>
   Either.try({
     try: () => {
       const text = stringifyExact(body)
       const escaped = ESCAPED[contentType]
-      return escaped instanceof RegExp ? text.replace(escaped, escapeOf) : text
+      return escaped instanceof RegExp ? text.replace(escaped, unicodeEscape) : text
     },
     catch: (thrown) => new InvalidInput({ field: "body", detail: describeThrown(thrown) }),
   })

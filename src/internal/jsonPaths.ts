@@ -14,8 +14,9 @@ export const child = (path: string, key: PropertyKey): string => {
 
 export const formatPath = (path: Path): string => path.reduce(child, "").replace(/^\./, "")
 
-export const valueAt = (root: unknown, path: Path): unknown =>
-  path.reduce((node, key) => Reflect.get(Object(node), key), root)
+export const memberOf = (node: unknown, key: string | number): unknown => Reflect.get(Object(node), key)
+
+export const valueAt = (root: unknown, path: Path): unknown => path.reduce(memberOf, root)
 
 /** Changes `root` in place. */
 export const setAt = (root: unknown, path: Path, value: unknown): void =>

@@ -49,3 +49,6 @@ export const nestsTooDeeply = (text: string): boolean => {
   }
   return false
 }
+
+/** One UTF-16 unit as JSON, YAML and TypeScript escape it. */
+export const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`

@@ -1,4 +1,5 @@
 import { isRecord, type JsonRecord } from "../internal/json.js"
+import { unicodeEscape } from "../internal/jsonText.js"
 import type { Live } from "../model/object.js"
 
 // Parses an event without the large parts that an old object has already. A part is cut out of the line only where the
@@ -38,12 +39,11 @@ const slack = (value: unknown, depth: number): number => {
 
 /** The API server escapes these, and `JSON.stringify` does not. */
 const HTML = /[<>&\u2028\u2029]/g
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
 
 const textOf = (part: object): string => {
   let text = texts.get(part)
   if (text === undefined) {
-    text = slack(part, 0) < 0 ? "" : JSON.stringify(part).replace(HTML, escaped)
+    text = slack(part, 0) < 0 ? "" : JSON.stringify(part).replace(HTML, unicodeEscape)
     texts.set(part, text)
   }
   return text

@@ -2,7 +2,7 @@
 import * as Either from "effect/Either"
 import { ExactInteger, isExact, isRounded } from "../internal/exactJson.js"
 import { isRecord } from "../internal/json.js"
-import { findAll, findFirst, formatPath, type Path } from "../internal/jsonPaths.js"
+import { findAll, findFirst, formatPath, memberOf, type Path } from "../internal/jsonPaths.js"
 import type { ApiRequest } from "../model/api.js"
 import { InvalidInput } from "../model/KubeError.js"
 
@@ -19,8 +19,6 @@ const mayHaveLostDigits = ({ resource }: ApiRequest, value: unknown, key: unknow
 /** The path of the first number in a request that may have lost digits. */
 export const findRounded = (request: ApiRequest): Path | undefined =>
   findFirst(request.body, (value, key) => mayHaveLostDigits(request, value, key) || undefined)?.path
-
-const memberOf = (node: unknown, key: string | number): unknown => Reflect.get(Object(node), key)
 
 /** A copy that shares all but the way to the path. */
 const replacedAt = (node: unknown, [key, ...rest]: Path, value: unknown): unknown => {

@@ -1,4 +1,5 @@
 import { Document, Scalar, visit } from "yaml"
+import { unicodeEscape } from "../../internal/jsonText.js"
 import { plainValue } from "../../internal/yaml/scalars.js"
 
 /** The library writes these as they are. kubectl refuses them, or takes them for line breaks. */
@@ -17,7 +18,5 @@ export const toYaml = (value: unknown): string => {
       if (typeof node.value === "string" && needsQuotes(node.value)) node.type = Scalar.QUOTE_DOUBLE
     },
   })
-  return document
-    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
-    .replace(NEEDS_ESCAPE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`)
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).replace(NEEDS_ESCAPE, unicodeEscape)
 }

@@ -1,13 +1,12 @@
 // Text from a schema enters generated code through these functions and no others.
+import { unicodeEscape } from "../../internal/jsonText.js"
 
 /** Control characters, line separators, and the invisible ones that change how code is displayed. */
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu
 
-const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`
-
 /** A string literal on one line. It is also safe to print to a terminal. */
 export const quote = (text: string): string =>
-  JSON.stringify(text).replace(INVISIBLE, (character) => character.split("").map(escapeUnit).join(""))
+  JSON.stringify(text).replace(INVISIBLE, (character) => character.split("").map(unicodeEscape).join(""))
 
 /** A property's name, quoted unless it is a plain identifier. Reserved words are allowed there. */
 export const propertyName = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? name : quote(name))

@@ -1,4 +1,5 @@
 import { at, isRecord } from "../../internal/json.js"
+import { unicodeEscape } from "../../internal/jsonText.js"
 import type { PendingKey, SeenObject, SourceState, State } from "./state.js"
 
 // A checkpoint's state as JSON. This is a stored format, which docs/checkpoints.md describes. Each key is written once,
@@ -28,10 +29,7 @@ export const encode = ({ identity, takenAt, mark, sources, pending }: State): st
     })),
     pending: pending.map(({ key, due, failures, departed }) => [positionOf(key), due, failures, departed ? 1 : 0]),
   }
-  return JSON.stringify({ ...json, keys: [...positions.keys()] }).replace(
-    /[\u007f-\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  )
+  return JSON.stringify({ ...json, keys: [...positions.keys()] }).replace(/[\u007f-\uffff]/g, unicodeEscape)
 }
 
 const malformed = (): never => {
