@@ -31,6 +31,7 @@ layer(Layer.provideMerge(Definitions, realServer()), onRealServer)(
   "what a write does not change, on a real server",
   (it) => {
     const test = (name, body, plugins) => it.effect(name, () => observed(body, plugins), { concurrent: true })
+    const alone = (name, body) => it.effect(name, () => observed(body))
     const Counter = CustomResource.make({ ...namesOf("Counter"), spec: Schema.Struct({}) })
     const BIG = '{"items":[{"id":-9223372036854775807}],"max":9223372036854775807,"total":9007199254740993}'
 
@@ -131,25 +132,22 @@ layer(Layer.provideMerge(Definitions, realServer()), onRealServer)(
       ],
       [
         "a cache",
-        // It caches its own object alone, or it would also save a read in the tests that run beside it.
-        (_, name) =>
-          Effect.flatMap(Informer.make(Timer, { fields: { "metadata.name": name } }), (timers) =>
-            Effect.flatten(timers.get(name)),
-          ),
+        (_, name) => Effect.flatMap(Informer.make(Timer), (timers) => Effect.flatten(timers.get(name))),
         ["update"],
       ],
     ]) {
-      test(`values that a Schema respells or fills in stay as they were, from ${how}`, function* ({
-        client,
-        requests: sent,
-      }) {
-        const name = how.replaceAll(" ", "-")
-        yield* client.create(Timer, { metadata: { name }, spec })
-        yield* client.update(Timer, labelled(yield* read(client, name)))
-        expect(sent.slice(1).map(({ verb }) => verb)).toEqual(requests)
-        const { metadata, spec: now } = yield* stored(name)
-        expect([now, metadata.generation, metadata.labels]).toEqual([spec, 1, { added: "yes" }])
-      })
+      // An informer of a test beside it would change which requests are sent.
+      alone(
+        `values that a Schema respells or fills in stay as they were, from ${how}`,
+        function* ({ client, requests: sent }) {
+          const name = how.replaceAll(" ", "-")
+          yield* client.create(Timer, { metadata: { name }, spec })
+          yield* client.update(Timer, labelled(yield* read(client, name)))
+          expect(sent.slice(1).map(({ verb }) => verb)).toEqual(requests)
+          const { metadata, spec: now } = yield* stored(name)
+          expect([now, metadata.generation, metadata.labels]).toEqual([spec, 1, { added: "yes" }])
+        },
+      )
     }
 
     test("a change beside them changes nothing else, in an update and in a save", function* ({ client }) {
