@@ -20,12 +20,14 @@ const ORDER = [
   "operations",
   "conditions",
   "endpoints",
+  "events",
   "controller",
   "leader",
+  "sharding",
+  "observability",
   "webhook",
   "deploy",
   "the top of src",
-  "effect-schema",
   "testing",
   "host",
   "cli",
@@ -39,7 +41,7 @@ const imports = files.flatMap((file) =>
     .importedFiles.map(({ fileName }) => ({ file, from: fileName })),
 )
 /** The files of an edition that belong with a later folder than `internal`. */
-const IN_EDITION = { schema: "crd", series: "controller" }
+const IN_EDITION = { schema: "crd" }
 const folderOf = (file) => {
   const [folder, , name] = file.replace(/\.[jt]s$/, "").split(sep)
   if (folder === "edition") return IN_EDITION[name] ?? "internal"
@@ -65,7 +67,7 @@ it("only host and cli import Node's modules, or packages that need them", () => 
 
 it("only its own entry point imports the optional @effect/schema", () => {
   const users = imports.filter(({ from }) => from.startsWith("@effect/schema"))
-  expect(new Set(users.map(({ file }) => folderOf(file)))).toEqual(new Set(["effect-schema"]))
+  expect(new Set(users.map(({ file }) => dirname(file)))).toEqual(new Set([join("crd", "effect-schema")]))
 })
 
 it("Effect is imported by subpath, never through a barrel", () => {

@@ -5,12 +5,12 @@ import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { firstToEnd } from "../internal/race.js"
+import { currentForcedStop, runShutdownStep } from "../internal/stopping.js"
 import { sleep } from "../internal/time.js"
 import type { ControllerHealth } from "../model/health.js"
 import type { ControllerMetrics } from "./metrics.js"
 import type { ResolvedOptions } from "./options.js"
 import { type ReconcileRequest, type ReconcileResult, WorkQueue } from "./queue.js"
-import { currentForcedStop, runShutdownStep } from "./stopping.js"
 
 /** How long workers may be started one after another before the event loop gets a turn, in milliseconds. */
 const TIME_SLICE = 10

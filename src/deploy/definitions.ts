@@ -2,7 +2,7 @@ import * as Either from "effect/Either"
 import type { CustomResourceDefinition } from "../kinds/types/ApiextensionsV1.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
-import { type Declared, manifest } from "../operations/crdManifest.js"
+import { type Declared, manifest } from "../operations/crd/manifest.js"
 import { IN_MANIFESTS_ANNOTATION } from "../webhook/installation.js"
 import type { Options } from "./options.js"
 

@@ -1,7 +1,7 @@
 import type { Container, PodSpec } from "../kinds/types/CoreV1.js"
 import type { PolicyRule } from "../kinds/types/RbacV1.js"
 import type { Id } from "../model/Resource.js"
-import type { Declared } from "../operations/crdManifest.js"
+import type { Declared } from "../operations/crd/manifest.js"
 import type { Hook } from "../webhook/hook.js"
 
 /** A part of a resource: some of its objects, or a subresource. */

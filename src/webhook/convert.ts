@@ -7,7 +7,7 @@ import { parseExact } from "../internal/exactJson.js"
 import { at, isRecord, type JsonRecord, stringAt } from "../internal/json.js"
 import { keyOf } from "../model/object.js"
 import { resourceName } from "../model/resources.js"
-import type { Declared } from "../operations/crdManifest.js"
+import type { Declared } from "../operations/crd/manifest.js"
 import { checkValues } from "../writes/values.js"
 import { type ConversionHook, MalformedReview, type Review } from "./hook.js"
 

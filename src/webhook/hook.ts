@@ -4,7 +4,7 @@ import type { Spoke } from "../crd/versions.js"
 import type { JsonRecord } from "../internal/json.js"
 import type { Id } from "../model/Resource.js"
 import type { Labels } from "../model/selectors.js"
-import type { Declared } from "../operations/crdManifest.js"
+import type { Declared } from "../operations/crd/manifest.js"
 
 /** An `AdmissionReview` or `ConversionReview` whose `apiVersion`, `kind` and `request.uid` have been checked. */
 export interface Review {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Either, Option } from "effect"
-import * as Crd from "../../src/operations/Crd.js"
+import * as Crd from "../../src/operations/crd/Crd.js"
 import { libraries } from "../edition/effect3/libraries.js"
 import { fields, safe, time } from "./fields.js"
 

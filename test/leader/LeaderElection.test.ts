@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import { Cause, Effect, Exit, Fiber, FiberRef, Layer } from "effect"
 import { Client, Informer, Kinds, Kube, LeaderElection } from "effect-kube"
 import { Fault } from "effect-kube/testing"
-import { currentForcedStop } from "../../src/controller/stopping.js"
+import { currentForcedStop } from "../../src/internal/stopping.js"
 import { advance, always } from "../support/watching.js"
 import { editLease, lock, onCluster, readLease, stand } from "./stage.js"
 

@@ -2,7 +2,7 @@ import * as MetricKeyType from "effect/MetricKeyType"
 import type * as MetricPair from "effect/MetricPair"
 import * as MetricState from "effect/MetricState"
 import * as Option from "effect/Option"
-import type { Series } from "../../controller/prometheus/format.js"
+import type { Series } from "../../internal/series.js"
 
 /** An Effect metric as Prometheus's series. */
 export const seriesOf = ({ metricKey, metricState: state }: MetricPair.MetricPair.Untyped): Array<Series> => {

@@ -1,5 +1,5 @@
 import type * as Metric from "effect/Metric"
-import type { Series } from "../../controller/prometheus/format.js"
+import type { Series } from "../../internal/series.js"
 
 /** An Effect metric as Prometheus's series. */
 export const seriesOf = ({ id: name, description, attributes, type, state }: Metric.Metric.Snapshot): Array<Series> => {

@@ -9,11 +9,11 @@ import type { ApiResource } from "../../model/discovery.js"
 import type { KubeObject, Live } from "../../model/object.js"
 import type { WatchStream } from "../../watch/WatchStream.js"
 import type { Client } from "../../writes/Client.js"
-import { NotServed } from "../Crd.js"
-import * as Discovery from "../Discovery.js"
-import type { ResolveError } from "../objectKinds.js"
-import { isEstablished, readiness } from "../readiness.js"
-import { watchObject } from "../watchObject.js"
+import { NotServed } from "../crd/Crd.js"
+import * as Discovery from "../discovery/Discovery.js"
+import type { ResolveError } from "../discovery/objectKinds.js"
+import { isEstablished, readiness } from "../waiting/readiness.js"
+import { watchObject } from "../waiting/watchObject.js"
 
 /** Whether a definition serves that kind, in that version. */
 export const defines = (definition: KubeObject, { apiVersion, kind }: KubeObject): boolean => {

@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { Unstructured } from "../../model/discovery.js"
 import type { KubeObject, Live } from "../../model/object.js"
-import type { NotServed } from "../Crd.js"
-import type { ResolveError } from "../objectKinds.js"
+import type { NotServed } from "../crd/Crd.js"
+import type { ResolveError } from "../discovery/objectKinds.js"
 import type { Manifest } from "./manifest.js"
 
 /** One object that could not be applied or deleted. */

@@ -1,7 +1,7 @@
 /** The tests that this edition leaves out: whole files, or those of a file whose names match `test`. */
 export const EXCLUDED = [
   { file: "test/compatibility/**", reason: "The release was on Effect 3." },
-  { file: "test/effect-schema/**", reason: "`@effect/schema` exists only for Effect 3." },
+  { file: "test/crd/effect-schema/**", reason: "`@effect/schema` exists only for Effect 3." },
   { file: "test/layering.test.ts", reason: "It checks the source as it is written." },
   {
     file: "test/kinds/Kinds.cluster.test.ts",

@@ -9,7 +9,7 @@ import { ManifestFiles } from "effect-kube/manifest-files"
 import { locate } from "../../../src/host/control-plane/program.js"
 import { onRealServer, realServer } from "../../support/realServer.js"
 import { until } from "../../support/until.js"
-import { conditions, ROLLOUTS, STRICTER } from "../readinessCases.js"
+import { conditions, ROLLOUTS, STRICTER } from "../waiting/readinessCases.js"
 import { BAD_STREAMS, BAD_VALUES, HEAD, STREAMS, VALUES } from "./cases.js"
 import { configMap, custom, definition, scenarios } from "./scenarios.js"
 

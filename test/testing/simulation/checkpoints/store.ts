@@ -1,7 +1,7 @@
 import { KeyValueStore } from "@effect/platform"
 import { Effect, Fiber, FiberRef, Option, Random } from "effect"
 import { Client, Kinds } from "effect-kube"
-import { currentForcedStop } from "../../../../src/controller/stopping.js"
+import { currentForcedStop } from "../../../../src/internal/stopping.js"
 import { CurrentWorld, currentActor } from "../../../../src/testing/simulation/world.js"
 import { oneOf, percent } from "../chance.js"
 import { GUEST } from "./guest.js"

@@ -1,0 +1,91 @@
+import * as AST from "@effect/schema/AST"
+import * as JSONSchema from "@effect/schema/JSONSchema"
+import * as ParseResult from "@effect/schema/ParseResult"
+import * as Schema from "@effect/schema/Schema"
+import * as Either from "effect/Either"
+import { EXTENSIONS, type Keys, type Library } from "../../edition/effect3/schema/ast.js"
+import { schemaLibrary } from "../../edition/effect3/schema/describe.js"
+import { issuesOf } from "../../edition/effect3/schema/issues.js"
+import { atMost, type Condition, REASON, TIME } from "../../model/condition.js"
+import { type CustomObject, type CustomResource, declare, type Options } from "../declaration.js"
+import { duplicateIn, type Extensions, keywordsOf } from "../extensions.js"
+import type { Parser } from "../library.js"
+
+export type {
+  CustomObject,
+  CustomResource,
+  Definition,
+  Options,
+  PrinterColumn,
+  ScalePaths,
+  Type,
+} from "../declaration.js"
+export type { Extensions } from "../extensions.js"
+export { type PartialJson, type Spoke, type Versioned, versions } from "../versions.js"
+
+const keys: Keys = {
+  description: AST.DescriptionAnnotationId,
+  default: AST.DefaultAnnotationId,
+  jsonSchema: AST.JSONSchemaAnnotationId,
+  message: AST.MessageAnnotationId,
+  missingMessage: AST.MissingMessageAnnotationId,
+}
+
+const parser =
+  (
+    build: typeof ParseResult.decodeUnknownEither<unknown, unknown>,
+    onExcessProperty: "preserve" | "ignore" = "preserve",
+  ) =>
+  (ast: AST.AST): Parser => {
+    const parse = build(Schema.make(ast), { onExcessProperty })
+    return (value) => Either.mapLeft(parse(value), (issue) => issuesOf<AST.AST>(keys, issue))
+  }
+
+const library: Library<AST.AST> = {
+  decoder: parser(ParseResult.decodeUnknownEither),
+  encoder: parser(ParseResult.encodeUnknownEither),
+  pruningDecoder: parser(ParseResult.decodeUnknownEither, "ignore"),
+  typeSide: AST.typeAST,
+  jsonSchema: (ast) => JSONSchema.make(Schema.make(ast)),
+  stringWhere: (holds) => Schema.String.pipe(Schema.filter(holds)).ast,
+  keys,
+  filterKey: AST.TypeAnnotationId,
+}
+
+/**
+ * Declares a custom resource with `@effect/schema`: its type, its decoder and, through `Crd`, its CustomResourceDefinition.
+ * Fields that the Schemas do not mention survive a read followed by a write.
+ */
+export const make = <Spec, SpecJson, Status = never, StatusJson = never>(
+  options: Options<Schema.Schema<Spec, SpecJson>, Schema.Schema<Status, StatusJson>>,
+): CustomResource<CustomObject<Spec, Status>, CustomObject<SpecJson, StatusJson>> =>
+  declare(schemaLibrary(library), options)
+
+/** Adds `x-kubernetes-*` fields to a Schema. Like the server, the result refuses duplicates in a set or map list. */
+export const extensions =
+  (options: Extensions) =>
+  <A, I, R>(self: Schema.Schema<A, I, R>): Schema.Schema<A, I, R> =>
+    self.pipe(Schema.filter((value) => duplicateIn(value, options), { [EXTENSIONS]: keywordsOf(options) }))
+
+/** A list of standard conditions, one of each type, which server-side apply merges by type. */
+export const Conditions: Schema.Schema<ReadonlyArray<Condition>> = Schema.Array(
+  Schema.Struct({
+    type: Schema.NonEmptyString.pipe(Schema.filter(...atMost(316))),
+    status: Schema.Literal("True", "False", "Unknown"),
+    reason: Schema.String.pipe(Schema.maxLength(1024), Schema.pattern(REASON)),
+    message: Schema.String.pipe(Schema.filter(...atMost(32768))),
+    lastTransitionTime: Schema.String.annotations({ jsonSchema: { type: "string", format: "date-time" } }).pipe(
+      Schema.pattern(TIME),
+    ),
+    observedGeneration: Schema.optionalWith(Schema.Int.pipe(Schema.nonNegative()), { exact: true }),
+  }),
+).pipe(extensions({ listType: "map", listMapKeys: ["type"] }))
+
+/** An integer or a string, as a port or `maxUnavailable` is. */
+export const IntOrString: Schema.Schema<number | string> = Schema.Union(Schema.Int, Schema.String)
+
+/** Any JSON object. The server stores it whole, where it would prune the fields of a struct that it does not know. */
+export const PreserveUnknown: Schema.Schema<Readonly<Record<string, unknown>>> = Schema.Record({
+  key: Schema.String,
+  value: Schema.Unknown,
+})

@@ -1,2 +1,0 @@
-export * as LeaderElection from "./LeaderElection.js"
-export * as Sharding from "./Sharding.js"

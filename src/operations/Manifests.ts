@@ -1,5 +1,0 @@
-export { type ApplyOptions, apply } from "./manifests/apply.js"
-export { type DeleteOptions, deleteObjects as delete } from "./manifests/delete.js"
-export { ApplyFailed, DeleteFailed, type Failure } from "./manifests/failures.js"
-export { type Manifest, ManifestError } from "./manifests/manifest.js"
-export { type ParseOptions, parse } from "./manifests/parse.js"

@@ -1,5 +1,0 @@
-export * as Collection from "./Collection.js"
-export * as Discovery from "./Discovery.js"
-export * as Pods from "./Pods.js"
-export * as Scale from "./Scale.js"
-export * as ServiceAccounts from "./ServiceAccounts.js"

@@ -1,0 +1,5 @@
+export { type ApplyOptions, apply } from "./apply.js"
+export { type DeleteOptions, deleteObjects as delete } from "./delete.js"
+export { ApplyFailed, DeleteFailed, type Failure } from "./failures.js"
+export { type Manifest, ManifestError } from "./manifest.js"
+export { type ParseOptions, parse } from "./parse.js"

@@ -1,0 +1,102 @@
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as FiberRef from "effect/FiberRef"
+import { dual } from "effect/Function"
+import * as Scope from "effect/Scope"
+import { currentShards } from "../controller/shards.js"
+import { inheritedLabels } from "../edition/effect3/metrics.js"
+import { currentSyncWaits } from "../informer/reader.js"
+import { scopeGauges } from "../internal/gauges.js"
+import { currentForcedStop } from "../internal/stopping.js"
+import { stopwatch } from "../internal/time.js"
+import { uuid } from "../internal/uuid.js"
+import type * as LeaderElection from "../leader/LeaderElection.js"
+import type { InvalidInput } from "../model/KubeError.js"
+import { makeReporter } from "../plugin/reporter.js"
+import { Client } from "../writes/Client.js"
+import { gaugesOfSharding } from "./gauges.js"
+import { makeReplica, type Replica } from "./replica.js"
+import { shardingSettingsOf } from "./settings.js"
+
+/** Options for {@link run}. The times apply to each Lease as they do in an election. */
+export interface Options extends LeaderElection.Options {
+  /** Replicas with the same name and namespace share the keys. It begins the Leases' names, and has at most 63 characters. */
+  readonly name: string
+  /** How many shards the keys fall into, from 1 to 1,024. Replicas past this number only stand by. */
+  readonly shards: number
+}
+
+/**
+ * Runs `work` beside the replica until it ends or the caller is interrupted, and then stops both.
+ * They run as daemons, since children would hear of the caller's interruption at once and in no order.
+ */
+const runBeside = <A, E, R>(work: Effect.Effect<A, E, R>, replica: Replica): Effect.Effect<A, E, R> =>
+  Effect.uninterruptibleMask((restore) =>
+    Effect.gen(function* () {
+      const start = <B, E2, R2>(effect: Effect.Effect<B, E2, R2>) => Effect.forkDaemon(Effect.interruptible(effect))
+      const over = yield* Effect.makeLatch()
+      const sharded = Effect.locally(Effect.scoped(work), currentShards, replica.shards)
+      const worker = yield* start(Effect.locally(sharded, currentSyncWaits, replica.syncWaits))
+      const rounds = yield* start(replica.run)
+      worker.addObserver(() => over.unsafeOpen())
+      rounds.addObserver(() => over.unsafeOpen())
+
+      const waited = yield* Effect.exit(restore(over.await))
+      const stopping = yield* start(Effect.zipLeft(Fiber.interrupt(rounds), replica.stop))
+      const exit = yield* Fiber.interrupt(worker)
+      const roundsExit = yield* Effect.flatten(Fiber.await(stopping))
+      const died = Exit.isFailure(roundsExit) && Cause.isDie(roundsExit.cause) ? roundsExit.cause : undefined
+      const stopped = died ?? (Exit.isFailure(waited) ? waited.cause : undefined)
+      if (stopped === undefined) return yield* exit
+      // Whatever went wrong while the work wound down is kept. Our own interruption of it is no news.
+      const failed = Exit.isFailure(exit) && !Cause.isInterruptedOnly(exit.cause)
+      return yield* Effect.failCause(failed ? Cause.sequential(stopped, exit.cause) : stopped)
+    }),
+  )
+
+const share = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: Scope.Scope) =>
+  Effect.gen(function* () {
+    const client = yield* Client
+    const settings = yield* shardingSettingsOf(options, client.connection.namespace, yield* uuid)
+    const labels = yield* inheritedLabels
+    yield* Scope.extend(scopeGauges(gaugesOfSharding(settings), labels), scope)
+    const replica = makeReplica({
+      client,
+      settings,
+      now: yield* stopwatch,
+      report: yield* Scope.extend(makeReporter, scope),
+      labels,
+      forcedStop: yield* FiberRef.get(currentForcedStop),
+    })
+    return yield* runBeside(work, replica)
+  })
+
+/**
+ * Runs `work` on every replica, and has each controller in it reconcile only the keys of the shards that this replica
+ * holds. Each shard is a Lease, and the replicas divide them evenly. Every replica still caches everything.
+ *
+ * - A replica joins once its controllers can work, and leaves again if none of them can.
+ * - A shard that is gained has all its keys reconciled, once the caches show what its last holder wrote.
+ * - A shard is given back only when its running keys have ended. If it is lost, they are interrupted at once, and the
+ *   replica carries on with the others.
+ * - The work gets a `Scope` of its own. When it ends or is interrupted, every shard is given back.
+ *
+ * It needs `get`, `list`, `create`, `update` and `delete` on Leases. This is not fencing: a process that is paused can
+ * write after it has lost a shard, so writes still need preconditions.
+ *
+ * @example
+ * controller.pipe(Sharding.run({ name: "website", shards: 16 }))
+ */
+export const run: {
+  (
+    options: Options,
+  ): <A, E, R>(work: Effect.Effect<A, E, R>) => Effect.Effect<A, E | InvalidInput, Exclude<R, Scope.Scope> | Client>
+  <A, E, R>(
+    work: Effect.Effect<A, E, R>,
+    options: Options,
+  ): Effect.Effect<A, E | InvalidInput, Exclude<R, Scope.Scope> | Client>
+} = dual(2, <A, E, R>(work: Effect.Effect<A, E, R>, options: Options) =>
+  Effect.scopedWith((scope) => share(work, options, scope)),
+)
