@@ -2,7 +2,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { MAX_DEPTH, nestsTooDeeply } from "../internal/jsonText.js"
-import { pushSourceOf } from "../internal/push.js"
+import { pushStreamOf } from "../internal/push.js"
 import { detectSilence, failOnSilence } from "../internal/silence.js"
 import type { ApiResponse } from "../model/api.js"
 import { DecodeError, LimitExceeded, type Operation, TransportError } from "../model/KubeError.js"
@@ -33,7 +33,7 @@ export const readText = (
 ): Effect.Effect<string, TransportError | LimitExceeded> =>
   Effect.suspend(() => {
     const timeout = Duration.toMillis(limits.silenceTimeout)
-    const source = pushSourceOf(response.body)
+    const source = pushStreamOf(response.body)
     const parts: Array<Uint8Array> = []
     let length = 0
     let silent = false

@@ -1,7 +1,7 @@
 import * as HttpClientResponse from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
 import { type BodyError, bodyError } from "../edition/effect3/http.js"
-import type { PushSource } from "../internal/push.js"
+import type { PushStream } from "../internal/push.js"
 
 type Response = HttpClientResponse.HttpClientResponse
 
@@ -16,7 +16,7 @@ const webBodyOf = (response: Response): ReadableStream<Uint8Array> | undefined =
 }
 
 /** Pushes the bytes of such a response straight from its reader. Its Stream would wake a fiber for each event of a watch. */
-export const fetchPushSourceOf = (response: Response): PushSource<Uint8Array, BodyError> | undefined => {
+export const fetchPushStreamOf = (response: Response): PushStream<Uint8Array, BodyError> | undefined => {
   const body = webBodyOf(response)
   return (
     body && {

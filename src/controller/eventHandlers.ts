@@ -10,10 +10,10 @@ import type { Id } from "../model/Resource.js"
 import { groupOf } from "../model/references.js"
 import { withoutSecretValues } from "../model/secretCause.js"
 import type { Listener, Source } from "../model/source.js"
-import type { ChangeHandler } from "./own/link.js"
+import type { ChangeHandler } from "./own/listener.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
-import type { Input } from "./sources.js"
+import type { InformerEntry } from "./sources.js"
 import type { ControllerSubscription } from "./subscribe.js"
 
 /** The controller, as seen by the event handlers that fill its queue. */
@@ -35,7 +35,7 @@ export interface ControllerHandle {
 }
 
 /** One of a controller's informers, subscribed to. */
-export interface Followed extends Input {
+export interface SubscribedEntry extends InformerEntry {
   readonly subscription: ControllerSubscription
   /** Present if the controller has a checkpoint. */
   readonly resumption?: Resumption | undefined
@@ -56,7 +56,7 @@ export interface InFlight {
 }
 
 /** One of a controller's informers, once its changes fill the queue. */
-export interface Follower {
+export interface HandlerRegistration {
   readonly source: Source
   /** The keys that one state of an object concerns. An Effect gives `undefined` if a mapper fails. */
   keysOf(object: Live): ReadonlyArray<string> | Effect.Effect<ReadonlyArray<string> | undefined>
@@ -91,15 +91,15 @@ export const ownerKey = (owner: Id, child: Live): string | undefined => {
 }
 
 /** Passes an informer's changes through the controller's filter and own-write ledger to an event handler. */
-export const follow = (
+export const addEventHandler = (
   controller: ControllerHandle,
-  followed: Followed,
+  subscribed: SubscribedEntry,
   handler: EventHandler,
-): Effect.Effect<Omit<Follower, "keysOf">, never, Scope.Scope> =>
+): Effect.Effect<Omit<HandlerRegistration, "keysOf">, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const { subscription, priority, resumption } = followed
+    const { subscription, priority, resumption } = subscribed
     const { source, wrapped } = subscription
-    const filters = [subscription.filter, followed.filter].filter((filter) => filter !== undefined)
+    const filters = [subscription.filter, subscribed.filter].filter((filter) => filter !== undefined)
     const passes = (change: Change): boolean => {
       if (change._tag === "Updated" && change.rollback) return true
       try {
@@ -135,7 +135,7 @@ export const follow = (
         .undelivered()
         .filter(({ change }) => passes(change))
         .map(({ change, writtenByKey }) => ({ objects: statesOf(change), writtenByKey }))
-    const follower = { source, inFlight, drained: Effect.void }
+    const registration = { source, inFlight, drained: Effect.void }
 
     if (wrapped !== undefined) {
       const deliver = controller.writer.watchThroughStream(source, changeHandler)
@@ -143,7 +143,7 @@ export const follow = (
         Effect.catchTag("SubscriberOverflow", () => Effect.zipRight(Effect.sync(changeHandler.onRollback), run)),
         Effect.catchAllCause((cause) => Effect.sync(() => controller.fail(cause))),
       )
-      return yield* Effect.as(Effect.forkScoped(Effect.interruptible(run)), follower)
+      return yield* Effect.as(Effect.forkScoped(Effect.interruptible(run)), registration)
     }
     // Replays are never an echo, so they need not pass the ledger.
     const replays: Listener<Live> = {
@@ -157,36 +157,36 @@ export const follow = (
     })
     if (resumption) yield* resumption.resync(replays, controller.isPass)
     else if (!controller.isPass) yield* source.resync(replays, subscription.resyncMillis)
-    return follower
+    return registration
   })
 
 /** `onDeleted` gets the last state of an object before its key is enqueued. */
-export const followPrimary = (
+export const addPrimaryHandler = (
   controller: ControllerHandle,
-  followed: Followed,
+  subscribed: SubscribedEntry,
   onDeleted: (key: string, object: Live) => void,
-): Effect.Effect<Follower, never, Scope.Scope> => {
-  const following = follow(controller, followed, {
+): Effect.Effect<HandlerRegistration, never, Scope.Scope> => {
+  const adding = addEventHandler(controller, subscribed, {
     keyAlwaysEnqueued: keyOf,
-    onUndecodable: (key) => controller.enqueue(key, followed.priority),
+    onUndecodable: (key) => controller.enqueue(key, subscribed.priority),
     enqueue: (change, priority, writtenByKey) => {
       if (change._tag === "Deleted") onDeleted(change.key, change.object)
       if (change.key !== writtenByKey) controller.enqueue(change.key, priority)
     },
   })
   // The initial replay has only what is in the store.
-  return Effect.map(following, (follower) => {
-    if (!followed.resumption?.catchUp)
+  return Effect.map(adding, (registration) => {
+    if (!subscribed.resumption?.catchUp)
       for (const key of controller.primary.undecodable.keys()) controller.enqueue(key, LOW_PRIORITY)
-    return { ...follower, keysOf: (object) => [keyOf(object)] }
+    return { ...registration, keysOf: (object) => [keyOf(object)] }
   })
 }
 
-export const followOwned = (
+export const addOwnedHandler = (
   controller: ControllerHandle,
-  followed: Followed,
-): Effect.Effect<Follower, never, Scope.Scope> => {
-  const following = follow(controller, followed, {
+  subscribed: SubscribedEntry,
+): Effect.Effect<HandlerRegistration, never, Scope.Scope> => {
+  const adding = addEventHandler(controller, subscribed, {
     keyAlwaysEnqueued: (child) => ownerKey(controller.primary.resource, child),
     enqueue: (change, priority, writtenByKey) => {
       for (const child of statesOf(change)) {
@@ -201,5 +201,5 @@ export const followOwned = (
     const key = ownerKey(controller.primary.resource, child)
     return key === undefined ? [] : [key]
   }
-  return Effect.map(following, (follower) => ({ ...follower, keysOf }))
+  return Effect.map(adding, (registration) => ({ ...registration, keysOf }))
 }

@@ -26,7 +26,7 @@ export class HeldKeys {
   /** The informers that have `namespaces`. */
   readonly #sources: ReadonlyArray<Source>
   /** Those that are expected to gain and lose namespaces with the primary, though not at the same instant. */
-  readonly #followers: ReadonlyArray<Source>
+  readonly #movingWithPrimary: ReadonlyArray<Source>
   readonly #enqueue: (key: string, priority: number) => void
 
   constructor(
@@ -37,7 +37,7 @@ export class HeldKeys {
   ) {
     this.#primary = primary
     this.#sources = all.filter(({ namespaces }) => namespaces !== undefined)
-    this.#followers = all.filter(
+    this.#movingWithPrimary = all.filter(
       (source) =>
         canChange(primary) && canChange(source) && (owned.includes(source) || haveSameNamespaces(source, primary)),
     )
@@ -77,7 +77,7 @@ export class HeldKeys {
   #mustWait(namespace: string | undefined): boolean {
     return (
       this.#sources.some((source) => isUnsynced(source, namespace)) ||
-      (this.#primary.watches(namespace) && this.#followers.some((source) => !source.watches(namespace)))
+      (this.#primary.watches(namespace) && this.#movingWithPrimary.some((source) => !source.watches(namespace)))
     )
   }
 

@@ -7,12 +7,12 @@ import { statesOf } from "../model/change.js"
 import type { Live } from "../model/object.js"
 import { withoutSecretValues } from "../model/secretCause.js"
 import {
+  addEventHandler,
   type ControllerHandle,
   enqueueAll,
-  type Followed,
-  type Follower,
-  follow,
+  type HandlerRegistration,
   type InFlight,
+  type SubscribedEntry,
 } from "./eventHandlers.js"
 import type { Watched } from "./sources.js"
 
@@ -24,11 +24,11 @@ interface Mapping extends InFlight {
 }
 
 /** Follows an entry of `watches`. Its mapper may be an Effect, so changes wait for a fiber that runs it. */
-export const followWatched = (
+export const addWatchedHandler = (
   controller: ControllerHandle,
-  followed: Followed,
+  subscribed: SubscribedEntry,
   map: Watched["map"],
-): Effect.Effect<Follower, never, Scope.Scope> =>
+): Effect.Effect<HandlerRegistration, never, Scope.Scope> =>
   Effect.gen(function* () {
     let backlog: Array<Mapping> = []
     /** Those that have left the backlog, and have not enqueued their keys yet. */
@@ -50,7 +50,7 @@ export const followWatched = (
         if (refusals.size >= MAPPER_BACKLOG) refusals.clear()
         refusals.add(error.message)
       }
-      const { resourceName } = followed.subscription.source
+      const { resourceName } = subscribed.subscription.source
       controller.warn(
         `The mapper of ${resourceName} failed, so every object is reconciled`,
         withoutSecretValues(resourceName, objects, cause),
@@ -88,7 +88,7 @@ export const followWatched = (
     yield* Effect.forkScoped(
       Effect.interruptible(controller.writer.runAs(undefined, Effect.forever(filled.whenOpen(drain)))),
     )
-    const follower = yield* follow(controller, followed, {
+    const registration = yield* addEventHandler(controller, subscribed, {
       keyAlwaysEnqueued: () => undefined,
       enqueue: (change, priority, writtenByKey) => {
         if (backlog.length < MAPPER_BACKLOG) backlog.push({ objects: statesOf(change), priority, writtenByKey })
@@ -98,9 +98,9 @@ export const followWatched = (
       },
     })
     return {
-      source: follower.source,
+      source: registration.source,
       keysOf: (object) => Effect.catchAllCause(keysOf(object), () => Effect.succeed(undefined)),
-      inFlight: () => [...follower.inFlight(), ...started, ...backlog],
+      inFlight: () => [...registration.inFlight(), ...started, ...backlog],
       drained: drained.await,
     }
   })

@@ -87,7 +87,7 @@ class SinglePass implements Pass {
   }
 
   #waitForEnd(controller: Synced): Effect.Effect<void> {
-    const { dispatcher, followers } = controller
+    const { dispatcher, registrations } = controller
     const { queue, running } = dispatcher
     const stepped = Effect.unsafeMakeLatch()
     dispatcher.onWait.add(() => stepped.unsafeOpen())
@@ -102,7 +102,7 @@ class SinglePass implements Pass {
           yield* stepped.await
           continue
         }
-        for (const { drained } of followers) yield* drained
+        for (const { drained } of registrations) yield* drained
         const changes = queue.changes
         const expected = isIdle() ? yield* keysInFlight(controller) : undefined
         if (expected === undefined || queue.changes !== changes || !isIdle()) continue

@@ -15,7 +15,7 @@ export interface SourceOptions<A> {
  * An informer with the options that a controller follows it by.
  * @internal
  */
-export interface Input {
+export interface InformerEntry {
   readonly informer: Informer
   readonly priority: number
   filter?(change: Change): boolean
@@ -25,20 +25,20 @@ export interface Input {
 export interface Owned {
   readonly _tag: "Owned"
   /** @internal */
-  readonly input: Input
+  readonly entry: InformerEntry
 }
 
 /** An informer with a mapper. */
 export interface Watched {
   readonly _tag: "Watched"
   /** @internal */
-  readonly input: Input
+  readonly entry: InformerEntry
   /** @internal */
   map(object: Live): Effect.Effect<Iterable<string | ObjectRef>, unknown>
 }
 
 /** @internal */
-export const inputOf = <A extends KubeObject>(informer: Informer<A>, options?: SourceOptions<A>): Input => {
+export const entryOf = <A extends KubeObject>(informer: Informer<A>, options?: SourceOptions<A>): InformerEntry => {
   const filter = options?.filter
   return {
     informer,
@@ -52,7 +52,7 @@ export const owned = <A extends KubeObject, E, R>(
   informer: Effect.Effect<Informer<A>, E, R>,
   options: SourceOptions<NoInfer<A>>,
 ): Effect.Effect<Owned, E, R> =>
-  Effect.map(informer, (informer) => ({ _tag: "Owned", input: inputOf(informer, options) }))
+  Effect.map(informer, (informer) => ({ _tag: "Owned", entry: entryOf(informer, options) }))
 
 /**
  * An entry of `watches`. The mapper names the objects to reconcile when this one changes, and an update maps both its
@@ -67,7 +67,7 @@ export const watch = <A extends KubeObject, E, R, R2 = never>(
 ): Effect.Effect<Watched, E, R | R2> =>
   Effect.zipWith(informer, Effect.context<R2>(), (informer, context) => ({
     _tag: "Watched",
-    input: inputOf(informer, options),
+    entry: entryOf(informer, options),
     map: (object: Live<A>) =>
       Effect.suspend(() => {
         const mapped = map(object)

@@ -22,16 +22,16 @@ import { type Checkpointer, openCheckpoint, type Roles, refuseWrapped } from "./
 import { Dispatcher } from "./dispatcher.js"
 import { SyncTimeout } from "./errors.js"
 import {
+  addOwnedHandler,
+  addPrimaryHandler,
   type ControllerHandle,
   enqueueAll,
-  type Followed,
-  type Follower,
-  followOwned,
-  followPrimary,
+  type HandlerRegistration,
+  type SubscribedEntry,
 } from "./eventHandlers.js"
 import { HeldKeys } from "./heldKeys.js"
 import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
-import { followWatched } from "./mappers.js"
+import { addWatchedHandler } from "./mappers.js"
 import { controllerMetrics, measureRunning } from "./metrics.js"
 import {
   type Child,
@@ -46,7 +46,7 @@ import { OwnWriter } from "./own/writer.js"
 import { HIGHEST_PRIORITY, LOW_PRIORITY, type ReconcileRequest, type ReconcileResult } from "./queue.js"
 import { makeReconciler, type RunObserver } from "./reconcile.js"
 import { gateByShard } from "./shardGate.js"
-import { type Input, inputOf } from "./sources.js"
+import { entryOf, type InformerEntry } from "./sources.js"
 import { StraySearch } from "./strays.js"
 import { subscribeTo } from "./subscribe.js"
 
@@ -114,32 +114,32 @@ const startSources = <A extends KubeObject>(
     readonly source: Source<A>
     readonly lifecycle: Lifecycle<A, unknown>
     readonly heldKeys: HeldKeys
-    readonly followers: ReadonlyArray<Follower>
+    readonly registrations: ReadonlyArray<HandlerRegistration>
   },
   unknown,
   unknown
 > =>
   Effect.gen(function* () {
     const { filter } = options
-    const subscribe = (field: string, input: Input): Effect.Effect<Followed, InvalidInput> =>
-      Effect.map(subscribeTo(input.informer, field, settings.resync), (subscription) => ({ ...input, subscription }))
+    const subscribe = (field: string, entry: InformerEntry): Effect.Effect<SubscribedEntry, InvalidInput> =>
+      Effect.map(subscribeTo(entry.informer, field, settings.resync), (subscription) => ({ ...entry, subscription }))
 
     const informer = yield* options.for
     const subscription = yield* subscribeTo(informer, "for", settings.resync)
     const lifecycle = new Lifecycle<A, unknown>(options, settings, client, subscription.source, writer)
     const primary = {
-      ...inputOf(informer, { filter: filter && ((change) => filter(change) || lifecycle.mustSee(change)) }),
+      ...entryOf(informer, { filter: filter && ((change) => filter(change) || lifecycle.mustSee(change)) }),
       subscription,
     }
-    const owned = yield* Effect.forEach(options.owns ?? [], (entry) =>
-      Effect.flatMap(entry, (child) => subscribe("owns", "input" in child ? child.input : inputOf(child))),
+    const owned = yield* Effect.forEach(options.owns ?? [], (acquire) =>
+      Effect.flatMap(acquire, (child) => subscribe("owns", "entry" in child ? child.entry : entryOf(child))),
     )
-    const watched = yield* Effect.forEach(options.watches ?? [], (entry) =>
-      Effect.flatMap(entry, ({ input, map }) =>
-        Effect.map(subscribe("watches", input), (followed) => ({ ...followed, map })),
+    const watched = yield* Effect.forEach(options.watches ?? [], (acquire) =>
+      Effect.flatMap(acquire, ({ entry, map }) =>
+        Effect.map(subscribe("watches", entry), (subscribed) => ({ ...subscribed, map })),
       ),
     )
-    const all: ReadonlyArray<Followed> = [primary, ...owned, ...watched]
+    const all: ReadonlyArray<SubscribedEntry> = [primary, ...owned, ...watched]
     sources.push(...all.map(({ subscription }) => subscription.source))
     const roles: Roles = all.map((one, at) => [at === 0 ? "for" : at <= owned.length ? "owns" : "watches", one])
     if (checkpointer || pass) yield* refuseWrapped(roles)
@@ -175,17 +175,20 @@ const startSources = <A extends KubeObject>(
     // What a pass has left goes first in the next, and in a controller that keeps running, live changes do.
     const duePriority = pass ? HIGHEST_PRIORITY : LOW_PRIORITY
     const resumptions = checkpointer ? yield* checkpointer.resume(roles, client, lifecycle.departures, duePriority) : []
-    const resumed = (followed: Followed): Followed => ({ ...followed, resumption: resumptions[all.indexOf(followed)] })
-    const followers = yield* Effect.all([
-      followPrimary(controller, resumed(primary), (key, object) => lifecycle.departures.add(key, object)),
-      ...owned.map((followed) => followOwned(controller, resumed(followed))),
-      ...watched.map((followed) => followWatched(controller, resumed(followed), followed.map)),
+    const resumed = (subscribed: SubscribedEntry): SubscribedEntry => ({
+      ...subscribed,
+      resumption: resumptions[all.indexOf(subscribed)],
+    })
+    const registrations = yield* Effect.all([
+      addPrimaryHandler(controller, resumed(primary), (key, object) => lifecycle.departures.add(key, object)),
+      ...owned.map((subscribed) => addOwnedHandler(controller, resumed(subscribed))),
+      ...watched.map((subscribed) => addWatchedHandler(controller, resumed(subscribed), subscribed.map)),
     ])
 
     // Mappers finish the initial lists first, or each key would run once for its own and again for theirs.
-    const mapped = followers.map(({ drained }) => drained)
+    const mapped = registrations.map(({ drained }) => drained)
     yield* Effect.all([...all.map(({ informer }) => informer.synced), Effect.yieldNow(), ...mapped])
-    return { informer, source: subscription.source, lifecycle, heldKeys, followers }
+    return { informer, source: subscription.source, lifecycle, heldKeys, registrations }
   })
 
 /** Puts a controller's parts together and runs it, in a scope of its own. */
@@ -244,12 +247,12 @@ export const start = <A extends KubeObject>(
     const searchForStrays = (): void => strays?.searchAll()
     if (gate) yield* gate.start((key) => lifecycle.forget(key), searchForStrays)
     else searchForStrays()
-    // A pass ends once its followers have drained, and a stray's key may still come until the search has been tried.
-    const followers = primary.followers.map((follower, at) =>
-      at === 0 && strays ? { ...follower, drained: strays.tried } : follower,
+    // A pass ends once its mappers have drained, and a stray's key may still come until the search has been tried.
+    const registrations = primary.registrations.map((registration, at) =>
+      at === 0 && strays ? { ...registration, drained: strays.tried } : registration,
     )
     const hooks = yield* Hooks
-    const synced = { ...primary, followers, writer, dispatcher }
+    const synced = { ...primary, registrations, writer, dispatcher }
     const reconcile = makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass })
     const work = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, unknown> =>
       Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace })

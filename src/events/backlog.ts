@@ -17,7 +17,7 @@ const MAX_FIELD_BYTES = 128
 const MAX_COUNT = 2 ** 31 - 1
 
 /** Who records. `nonce` makes its Events' names differ from those of every other recorder. */
-export interface Source {
+export interface Recorder {
   readonly reporter: string
   readonly instance: string
   readonly nonce: string
@@ -57,15 +57,15 @@ const remember = <A>(recent: Map<string, A>, key: string, value: A): void => {
 
 /** Decides which occurrences are repeats, which get written and which are dropped. All that it holds is bounded. */
 export class Backlog {
-  readonly #source: Source
+  readonly #recorder: Recorder
   readonly #entries = new Map<string, Entry>()
   readonly #limits = new Map<string, Bucket>()
   /** In order of arrival. */
   readonly #waiting = new Set<Entry>()
   #named = 0
 
-  constructor(source: Source) {
-    this.#source = { ...source, instance: cut(source.instance, MAX_FIELD_BYTES) }
+  constructor(recorder: Recorder) {
+    this.#recorder = { ...recorder, instance: cut(recorder.instance, MAX_FIELD_BYTES) }
   }
 
   /**
@@ -97,12 +97,12 @@ export class Backlog {
     const entry = repeated ?? {
       event: {
         metadata: {
-          name: eventName(object.metadata.name, this.#source.nonce + (this.#named++).toString(16)),
+          name: eventName(object.metadata.name, this.#recorder.nonce + (this.#named++).toString(16)),
           namespace: object.metadata.namespace || "default",
         },
         eventTime: microTime(wall),
-        reportingController: this.#source.reporter,
-        reportingInstance: this.#source.instance,
+        reportingController: this.#recorder.reporter,
+        reportingInstance: this.#recorder.instance,
         regarding: referenceTo(object),
         type,
         reason,

@@ -4,7 +4,7 @@ import type * as Scope from "effect/Scope"
 import type { Change } from "../model/change.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
-import type { Listener, Source } from "../model/source.js"
+import type { Listener, Source, SubscriberSource } from "../model/source.js"
 import type { Filter } from "./Filter.js"
 
 /** Takes the changes that pass the filters. No method may throw. */
@@ -20,11 +20,11 @@ export interface Receiver<A> {
 /** Filters an informer's changes for one receiver. */
 export class FilteringListener<A extends KubeObject> implements Listener<A> {
   stopped = false
-  readonly #source: Source<A>
+  readonly #source: SubscriberSource<A>
   readonly #filter: Filter<A> | undefined
   readonly #receiver: Receiver<A>
 
-  constructor(source: Source<A>, filter: Filter<A> | undefined, receiver: Receiver<A>) {
+  constructor(source: SubscriberSource<A>, filter: Filter<A> | undefined, receiver: Receiver<A>) {
     this.#source = source
     this.#filter = filter
     this.#receiver = receiver

@@ -1,10 +1,10 @@
 import * as FiberRef from "effect/FiberRef"
 import { globalValue } from "effect/GlobalValue"
-import type { Source } from "../model/source.js"
+import type { SourceStatus } from "../model/source.js"
 
 /** One `get`, `list` or `byIndex` of an informer. */
 export interface CacheRead {
-  readonly source: Source
+  readonly source: SourceStatus
   /** Equal for reads of one source that ask the same. */
   readonly query: string
   readonly objects: ReadonlyArray<unknown>

@@ -7,7 +7,7 @@ import type * as Scope from "effect/Scope"
 import type { ConnectionService } from "../client/Connection.js"
 import { currentWatchObserver } from "../client/cluster.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
-import { pushSourceOf } from "../internal/push.js"
+import { pushStreamOf } from "../internal/push.js"
 import { firstToEnd } from "../internal/race.js"
 import { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
@@ -117,7 +117,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
     const runWatch = (reflector: Reflector<A>, options: InformerWatchOptions): Effect.Effect<unknown> => {
       const isWanted = (): boolean => reflector === main || members.get(options.namespace) === reflector
       const withIntake: InformerWatchOptions = { ...options, [IntakeKey]: decoder.intakeFor(reflector.parts.store) }
-      return pushSourceOf(watches.watch(resource, withIntake))
+      return pushStreamOf(watches.watch(resource, withIntake))
         .run((events) => {
           if (isWanted()) reflector.apply(events)
           return true

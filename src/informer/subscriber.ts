@@ -8,7 +8,7 @@ import { statesOf } from "../model/change.js"
 import { InformerStopped, SubscriberOverflow } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
 import { withoutSecretValues } from "../model/secretCause.js"
-import type { Source } from "../model/source.js"
+import type { SubscriberSource } from "../model/source.js"
 import type { Receiver } from "./listener.js"
 import { mergeByKey } from "./merge.js"
 
@@ -28,10 +28,10 @@ export class Subscriber<A extends KubeObject> implements Receiver<A> {
   /** Resumes each fiber that waits for changes. Resuming one that has since been interrupted does nothing. */
   readonly #consumers: Array<(next: Take<Change<A>, Failure>) => void> = []
   readonly #settled = Effect.unsafeMakeLatch()
-  readonly #source: Source<A>
+  readonly #source: SubscriberSource<A>
   readonly #buffer: number
 
-  constructor(source: Source<A>, buffer: number) {
+  constructor(source: SubscriberSource<A>, buffer: number) {
     this.#source = source
     this.#buffer = Math.max(buffer || 1, 1)
     this.#mergeAt = this.#buffer

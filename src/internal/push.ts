@@ -3,7 +3,7 @@ import type * as Stream from "effect/Stream"
 import { forEachBatch } from "../edition/effect3/streams.js"
 
 // The push path takes a watch event from the socket to a listener in one synchronous call, with no fiber in between.
-// Two Streams offer it, each with a `PushSource`: a response's body (bytes), and `WatchStream.watch` (events).
+// Two Streams offer it, each with a `PushStream`: a response's body (bytes), and `WatchStream.watch` (events).
 //
 //   BodyBuffer.forEach       host/http               the socket's callback hands over the bytes that have arrived
 //   readBody                 watch/body.ts           gives them to the reader, and then flushes the sink
@@ -13,7 +13,7 @@ import { forEachBatch } from "../edition/effect3/streams.js"
 //   Reflector.apply          informer/reflector.ts   passes each event to the store, and each change to every listener
 //   MemoryStore.apply        store/memory.ts         stores the object, and turns the event into a change
 //
-// A controller's listener is `Link` (controller/own/link.ts). It leads through the ledger, which recognizes the
+// A controller's listener is `OwnWriteListener` (controller/own/listener.ts). It leads through the ledger, which recognizes the
 // controller's own writes, to controller/eventHandlers.ts, which adds keys to the work queue.
 // From there a worker of controller/dispatcher.ts takes the key, and `Lifecycle.workFor` calls the user's `reconcile`.
 
@@ -24,7 +24,7 @@ export interface ReadControl {
 }
 
 /** The elements of a Stream as synchronous calls, which wake no fiber. */
-export interface PushSource<A, E> {
+export interface PushStream<A, E> {
   /** Calls `receive` with each batch, until that returns false or the elements end. A throw becomes a defect. */
   run(receive: (batch: ReadonlyArray<A>) => boolean): Effect.Effect<void, E>
   /** Ends a `run` as if `receive` had returned false. Where this is absent, the fiber has to be interrupted. */
@@ -33,21 +33,21 @@ export interface PushSource<A, E> {
   readonly readControl?: ReadControl | undefined
 }
 
-const PushKey: unique symbol = Symbol.for("effect-kube/PushSource")
+const PushKey: unique symbol = Symbol.for("effect-kube/PushStream")
 
-type Pushable<A, E> = Stream.Stream<A, E> & { readonly [PushKey]?: PushSource<A, E> }
+type Pushable<A, E> = Stream.Stream<A, E> & { readonly [PushKey]?: PushStream<A, E> }
 
 /**
- * Offers a push source beside a new Stream of the same elements. It hangs on the Stream value, and every operator makes
+ * Offers a push stream beside a new Stream of the same elements. It hangs on the Stream value, and every operator makes
  * a new value, so code that wraps the Stream is never bypassed.
  */
-export const withPushSource = <A, E>(stream: Stream.Stream<A, E>, source: PushSource<A, E>): Stream.Stream<A, E> =>
+export const withPushStream = <A, E>(stream: Stream.Stream<A, E>, source: PushStream<A, E>): Stream.Stream<A, E> =>
   Object.defineProperty(stream, PushKey, { value: source })
 
 const YIELD_EVERY = 8
 
-/** The push source that a Stream offers, or else one that pulls the Stream. */
-export const pushSourceOf = <A, E>(stream: Pushable<A, E>): PushSource<A, E> =>
+/** The push stream that a Stream offers, or else one that pulls the Stream. */
+export const pushStreamOf = <A, E>(stream: Pushable<A, E>): PushStream<A, E> =>
   stream[PushKey] ?? {
     run: (receive) => {
       let received = 0

@@ -44,12 +44,22 @@ export interface Listener<A> {
   onStop?(exit: Exit.Exit<never, InformerStopped>): void
 }
 
-/** A running informer, as subscribers, controllers and health reports see it. It is unrelated to `PushSource`. */
-export interface Source<A extends KubeObject = KubeObject> {
-  // What it selects.
-  readonly resource: Id
+// A source is a running informer, seen from inside the library. Each user names the part of it that it needs.
+
+/** Whether an informer works, for health reports. */
+export interface SourceStatus {
   /** Such as `deployments.apps`. */
   readonly resourceName: string
+  /** The first snapshot is stored. With `namespaces`, each of the first ones has either that or a refusal. */
+  readonly synced: boolean
+  /** Why it has stopped, if it has. */
+  readonly exit: Exit.Exit<never, InformerStopped> | undefined
+  health(): Health
+}
+
+/** What an informer watches, and how far each watch has come. */
+export interface SourceWatches {
+  readonly resource: Id
   /** Where its objects come from. Unknown if its `WatchStream` goes through no `Client`. */
   readonly cluster: Cluster | undefined
   /** Its `namespaces` option. */
@@ -64,10 +74,14 @@ export interface Source<A extends KubeObject = KubeObject> {
   watches(namespace: string | undefined): boolean
   /** Whether its namespaces and selectors take in an object. */
   selects(json: Live): boolean
-  /** Whether a plugin's filter may keep changes from listeners. */
-  readonly hasPluginFilter: boolean
+  /** The `resourceVersion` that the watch of a namespace has reached, once it has stored a snapshot. */
+  versionIn(namespace: string | undefined): string | undefined
+}
 
-  // Listening.
+/** An informer's changes, for subscribers and `Informer.listen`. */
+export interface SubscriberSource<A extends KubeObject = KubeObject> extends SourceStatus {
+  /** How many objects are stored. */
+  readonly size: number
   /** Gives the function that removes the listener. */
   addListener(listener: Listener<A>): () => void
   /** Gives one listener an initial `Added` for everything that is stored, or else a `Resync`. */
@@ -76,35 +90,43 @@ export interface Source<A extends KubeObject = KubeObject> {
   resync(listener: Listener<A>, periodMillis: number): Effect.Effect<void, never, Scope.Scope>
   /** Counts a change that a listener did not pass on. */
   countDrop(reason: "filtered" | "own-write"): void
+}
 
-  // Reading. These see the store alone, without any controller's overlay.
-  readonly size: number
-  keys(): Array<string>
-  /** The key that a name stands for. Its namespace defaults to the informer's, or else the connection's. */
-  keyFor(ref: string | ObjectRef): string
+/** An informer's store, without any controller's overlay, for a write that would otherwise have to ask the server. */
+export interface CacheSource<A extends KubeObject = KubeObject> extends SourceStatus, SourceWatches {
   get(key: string): Live<A> | undefined
-  versionOf(key: string): string | undefined
   /** The objects whose latest state could not be decoded, by key. `get` gives their last good state, if there was one. */
   readonly undecodable: ReadonlyMap<string, Undecodable>
   /** The server's JSON for a cached object, unless a transform may have altered it. */
   toServerJson(object: Live<A>): Live | undefined
+}
+
+/** For a controller's own writes, which it lays over the store until the watch has shown them. */
+export interface OwnWriteSource<A extends KubeObject = KubeObject>
+  extends CacheSource<A>,
+    Pick<SubscriberSource<A>, "addListener"> {
+  versionOf(key: string): string | undefined
   /** Decodes and transforms JSON as the watch's would be, without storing it. It may keep and change `json`. */
   prepare(json: Live): Either.Either<Live<A>, DecodeError>
+}
 
-  // Its progress.
-  /** The `resourceVersion` that the watch of a namespace has reached, once it has stored a snapshot. */
-  versionIn(namespace: string | undefined): string | undefined
-  /** The first snapshot is stored. With `namespaces`, each of the first ones has either that or a refusal. */
-  readonly synced: boolean
-  /** Succeeds once it is `synced`, and for as long as the informer runs. */
-  readonly ready: Effect.Effect<void, InformerStopped>
-  /** Why it has stopped, if it has. */
-  readonly exit: Exit.Exit<never, InformerStopped> | undefined
-  health(): Health
+/** For comparing a checkpoint with what an informer has listed. */
+export interface CheckpointSource
+  extends SourceStatus,
+    SourceWatches,
+    Pick<SubscriberSource, "addListener" | "replay"> {}
+
+/** For a controller, which subscribes, writes and keeps checkpoints, and turns changes into keys. */
+export interface Source<A extends KubeObject = KubeObject> extends SubscriberSource<A>, OwnWriteSource<A> {
+  /** Whether a plugin's filter may keep changes from listeners. */
+  readonly hasPluginFilter: boolean
+  keys(): Array<string>
+  /** The key that a name stands for. Its namespace defaults to the informer's, or else the connection's. */
+  keyFor(ref: string | ObjectRef): string
 }
 
 /** What an informer would store for a response, unless that is of another API version, or partial, or undecodable. */
-export const fromServerJson = <A extends KubeObject>(source: Source<A>, json: Live): Live<A> | undefined => {
+export const fromServerJson = <A extends KubeObject>(source: OwnWriteSource<A>, json: Live): Live<A> | undefined => {
   const { resource } = source
   if (!resource.metadataOnly && (json.apiVersion !== resource.apiVersion || json.kind !== resource.kind))
     return undefined

@@ -11,7 +11,7 @@ import * as Stream from "effect/Stream"
 import { type BodyError, bodyError, requestError } from "../edition/effect3/http.js"
 import { ResponseBase } from "../edition/effect3/response.js"
 import { scopedStreamOfBatches, type Take } from "../edition/effect3/streams.js"
-import { withPushSource } from "../internal/push.js"
+import { withPushStream } from "../internal/push.js"
 import type { Exchange } from "./exchange.js"
 import type { Head, Network } from "./network.js"
 import { Pipe } from "./pipe.js"
@@ -55,7 +55,7 @@ class PipedResponse extends ResponseBase implements HttpClientResponse.HttpClien
     })
     const timed = Effect.asVoid(timeout ? Effect.forkScoped(Effect.interruptible(timeout)) : Effect.void)
     // Like the real transport, it can push its bytes, so that tests take the path that production does.
-    return withPushSource(scopedStreamOfBatches(Effect.as(timed, pull)), {
+    return withPushStream(scopedStreamOfBatches(Effect.as(timed, pull)), {
       run: (receive) => {
         const loop: Effect.Effect<void, BodyError> = Effect.flatMap(pull, (parts) =>
           parts !== undefined && receive(parts) ? loop : Effect.void,

@@ -5,7 +5,7 @@ import type * as Stream from "effect/Stream"
 import type { ClientService } from "../client/service.js"
 import { layerPerCluster } from "../edition/effect3/runtime.js"
 import { scopedStreamOfBatches } from "../edition/effect3/streams.js"
-import { withPushSource } from "../internal/push.js"
+import { withPushStream } from "../internal/push.js"
 import { firstToEnd } from "../internal/race.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
@@ -44,7 +44,7 @@ const watch = <I>(
       return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), sink.take)
     }),
   )
-  return withPushSource(pulled, {
+  return withPushStream(pulled, {
     run: (receive) =>
       Effect.suspend(() => {
         const stopped = Effect.unsafeMakeLatch()

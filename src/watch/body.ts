@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Stream from "effect/Stream"
 import { forEachBatch } from "../edition/effect3/streams.js"
-import { pushSourceOf } from "../internal/push.js"
+import { pushStreamOf } from "../internal/push.js"
 import { firstToEnd } from "../internal/race.js"
 import { BatchWindow } from "./batching.js"
 import type { WatchEvent } from "./events.js"
@@ -29,10 +29,10 @@ export const readBody = <I, E>(
   body: Stream.Stream<Uint8Array, E>,
   { reader, sink, batchWindow, onBytes, onDelivered }: BodyConsumer<I>,
 ): Effect.Effect<void, E> => {
-  const pushSource = pushSourceOf(body)
+  const pushStream = pushStreamOf(body)
   const { flushSync } = sink
   // As much of the window as can be is spent with the socket unread, and for the rest its events are held back.
-  const readControl = flushSync && pushSource.readControl
+  const readControl = flushSync && pushStream.readControl
   const pause = readControl ? Math.min(batchWindow, LONGEST_PAUSE) : 0
   const window = batchWindow > pause ? new BatchWindow(batchWindow - pause, sink) : undefined
   const flush = Effect.map(flushSync ? Effect.sync(flushSync) : sink.flush, () => {
@@ -56,7 +56,7 @@ export const readBody = <I, E>(
   const consume =
     flushSync === undefined
       ? forEachBatch(body, (parts) => (read(parts) ? flush : Effect.succeed(true)))
-      : pushSource.run((parts) => {
+      : pushStream.run((parts) => {
           if (read(parts)) {
             flushSync()
             onDelivered()

@@ -8,7 +8,7 @@ import { isObject, type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { groupOf } from "../model/references.js"
 import { resourceName } from "../model/resources.js"
-import type { Source } from "../model/source.js"
+import type { CacheSource } from "../model/source.js"
 import type { View } from "../model/views.js"
 import { type CachedCopy, currentWriter, type Writer } from "./writer.js"
 
@@ -18,7 +18,7 @@ type Kind = Pick<OwnerReference, "apiVersion" | "kind">
 export class Caches {
   readonly #cluster: Cluster
   readonly #writer: Writer | undefined
-  readonly #sources: ReadonlyArray<Source>
+  readonly #sources: ReadonlyArray<CacheSource>
 
   constructor(cluster: Cluster, writer: Writer | undefined) {
     this.#cluster = cluster
@@ -28,15 +28,15 @@ export class Caches {
     )
   }
 
-  #get(source: Source, key: string): Live | undefined {
+  #get(source: CacheSource, key: string): Live | undefined {
     return this.#writer?.overlayOf(source)?.get(key) ?? source.get(key)
   }
 
-  #ofResource(resource: Id): Array<Source> {
+  #ofResource(resource: Id): Array<CacheSource> {
     return this.#sources.filter((source) => source.resourceName === resourceName(resource))
   }
 
-  #ofKind({ apiVersion, kind }: Kind): Array<Source> {
+  #ofKind({ apiVersion, kind }: Kind): Array<CacheSource> {
     return this.#sources.filter(({ resource }) => resource.kind === kind && resource.group === groupOf(apiVersion))
   }
 

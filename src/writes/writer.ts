@@ -7,7 +7,7 @@ import type { Cluster } from "../model/cluster.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import type { Source } from "../model/source.js"
+import type { CacheSource } from "../model/source.js"
 import type { Subject } from "./identity.js"
 
 export type WriteKind = "create" | "update" | "merge" | "strategic" | "json" | "apply" | "delete"
@@ -44,9 +44,9 @@ export interface Writer {
   /** The object that the running handler was called for. */
   readonly subject: Effect.Effect<Subject | undefined>
   /** The informers that this controller follows or has read. */
-  sources(): ReadonlyArray<Source>
+  sources(): ReadonlyArray<CacheSource>
   /** What this controller has written that an informer's store does not show yet. */
-  overlayOf(source: Source): ReadonlyMap<string, Live> | undefined
+  overlayOf(source: CacheSource): ReadonlyMap<string, Live> | undefined
   /** An object as this controller's informers show it. */
   cachedCopy(cluster: Cluster, resource: Id, key: string): Effect.Effect<CachedCopy | undefined>
 }

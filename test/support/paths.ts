@@ -3,7 +3,7 @@ import { it as base } from "@effect/vitest"
 import { Context, Effect, identity, Layer, Stream } from "effect"
 import { Kube, WatchStream } from "effect-kube"
 
-/** Which stages offer only a Stream. A wrapped Stream has no push source, so wrapping one is all that it takes. */
+/** Which stages offer only a Stream. A wrapped Stream has no push stream, so wrapping one is all that it takes. */
 export const PATHS = {
   push: { body: false, events: false },
   Stream: { body: true, events: true },
@@ -26,7 +26,7 @@ export const wrapBodies = (http, wrap) =>
 /** A `WatchStream` whose Streams go through `wrap`. */
 export const wrapEvents = (watches, wrap) => ({ watch: (...args) => wrap(watches.watch(...args)) })
 
-const hidePushSource = (tag, wrap, wanted) => (context) =>
+const hidePushStream = (tag, wrap, wanted) => (context) =>
   wanted ? Context.add(context, tag, wrap(Context.get(context, tag), Stream.mapChunks(identity))) : context
 
 /** `Kube.layer` on the path of the running test. */
@@ -34,8 +34,8 @@ export const kubeOnPath = (options) =>
   Layer.unwrapEffect(
     Effect.map(Path, (path) =>
       Kube.layer(options).pipe(
-        Layer.map(hidePushSource(WatchStream, wrapEvents, PATHS[path].events)),
-        Layer.provide(Layer.map(Layer.context(), hidePushSource(HttpClient.HttpClient, wrapBodies, PATHS[path].body))),
+        Layer.map(hidePushStream(WatchStream, wrapEvents, PATHS[path].events)),
+        Layer.provide(Layer.map(Layer.context(), hidePushStream(HttpClient.HttpClient, wrapBodies, PATHS[path].body))),
       ),
     ),
   )

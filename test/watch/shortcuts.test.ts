@@ -2,7 +2,7 @@ import { HttpClient } from "@effect/platform"
 import { Effect, Layer, Logger, Stream } from "effect"
 import { Connection, Filter, Informer, keyOf } from "effect-kube"
 import { describe, expect, it } from "vitest"
-import { withPushSource } from "../../src/internal/push.js"
+import { withPushStream } from "../../src/internal/push.js"
 import { LineFramer, MAX_LINE_BYTES } from "../../src/watch/framing.js"
 import { parseLine, readLine } from "../../src/watch/lines.js"
 import { readPage } from "../../src/watch/pages.js"
@@ -103,7 +103,7 @@ const serve = ({ first, second }, chunks) => {
     const body = bodies.shift()
     if (body === undefined) return Effect.never
     const run = (receive) => Effect.sync(() => void body.every((chunk) => receive([chunk])))
-    const stream = withPushSource(Stream.rechunk(Stream.fromIterable(body), 1), { run })
+    const stream = withPushStream(Stream.rechunk(Stream.fromIterable(body), 1), { run })
     // The delay lets the listeners start first.
     return Effect.delay(Effect.succeed({ request, status: 200, headers: {}, stream }), 1)
   })

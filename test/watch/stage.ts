@@ -1,11 +1,11 @@
 import { Effect, Mailbox, Stream } from "effect"
 import { WatchStream } from "effect-kube"
 import { TestCluster } from "effect-kube/testing"
-import { pushSourceOf } from "../../src/internal/push.js"
+import { pushStreamOf } from "../../src/internal/push.js"
 import { ConfigMap, record } from "../support/watching.js"
 
 /**
- * A watch's events, taken as an informer takes them: from the push source if there is one, and else from the Stream.
+ * A watch's events, taken as an informer takes them: from the push stream if there is one, and else from the Stream.
  * `onEvent` is called with each before the watch goes on.
  */
 export const stream = (options, onEvent = () => {}) =>
@@ -16,7 +16,7 @@ export const stream = (options, onEvent = () => {}) =>
         for (const event of events) onEvent(event)
         return mailbox.unsafeOfferAll(events).length === 0
       }
-      const source = pushSourceOf((yield* WatchStream).watch(ConfigMap, options))
+      const source = pushStreamOf((yield* WatchStream).watch(ConfigMap, options))
       yield* Effect.forkScoped(Effect.interruptible(Mailbox.into(source.run(receive), mailbox)))
       return Mailbox.toStream(mailbox)
     }),

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { digest } from "../../internal/fingerprint.js"
 import type { Live } from "../../model/object.js"
 import type { Dispatcher } from "../dispatcher.js"
-import type { Follower } from "../eventHandlers.js"
+import type { HandlerRegistration } from "../eventHandlers.js"
 import type { OwnWriter } from "../own/writer.js"
 import type { QueuedKey } from "../queue.js"
 import { reachedBy, undecodableUid } from "./compare.js"
@@ -14,16 +14,16 @@ export interface Synced {
   readonly dispatcher: Dispatcher
   readonly writer: OwnWriter
   /** The informer of the objects that it reconciles comes first. */
-  readonly followers: ReadonlyArray<Follower>
+  readonly registrations: ReadonlyArray<HandlerRegistration>
   readonly heldKeys: { readonly keys: ReadonlyArray<string> }
   readonly lifecycle: { isManaged(object: Live): boolean; hasDeparted(key: string): boolean }
 }
 
 /** Notes the changes in flight now, and gives the way to their keys once the mappings have run. */
-const noteInFlight = ({ followers }: Synced, mappings: Mappings): (() => Set<string>) => {
-  const noted = followers.flatMap((follower) =>
-    follower.inFlight().flatMap(({ objects, writtenByKey }) =>
-      (objects?.map((object) => mappings.of(follower, object)) ?? [{ keys: undefined }]).map((mapped) => ({
+const noteInFlight = ({ registrations }: Synced, mappings: Mappings): (() => Set<string>) => {
+  const noted = registrations.flatMap((registration) =>
+    registration.inFlight().flatMap(({ objects, writtenByKey }) =>
+      (objects?.map((object) => mappings.of(registration, object)) ?? [{ keys: undefined }]).map((mapped) => ({
         mapped,
         writtenByKey,
       })),
@@ -32,7 +32,7 @@ const noteInFlight = ({ followers }: Synced, mappings: Mappings): (() => Set<str
   return () => {
     const keys = noted.flatMap(({ mapped, writtenByKey }) => mapped.keys?.filter((key) => key !== writtenByKey) ?? [])
     const everything = noted.some(({ mapped }) => mapped.keys === undefined)
-    return new Set(everything ? [...keys, ...(followers[0]?.source.keys() ?? [])] : keys)
+    return new Set(everything ? [...keys, ...(registrations[0]?.source.keys() ?? [])] : keys)
   }
 }
 
@@ -46,15 +46,15 @@ export const keysInFlight = (controller: Synced): Effect.Effect<Set<string>> =>
 
 /** What reads in a reconcile would give: the store, under the controller's own writes. */
 const noteObjects = (
-  { writer, lifecycle, followers }: Synced,
-  follower: Follower,
+  { writer, lifecycle, registrations }: Synced,
+  registration: HandlerRegistration,
   mappings: Mappings,
 ): Map<string, SeenObject> => {
-  const { source } = follower
-  const isPrimary = follower === followers[0]
+  const { source } = registration
+  const isPrimary = registration === registrations[0]
   const objects = new Map<string, SeenObject>()
   const note = (key: string, object: Live): void => {
-    const mapped = isPrimary ? { keys: lifecycle.isManaged(object) ? [key] : [] } : mappings.of(follower, object)
+    const mapped = isPrimary ? { keys: lifecycle.isManaged(object) ? [key] : [] } : mappings.of(registration, object)
     const { uid = "", resourceVersion: version = "" } = object.metadata
     objects.set(key, Object.assign(mapped, { uid: digest(uid), version }))
   }
@@ -91,13 +91,13 @@ export interface Captured {
  */
 export const capture = (controller: Synced, earlier: Answers | undefined): Effect.Effect<Captured> =>
   Effect.suspend(() => {
-    const { dispatcher, followers, heldKeys, lifecycle } = controller
+    const { dispatcher, registrations, heldKeys, lifecycle } = controller
     const mappings = new Mappings(earlier)
     const now = dispatcher.now()
     const inFlight = noteInFlight(controller, mappings)
-    const sources = followers.map((follower) => ({
-      reached: reachedBy(follower.source),
-      objects: noteObjects(controller, follower, mappings),
+    const sources = registrations.map((registration) => ({
+      reached: reachedBy(registration.source),
+      objects: noteObjects(controller, registration, mappings),
     }))
     const withDeparture = (queued: QueuedKey): PendingKey => ({
       ...queued,

@@ -11,7 +11,7 @@ import { currentForcedStop, runShutdownStep } from "../../internal/stopping.js"
 import { uuid } from "../../internal/uuid.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
-import type { Followed } from "../eventHandlers.js"
+import type { SubscribedEntry } from "../eventHandlers.js"
 import { LOW_PRIORITY } from "../queue.js"
 import { currentShards } from "../shards.js"
 import { capture, type Synced } from "./capture.js"
@@ -28,7 +28,7 @@ import { type Location, write } from "./storage.js"
 const SAVE_PERIOD = 10_000
 
 /** A controller's informers, with the name of the option that each came from. */
-export type Roles = ReadonlyArray<readonly [role: string, followed: Followed]>
+export type Roles = ReadonlyArray<readonly [role: string, subscribed: SubscribedEntry]>
 
 /** Loads one controller's checkpoint as it starts, and saves it while it runs. */
 export class Checkpointer {
@@ -166,7 +166,8 @@ export class Checkpointer {
     const save = Effect.suspend(() => {
       noteQueue()
       // An informer that has stopped has let go of the controller's own writes.
-      if (!this.#isChanged || controller.followers.some(({ source }) => source.exit !== undefined)) return Effect.void
+      if (!this.#isChanged || controller.registrations.some(({ source }) => source.exit !== undefined))
+        return Effect.void
       saved = queue.changes
       return this.#save(controller)
     })

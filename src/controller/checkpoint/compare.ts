@@ -6,14 +6,14 @@ import type { Change } from "../../model/change.js"
 import type { Cluster } from "../../model/cluster.js"
 import { splitKey } from "../../model/object.js"
 import { formatFields, formatLabels, parseFields, parseLabels } from "../../model/selectors.js"
-import type { Source } from "../../model/source.js"
+import type { CheckpointSource } from "../../model/source.js"
 import { compare } from "../../model/Version.js"
 import type { Identity, SeenObject, SourceState } from "./state.js"
 
 // Compares a checkpoint with the informers of a controller that is starting.
 
 /** What an informer selects, in a form that is the same however its options were spelled. */
-const selectionOf = ({ resource, watch, namespaces }: Source): ReadonlyArray<unknown> => [
+const selectionOf = ({ resource, watch, namespaces }: CheckpointSource): ReadonlyArray<unknown> => [
   resource.apiVersion,
   resource.plural,
   watch.namespace ?? "",
@@ -26,7 +26,7 @@ const selectionOf = ({ resource, watch, namespaces }: Source): ReadonlyArray<unk
 /** `roles` says what each source is to the controller. One of an unknown cluster is taken to be of the `fallback`. */
 export const identityOf = (
   { name, revision }: { readonly name: string; readonly revision: string },
-  sources: ReadonlyArray<Source>,
+  sources: ReadonlyArray<CheckpointSource>,
   roles: ReadonlyArray<string>,
   fallback: Cluster,
 ): Identity => {
@@ -48,9 +48,10 @@ export const mismatchOf = (stored: Identity, own: Identity): string | undefined 
 }
 
 /** The name of the watch that a key belongs to, as `SourceState.reached` has it. */
-const watchOf = (source: Source, key: string): string => (source.namespaces ? (splitKey(key).namespace ?? "") : "")
+const watchOf = (source: CheckpointSource, key: string): string =>
+  source.namespaces ? (splitKey(key).namespace ?? "") : ""
 
-export const reachedBy = (source: Source): Map<string, string> => {
+export const reachedBy = (source: CheckpointSource): Map<string, string> => {
   const watches = source.namespaces ? (source.health().namespaces ?? []).map(({ name }) => name) : [""]
   const reached = new Map<string, string>()
   for (const watch of watches) {
@@ -61,14 +62,14 @@ export const reachedBy = (source: Source): Map<string, string> => {
 }
 
 /** The version that one of an informer's watches has reached, unless it has not listed or no longer runs. */
-const versionOfWatch = (source: Source, watch: string): string | undefined =>
+const versionOfWatch = (source: CheckpointSource, watch: string): string | undefined =>
   source.namespaces && !source.watches(watch) ? undefined : source.versionIn(watch)
 
 const isOlder = (version: string | undefined, other: string | undefined): boolean =>
   version !== undefined && other !== undefined && compare(version, other) === "older"
 
 /** The highest version of a remembered object in each watch. It is past `reached` if an own write's event had not come. */
-export const latestWrites = (source: Source, { objects }: SourceState): Map<string, string> => {
+export const latestWrites = (source: CheckpointSource, { objects }: SourceState): Map<string, string> => {
   const latest = new Map<string, string>()
   for (const [key, { version }] of objects) {
     const watch = watchOf(source, key)
@@ -80,7 +81,7 @@ export const latestWrites = (source: Source, { objects }: SourceState): Map<stri
 
 /** The watches that have not reached these versions. */
 export const behind = (
-  source: Source,
+  source: CheckpointSource,
   versions: Iterable<readonly [watch: string, version: string]>,
 ): Array<readonly [watch: string, version: string]> =>
   [...versions].filter(([watch, version]) => isOlder(versionOfWatch(source, watch), version))
@@ -89,7 +90,7 @@ export const behind = (
  * Whether the objects show that the server has gone back in time, although its version has passed the checkpoint's:
  * one is older than it is remembered, or is unknown and yet old enough to have been seen.
  */
-export const showsRestore = (source: Source, { reached, objects }: SourceState): boolean => {
+export const showsRestore = (source: CheckpointSource, { reached, objects }: SourceState): boolean => {
   let restored = false
   source.replay({
     onChange: (change) => {
@@ -120,7 +121,7 @@ export interface Difference {
   readonly outdated: Map<string, SeenObject>
 }
 
-export const differenceOf = (source: Source, { objects }: SourceState): Difference => {
+export const differenceOf = (source: CheckpointSource, { objects }: SourceState): Difference => {
   const changed: Array<Change> = []
   const outdated = new Map(objects)
   source.replay({

@@ -7,7 +7,7 @@ import { fetchText } from "../../client/read.js"
 import type { ClientService } from "../../client/service.js"
 import { failAfter, within } from "../../internal/race.js"
 import { describeThrown } from "../../internal/thrown.js"
-import type { Source } from "../../model/source.js"
+import type { CheckpointSource } from "../../model/source.js"
 import { compare } from "../../model/Version.js"
 import { behind, latestWrites, mismatchOf, showsRestore } from "./compare.js"
 import { decode } from "./format.js"
@@ -44,7 +44,11 @@ export const load = (location: Location): Effect.Effect<State | Unusable> =>
   })
 
 /** The server's version by a consistent read, unless the informer reads from another server or the read fails. */
-const serverVersion = (client: ClientService, source: Source, watch: string): Effect.Effect<string | undefined> =>
+const serverVersion = (
+  client: ClientService,
+  source: CheckpointSource,
+  watch: string,
+): Effect.Effect<string | undefined> =>
   Effect.gen(function* () {
     if (!source.cluster?.isSameServer(clusterOf(client.connection))) return undefined
     const { request } = yield* listingOf(source.resource, { ...source.watch, ...(watch && { namespace: watch }) })
@@ -55,7 +59,7 @@ const serverVersion = (client: ClientService, source: Source, watch: string): Ef
     Effect.orElseSucceed(() => undefined),
   )
 
-const waitUntil = (source: Source, holds: () => boolean): Effect.Effect<void> =>
+const waitUntil = (source: CheckpointSource, holds: () => boolean): Effect.Effect<void> =>
   Effect.async<void>((resume) => {
     const check = (): void => {
       if (!holds()) return
@@ -71,7 +75,7 @@ const waitUntil = (source: Source, holds: () => boolean): Effect.Effect<void> =>
  * An informer that listed before the checkpoint was taken, as on a standby, is behind it for as long as its resource is
  * quiet. So only the server can say whether it has gone back in time.
  */
-const isAhead = (client: ClientService, source: Source, state: SourceState): Effect.Effect<boolean> =>
+const isAhead = (client: ClientService, source: CheckpointSource, state: SourceState): Effect.Effect<boolean> =>
   Effect.gen(function* () {
     const written = latestWrites(source, state)
     const lagging = behind(source, [...state.reached, ...written])
@@ -87,7 +91,7 @@ const isAhead = (client: ClientService, source: Source, state: SourceState): Eff
 export const verify = (
   state: State,
   identity: Identity,
-  sources: ReadonlyArray<Source>,
+  sources: ReadonlyArray<CheckpointSource>,
   client: ClientService,
 ): Effect.Effect<State | Unusable> =>
   Effect.gen(function* () {

@@ -4,8 +4,8 @@ import * as Runtime from "effect/Runtime"
 import { type CacheRead, currentReadLog, type ReadLog } from "../../informer/readLog.js"
 import { within } from "../../internal/race.js"
 import type { Live } from "../../model/object.js"
-import type { Source } from "../../model/source.js"
-import type { Follower } from "../eventHandlers.js"
+import type { SourceStatus } from "../../model/source.js"
+import type { HandlerRegistration } from "../eventHandlers.js"
 import type { OwnWriter } from "../own/writer.js"
 
 /** How long mappers get in all. An object that has not been mapped by then is taken to concern every key. */
@@ -23,7 +23,7 @@ interface Answer {
 }
 
 /** The answers that one save leaves to the next, by the state of the object that was mapped. */
-export type Answers = ReadonlyMap<Follower, ReadonlyMap<Live, Answer>>
+export type Answers = ReadonlyMap<HandlerRegistration, ReadonlyMap<Live, Answer>>
 
 /** Starts a mapper in a fiber of its own, and runs it at once until it ends or waits. */
 type Fork = (mapper: Effect.Effect<Mapped["keys"]>) => Fiber.RuntimeFiber<Mapped["keys"]>
@@ -33,13 +33,13 @@ const areIdentical = (some: ReadonlyArray<unknown>, others: ReadonlyArray<unknow
 
 /** Collects the calls of mappers during a synchronous step, and makes them afterwards. It skips those whose earlier answer holds. */
 export class Mappings {
-  readonly answers = new Map<Follower, Map<Live, Answer>>()
+  readonly answers = new Map<HandlerRegistration, Map<Live, Answer>>()
   /** Whether any earlier answer took the place of a call. */
   hasReused = false
   readonly #earlier: Answers | undefined
   readonly #calls: Array<(fork: Fork) => Effect.Effect<void>> = []
   /** The latest of each read. Answers share it, so a `list` that every call makes is kept and repeated once. */
-  readonly #reads = new Map<Source, Map<string, CacheRead>>()
+  readonly #reads = new Map<SourceStatus, Map<string, CacheRead>>()
   readonly #holds = new Map<CacheRead, boolean>()
 
   constructor(earlier?: Answers) {
@@ -47,20 +47,20 @@ export class Mappings {
   }
 
   /** The result is filled in now, or by `run`. */
-  of(follower: Follower, object: Live): Mapped {
-    const earlier = this.#earlier?.get(follower)?.get(object)
+  of(registration: HandlerRegistration, object: Live): Mapped {
+    const earlier = this.#earlier?.get(registration)?.get(object)
     if (earlier?.reads.every((read) => this.#stillHolds(read))) {
       this.hasReused = true
-      this.#keep(follower, object, earlier)
+      this.#keep(registration, object, earlier)
       return { keys: earlier.keys }
     }
-    const keys = follower.keysOf(object)
+    const keys = registration.keysOf(object)
     if (!Effect.isEffect(keys)) return { keys }
     const mapped: Mapped = { keys: undefined }
     this.#calls.push((fork) =>
       Effect.map(this.#call(fork, keys), ({ keys, reads }) => {
         mapped.keys = keys && [...new Set(keys)]
-        if (mapped.keys && reads) this.#keep(follower, object, { keys: mapped.keys, reads })
+        if (mapped.keys && reads) this.#keep(registration, object, { keys: mapped.keys, reads })
       }),
     )
     return mapped
@@ -99,8 +99,8 @@ export class Mappings {
     )
   }
 
-  #keep(follower: Follower, object: Live, answer: Answer): void {
-    this.answers.set(follower, (this.answers.get(follower) ?? new Map<Live, Answer>()).set(object, answer))
+  #keep(registration: HandlerRegistration, object: Live, answer: Answer): void {
+    this.answers.set(registration, (this.answers.get(registration) ?? new Map<Live, Answer>()).set(object, answer))
   }
 
   #stillHolds(read: CacheRead): boolean {

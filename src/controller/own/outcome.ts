@@ -2,7 +2,7 @@ import * as Cause from "effect/Cause"
 import type { Answer } from "../../client/verbs.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
-import { fromServerJson, type Source } from "../../model/source.js"
+import { fromServerJson, type OwnWriteSource } from "../../model/source.js"
 import { versionIn } from "../../writes/body.js"
 import type { Write } from "../../writes/writer.js"
 import type { Claim } from "./claims.js"
@@ -43,7 +43,11 @@ export const outcomeOfFailure = (cause: Cause.Cause<ClientError>): "refused" | "
 }
 
 /** What a successful write means to one informer: `"unknown"` if the response cannot stand in for the cached object. */
-export const outcomeOf = (attempt: Attempt, answer: Answer, source: Source): Outcome<KubeObject> | "unknown" => {
+export const outcomeOf = (
+  attempt: Attempt,
+  answer: Answer,
+  source: OwnWriteSource,
+): Outcome<KubeObject> | "unknown" => {
   const { json } = answer
   const { kind, request } = attempt.write
   // A Scale has its parent's name, uid and version, but is not the parent.

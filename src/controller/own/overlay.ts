@@ -1,14 +1,14 @@
 import { IndexedObjects } from "../../informer/lazyIndexes.js"
 import type { Change } from "../../model/change.js"
 import { type KubeObject, type Live, splitKey } from "../../model/object.js"
-import type { Source } from "../../model/source.js"
+import type { OwnWriteSource } from "../../model/source.js"
 import { compare, isOrderable } from "../../model/Version.js"
 import { isAtOrPast, VersionQueue, type Watch } from "./versionQueue.js"
 
 /** An informer, as far as the ledger needs it. */
-export type Cache<A extends KubeObject> = Pick<Source<A>, "namespaces" | "versionIn" | "versionOf" | "get">
+export type Cache<A extends KubeObject> = Pick<OwnWriteSource<A>, "namespaces" | "versionIn" | "versionOf" | "get">
 
-export const watchOf = (cache: Pick<Source, "namespaces">, key: string): Watch =>
+export const watchOf = (cache: Pick<OwnWriteSource, "namespaces">, key: string): Watch =>
   cache.namespaces && splitKey(key).namespace
 
 /** What happened to the cache while one write was under way. */

@@ -9,10 +9,10 @@ import type { ClientError } from "../../model/KubeError.js"
 import { keyOf, type Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
-import type { Source } from "../../model/source.js"
+import type { OwnWriteSource } from "../../model/source.js"
 import type { Subject } from "../../writes/identity.js"
 import { type CachedCopy, currentWriter, type Write, type Writer } from "../../writes/writer.js"
-import { type ChangeHandler, Link, lookUp } from "./link.js"
+import { type ChangeHandler, lookUp, OwnWriteListener } from "./listener.js"
 import { matchesApplied, rewritesIn } from "./matcher.js"
 import {
   type Attempt,
@@ -37,7 +37,7 @@ export class OwnWriter implements Writer {
   readonly name: string
   readonly overlaysWrites: boolean
   readonly #settings: WriterSettings
-  readonly #links = new Set<Link>()
+  readonly #listeners = new Set<OwnWriteListener>()
   readonly #currentReconcile = FiberRef.unsafeMake<RunningReconcile>({ key: undefined })
   readonly #currentSubject = FiberRef.unsafeMake<Subject | undefined>(undefined)
   readonly subject: Effect.Effect<Subject | undefined> = FiberRef.get(this.#currentSubject)
@@ -51,7 +51,7 @@ export class OwnWriter implements Writer {
 
   /** How much its ledgers remember. */
   get size(): number {
-    return [...this.#links].reduce((sum, link) => sum + link.ledger.size, 0)
+    return [...this.#listeners].reduce((sum, listener) => sum + listener.ledger.size, 0)
   }
 
   /**
@@ -75,7 +75,7 @@ export class OwnWriter implements Writer {
 
   /** Runs a handler whose writes to the name of `object` go to that very object, and never to a successor. */
   callFor<A, E, R>(
-    { cluster, resource }: Source,
+    { cluster, resource }: OwnWriteSource,
     object: Live,
     handler: Effect.Effect<A, E, R>,
   ): Effect.Effect<A, E, R> {
@@ -85,36 +85,36 @@ export class OwnWriter implements Writer {
   }
 
   /** Passes an informer's changes to the handler from now on. */
-  watch(source: Source, handler: ChangeHandler): void {
-    this.#addHandler(this.#linkTo(source), handler)
+  watch(source: OwnWriteSource, handler: ChangeHandler): void {
+    this.#addHandler(this.#listenerOn(source), handler)
   }
 
   /** The same for an informer whose Stream somebody has wrapped. Gives the function to call with that Stream's changes. */
-  watchThroughStream(source: Source, handler: ChangeHandler): (change: Change) => void {
-    const link = this.#open(source, true)
-    this.#addHandler(link, handler)
-    return (change) => link.deliver(change)
+  watchThroughStream(source: OwnWriteSource, handler: ChangeHandler): (change: Change) => void {
+    const listener = this.#open(source, true)
+    this.#addHandler(listener, handler)
+    return (change) => listener.deliver(change)
   }
 
   /** The ledger through which `watch` passes an informer's changes. */
-  ledgerOf(source: Source): Link["ledger"] {
-    return this.#linkTo(source).ledger
+  ledgerOf(source: OwnWriteSource): OwnWriteListener["ledger"] {
+    return this.#listenerOn(source).ledger
   }
 
-  sources(): ReadonlyArray<Source> {
-    return Array.from(this.#links, (link) => link.source)
+  sources(): ReadonlyArray<OwnWriteSource> {
+    return Array.from(this.#listeners, (listener) => listener.source)
   }
 
-  overlayOf(source: Source): ReadonlyMap<string, Live> | undefined {
+  overlayOf(source: OwnWriteSource): ReadonlyMap<string, Live> | undefined {
     if (this.#settings.mode === "off" || this.#closed || source.exit !== undefined) return undefined
-    return (this.#linksOf(source)[0] ?? this.#linkTo(source)).ledger.overlay
+    return (this.#listenersOf(source)[0] ?? this.#listenerOn(source)).ledger.overlay
   }
 
   cachedCopy(cluster: Cluster, resource: Id, key: string): Effect.Effect<CachedCopy | undefined> {
     return Effect.map(FiberRef.get(this.#currentReconcile), ({ key: reconciling }) => {
       // With no overlay, the cache is likely to lack this controller's own last write.
       if (this.#settings.mode === "off") return undefined
-      const { json, isCurrent, handlers } = lookUp(this.#linksFor(cluster, resource), key)
+      const { json, isCurrent, handlers } = lookUp(this.#listenersFor(cluster, resource), key)
       const requeues = (handler: ChangeHandler): boolean =>
         json !== undefined && reconciling !== undefined && handler.alwaysEnqueues(json, reconciling)
       return json && { json, requeuesIfStale: isCurrent && handlers.some(requeues) }
@@ -123,71 +123,75 @@ export class OwnWriter implements Writer {
 
   close(): void {
     this.#closed = true
-    for (const link of this.#links) link.close()
+    for (const listener of this.#listeners) listener.close()
   }
 
-  #addHandler(link: Link, handler: ChangeHandler): void {
+  #addHandler(listener: OwnWriteListener, handler: ChangeHandler): void {
     const onRollback = (): void => {
       // The restore may have undone writes to other resources too, whose own informers can be too far behind to tell.
-      for (const other of this.#links) if (other.source !== link.source) other.ledger.onSnapshot(true)
+      for (const other of this.#listeners) if (other.source !== listener.source) other.ledger.onSnapshot(true)
       handler.onRollback()
     }
-    link.handlers.push({ ...handler, onRollback })
+    listener.handlers.push({ ...handler, onRollback })
   }
 
-  #linksOf(source: Source): Array<Link> {
-    return [...this.#links].filter((link) => link.source === source)
+  #listenersOf(source: OwnWriteSource): Array<OwnWriteListener> {
+    return [...this.#listeners].filter((listener) => listener.source === source)
   }
 
-  #linkTo(source: Source): Link {
-    return this.#linksOf(source).find((link) => !link.throughStream) ?? this.#open(source, false)
+  #listenerOn(source: OwnWriteSource): OwnWriteListener {
+    return this.#listenersOf(source).find((listener) => !listener.throughStream) ?? this.#open(source, false)
   }
 
-  #open(source: Source, throughStream: boolean): Link {
+  #open(source: OwnWriteSource, throughStream: boolean): OwnWriteListener {
     const versions = this.#settings.mode === "versions" ? "ordered" : "opaque"
-    const link: Link = new Link(source, { versions, throughStream, onClose: () => this.#links.delete(link) })
-    this.#links.add(link)
-    return link
+    const listener: OwnWriteListener = new OwnWriteListener(source, {
+      versions,
+      throughStream,
+      onClose: () => this.#listeners.delete(listener),
+    })
+    this.#listeners.add(listener)
+    return listener
   }
 
-  /** The links to the informers that could see a write, those that wake the controller first. */
-  #linksFor(cluster: Cluster, resource: Id): Array<Link> {
+  /** The listeners on the informers that could see a write, those that wake the controller first. */
+  #listenersFor(cluster: Cluster, resource: Id): Array<OwnWriteListener> {
     if (this.#closed) return []
-    const couldSee = (source: Source): boolean =>
+    const couldSee = (source: OwnWriteSource): boolean =>
       source.resource.plural === resource.plural &&
       source.resource.group === resource.group &&
       source.exit === undefined &&
       (source.cluster?.isSameServer(cluster) ?? true)
     // A reconcile may also read informers that do not wake it, on the writing connection or on those of its own.
     const clusters = new Set([cluster])
-    for (const { source } of this.#links) if (source.cluster !== undefined) clusters.add(source.cluster)
+    for (const { source } of this.#listeners) if (source.cluster !== undefined) clusters.add(source.cluster)
     for (const { informers } of clusters) {
       for (const source of informers)
-        if (couldSee(source) && this.#linksOf(source).length === 0) this.#open(source, false)
+        if (couldSee(source) && this.#listenersOf(source).length === 0) this.#open(source, false)
     }
-    return [...this.#links]
-      .filter((link) => couldSee(link.source))
+    return [...this.#listeners]
+      .filter((listener) => couldSee(listener.source))
       .sort((a, b) => b.handlers.length - a.handlers.length)
   }
 
   /** The `Client` calls this for each write of the controller. It skips a needless apply, and records every other write. */
   intercept(write: Write, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
-      const links = this.#linksFor(write.cluster, write.request.resource)
-      if (links.length === 0) return yield* send(write.request)
+      const listeners = this.#listenersFor(write.cluster, write.request.resource)
+      if (listeners.length === 0) return yield* send(write.request)
       const { name, namespace, body, subresource, query } = write.request
       const { mode } = this.#settings
       const key = name === undefined ? undefined : keyOf({ name, namespace })
       if (mode === "off") {
         // Only a new object is followed, since one that is deleted before the watch has shown it would wake nobody.
-        const lacking = links.filter(({ ledger }) => key === undefined || ledger.cached(key) === undefined)
+        const lacking = listeners.filter(({ ledger }) => key === undefined || ledger.cached(key) === undefined)
         return yield* this.#send(
           { write, mode, key, base: undefined, stamp: undefined, reconcile: { key: undefined } },
           lacking,
           send,
         )
       }
-      const { json: live, isCurrent, handlers, ledger } = lookUp(links, key)
+      const { json: live, isCurrent, handlers, ledger } = lookUp(listeners, key)
       const applying = write.kind === "apply"
       const applier = { manager: query?.fieldManager, subresource, ignore: STAMP }
       // The cache can prove an apply needless only if the controller follows it, and so gets an event if it was stale.
@@ -195,9 +199,9 @@ export class OwnWriter implements Writer {
       if (maySkip && matchesApplied(body, live, applier, ledger?.rewritesOf(key, applier)))
         return { json: cloneJson(live), created: false }
 
-      const answer = yield* this.#sendClaimed(write, key, links, send)
+      const answer = yield* this.#sendClaimed(write, key, listeners, send)
       if (applying && key !== undefined) {
-        const { json, ledger } = lookUp(links, key)
+        const { json, ledger } = lookUp(listeners, key)
         if (json !== undefined) ledger?.setRewrites(key, applier, rewritesIn(body, answer.json, applier))
       }
       return answer
@@ -208,21 +212,21 @@ export class OwnWriter implements Writer {
   #sendClaimed(
     write: Write,
     key: string | undefined,
-    links: ReadonlyArray<Link>,
+    listeners: ReadonlyArray<OwnWriteListener>,
     send: Send,
   ): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
       const { mode, id } = this.#settings
       const { kind, guardedBy } = write
-      const { cached, json } = lookUp(links, key)
+      const { cached, json } = lookUp(listeners, key)
       const precondition = preconditionOf(write)
       const creates = kind === "create" || guardedBy === "absence"
       const base = creates ? undefined : (precondition ?? cached?.metadata.resourceVersion)
       const reconcile = yield* FiberRef.get(this.#currentReconcile)
       const attempt = (write: Write, stamp?: string): Effect.Effect<Answer, ClientError> =>
-        this.#send({ write: withStamp(write, stamp), mode, key, base, stamp, reconcile }, links, send)
+        this.#send({ write: withStamp(write, stamp), mode, key, base, stamp, reconcile }, listeners, send)
 
-      const needsStamp = this.#needsStamp(write, links)
+      const needsStamp = this.#needsStamp(write, listeners)
       // A replacement or an apply that left out the object's stamp would remove it, and that is a change too.
       const keptStamp = needsStamp && (kind === "update" || kind === "apply") ? stampOf(guardedBy ?? cached) : undefined
       const unconditional = withStamp(write, keptStamp)
@@ -241,31 +245,31 @@ export class OwnWriter implements Writer {
     })
   }
 
-  #needsStamp({ request }: Write, links: ReadonlyArray<Link>): boolean {
+  #needsStamp({ request }: Write, listeners: ReadonlyArray<OwnWriteListener>): boolean {
     const { mode, unstamped } = this.#settings
     return (
       mode === "annotation" &&
       request.subresource === undefined &&
-      links.some((link) => link.handlers.length > 0) &&
+      listeners.some((listener) => listener.handlers.length > 0) &&
       !unstamped.some((exempt) => resourceName(exempt) === resourceName(request.resource))
     )
   }
 
-  #send(attempt: Attempt, links: ReadonlyArray<Link>, send: Send): Effect.Effect<Answer, ClientError> {
+  #send(attempt: Attempt, listeners: ReadonlyArray<OwnWriteListener>, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.acquireUseRelease(
       Effect.sync(() =>
-        links.map((link) => ({
-          link,
-          pending: link.ledger.begin(attempt.key, attempt.base, attempt.write.request.namespace),
+        listeners.map((listener) => ({
+          listener,
+          pending: listener.ledger.begin(attempt.key, attempt.base, attempt.write.request.namespace),
         })),
       ),
       () => send(attempt.write.request),
       (open, exit) =>
         Effect.sync(() => {
-          for (const { link, pending } of open) {
-            link.ledger.end(
+          for (const { listener, pending } of open) {
+            listener.ledger.end(
               pending,
-              Exit.isSuccess(exit) ? outcomeOf(attempt, exit.value, link.source) : outcomeOfFailure(exit.cause),
+              Exit.isSuccess(exit) ? outcomeOf(attempt, exit.value, listener.source) : outcomeOfFailure(exit.cause),
             )
           }
         }),

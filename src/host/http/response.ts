@@ -8,7 +8,7 @@ import * as Stream from "effect/Stream"
 import { type BodyError, bodyError } from "../../edition/effect3/http.js"
 import { ResponseBase } from "../../edition/effect3/response.js"
 import { streamOfBatches } from "../../edition/effect3/streams.js"
-import { type ReadControl, withPushSource } from "../../internal/push.js"
+import { type ReadControl, withPushStream } from "../../internal/push.js"
 import type { BodyBuffer } from "./bodyBuffer.js"
 import type { HeaderValues } from "./exchange.js"
 
@@ -33,7 +33,7 @@ export class BufferedResponse extends ResponseBase implements Base {
     this.headers = Headers.fromInput(headers)
     this.#setCookie = headers["set-cookie"] ?? []
     const broken = (cause: unknown): BodyError => bodyError(this, { cause })
-    this.stream = withPushSource(streamOfBatches(Effect.mapError(body.pull(), broken)), {
+    this.stream = withPushStream(streamOfBatches(Effect.mapError(body.pull(), broken)), {
       run: (receive) => Effect.mapError(body.forEach(receive), broken),
       stop: () => body.close(Option.none()),
       readControl,

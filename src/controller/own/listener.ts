@@ -1,6 +1,6 @@
 import type { Change } from "../../model/change.js"
 import { type KubeObject, type Live, splitKey } from "../../model/object.js"
-import type { Listener, Source } from "../../model/source.js"
+import type { Listener, OwnWriteSource } from "../../model/source.js"
 import { Ledger } from "./ledger.js"
 
 /** What a controller does about one informer's changes. */
@@ -13,7 +13,7 @@ export interface ChangeHandler {
   alwaysEnqueues(object: Live, key: string): boolean
 }
 
-export interface LinkOptions {
+export interface OwnWriteListenerOptions {
   readonly versions: "ordered" | "opaque"
   /** Changes reach the handlers through `deliver`, from a Stream that somebody has wrapped, and not from the source. */
   readonly throughStream: boolean
@@ -21,8 +21,8 @@ export interface LinkOptions {
 }
 
 /** A controller's listener on one informer. It passes each change through the ledger, and on to the handlers. */
-export class Link implements Listener<KubeObject> {
-  readonly source: Source
+export class OwnWriteListener implements Listener<KubeObject> {
+  readonly source: OwnWriteSource
   readonly ledger: Ledger<KubeObject>
   readonly throughStream: boolean
   /** Empty if the controller only reads this informer. */
@@ -31,7 +31,7 @@ export class Link implements Listener<KubeObject> {
   /** The version of the last live change that came through the Stream, for each of the informer's watches. */
   readonly #delivered = new Map<string | undefined, string>()
 
-  constructor(source: Source, { versions, throughStream, onClose }: LinkOptions) {
+  constructor(source: OwnWriteSource, { versions, throughStream, onClose }: OwnWriteListenerOptions) {
     this.source = source
     this.throughStream = throughStream
     const release = (change: Change, writtenByKey: string | undefined): void => {
@@ -104,9 +104,9 @@ export interface Found {
 
 const NOT_FOUND: Found = { isCurrent: false, handlers: [] }
 
-export const lookUp = (links: ReadonlyArray<Link>, key: string | undefined): Found => {
+export const lookUp = (listeners: ReadonlyArray<OwnWriteListener>, key: string | undefined): Found => {
   if (key === undefined) return NOT_FOUND
-  for (const { source, ledger, handlers } of links) {
+  for (const { source, ledger, handlers } of listeners) {
     // An informer of an unknown cluster may hold another object under this name.
     const cached = source.cluster && ledger.cached(key)
     if (cached === undefined) continue
