@@ -49,13 +49,8 @@ export * as ServiceAccounts from "./operations/ServiceAccounts.js"
 export * as Wait from "./operations/waiting/Wait.js"
 export * as Plugin from "./plugin/Plugin.js"
 export * as Sharding from "./sharding/Sharding.js"
-export {
-  type Indexer,
-  InformerStore,
-  type InformerStoreService,
-  type Store,
-  type StoreOptions,
-} from "./store/InformerStore.js"
+export { InformerStore, type InformerStoreService } from "./store/InformerStore.js"
+export type { Indexer, Store, StoreOptions } from "./store/store.js"
 export type { WatchEvent, WatchItem, WatchOptions } from "./watch/events.js"
 export * as TimeTravel from "./watch/TimeTravel.js"
 export { WatchStream, type WatchStreamService } from "./watch/WatchStream.js"

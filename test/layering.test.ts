@@ -59,6 +59,46 @@ it("a folder imports only from those before it", () => {
   expect(imports.filter(upward)).toEqual([])
 })
 
+/** A module's imports and re-exports of other files. Only `import type` and `export type` leave nothing to load. */
+const edgesOf = (file, text) =>
+  ts
+    .createSourceFile(file, text, ts.ScriptTarget.Latest)
+    .statements.filter(({ moduleSpecifier }) => moduleSpecifier?.text.startsWith("."))
+    .map((statement) => ({
+      to: join(dirname(file), statement.moduleSpecifier.text).replace(/\.js$/, ".ts"),
+      typesOnly: (statement.importClause ?? statement).isTypeOnly,
+    }))
+
+/** The shortest cycle through each import of a value that lies on one, even if the way back imports only types. */
+const cyclesIn = (texts) => {
+  const edges = new Map(Object.entries(texts).map(([file, text]) => [file, edgesOf(file, text)]))
+  const cycleThrough = (file, first) => {
+    const paths = new Map([[first, [file, first]]])
+    for (const [last, path] of paths)
+      for (const { to } of edges.get(last) ?? []) if (!paths.has(to)) paths.set(to, [...path, to])
+    return paths.get(file)?.join(" > ") ?? []
+  }
+  return [...edges].flatMap(([file, all]) =>
+    all.flatMap(({ to, typesOnly }) => (typesOnly ? [] : cycleThrough(file, to))),
+  )
+}
+
+it("files have no import cycle, apart from those of types alone", () => {
+  expect(cyclesIn(Object.fromEntries(files.map((file) => [file, readFileSync(join(src, file), "utf8")])))).toEqual([])
+})
+
+it.each([
+  ['import { b } from "./b.js"', ["a.ts > b.ts > c.ts > a.ts"]],
+  ['import { type B } from "./b.js"', ["a.ts > b.ts > c.ts > a.ts"]],
+  ['import "./b.js"', ["a.ts > b.ts > c.ts > a.ts"]],
+  ['export * as B from "./b.js"', ["a.ts > b.ts > c.ts > a.ts"]],
+  ['import type { B } from "./b.js"', []],
+  ['export type { B } from "./b.js"', []],
+])("the search for cycles judges a planted one that begins with %s", (line, cycles) => {
+  const wayBack = { "b.ts": 'import type { C } from "./c.js"', "c.ts": 'import type { A } from "./a.js"' }
+  expect(cyclesIn({ "a.ts": line, ...wayBack })).toEqual(cycles)
+})
+
 it("only host and cli import Node's modules, or packages that need them", () => {
   const users = imports.filter(({ from }) => isBuiltin(from) || from.startsWith("undici"))
   expect(users.filter(({ file }) => !["host", "cli"].includes(folderOf(file)))).toEqual([])

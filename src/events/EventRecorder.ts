@@ -17,22 +17,10 @@ import type { Live } from "../model/object.js"
 import { isQualifiedName } from "../model/selectors.js"
 import { Client } from "../writes/Client.js"
 import { currentWriter } from "../writes/writer.js"
-import { Backlog } from "./backlog.js"
+import { Backlog, type EventDetails } from "./backlog.js"
 import { send } from "./sender.js"
 
-/** What happened to an object. */
-export interface EventDetails {
-  /** Defaults to `"Normal"`. */
-  readonly type?: "Normal" | "Warning" | undefined
-  /** Why, in a word for machines, such as `ImageMissing`. Cut to 128 bytes. */
-  readonly reason: string
-  /** What was done or tried, such as `Deploy`. Cut to 128 bytes. */
-  readonly action: string
-  /** For people. Cut to 1024 bytes. Repeats keep the first one's note. */
-  readonly note?: string | undefined
-  /** A second object that was involved. */
-  readonly related?: Live | undefined
-}
+export type { EventDetails } from "./backlog.js"
 
 /** Options for `EventRecorder.layer`. */
 export interface EventRecorderOptions {

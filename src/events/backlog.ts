@@ -3,7 +3,6 @@ import { microTime } from "../internal/time.js"
 import type { ObjectReference } from "../kinds/types/CoreV1.js"
 import type { Event, EventSeries } from "../kinds/types/EventsV1.js"
 import type { Live } from "../model/object.js"
-import type { EventDetails } from "./EventRecorder.js"
 import { cut, eventName } from "./text.js"
 
 const MAX_WAITING = 1000
@@ -15,6 +14,20 @@ const PER_SECOND = 1 / 300
 const MAX_NOTE_BYTES = 1024
 const MAX_FIELD_BYTES = 128
 const MAX_COUNT = 2 ** 31 - 1
+
+/** What happened to an object. */
+export interface EventDetails {
+  /** Defaults to `"Normal"`. */
+  readonly type?: "Normal" | "Warning" | undefined
+  /** Why, in a word for machines, such as `ImageMissing`. Cut to 128 bytes. */
+  readonly reason: string
+  /** What was done or tried, such as `Deploy`. Cut to 128 bytes. */
+  readonly action: string
+  /** For people. Cut to 1024 bytes. Repeats keep the first one's note. */
+  readonly note?: string | undefined
+  /** A second object that was involved. */
+  readonly related?: Live | undefined
+}
 
 /** Who records. `nonce` makes its Events' names differ from those of every other recorder. */
 export interface Recorder {

@@ -10,8 +10,8 @@ import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import { withoutSecretValues } from "../model/secretCause.js"
 import type { Filter } from "./Filter.js"
-import type { Informer, ListenOptions } from "./Informer.js"
 import { attach } from "./listener.js"
+import type { Informer, ListenOptions } from "./service.js"
 import { listenOptionsOf } from "./subscription.js"
 
 const deliveringOnThrow =

@@ -6,11 +6,11 @@ import type { InformerStopped } from "../model/informerErrors.js"
 import type { Forbidden, InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
 import { currentWriter } from "../writes/writer.js"
-import type { Informer } from "./Informer.js"
 import { IndexedObjects, LazyIndexes } from "./lazyIndexes.js"
 import { countedAsSyncWait, currentReader, type Reader } from "./reader.js"
 import { currentReadLog } from "./readLog.js"
 import type { Reflector } from "./reflector.js"
+import type { Informer } from "./service.js"
 import type { InformerSource } from "./source.js"
 
 /** Its objects have been through the same decoding as the stored ones. */

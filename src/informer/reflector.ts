@@ -6,9 +6,9 @@ import type { Listener } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import type { ListCause } from "../plugin/Plugin.js"
 import type { Report } from "../plugin/reporter.js"
-import type { Store } from "../store/InformerStore.js"
+import type { Store } from "../store/store.js"
 import type { WatchEvent } from "../watch/events.js"
-import type { InformerSource } from "./source.js"
+import type { DropCounter } from "./drops.js"
 import type { UndecodableObjects } from "./undecodable.js"
 import type { WatchHealth } from "./watchHealth.js"
 
@@ -26,6 +26,27 @@ export interface ReflectorParts<A> {
   toServerJson(object: Live<A>): Live | undefined
 }
 
+/** What a reflector needs of its informer, which may have several. */
+export interface ReflectorOwner<A> {
+  readonly resourceName: string
+  readonly drops: DropCounter
+  readonly synced: boolean
+  /** Replaced and never changed, so that a listener can add or remove listeners. */
+  readonly listeners: ReadonlyArray<Listener<A>>
+  /** How many objects its reflectors hold together. */
+  size: number
+  /** A reflector is in the middle of a batch. */
+  applying: boolean
+  /** The highest version at which a namespace has left. One that returns must not show an earlier state. */
+  highestLeft: string | undefined
+  passesPluginFilters(change: Change<A>): boolean
+  /** Call this when a reflector has settled, or the namespaces have changed. */
+  checkSynced(): void
+  /** Has those who wait for a sync look again. */
+  wake(): void
+  endBatch(): void
+}
+
 /** Applies the events of one watch to its store, then notifies the informer's listeners. Nothing else writes to the store. */
 export class Reflector<A extends KubeObject> {
   readonly parts: ReflectorParts<A>
@@ -34,7 +55,7 @@ export class Reflector<A extends KubeObject> {
   /** The store has a snapshot, or the watch is of one namespace among several and has been refused. */
   settled = false
 
-  readonly #source: InformerSource<A>
+  readonly #owner: ReflectorOwner<A>
   /** The listeners as of the event being applied. One that is added meanwhile has its changes in the initial replay. */
   #recipients: ReadonlyArray<Listener<A>> = []
   #listCause: ListCause = "start"
@@ -43,38 +64,38 @@ export class Reflector<A extends KubeObject> {
   size = 0
   #sawRollback = false
 
-  constructor(source: InformerSource<A>, parts: ReflectorParts<A>) {
+  constructor(owner: ReflectorOwner<A>, parts: ReflectorParts<A>) {
     this.parts = parts
-    this.#source = source
+    this.#owner = owner
   }
 
   /** The hot path: takes the events that arrived together. */
   apply(events: ReadonlyArray<WatchEvent>): void {
     let received = false
-    this.#source.applying = true
+    this.#owner.applying = true
     for (const event of events) {
       this.#applyOne(event)
       received ||= event._tag !== "Failed"
     }
     if (received) this.parts.health.received()
-    this.#source.endBatch()
+    this.#owner.endBatch()
   }
 
   /** Stores an empty snapshot. Every object is announced as deleted, with its final state unknown. */
   clear(): void {
-    this.#recipients = this.#source.listeners
+    this.#recipients = this.#owner.listeners
     this.parts.store.apply({ _tag: "SnapshotStart", cause: "start", suspect: false }, this.#emit)
     this.parts.store.apply({ _tag: "SnapshotEnd", version: "", rollback: false }, this.#emit)
   }
 
   #resize(by: number): void {
     this.size += by
-    this.#source.size += by
+    this.#owner.size += by
   }
 
   #applyOne(event: WatchEvent): void {
-    const source = this.#source
-    const { drops } = source
+    const owner = this.#owner
+    const { drops } = owner
     const { health, undecodable, namespace } = this.parts
     const emitted = this.#emitted
     const previous = this.version
@@ -82,15 +103,15 @@ export class Reflector<A extends KubeObject> {
       // Set first, so that a listener can read the informer from its initial additions on.
       this.version = event.version
       this.settled = true
-      source.checkSynced()
-    } else if (event._tag === "SnapshotStart" && previous === undefined && source.synced) {
+      owner.checkSynced()
+    } else if (event._tag === "SnapshotStart" && previous === undefined && owner.synced) {
       // A store flags the objects of its first snapshot as initial, and those of a namespace that comes later are not.
       this.clear()
     }
-    this.#recipients = source.listeners
+    this.#recipients = owner.listeners
     this.parts.store.apply(event, this.#emit)
     for (const key of undecodable.after(event, this.#isStored))
-      for (const listener of source.listeners) listener.onUndecodable?.(key)
+      for (const listener of owner.listeners) listener.onUndecodable?.(key)
     switch (event._tag) {
       case "Added":
       case "Modified":
@@ -120,11 +141,11 @@ export class Reflector<A extends KubeObject> {
         break
       case "Failed":
         health.failed(event.error)
-        for (const listener of source.listeners) listener.onWatchError?.(namespace)
+        for (const listener of owner.listeners) listener.onWatchError?.(namespace)
         if (event.error._tag !== "Forbidden") break
         if (namespace !== undefined) this.settled = true
-        source.checkSynced()
-        source.wake()
+        owner.checkSynced()
+        owner.wake()
     }
   }
 
@@ -135,7 +156,7 @@ export class Reflector<A extends KubeObject> {
     if (change._tag === "Added") this.#resize(1)
     else if (change._tag === "Deleted") this.#resize(-1)
     if (change._tag === "Updated" && change.rollback && change.fromSnapshot) this.#sawRollback = true
-    const passedPluginFilters = this.#source.passesPluginFilters(change)
+    const passedPluginFilters = this.#owner.passesPluginFilters(change)
     for (const listener of this.#recipients) listener.onChange(change, passedPluginFilters)
   }
 
@@ -148,16 +169,16 @@ export class Reflector<A extends KubeObject> {
 
   #snapshotApplied(from: string | undefined, version: string, rollback: boolean): void {
     const { report, store, namespace } = this.parts
-    const resource = this.#source.resourceName
+    const resource = this.#owner.resourceName
     this.#sawRollback = false
-    if (rollback) this.#source.highestLeft = undefined
+    if (rollback) this.#owner.highestLeft = undefined
     this.#resize((store.size || store.replay().length) - this.size)
     if (from === undefined) report({ _tag: "Synced", resource, version, objects: this.size })
     else {
       if (rollback) report({ _tag: "RolledBack", resource, from, to: version })
       report({ _tag: "Relisted", resource, version, cause: this.#listCause })
     }
-    for (const listener of this.#source.listeners) listener.onSnapshot?.(rollback, namespace)
-    this.#source.wake()
+    for (const listener of this.#owner.listeners) listener.onSnapshot?.(rollback, namespace)
+    this.#owner.wake()
   }
 }

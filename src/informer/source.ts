@@ -5,8 +5,7 @@ import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import type { ConnectionService } from "../client/Connection.js"
-import { clusterOf } from "../client/cluster.js"
+import { type ClusterConnection, clusterOf } from "../client/cluster.js"
 import type { Change } from "../model/change.js"
 import type { Cluster } from "../model/cluster.js"
 import type { Health } from "../model/health.js"
@@ -20,12 +19,12 @@ import type { Listener, Namespaces, Source, Undecodable } from "../model/source.
 import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { Report } from "../plugin/reporter.js"
-import type { Indexer } from "../store/InformerStore.js"
+import type { Indexer } from "../store/store.js"
 import type { WatchOptions } from "../watch/events.js"
 import type { DropCounter } from "./drops.js"
 import { JoinedMap } from "./joinedMap.js"
 import type { ResyncSchedulerService } from "./ResyncScheduler.js"
-import { Reflector, type ReflectorParts } from "./reflector.js"
+import { Reflector, type ReflectorOwner, type ReflectorParts } from "./reflector.js"
 
 /** The parts of one running informer, which all of its watches share. */
 export interface SourceParts {
@@ -39,8 +38,8 @@ export interface SourceParts {
   readonly drops: DropCounter
 }
 
-/** A running informer behind the narrow `Source` interface, which documents most members. It joins its reflectors into one cache. */
-export class InformerSource<A extends KubeObject> implements Source<A> {
+/** A running informer, which joins its reflectors into one cache. Its two interfaces document most members. */
+export class InformerSource<A extends KubeObject> implements Source<A>, ReflectorOwner<A> {
   readonly resource: Id
   readonly resourceName: string
   readonly namespaces: Namespaces | undefined
@@ -54,19 +53,16 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   readonly members = new Map<string | undefined, Reflector<A>>()
   /** The indexes that were added after the start, which the store of a joining namespace needs too. */
   readonly addedIndexes = new Map<string, Indexer<A>>()
-  /** Replaced and never changed, so that a listener can add or remove listeners. */
   listeners: ReadonlyArray<Listener<A>> = []
   cluster: Cluster | undefined = undefined
   exit: Exit.Exit<never, InformerStopped> | undefined = undefined
-  /** The highest version at which a namespace has left. One that returns must not show an earlier state. */
   highestLeft: string | undefined = undefined
   synced = false
   size = 0
-  /** A reflector is in the middle of a batch. */
   applying = false
   readonly #parts: SourceParts
   /** The connection in whose health reports the informer shows, and whose namespace is its default. */
-  #connection: ConnectionService | undefined
+  #connection: ClusterConnection | undefined
   #progress = Effect.unsafeMakeLatch()
 
   constructor(parts: SourceParts, main: ReflectorParts<A>) {
@@ -110,12 +106,10 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
 
   readonly ready: Effect.Effect<void, InformerStopped> = this.until(() => this.synced)
 
-  /** Call this when a reflector has settled, or the namespaces have changed. */
   checkSynced(): void {
     this.synced ||= this.main.settled && [...this.members.values()].every(({ settled }) => settled)
   }
 
-  /** Has those who wait in `until` look again. */
   wake(): void {
     const progress = this.#progress
     this.#progress = Effect.unsafeMakeLatch()
@@ -145,14 +139,14 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   }
 
   /** Moves the informer to the health reports of a connection, or of none. */
-  reportTo(connection: ConnectionService | undefined): void {
+  reportTo(connection: ClusterConnection | undefined): void {
     if (this.#connection) clusterOf(this.#connection).informers.delete(this)
     this.#connection = connection
     if (connection) clusterOf(connection).informers.add(this)
   }
 
   /** The watch has named the connection that it reads a resource from. */
-  onWatch(resource: Id, connection: ConnectionService): void {
+  onWatch(resource: Id, connection: ClusterConnection): void {
     if (this.cluster !== undefined || this.exit !== undefined || resourceName(resource) !== this.resourceName) return
     this.cluster = clusterOf(connection)
     this.reportTo(connection)

@@ -4,8 +4,7 @@ import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import type { ConnectionService } from "../client/Connection.js"
-import { currentWatchObserver } from "../client/cluster.js"
+import { type ClusterConnection, currentWatchObserver } from "../client/cluster.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { pushStreamOf } from "../internal/push.js"
 import { firstToEnd } from "../internal/race.js"
@@ -26,10 +25,10 @@ import { GroupKey, type InformerWatchOptions, IntakeKey, watchSettingsOf } from 
 import { WatchStream } from "../watch/WatchStream.js"
 import { Client } from "../writes/Client.js"
 import { DropCounter } from "./drops.js"
-import type { Options, Requirements } from "./Informer.js"
 import { resolveNamespaces } from "./namespaces.js"
 import { ResyncScheduler } from "./ResyncScheduler.js"
 import { Reflector, type ReflectorParts } from "./reflector.js"
+import type { Options, Requirements } from "./service.js"
 import { InformerSource } from "./source.js"
 import { UndecodableObjects } from "./undecodable.js"
 import { scopeLastHeard, WatchHealth } from "./watchHealth.js"
@@ -165,7 +164,7 @@ export const start = <A extends KubeObject, I extends KubeObject>(
       decoder.transforms && !resource.metadataOnly
         ? viewOfCache(resource, [...plugins, options.transform], decoder, cache)
         : undefined
-    const onWatch = (watched: Id, connection: ConnectionService): void => {
+    const onWatch = (watched: Id, connection: ClusterConnection): void => {
       source.onWatch(watched, connection)
       if (view !== undefined) source.cluster?.writes.views.open(view)
     }

@@ -10,15 +10,13 @@ import type { InformerStopped, SubscriberOverflow } from "../model/informerError
 import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Source } from "../model/source.js"
-import type { Informer, SubscribeOptions } from "./Informer.js"
 import { attach, type ResolvedListenOptions } from "./listener.js"
+import type { Informer, SubscribeOptions } from "./service.js"
 import { Subscriber } from "./subscriber.js"
 
 const DEFAULT_BUFFER = 4096
 
-/** Where an informer keeps its source, in a field that `{ ...informer }` copies. */
-export const SourceKey: unique symbol = Symbol.for("effect-kube/Informer/source")
-
+/** On the Stream and not on the informer, so that a wrapper of `subscribe`, which makes a new Stream, is never bypassed. */
 const ListenOptionsKey: unique symbol = Symbol.for("effect-kube/Informer/listenOptions")
 
 type Resolved<A extends KubeObject> = Either.Either<ResolvedListenOptions<A>, InvalidInput>

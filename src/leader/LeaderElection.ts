@@ -1,7 +1,6 @@
 import * as Cause from "effect/Cause"
 import * as Data from "effect/Data"
 import * as Deferred from "effect/Deferred"
-import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
@@ -21,23 +20,9 @@ import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
 import { type Announce, type Loss, makeElector } from "./elector.js"
 import { gaugeOfLease } from "./gauge.js"
-import { settingsOf } from "./settings.js"
+import { type Options, settingsOf } from "./settings.js"
 
-/** Options for {@link run}. They must satisfy `leaseDuration > renewDeadline > 1.2 × retryPeriod`. */
-export interface Options {
-  /** The Lease's name. Processes that use the same Lease take turns. */
-  readonly name: string
-  /** The Lease's namespace. Defaults to the connection's. */
-  readonly namespace?: string | undefined
-  /** What to call this process in the Lease, such as its Pod's name. A UUID is always added. Defaults to `name`. */
-  readonly identity?: string | undefined
-  /** How long rivals wait for a silent leader, rounded up to whole seconds. Defaults to 15 seconds. */
-  readonly leaseDuration?: Duration.DurationInput | undefined
-  /** How long the leader works on after sending its last good renewal. Defaults to 10 seconds. */
-  readonly renewDeadline?: Duration.DurationInput | undefined
-  /** How often the leader renews. A candidate tries every 1 to 2.2 of these. Defaults to 2 seconds. */
-  readonly retryPeriod?: Duration.DurationInput | undefined
-}
+export type { Options } from "./settings.js"
 
 /** This process no longer leads, and its work has been interrupted and has ended. Exit, or run for election again. */
 export class LeadershipLost extends Data.TaggedError("LeadershipLost")<{

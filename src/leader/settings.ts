@@ -3,7 +3,22 @@ import * as Either from "effect/Either"
 import { checkDuration } from "../model/duration.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isSubdomain } from "../model/selectors.js"
-import type { Options } from "./LeaderElection.js"
+
+/** Options for `LeaderElection.run`. They must satisfy `leaseDuration > renewDeadline > 1.2 × retryPeriod`. */
+export interface Options {
+  /** The Lease's name. Processes that use the same Lease take turns. */
+  readonly name: string
+  /** The Lease's namespace. Defaults to the connection's. */
+  readonly namespace?: string | undefined
+  /** What to call this process in the Lease, such as its Pod's name. A UUID is always added. Defaults to `name`. */
+  readonly identity?: string | undefined
+  /** How long rivals wait for a silent leader, rounded up to whole seconds. Defaults to 15 seconds. */
+  readonly leaseDuration?: Duration.DurationInput | undefined
+  /** How long the leader works on after sending its last good renewal. Defaults to 10 seconds. */
+  readonly renewDeadline?: Duration.DurationInput | undefined
+  /** How often the leader renews. A candidate tries every 1 to 2.2 of these. Defaults to 2 seconds. */
+  readonly retryPeriod?: Duration.DurationInput | undefined
+}
 
 /** Checked options, with defaults filled in and times in milliseconds. */
 export interface Settings {

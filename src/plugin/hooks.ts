@@ -7,8 +7,8 @@ import { describeThrownOn } from "../model/guardedCodec.js"
 import { type ClientError, PluginError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import type { LifecycleEvent, Plugin, ReconcileInfo } from "./Plugin.js"
 import { measureRequest, telemetry } from "./telemetry.js"
+import type { LifecycleEvent, Plugin, ReconcileInfo } from "./types.js"
 
 type Send = (request: ApiRequest) => Effect.Effect<ApiResponse, ClientError>
 

@@ -1,6 +1,6 @@
 import { counter, type InheritedLabels, type Meter } from "../edition/effect3/metrics.js"
 import type { ClientError } from "../model/KubeError.js"
-import type { DropReason, ListCause } from "./Plugin.js"
+import type { DropReason, ListCause } from "./types.js"
 
 const CAUSES: ReadonlyArray<ListCause> = [
   "expired",

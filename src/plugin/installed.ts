@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { globalValue } from "effect/GlobalValue"
 import { servicesIn } from "../edition/effect3/runtime.js"
 import { type Composed, compose } from "./hooks.js"
-import type { Plugin } from "./Plugin.js"
+import type { Plugin } from "./types.js"
 
 // Plugins come from two places. Those of a `Plugin.layer` run for everything that it is provided to. Those of
 // `Kube.layer({ plugins })` belong to that one cluster, so they do not reach another that is built or used inside it.

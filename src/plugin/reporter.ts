@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { firstToEnd } from "../internal/race.js"
 import { Hooks } from "./installed.js"
-import type { LifecycleEvent } from "./Plugin.js"
+import type { LifecycleEvent } from "./types.js"
 
 export type Report = (event: LifecycleEvent) => void
 

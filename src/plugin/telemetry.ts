@@ -9,7 +9,7 @@ import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import { type InformerCounters, informerCounters } from "./informerCounters.js"
-import type { LifecycleEvent, Plugin } from "./Plugin.js"
+import type { LifecycleEvent, Plugin } from "./types.js"
 
 const codeOf = (exit: Exit.Exit<ApiResponse, ClientError>): string => {
   if (Exit.isSuccess(exit)) return String(exit.value.status)

@@ -12,21 +12,14 @@ import { scopeGauges } from "../internal/gauges.js"
 import { currentForcedStop } from "../internal/stopping.js"
 import { stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
-import type * as LeaderElection from "../leader/LeaderElection.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
 import { gaugesOfSharding } from "./gauges.js"
 import { makeReplica, type Replica } from "./replica.js"
-import { shardingSettingsOf } from "./settings.js"
+import { type Options, shardingSettingsOf } from "./settings.js"
 
-/** Options for {@link run}. The times apply to each Lease as they do in an election. */
-export interface Options extends LeaderElection.Options {
-  /** Replicas with the same name and namespace share the keys. It begins the Leases' names, and has at most 63 characters. */
-  readonly name: string
-  /** How many shards the keys fall into, from 1 to 1,024. Replicas past this number only stand by. */
-  readonly shards: number
-}
+export type { Options } from "./settings.js"
 
 /**
  * Runs `work` beside the replica until it ends or the caller is interrupted, and then stops both.

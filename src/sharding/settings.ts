@@ -1,8 +1,16 @@
 import * as Either from "effect/Either"
+import type * as LeaderElection from "../leader/LeaderElection.js"
 import { type Settings, settingsOf } from "../leader/settings.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { marksOf, memberLeaseName } from "./format.js"
-import type { Options } from "./Sharding.js"
+
+/** Options for `Sharding.run`. The times apply to each Lease as they do in an election. */
+export interface Options extends LeaderElection.Options {
+  /** Replicas with the same name and namespace share the keys. It begins the Leases' names, and has at most 63 characters. */
+  readonly name: string
+  /** How many shards the keys fall into, from 1 to 1,024. Replicas past this number only stand by. */
+  readonly shards: number
+}
 
 /** Checked options. `name` is the sharding's, from which the Leases' names are made. */
 export interface ShardingSettings extends Settings {

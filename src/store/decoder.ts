@@ -10,8 +10,8 @@ import { asJson, resourceName } from "../model/resources.js"
 import { type Composed, IDENTITY_CHANGED, keepsIdentity } from "../plugin/hooks.js"
 import type { WatchItem } from "../watch/events.js"
 import type { Intake } from "../watch/items.js"
-import type { Store } from "./InformerStore.js"
 import { FrozenItem, PrivateItem, privateIntake, SharingIntake } from "./intake.js"
+import type { Store } from "./store.js"
 
 /** Takes the server's JSON to what is stored: plugins' transforms, then the Schema, then the informer's transform. */
 export interface Decoder<A> {

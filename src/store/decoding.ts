@@ -5,9 +5,8 @@ import type { KubeObject, Live } from "../model/object.js"
 import type { WatchEvent } from "../watch/events.js"
 import { objectOf } from "../watch/items.js"
 import type { Decoder } from "./decoder.js"
-import type { Store } from "./InformerStore.js"
 import { FrozenItem } from "./intake.js"
-import { spreadableStore } from "./spreadable.js"
+import { type Store, spreadableStore } from "./store.js"
 
 type Emit<A> = (change: Change<A>) => void
 type ObjectEvent = Extract<WatchEvent, { readonly inSnapshot: boolean }>

@@ -9,8 +9,8 @@ import { resourceName } from "../model/resources.js"
 import { compare } from "../model/Version.js"
 import type { WatchEvent, WatchItem } from "../watch/events.js"
 import { objectOf, textOrEmpty } from "../watch/items.js"
-import type { Indexer, Store } from "./InformerStore.js"
 import { Index } from "./indexes.js"
+import type { Indexer, Store } from "./store.js"
 
 type Emit<A> = (change: Change<A>) => void
 

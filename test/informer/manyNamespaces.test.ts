@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest"
 import { Effect, Queue, Stream } from "effect"
 import { Client, Controller, Informer } from "effect-kube"
-import { SourceKey } from "../../src/informer/subscription.js"
+import { SourceKey } from "../../src/informer/service.js"
 import { advance, ConfigMap, create, names, onCluster } from "../support/watching.js"
 
 const namespaces = Array.from({ length: 50 }, (_, n) => `n${n}`)

@@ -1,4 +1,5 @@
-import { isRecord, type JsonRecord } from "../../internal/json.js"
+import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
+import type { Labels } from "../../model/selectors.js"
 import { Refusal } from "./refusals.js"
 
 export interface Metadata {
@@ -93,3 +94,18 @@ export const sortKeys = (value: unknown, rename: (key: string) => string = Strin
 
 /** Formats a time as `metav1.Time`. */
 export const timestamp = (epochMillis: number): string => `${new Date(epochMillis).toISOString().slice(0, 19)}Z`
+
+export const stringsOf = (json: unknown): Record<string, string> =>
+  Object.fromEntries(Object.entries(recordOf(sortKeys(json))).map(([key, value]) => [key, String(value)]))
+
+/** Reads a `LabelSelector` out of an object that nothing has validated. */
+export const labelsOf = (selector: unknown): Labels => ({
+  selector: {
+    matchLabels: stringsOf(at(selector, "matchLabels")),
+    matchExpressions: listOf(at(selector, "matchExpressions")).map((expression) => ({
+      key: stringAt(expression, "key") ?? "",
+      operator: stringAt(expression, "operator") ?? "",
+      values: listOf(at(expression, "values")).map(String),
+    })),
+  },
+})

@@ -8,10 +8,9 @@ import type { Registration } from "../../webhook/registration.js"
 import type { Served } from "./catalog.js"
 import { convert } from "./conversion.js"
 import { withDefaults } from "./defaults.js"
-import { type Document, listOf, toDocument } from "./document.js"
+import { type Document, labelsOf, listOf, toDocument } from "./document.js"
 import { jsonPatch } from "./patches.js"
 import { Refusal } from "./refusals.js"
-import { labelsOf } from "./scale.js"
 import type { Storage } from "./storage.js"
 
 /** An admission hook, as the server knows it. */

@@ -1,28 +1,13 @@
 import * as Either from "effect/Either"
-import { at, type JsonRecord, stringAt } from "../../internal/json.js"
-import { formatLabels, type Labels, parseLabels } from "../../model/selectors.js"
+import { at, type JsonRecord } from "../../internal/json.js"
+import { formatLabels, parseLabels } from "../../model/selectors.js"
 import type { Call } from "./call.js"
 import type { ScalePaths, Served } from "./catalog.js"
-import { type Document, listOf, recordOf, sortKeys, toDocument } from "./document.js"
+import { type Document, labelsOf, recordOf, stringsOf, toDocument } from "./document.js"
 import { jsonPatch, mergePatch } from "./patches.js"
 import { cause, conflict, invalid, Refusal } from "./refusals.js"
 
 const APPLY = "application/apply-patch+yaml"
-
-const stringsOf = (json: unknown): Record<string, string> =>
-  Object.fromEntries(Object.entries(recordOf(sortKeys(json))).map(([key, value]) => [key, String(value)]))
-
-/** Reads a `LabelSelector` out of an object that nothing has validated. */
-export const labelsOf = (selector: unknown): Labels => ({
-  selector: {
-    matchLabels: stringsOf(at(selector, "matchLabels")),
-    matchExpressions: listOf(at(selector, "matchExpressions")).map((expression) => ({
-      key: stringAt(expression, "key") ?? "",
-      operator: stringAt(expression, "operator") ?? "",
-      values: listOf(at(expression, "values")).map(String),
-    })),
-  },
-})
 
 /** A custom resource keeps its selector as text, and a ReplicationController as a map of labels. */
 const selectorText = (served: Served, selector: unknown): unknown => {

@@ -8,10 +8,10 @@ import type { LoggedRequest } from "../requests.js"
 import type { Settings } from "../server/apiServer.js"
 import type { Call } from "../server/call.js"
 import type { Commit } from "../server/storage.js"
+import { type Aim, currentAim } from "./aims.js"
 import type { Dice } from "./dice.js"
 import type { Journal } from "./journal.js"
 import type { Loop } from "./loop.js"
-import { type Aim, currentAim } from "./successors.js"
 
 /** The client of `setup` and of the checks. It meets no fault and no latency. */
 export const OBSERVER = "scenario"

@@ -12,12 +12,12 @@ import * as Kube from "../../Kube.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 import { Client } from "../../writes/Client.js"
 import { makeHttpClient } from "../http.js"
+import { withAims } from "./aims.js"
 import type { Dice } from "./dice.js"
 import type { Journal } from "./journal.js"
 import type { Loop } from "./loop.js"
 import type { Scenario } from "./scenario.js"
 import type { Secrets } from "./secrets.js"
-import { withAims } from "./successors.js"
 import { OBSERVER, type Wire } from "./wire.js"
 
 /** What all parts of one run share. */

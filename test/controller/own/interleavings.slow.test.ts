@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises"
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, FastCheck as fc, TestClock } from "effect"
 import { Fault } from "effect-kube/testing"
-import { SourceKey } from "../../../src/informer/subscription.js"
+import { SourceKey } from "../../../src/informer/service.js"
 import { advance, ConfigMap, create, edit, onCluster, patch, remove } from "../../support/watching.js"
 import { MODES, stage } from "./stage.js"
 

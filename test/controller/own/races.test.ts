@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Effect, Fiber } from "effect"
 import { Fault } from "effect-kube/testing"
-import { SourceKey } from "../../../src/informer/subscription.js"
+import { SourceKey } from "../../../src/informer/service.js"
 import { advance, ConfigMap, create, edit, onCluster, record, remove, told } from "../../support/watching.js"
 import { MODES, outage, release, stage, WRITE } from "./stage.js"
 

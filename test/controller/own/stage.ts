@@ -2,7 +2,7 @@ import { Effect, Fiber, Option } from "effect"
 import { Client, Informer, Kinds } from "effect-kube"
 import { Fault, TestCluster } from "effect-kube/testing"
 import { OwnWriter } from "../../../src/controller/own/writer.js"
-import { SourceKey } from "../../../src/informer/subscription.js"
+import { SourceKey } from "../../../src/informer/service.js"
 import { advance, ConfigMap } from "../../support/watching.js"
 
 /** Matches the writes that count, and not the dry run before a stamp. */

@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { Client, Conditions, Kinds } from "effect-kube"
-import { aimedAt } from "../../../src/testing/simulation/successors.js"
+import { aimedAt } from "../../../src/testing/simulation/aims.js"
 import { OBSERVER } from "../../../src/testing/simulation/wire.js"
 import { CurrentWorld, currentActor } from "../../../src/testing/simulation/world.js"
 import { oneOf } from "./chance.js"

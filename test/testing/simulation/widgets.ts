@@ -1,7 +1,7 @@
 import { Effect, Layer, Option, Random } from "effect"
 import { Client, Conditions, Controller, Filter, Informer, Kinds } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
-import { aimedAt } from "../../../src/testing/simulation/successors.js"
+import { aimedAt } from "../../../src/testing/simulation/aims.js"
 import { Audit } from "./audit.js"
 import { calculator, compute } from "./cpu.js"
 import { NAMES } from "./definition.js"
