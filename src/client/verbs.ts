@@ -6,7 +6,7 @@ import { guardedCodec } from "../model/guardedCodec.js"
 import { type ClientError, DecodeError } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
-import { adopt, resourceName } from "../model/resources.js"
+import { fillInKind, resourceName } from "../model/resources.js"
 import { parseJson } from "./body.js"
 import type { ConnectionService } from "./Connection.js"
 import { clusterOf } from "./cluster.js"
@@ -36,7 +36,7 @@ export const decode = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
   json: unknown,
 ): Either.Either<Live<A>, DecodeError> => {
-  const object = adopt<I>(resource, json)
+  const object = fillInKind<I>(resource, json)
   const fail = (detail: string): DecodeError =>
     new DecodeError({ resource: resourceName(resource), key: object && keyOf(object), detail })
   if (object === undefined) return Either.left(fail("the response is not an object"))

@@ -17,7 +17,7 @@ export const asJson = <J extends KubeObject>(resource: Id): Resource<J> => ({
  * Takes parsed JSON as an object of the resource, filling in the kind that lists of built-in kinds leave out.
  * A server may ignore the request for metadata alone, so the rest is cut off here.
  */
-export const adopt = <I>(resource: Id, json: unknown): Live<I> | undefined => {
+export const fillInKind = <I>(resource: Id, json: unknown): Live<I> | undefined => {
   if (!isRecord(json)) return undefined
   const object = resource.metadataOnly
     ? { kind: "PartialObjectMetadata", apiVersion: "meta.k8s.io/v1", metadata: json.metadata }

@@ -11,7 +11,7 @@ import type { InformerStopped } from "./informerErrors.js"
 import type { DecodeError } from "./KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "./object.js"
 import type { Id } from "./Resource.js"
-import { adopt } from "./resources.js"
+import { fillInKind } from "./resources.js"
 import type { Fields, Labels } from "./selectors.js"
 
 /** The namespaces of one informer: a fixed list, a Stream of whole lists, or the Namespaces that have some labels. */
@@ -109,6 +109,6 @@ export const fromServerJson = <A extends KubeObject>(source: Source<A>, json: Li
   if (!resource.metadataOnly && (json.apiVersion !== resource.apiVersion || json.kind !== resource.kind))
     return undefined
   // The caller of the write gets the response too, and may change it.
-  const copy = adopt<KubeObject>(resource, cloneJson(json))
+  const copy = fillInKind<KubeObject>(resource, cloneJson(json))
   return copy && Either.getOrUndefined(source.prepare(copy))
 }

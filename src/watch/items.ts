@@ -1,7 +1,7 @@
 import { isRecord } from "../internal/json.js"
 import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { adopt } from "../model/resources.js"
+import { fillInKind } from "../model/resources.js"
 import type { WatchEvent, WatchItem } from "./events.js"
 
 /** How an informer has objects read, when no other code stands between the watch and its store. */
@@ -45,7 +45,7 @@ export const parsedItem = <I>(options: ItemOptions, json: unknown): WatchItem<I>
     const { managedFields: _, ...metadata } = json.metadata
     json.metadata = metadata
   }
-  const object = adopt<I>(options.resource, json)
+  const object = fillInKind<I>(options.resource, json)
   if (object === undefined || textOrEmpty(object.metadata.name) === "") return undefined
   return options.intake?.itemOf(object) ?? new ParsedItem(object)
 }

@@ -10,7 +10,7 @@ import type { ApiRequest } from "../model/api.js"
 import type { ReadVerb } from "../model/cluster.js"
 import { type ClientError, NotFound } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
-import { adopt, resourceName } from "../model/resources.js"
+import { fillInKind, resourceName } from "../model/resources.js"
 import { formatFields } from "../model/selectors.js"
 import { cachesOf } from "./caches.js"
 
@@ -63,7 +63,7 @@ const readInVersion = (
         Effect.map((json) => {
           // An aggregated API may ignore the field selector.
           const isIt = (item: unknown): boolean => stringAt(item, "metadata", "name") === name
-          return adopt<Live>(resource, verb === "list" ? [at(json, "items")].flat().find(isIt) : json)
+          return fillInKind<Live>(resource, verb === "list" ? [at(json, "items")].flat().find(isIt) : json)
         }),
       )
     const remember = (verb: ReadVerb): void => {
