@@ -36,6 +36,11 @@ export interface CreateOptions extends WriteOptions {
    * live object controls the child, or if it would create a child of an owner that is being deleted in the foreground.
    */
   readonly owner?: Live | undefined
+  /**
+   * The manifest names `owner` by the labels of a remote child, and gets no owner reference.
+   * @internal
+   */
+  readonly remote?: boolean | undefined
 }
 
 /** Options for `update` and `patch`. */

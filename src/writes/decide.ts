@@ -1,6 +1,7 @@
 // The next step of one write, from what is known of the object. It joins the decisions on identity and on ownership.
 import * as Either from "effect/Either"
 import type { ApiRequest } from "../model/api.js"
+import { remoteOwnerOf } from "../model/childLabels.js"
 import type { ClientError } from "../model/KubeError.js"
 import * as Owner from "../model/Owner.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
@@ -74,7 +75,7 @@ const send = ({ kind, request, identity }: Plan, body: unknown, stored: Stored |
   }
 }
 
-const withoutReference = <A extends KubeObject>(object: A, uid: string): A => {
+export const withoutReference = <A extends KubeObject>(object: A, uid: string): A => {
   const { ownerReferences = [], ...metadata } = object.metadata ?? {}
   const others = ownerReferences.filter((reference) => reference.uid !== uid)
   return { ...object, metadata: others.length > 0 ? { ...metadata, ownerReferences: others } : metadata }
@@ -105,7 +106,7 @@ const isUsable = ({ kind, request, identity, owned }: Plan, stored: Stored): boo
   if (identity !== undefined && metadata?.uid !== identity.uid) return false
   if (version !== undefined && metadata?.resourceVersion !== version) return false
   // A transform may have cut the owner references, and the record of who has written the object.
-  return owned === undefined || stored === "absent" || Owner.controllerOf(stored) !== undefined
+  return owned === undefined || stored === "absent" || (Owner.controllerOf(stored) ?? remoteOwnerOf(stored)) !== undefined
 }
 
 export const decide = (plan: Plan, { stored, fresh, owners }: Facts): Step => {

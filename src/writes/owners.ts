@@ -7,9 +7,9 @@ import type { ApiRequest } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"
 import * as Resource from "../model/Resource.js"
-import { groupOf, refersTo } from "../model/references.js"
+import { groupOf, type OwnerName, refersTo } from "../model/references.js"
 import type { Caches } from "./caches.js"
-import type { OwnedWrite, OwnerName, OwnerState } from "./ownership.js"
+import type { OwnedWrite, OwnerState } from "./ownership.js"
 import { metadataOf, readIfAllowed } from "./read.js"
 
 /** The owner in hand may be from before its deletion began, so the caches are asked too. */
@@ -58,8 +58,9 @@ export const lookUp = (
     const isNamesake = refersTo(reference, owner)
     const mustAsk = isNamesake && reference.uid !== owner.metadata.uid
     const resource = caches.resourceOf(reference) ?? (mustAsk ? yield* discover(client, request, reference) : undefined)
-    if (resource === undefined || (resource.namespaced && request.namespace === undefined)) return "unknown"
-    const place = { name: reference.name, namespace: resource.namespaced ? request.namespace : undefined }
+    const { name, namespace = request.namespace } = reference
+    if (resource === undefined || (resource.namespaced && namespace === undefined)) return "unknown"
+    const place = { name, namespace: resource.namespaced ? namespace : undefined }
     if (!isNamesake && caches.copiesOf(reference, keyOf(place), reference.uid).length > 0) return "live"
     const live = yield* readIfAllowed(client, metadataOf({ ...place, resource }))
     if (live === "forbidden") return "unknown"

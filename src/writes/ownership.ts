@@ -1,15 +1,14 @@
 // What a write with `{ owner }` may do to the object that has the child's name.
 import { at, isRecord } from "../internal/json.js"
+import { remoteOwnerOf } from "../model/childLabels.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { OwnerReference } from "../model/MetaV1.js"
 import { controllerOf } from "../model/Owner.js"
 import { keyOf, type Live } from "../model/object.js"
-import { refersTo } from "../model/references.js"
+import { type OwnerName, refersTo } from "../model/references.js"
 
 /** What a look at an owner has shown. It is `"unknown"` if its resource is not known, or it may not be read. */
 export type OwnerState = "live" | "deleting" | "gone" | "unknown"
-
-export type OwnerName = Pick<OwnerReference, "apiVersion" | "kind" | "name" | "uid">
 
 export interface OwnedWrite {
   /** The child's kind. */
@@ -19,6 +18,8 @@ export interface OwnedWrite {
   readonly deletion: ReadonlyArray<string> | undefined
   readonly manager: string | undefined
   readonly adopt: boolean
+  /** The child names its owner by labels, and gets no owner reference. */
+  readonly remote: boolean
 }
 
 export type OwnershipDecision =
@@ -68,12 +69,24 @@ const isAppliedBy = (manager: string | undefined, { uid }: OwnerReference, child
 
 /** `child` is `undefined` if no object has the name. `states` holds the owners that have been looked up, by uid. */
 export const decideOwnership = (
-  { kind, owner, deletion, manager, adopt }: OwnedWrite,
+  { kind, owner, deletion, manager, adopt, remote }: OwnedWrite,
   child: Live | undefined,
   states: ReadonlyMap<string, OwnerState>,
 ): OwnershipDecision => {
   const send: OwnershipDecision = { _tag: deletion?.includes("orphan") ? "Orphan" : "Send" }
+  const ownState = deletion === undefined ? states.get(owner.metadata.uid) : "deleting"
+  const lookUpOwner = (): OwnershipDecision => ({
+    _tag: "LookUp",
+    owner: { ...owner.metadata, apiVersion: owner.apiVersion, kind: owner.kind },
+  })
+  /** No garbage collector would remove a remote child that came after its owner's cleanup, as by a stale cache. */
+  const sendRemote = (): OwnershipDecision => {
+    if (ownState === undefined) return lookUpOwner()
+    const isStale = deletion === undefined && (ownState === "gone" || ownState === "deleting")
+    return isStale ? refuseQuietly(owner, "is being deleted, and gets no new child") : send
+  }
   if (child === undefined) {
+    if (remote) return sendRemote()
     if (!deletion?.includes("foregroundDeletion")) return send
     // Each collected child would come back, and the deletion would never end.
     return refuseQuietly(owner, "is being deleted in the foreground, which a new child would hold up")
@@ -84,24 +97,25 @@ export const decideOwnership = (
   })
 
   if (child.metadata.uid === owner.metadata.uid) return refuse("which is that same object")
-  const controller = controllerOf(child)
+  const reference = controllerOf(child)
+  const controller: OwnerName | undefined = reference ?? remoteOwnerOf(child)
   if (controller?.uid === owner.metadata.uid) return send
   if (controller !== undefined) {
-    const state = states.get(controller.uid)
+    // Without a new reference in its place, the child would be collected with its old controller.
+    const state = remote && reference ? "live" : states.get(controller.uid)
     if (state === undefined) return { _tag: "LookUp", owner: controller }
     // Another uid of the same name is usually the earlier one, but the copy in hand may be the one that is gone.
     if (state !== "gone" && !(state === "unknown" && refersTo(controller, owner)))
-      return refuse(`which ${controller.kind} ${controller.name} controls`)
-    if (send._tag === "Orphan" || isAppliedBy(manager, controller, child)) return send
-    return { _tag: "Replace", reference: controller }
+      return refuse(`which ${controller.kind} ${keyOf(controller)} controls`)
   }
+  if (reference !== undefined)
+    return send._tag === "Orphan" || isAppliedBy(manager, reference, child) ? send : { _tag: "Replace", reference }
 
   // The child's watch may be ahead of the owner's, so the server is asked before an adoption, as a ReplicaSet's controller does.
-  const state = deletion === undefined ? states.get(owner.metadata.uid) : "deleting"
-  if (state === undefined)
-    return { _tag: "LookUp", owner: { ...owner.metadata, apiVersion: owner.apiVersion, kind: owner.kind } }
+  if (ownState === undefined) return lookUpOwner()
   const mayTake = adopt || hasWritten(manager, child)
-  if (state === "gone" || state === "deleting") {
+  if (mayTake && remote) return sendRemote()
+  if (ownState === "gone" || ownState === "deleting") {
     // An orphaned child that had no field but the reference shows no sign of its maker.
     return mayTake
       ? { _tag: "Orphan" }

@@ -51,7 +51,7 @@ const complete = (
   resource: Id,
   manifest: unknown,
   defaultNamespace: string,
-  owner: Live | undefined,
+  { owner, remote }: Options = {},
 ): Either.Either<{ readonly body: KubeObject; readonly target: Target }, InvalidInput> =>
   Either.gen(function* () {
     const refuse = (field: string, detail: string) => Either.left(new InvalidInput({ field, detail }))
@@ -69,7 +69,7 @@ const complete = (
       kind: manifest.kind ?? resource.kind,
       metadata: namespace === undefined ? metadata : { ...metadata, namespace },
     }
-    const body = owner ? yield* Owner.set(object, owner) : object
+    const body = owner && !remote ? yield* Owner.set(object, owner) : object
     return { body, target: { resource, namespace, name: metadata.name } }
   })
 
@@ -94,7 +94,7 @@ export const withWrites = ({ send, ...verbs }: Verbs, hooks: Composed): ClientSe
     manifest: unknown,
     options: Options | undefined,
   ): Effect.Effect<Live<A>, ClientError> =>
-    Effect.suspend(() => complete(resource, manifest, verbs.connection.namespace, options?.owner)).pipe(
+    Effect.suspend(() => complete(resource, manifest, verbs.connection.namespace, options)).pipe(
       Effect.flatMap(({ body, target }) => submit(kind, target, body, body, options)),
       Effect.flatMap(({ json }) => decode(resource, json)),
     )

@@ -37,6 +37,7 @@ export interface Intent {
   readonly ref: unknown
   readonly owner?: Live | undefined
   readonly adopt?: boolean | undefined
+  readonly remote?: boolean | undefined
   readonly force?: boolean | undefined
   readonly claim?: boolean | undefined
   /** For a delete. */
@@ -128,7 +129,7 @@ const withDefaults = (
 /** Sends a write if it is allowed, and only to the object that it is for. */
 export const write = (client: Reader, sendAsIs: Send, intent: Intent): Effect.Effect<Answer, ClientError> =>
   Effect.gen(function* () {
-    const { kind, owner, adopt = false, claim = false } = intent
+    const { kind, owner, adopt = false, remote = false, claim = false } = intent
     const cluster = clusterOf(client.connection)
     const writer = yield* FiberRef.get(currentWriter)
     const subject = writer && (yield* writer.subject)
@@ -157,7 +158,7 @@ export const write = (client: Reader, sendAsIs: Send, intent: Intent): Effect.Ef
         ? plan
         : {
             ...plan,
-            owned: { kind: request.resource.kind, owner, deletion: deletionOf(caches, owner), manager, adopt },
+            owned: { kind: request.resource.kind, owner, deletion: deletionOf(caches, owner), manager, adopt, remote },
           }
     const loop = run(client, planWith, send)
     // Writes that each rest on the object's version would otherwise keep making each other conflict.

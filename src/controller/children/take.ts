@@ -1,0 +1,48 @@
+// Taking an object that exists as a member without applying a manifest to it.
+import * as Effect from "effect/Effect"
+import type { ClientService } from "../../client/service.js"
+import type { ClientError } from "../../model/KubeError.js"
+import * as Owner from "../../model/Owner.js"
+import type { KubeObject, Live } from "../../model/object.js"
+import { asJson } from "../../model/resources.js"
+import { cachesOf } from "../../writes/caches.js"
+import { withoutReference } from "../../writes/decide.js"
+import { deletionOf, lookUp } from "../../writes/owners.js"
+import { decideOwnership, type OwnerState, type OwnershipDecision } from "../../writes/ownership.js"
+import { asMember, type Membership } from "./membership.js"
+
+/** Fails unless an apply with this owner would be allowed to take the object. */
+export const mayTake = (
+  client: ClientService,
+  { controller, set, owner }: Membership,
+  stored: Live,
+): Effect.Effect<OwnershipDecision, ClientError> =>
+  Effect.gen(function* () {
+    const { resource, adopt = false } = set
+    const caches = yield* cachesOf(client)
+    const deletion = deletionOf(caches, owner)
+    const owned = { kind: resource.kind, owner, deletion, manager: controller, adopt, remote: Boolean(set.remote) }
+    const states = new Map<string, OwnerState>()
+    while (true) {
+      const decision = decideOwnership(owned, stored, states)
+      if (decision._tag === "Refuse") return yield* decision.error
+      if (decision._tag !== "LookUp") return decision
+      const request = { verb: "patch", resource, namespace: stored.metadata.namespace } as const
+      states.set(decision.owner.uid, yield* lookUp(client, caches, request, owner, decision.owner))
+    }
+  })
+
+/**
+ * Gives an object a member's labels and owner, and changes nothing else. It is a merge patch, since an apply would
+ * remove whatever this controller has applied to it before, such as a password.
+ */
+export const take = (client: ClientService, membership: Membership, stored: Live): Effect.Effect<Live, ClientError> =>
+  Effect.gen(function* () {
+    const { set, owner } = membership
+    const decision = yield* mayTake(client, membership, stored)
+    if (decision._tag === "Orphan" || stored.metadata.deletionTimestamp) return stored
+    const free = withoutReference(stored, decision._tag === "Replace" ? decision.reference.uid : owner.metadata.uid)
+    const { ownerReferences = [], uid, resourceVersion } = (set.remote ? free : yield* Owner.set(free, owner)).metadata
+    const metadata = asMember(membership, { ownerReferences, uid, resourceVersion })
+    return yield* client.patch(asJson<KubeObject>(set.resource), stored, { type: "merge", body: { metadata } })
+  })
