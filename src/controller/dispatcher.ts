@@ -8,6 +8,7 @@ import { firstToEnd } from "../internal/race.js"
 import { currentForcedStop, runShutdownStep } from "../internal/stopping.js"
 import { sleep } from "../internal/time.js"
 import type { ControllerHealth } from "../model/health.js"
+import type { Gate } from "./gate.js"
 import type { ControllerMetrics } from "./metrics.js"
 import type { ResolvedOptions } from "./options.js"
 import { type ReconcileRequest, type ReconcileResult, WorkQueue } from "./queue.js"
@@ -16,13 +17,6 @@ import { type ReconcileRequest, type ReconcileResult, WorkQueue } from "./queue.
 const TIME_SLICE = 10
 /** The same as a count, for edge workers, whose clock stands still while code runs. */
 const STARTS_PER_SLICE = 64
-
-/** Says which keys may run in this process. */
-export interface Gate {
-  admits(key: string): boolean
-  /** A key was due, or was going to be, and is not admitted. */
-  onRefused(key: string): void
-}
 
 /** Gives due keys to workers. */
 export class Dispatcher {

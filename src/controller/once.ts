@@ -18,7 +18,7 @@ import { isOwnerDeleting } from "../writes/ownership.js"
 import { keysInFlight, type Synced } from "./checkpoint/capture.js"
 import type { Checkpointer } from "./checkpoint/checkpointer.js"
 import type { Budget, PassResult } from "./pass.js"
-import { currentShards } from "./shards.js"
+import { currentMakeGate } from "./gate.js"
 import { type AnyOptions, type Pass, start } from "./start.js"
 import { inTurn, rememberLeft } from "./turns.js"
 
@@ -147,7 +147,7 @@ export const runOnce = <A extends KubeObject>(
   options: AnyOptions<A> & { readonly budget?: Budget | undefined },
 ): Effect.Effect<PassResult, unknown, unknown> =>
   Effect.gen(function* () {
-    if ((yield* FiberRef.get(currentShards)) !== undefined) {
+    if ((yield* FiberRef.get(currentMakeGate)) !== undefined) {
       const detail =
         "Controller.once cannot run under Sharding.run, whose shards are gained over time. Use LeaderElection.run"
       return yield* new InvalidInput({ field: "sharding", detail })

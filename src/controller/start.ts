@@ -1,5 +1,6 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as FiberRef from "effect/FiberRef"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
@@ -45,7 +46,7 @@ import {
 import { OwnWriter } from "./own/writer.js"
 import { HIGHEST_PRIORITY, LOW_PRIORITY, type ReconcileRequest, type ReconcileResult } from "./queue.js"
 import { makeReconciler, type RunObserver } from "./reconcile.js"
-import { gateByShard } from "./shardGate.js"
+import { currentMakeGate } from "./gate.js"
 import { type Input, inputOf } from "./sources.js"
 import { StraySearch } from "./strays.js"
 import { subscribeTo } from "./subscribe.js"
@@ -217,7 +218,9 @@ export const start = <A extends KubeObject>(
       waitsFor: (source) => stillAwaited().add(source),
     }
     const starting: Starting = { settings, client, dispatcher, writer, sources: [], reader, checkpointer, pass }
-    const gate = yield* gateByShard(starting)
+    const makeGate = yield* FiberRef.get(currentMakeGate)
+    const gate = makeGate && (yield* makeGate(starting))
+    dispatcher.gate = gate
     const running: RunningController = {
       get sources() {
         return [...new Set([...starting.sources, ...stillAwaited()])]

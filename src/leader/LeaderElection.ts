@@ -8,7 +8,7 @@ import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { dual } from "effect/Function"
 import * as Scope from "effect/Scope"
-import { currentShards } from "../controller/shards.js"
+import { currentMakeGate } from "../controller/gate.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { currentSyncWaits } from "../informer/reader.js"
 import { scopeGauges } from "../internal/gauges.js"
@@ -19,7 +19,7 @@ import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import { keyOf } from "../model/object.js"
 import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
-import { type Announce, type Loss, makeElector } from "./elector.js"
+import { type Announce, describeLoss, type Loss, makeElector } from "./elector.js"
 import { gaugeOfLease } from "./gauge.js"
 import { settingsOf } from "./settings.js"
 
@@ -49,11 +49,7 @@ export class LeadershipLost extends Data.TaggedError("LeadershipLost")<{
   readonly cause?: ClientError | undefined
 }> {
   override get message(): string {
-    const why =
-      this.holder === undefined
-        ? `it was not renewed in time${this.cause === undefined ? "" : `. ${this.cause.message}`}`
-        : `${JSON.stringify(this.holder)} holds it now`
-    return `Lost Lease ${this.lease}: ${why}`
+    return `Lost Lease ${this.lease}: ${describeLoss(this)}`
   }
 }
 
@@ -123,7 +119,7 @@ const elect = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
       Effect.flatMap(ending, (loss) => new LeadershipLost({ lease, ...loss }))
     // No other replica runs this work, so a controller in it needs every key, whatever sharding is around the election.
     const term = Effect.scoped(work).pipe(
-      Effect.locally(currentShards, undefined),
+      Effect.locally(currentMakeGate, undefined),
       Effect.locally(currentSyncWaits, undefined),
     )
     return yield* guarded(term, [guard(elector.deadline), guard(elector.renew)], (cause) => {

@@ -20,6 +20,11 @@ export interface Loss {
   readonly cause?: ClientError | undefined
 }
 
+export const describeLoss = ({ holder, cause }: Loss): string =>
+  holder === undefined
+    ? `it was not renewed in time${cause === undefined ? "" : `. ${cause.message}`}`
+    : `${JSON.stringify(holder)} holds it now`
+
 /** The requests and timers of one election. */
 export interface Elector {
   /** For a candidate that reads the Lease in its own way, and calls `send` in place of `campaign`. */

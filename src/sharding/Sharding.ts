@@ -5,7 +5,7 @@ import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { dual } from "effect/Function"
 import * as Scope from "effect/Scope"
-import { currentShards } from "../controller/shards.js"
+import { currentMakeGate } from "../controller/gate.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { currentSyncWaits } from "../informer/reader.js"
 import { scopeGauges } from "../internal/gauges.js"
@@ -17,7 +17,7 @@ import type { InvalidInput } from "../model/KubeError.js"
 import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
 import { gaugesOfSharding } from "./gauges.js"
-import { makeReplica, type Replica } from "./replica.js"
+import { Replica } from "./replica.js"
 import { shardingSettingsOf } from "./settings.js"
 
 /** Options for {@link run}. The times apply to each Lease as they do in an election. */
@@ -37,9 +37,9 @@ const runBeside = <A, E, R>(work: Effect.Effect<A, E, R>, replica: Replica): Eff
     Effect.gen(function* () {
       const start = <B, E2, R2>(effect: Effect.Effect<B, E2, R2>) => Effect.forkDaemon(Effect.interruptible(effect))
       const over = yield* Effect.makeLatch()
-      const sharded = Effect.locally(Effect.scoped(work), currentShards, replica.shards)
+      const sharded = Effect.locally(Effect.scoped(work), currentMakeGate, replica.makeGate)
       const worker = yield* start(Effect.locally(sharded, currentSyncWaits, replica.syncWaits))
-      const rounds = yield* start(replica.run)
+      const rounds = yield* start(replica.rounds.run())
       worker.addObserver(() => over.unsafeOpen())
       rounds.addObserver(() => over.unsafeOpen())
 
@@ -62,15 +62,9 @@ const share = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
     const settings = yield* shardingSettingsOf(options, client.connection.namespace, yield* uuid)
     const labels = yield* inheritedLabels
     yield* Scope.extend(scopeGauges(gaugesOfSharding(settings), labels), scope)
-    const replica = makeReplica({
-      client,
-      settings,
-      now: yield* stopwatch,
-      report: yield* Scope.extend(makeReporter, scope),
-      labels,
-      forcedStop: yield* FiberRef.get(currentForcedStop),
-    })
-    return yield* runBeside(work, replica)
+    const report = yield* Scope.extend(makeReporter, scope)
+    const forcedStop = yield* FiberRef.get(currentForcedStop)
+    return yield* runBeside(work, new Replica(client, settings, yield* stopwatch, report, labels, forcedStop))
   })
 
 /**

@@ -1,7 +1,6 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
-import type { ClientService } from "../client/service.js"
 import { firstToEnd } from "../internal/race.js"
 import { runShutdownStep } from "../internal/stopping.js"
 import { sleep } from "../internal/time.js"
@@ -13,7 +12,7 @@ import { keyOf } from "../model/object.js"
 import { balance } from "./balance.js"
 import { otherDivisionOf } from "./format.js"
 import { Membership } from "./membership.js"
-import type { ShardingSettings } from "./settings.js"
+import type { Replica } from "./replica.js"
 import type { Shard } from "./shard.js"
 
 /**
@@ -25,19 +24,6 @@ const JITTER = 0.2
 const ROUNDS_IN_A_ROW = 5
 const CONCURRENT_REQUESTS = 16
 
-export interface RoundDependencies {
-  readonly client: ClientService
-  readonly settings: ShardingSettings
-  readonly now: () => number
-  readonly shards: ReadonlyArray<Shard>
-  /** Whether the replica could work on a shard by now. It joins no sooner. */
-  readonly mayJoin: () => boolean
-  /** Whether any of its controllers is running. It leaves if none has been for as long as a Lease lasts. */
-  readonly isWorking: () => boolean
-  readonly onMembers: (count: number) => void
-  readonly onGained: (shards: ReadonlyArray<number>) => void
-}
-
 /** What one list has led to. */
 interface Decision {
   readonly take: ReadonlyArray<Shard>
@@ -48,7 +34,7 @@ interface Decision {
 
 /** Once a retry period: lists the Leases, renews this member's, and takes or gives back shards. */
 export class Rounds {
-  readonly #dependencies: RoundDependencies
+  readonly #replica: Replica
   readonly #requests: LeaseRequests
   readonly #membership: Membership
   readonly #trouble: TroubleLog
@@ -61,9 +47,9 @@ export class Rounds {
   #workedAt = 0
   #warnedOfDivision: string | undefined
 
-  constructor(dependencies: RoundDependencies) {
-    const { client, settings } = dependencies
-    this.#dependencies = dependencies
+  constructor(replica: Replica) {
+    const { client, settings } = replica
+    this.#replica = replica
     this.#requests = leaseRequests(client, settings)
     this.#membership = new Membership(settings)
     this.#trouble = new TroubleLog(
@@ -79,7 +65,7 @@ export class Rounds {
   }
 
   run(): Effect.Effect<never> {
-    const { settings, now } = this.#dependencies
+    const { settings, now } = this.#replica
     return Effect.forever(
       Effect.gen(this, function* () {
         const next = now() + settings.retryPeriod * (1 + JITTER * (yield* Random.next))
@@ -92,7 +78,7 @@ export class Rounds {
 
   /** Deletes this member's Lease, so that the others need not wait for it to expire. No round may be writing it. */
   leave(): Effect.Effect<unknown> {
-    const { memberName, namespace, requestTimeout } = this.#dependencies.settings
+    const { memberName, namespace, requestTimeout } = this.#replica.settings
     if (this.#renewedAt === undefined) return Effect.void
     const lease = keyOf({ name: memberName, namespace })
     const deletion = Effect.catchAll(this.#requests.delete(memberName), ({ message }) =>
@@ -103,8 +89,8 @@ export class Rounds {
 
   /** Work that outlives its controllers, as by retrying them, must not keep shards from replicas that could run them. */
   #leaveIfNotWorking(): Effect.Effect<void> {
-    const { settings, shards, now, isWorking } = this.#dependencies
-    if (this.#renewedAt === undefined || isWorking()) this.#workedAt = now()
+    const { settings, shards, now, isWorking } = this.#replica
+    if (this.#renewedAt === undefined || isWorking) this.#workedAt = now()
     if (now() - this.#workedAt < settings.leaseSeconds * 1000) return Effect.void
     for (const shard of shards) if (shard.state === "held" || shard.state === "claimed") shard.giveBack()
     const line = `No controller is running, so this replica leaves sharding ${keyOf(settings)} until they can work`
@@ -115,7 +101,7 @@ export class Rounds {
 
   /** Says whether another round should follow at once, to see what has become of this one's writes. */
   #round(): Effect.Effect<boolean> {
-    const { shards, settings } = this.#dependencies
+    const { shards, settings } = this.#replica
     return Effect.gen(this, function* () {
       yield* this.#leaveIfNotWorking()
       // What a list says of a shard whose term ends meanwhile is out of date.
@@ -147,7 +133,7 @@ export class Rounds {
 
   #read(): Effect.Effect<Map<string, Lease>, ClientError> {
     return Effect.gen(this, function* () {
-      const listed = yield* this.#requests.list(this.#dependencies.settings.marks.labels)
+      const listed = yield* this.#requests.list(this.#replica.settings.marks.labels)
       const leases = new Map(listed.map((lease) => [lease.metadata?.name ?? "", lease]))
       for (const name of this.#unlisted) {
         const lease = leases.has(name) ? undefined : yield* this.#requests.get(name)
@@ -164,8 +150,8 @@ export class Rounds {
 
   /** The write of this member's Lease, if one is due. It follows a list, so a replica that cannot list drops out. */
   #renewal(own: Lease | undefined, wall: number): Effect.Effect<unknown, ClientError> | undefined {
-    const { settings, now, mayJoin } = this.#dependencies
-    if (this.#renewedAt === undefined ? !mayJoin() : own && now() - this.#renewedAt < settings.retryPeriod / 2)
+    const { settings, now, mayJoin } = this.#replica
+    if (this.#renewedAt === undefined ? !mayJoin : own && now() - this.#renewedAt < settings.retryPeriod / 2)
       return undefined
     this.#renewedAt = now()
     const machine = new LeaseMachine({ ...settings, name: settings.memberName })
@@ -175,13 +161,13 @@ export class Rounds {
 
   /** Confirms and gives back shards, and says which requests are to follow. */
   #decide(leases: ReadonlyMap<string, Lease>, idle: ReadonlySet<Shard>, wall: number): Decision {
-    const { settings, shards, now, onMembers, onGained } = this.#dependencies
+    const { settings, shards, now } = this.#replica
     const { identity, count } = settings
     const inState = (state: Shard["state"]): Array<Shard> => shards.filter((shard) => shard.state === state)
     const others = new Map(leases)
     for (const { leaseName } of shards) others.delete(leaseName)
     const { members, deadMembers, surplus } = this.#membership.read(others, now())
-    onMembers(members.length)
+    this.#replica.onMembers(members.length)
     const holders = shards.map((shard) =>
       idle.has(shard) ? shard.observe(leases.get(shard.leaseName), wall) : identity,
     )
@@ -204,9 +190,7 @@ export class Rounds {
     for (const { index } of stillOurs) holders[index] = identity
     const { take, giveBack } = balance({ identity, members, holders, held })
     for (const index of giveBack) shards[index]?.giveBack()
-    const gained = inState("claimed")
-    for (const shard of gained) shard.confirm()
-    if (gained.length > 0) onGained(gained.map(({ index }) => index))
+    for (const shard of inState("claimed")) shard.confirm()
     return {
       take: [...stillOurs, ...shards.filter(({ index }) => take.includes(index))],
       // While we hold nothing, a larger count may be in use, with its shards between two holders.
@@ -216,7 +200,7 @@ export class Rounds {
   }
 
   #warnOfDivision(conflicting: Lease | undefined): Effect.Effect<void> {
-    const { settings } = this.#dependencies
+    const { settings } = this.#replica
     const division = otherDivisionOf(conflicting, settings.count)
     const isNews = division !== undefined && division !== this.#warnedOfDivision
     this.#warnedOfDivision = division

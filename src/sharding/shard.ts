@@ -1,26 +1,12 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import type { ClientService } from "../client/service.js"
 import type { Lease } from "../kinds/types/CoordinationV1.js"
-import { type Announce, type Elector, type Loss, makeElector } from "../leader/elector.js"
+import { type Announce, describeLoss, type Elector, type Loss, makeElector } from "../leader/elector.js"
 import { holderOf } from "../leader/machine.js"
 import type { ClientError } from "../model/KubeError.js"
 import { keyOf } from "../model/object.js"
-import type { Report } from "../plugin/reporter.js"
 import { shardLeaseName } from "./format.js"
-import type { ShardingSettings } from "./settings.js"
-
-/** What the shards of one replica share. */
-export interface ShardDependencies {
-  readonly client: ClientService
-  readonly settings: ShardingSettings
-  readonly now: () => number
-  readonly report: Report
-  /** Called when a shard begins to be held, and when its Lease is released or lost. */
-  readonly onHeld: (shard: number, isHeld: boolean) => void
-  /** Ends once none of a shard's keys is running. They are interrupted as soon as `lost` completes. */
-  readonly drain: (shard: number, lost: Effect.Effect<void>) => Effect.Effect<void>
-}
+import type { Replica } from "./replica.js"
 
 /**
  * - `idle`: it is free, or another replica's.
@@ -35,7 +21,7 @@ export class Shard {
   readonly index: number
   readonly leaseName: string
   state: ShardState = "idle"
-  readonly #dependencies: ShardDependencies
+  readonly #replica: Replica
   readonly #key: string
   readonly #announce: Announce
   #elector: Elector
@@ -44,11 +30,11 @@ export class Shard {
   #leave = Effect.unsafeMakeLatch()
   #term: Fiber.Fiber<void> | undefined
 
-  constructor(index: number, dependencies: ShardDependencies) {
-    const { settings, report } = dependencies
+  constructor(index: number, replica: Replica) {
+    const { settings, report } = replica
     this.index = index
     this.leaseName = shardLeaseName(settings.name, index)
-    this.#dependencies = dependencies
+    this.#replica = replica
     this.#key = keyOf({ name: this.leaseName, namespace: settings.namespace })
     this.#announce = (state, holder) => report({ _tag: "Leadership", lease: this.#key, state, holder })
     this.#elector = this.#newElector()
@@ -56,7 +42,7 @@ export class Shard {
 
   /** The timer of the deadline can be late, as after a pause, so this reads the clock. */
   get mayRun(): boolean {
-    return this.state === "held" && this.#elector.machine.remaining(this.#dependencies.now()) > 0
+    return this.state === "held" && this.#elector.machine.remaining(this.#replica.now()) > 0
   }
 
   /** The Lease as it was last read or written. */
@@ -66,7 +52,7 @@ export class Shard {
 
   /** Takes in a read of an idle shard's Lease, and gives the rival that holds it, if any. */
   observe(lease: Lease | undefined, wall: number): string | undefined {
-    const move = this.#elector.machine.read(lease, this.#dependencies.now(), wall)
+    const move = this.#elector.machine.read(lease, this.#replica.now(), wall)
     if (move._tag !== "Wait") return undefined
     if (move.newHolder !== undefined) this.#announce("observed", move.newHolder)
     return holderOf(this.lease)
@@ -90,8 +76,8 @@ export class Shard {
   confirm(): void {
     this.state = "held"
     this.#isAnnounced = true
-    this.#dependencies.onHeld(this.index, true)
-    this.#announce("acquired", this.#dependencies.settings.identity)
+    this.#replica.onHeld(this.index, true)
+    this.#announce("acquired", this.#replica.settings.identity)
   }
 
   /** Starts none of its keys from now on. The Lease is released once the running ones have ended. */
@@ -110,37 +96,34 @@ export class Shard {
   }
 
   #newElector(): Elector {
-    const { client, settings, now } = this.#dependencies
+    const { client, settings, now } = this.#replica
     return makeElector(client, { ...settings, name: this.leaseName }, now, this.#announce)
   }
 
   #announceEnd(state: "lost" | "released"): void {
     if (!this.#isAnnounced) return
     this.#isAnnounced = false
-    this.#dependencies.onHeld(this.index, false)
-    this.#announce(state, this.#dependencies.settings.identity)
+    this.#replica.onHeld(this.index, false)
+    this.#announce(state, this.#replica.settings.identity)
   }
 
   #runTerm(elector: Elector): Effect.Effect<void> {
     const lost = Effect.unsafeMakeLatch()
     let isLost = false
-    const onLoss = ({ holder, cause }: Loss): Effect.Effect<void> => {
+    const onLoss = (loss: Loss): Effect.Effect<void> => {
       if (isLost) return Effect.void
       isLost = true
       this.giveBack()
       lost.unsafeOpen()
       this.#announceEnd("lost")
-      const why =
-        holder === undefined
-          ? `it was not renewed in time${cause === undefined ? "" : `. ${cause.message}`}`
-          : `${JSON.stringify(holder)} holds it now`
-      return Effect.logWarning(`Lost Lease ${this.#key}, so the keys of shard ${this.index} are interrupted: ${why}`)
+      const line = `Lost Lease ${this.#key}, so the keys of shard ${this.index} are interrupted: ${describeLoss(loss)}`
+      return Effect.logWarning(line)
     }
     return Effect.gen(this, function* () {
       const deadline = yield* Effect.fork(Effect.flatMap(elector.deadline, onLoss))
       const renewals = yield* Effect.fork(Effect.flatMap(elector.renew, onLoss))
       yield* this.#leave.await
-      yield* this.#dependencies.drain(this.index, lost.await)
+      yield* this.#replica.drain(this.index, lost.await)
       yield* Fiber.interrupt(renewals)
       const isReleased = !isLost && (yield* elector.release)
       yield* Fiber.interrupt(deadline)

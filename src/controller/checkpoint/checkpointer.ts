@@ -13,7 +13,7 @@ import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
 import type { Followed } from "../eventHandlers.js"
 import { LOW_PRIORITY } from "../queue.js"
-import { currentShards } from "../shards.js"
+import { currentMakeGate } from "../gate.js"
 import { capture, type Synced } from "./capture.js"
 import { identityOf } from "./compare.js"
 import { encode } from "./format.js"
@@ -243,7 +243,7 @@ export const openCheckpoint = (
   Effect.gen(function* () {
     if (option === undefined) return undefined
     const refuse = (detail: string): InvalidInput => new InvalidInput({ field: "checkpoint", detail })
-    if ((yield* FiberRef.get(currentShards)) !== undefined) {
+    if ((yield* FiberRef.get(currentMakeGate)) !== undefined) {
       return yield* refuse(
         "it cannot be used under Sharding.run, where a replica sees every change and reconciles only those of its shards",
       )

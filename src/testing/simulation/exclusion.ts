@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberRef from "effect/FiberRef"
-import { currentShards } from "../../controller/shards.js"
+import { currentMakeGate } from "../../controller/gate.js"
 import { at } from "../../internal/json.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 import { LEASES } from "./wire.js"
@@ -88,8 +88,8 @@ export class Exclusion {
       name: "simulation/exclusion",
       aroundReconcile: ({ controller, key }, next) =>
         Effect.acquireUseRelease(
-          Effect.map(FiberRef.get(currentShards), (shards) =>
-            this.#begin({ by: contender, controller, key, began: loop.elapsed, sharded: shards !== undefined }),
+          Effect.map(FiberRef.get(currentMakeGate), (makeGate) =>
+            this.#begin({ by: contender, controller, key, began: loop.elapsed, sharded: makeGate !== undefined }),
           ),
           () => next,
           (run, exit) =>

@@ -4,7 +4,7 @@ import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Layer, Stream } from "effect"
 import { Connection, Controller, Informer, Kube } from "effect-kube"
 import { Fault, TestCluster } from "effect-kube/testing"
-import { currentShards } from "../../../src/controller/shards.js"
+import { currentMakeGate } from "../../../src/controller/gate.js"
 import { advance, create, edit, onCluster, remove } from "../../support/watching.js"
 import { control } from "../stage.js"
 import { applyChild, ConfigMap, KEY, makeStore, passes, Secret, Service, withClient } from "./stage.js"
@@ -126,7 +126,7 @@ test("bad options are refused, each by name", function* () {
     ...informer,
     subscribe: (options) => Stream.tap(informer.subscribe(options), () => Effect.void),
   }))
-  const sharded = Effect.locally(currentShards, { name: "tester", count: 2 })
+  const sharded = Effect.locally(currentMakeGate, () => Effect.die("refused before the gate is made"))
   const running = Controller.run({
     name: "tester",
     for: Informer.make(ConfigMap),

@@ -1,30 +1,17 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as FiberRef from "effect/FiberRef"
 import type * as Scope from "effect/Scope"
-import type { ClientService } from "../client/service.js"
 import { firstToEnd } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
 import type { ShardingHealth } from "../model/health.js"
-import type { Source } from "../model/source.js"
 import { type Behind, catchUp } from "./catchUp.js"
-import type { Dispatcher, Gate } from "./dispatcher.js"
-import { SyncTimeout } from "./errors.js"
-import type { ResolvedOptions } from "./options.js"
-import { LOW_PRIORITY } from "./queue.js"
-import { currentShards, type ShardedController, type Shards } from "./shards.js"
+import { SyncTimeout } from "../controller/errors.js"
+import { LOW_PRIORITY } from "../controller/queue.js"
+import type { Gate, Gated } from "../controller/gate.js"
+import type { Replica } from "./replica.js"
 
 /** Bounds the memory of absent keys where a controller's time limits are infinite, in milliseconds. */
 const LONGEST_HANDOVER = 3_600_000
-
-/** The controller whose queue is gated. */
-interface Gated {
-  readonly settings: ResolvedOptions
-  readonly client: ClientService
-  readonly dispatcher: Dispatcher
-  /** Its informers, the one that it is for first. They are added as they are acquired. */
-  readonly sources: ReadonlyArray<Source>
-}
 
 /**
  * Admits to a controller's queue only the keys of shards that this replica holds.
@@ -32,9 +19,10 @@ interface Gated {
  * A shard opens once the caches show what its last holder wrote. All its keys then run, which brings back whatever
  * that holder still had to do: retries, timed requeues and cleanups.
  */
-export class ShardGate implements Gate, ShardedController {
+export class ShardGate implements Gate {
+  /** Its informers have not synced yet, so it could do nothing with a shard. */
   isStarting = true
-  readonly #shards: Shards
+  readonly #replica: Replica
   readonly #controller: Gated
   readonly #open = new Set<number>()
   /** Shards that are held, and wait for the next catch-up or for the one under way. */
@@ -48,19 +36,20 @@ export class ShardGate implements Gate, ShardedController {
   readonly #wake = Effect.unsafeMakeLatch()
   #forget: ((key: string) => void) | undefined
 
-  constructor(shards: Shards, controller: Gated) {
-    this.#shards = shards
+  constructor(replica: Replica, controller: Gated) {
+    this.#replica = replica
     this.#controller = controller
   }
 
   health(): ShardingHealth {
-    const health = this.#shards.health()
-    return { ...health, catchingUp: health.held.filter((shard) => !this.#open.has(shard)) }
+    const { settings, members, held } = this.#replica
+    const catchingUp = held.filter((shard) => !this.#open.has(shard))
+    return { name: settings.name, shards: settings.count, members, held, catchingUp }
   }
 
   admits(key: string): boolean {
-    const shard = this.#shards.shardOf(key)
-    return this.#open.has(shard) && this.#shards.holds(shard)
+    const shard = this.#replica.shardOf(key)
+    return this.#open.has(shard) && this.#replica.shards[shard]?.mayRun === true
   }
 
   onRefused(key: string): void {
@@ -77,17 +66,17 @@ export class ShardGate implements Gate, ShardedController {
     this.#wake.unsafeOpen()
   }
 
+  /**
+   * Starts no more keys of a shard, and ends once none is running. Those that are get the controller's grace period,
+   * or until `forcedStop` completes.
+   */
   drain(shard: number, forcedStop: Effect.Effect<void>): Effect.Effect<void> {
     return Effect.suspend(() => {
       for (const shards of [this.#open, this.#gained, this.#catchingUp]) shards.delete(shard)
-      return this.#controller.dispatcher.drain((key) => this.#shards.shardOf(key) === shard, forcedStop)
+      return this.#controller.dispatcher.drain((key) => this.#replica.shardOf(key) === shard, forcedStop)
     })
   }
 
-  /**
-   * Call this once the informers have synced. It opens shards as they come, for as long as the scope lasts.
-   * `forget` is called for an absent key that will not run here after all, and `onOpened` when shards have opened.
-   */
   start(forget: (key: string) => void, onOpened: () => void): Effect.Effect<unknown, never, Scope.Scope> {
     const openGained = Effect.suspend(() => {
       this.#wake.unsafeClose()
@@ -102,7 +91,7 @@ export class ShardGate implements Gate, ShardedController {
     return Effect.suspend(() => {
       this.#forget = forget
       this.isStarting = false
-      this.#shards.onControllerStarted()
+      this.#replica.rounds.joinSoon()
       return Effect.forever(this.#wake.whenOpen(openGained)).pipe(
         Effect.catchAllCause((cause) => Effect.sync(() => this.#controller.dispatcher.fail(cause))),
         Effect.interruptible,
@@ -135,7 +124,7 @@ export class ShardGate implements Gate, ShardedController {
     this.#expireAbsent()
     for (const shard of this.#catchingUp) this.#open.add(shard)
     for (const key of [...this.#absent.keys(), ...(primary?.keys() ?? []), ...(primary?.undecodable.keys() ?? [])]) {
-      if (!this.#catchingUp.has(this.#shards.shardOf(key))) continue
+      if (!this.#catchingUp.has(this.#replica.shardOf(key))) continue
       this.#absent.delete(key)
       dispatcher.add(key, LOW_PRIORITY)
     }
@@ -145,7 +134,7 @@ export class ShardGate implements Gate, ShardedController {
   /** An absent key is kept for as long as a shard can take to move: to be drained, to expire, and to be caught up with. */
   #expireAbsent(): void {
     const { settings, dispatcher } = this.#controller
-    const handover = settings.gracePeriod + this.#shards.leaseDuration + settings.syncTimeout
+    const handover = settings.gracePeriod + this.#replica.settings.leaseSeconds * 1000 + settings.syncTimeout
     const oldest = dispatcher.now() - Math.min(handover, LONGEST_HANDOVER)
     for (const [key, since] of this.#absent) {
       if (since >= oldest || this.#forget === undefined) return
@@ -154,17 +143,3 @@ export class ShardGate implements Gate, ShardedController {
     }
   }
 }
-
-/** Gates a controller's queue for as long as the scope lasts, if it runs under `Sharding.run`. */
-export const gateByShard = (controller: Gated): Effect.Effect<ShardGate | undefined, never, Scope.Scope> =>
-  Effect.gen(function* () {
-    const shards = yield* FiberRef.get(currentShards)
-    if (shards === undefined) return undefined
-    const gate = new ShardGate(shards, controller)
-    controller.dispatcher.gate = gate
-    yield* Effect.acquireRelease(
-      Effect.sync(() => shards.addController(gate)),
-      (remove) => Effect.sync(remove),
-    )
-    return gate
-  })

@@ -1,6 +1,6 @@
 import type { Change } from "../model/change.js"
 import type { Source } from "../model/source.js"
-import { isAtOrPast } from "./own/versionQueue.js"
+import { isAtOrPast } from "../controller/own/versionQueue.js"
 
 /**
  * What one watch of an informer still lacks of a list from the server. Make it before the list is asked for, and give
