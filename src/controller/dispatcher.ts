@@ -26,6 +26,8 @@ export class Dispatcher {
   readonly now: () => number
   /** Called each time the dispatcher has started all that it can, which follows every add and every run. */
   readonly onWait = new Set<() => void>()
+  /** Called for each key that is added. */
+  onAdd: ((priority: number) => void) | undefined
   /** Absent if every key may run. */
   gate: Gate | undefined
   /** The worker of each key that is running. */
@@ -52,6 +54,7 @@ export class Dispatcher {
 
   add(key: string, priority: number): void {
     if (this.#refuses(key)) return
+    this.onAdd?.(priority)
     if (this.queue.add(key, this.now(), priority)) this.#adds++
     this.#wake.unsafeOpen()
   }

@@ -74,6 +74,7 @@ class SinglePass implements Pass {
     return Effect.gen(this, function* () {
       const cluster = clusterOf((yield* Client).connection)
       queue.deferTimers(dispatcher.now())
+      checkpointer?.joinOverlappingPasses(controller)
       // The first write to the store, which shows whether it works.
       if (checkpointer && queue.depth > 0) yield* checkpointer.beforeHandler
       const takesTurns = Math.min(this.#deadline, this.#count) < NEVER && (checkpointer?.isUnreliable ?? true)

@@ -15,7 +15,7 @@ import type { Followed } from "../eventHandlers.js"
 import { LOW_PRIORITY } from "../queue.js"
 import { currentMakeGate } from "../gate.js"
 import { capture, type Synced } from "./capture.js"
-import { identityOf } from "./compare.js"
+import { identityOf, viewOf } from "./compare.js"
 import { encode } from "./format.js"
 import { describeCause, isUnusable, load, STORE_TIMEOUT, type Unusable, verify } from "./load.js"
 import type { Answers } from "./mappings.js"
@@ -46,6 +46,9 @@ export class Checkpointer {
   /** Open while the stored checkpoint is out of date. */
   readonly #changed = Effect.unsafeMakeLatch()
   #isChanged = false
+  /** Opens once a cache changes or a key is triggered, which a process that overlaps this one may not learn of. */
+  readonly #diverged = Effect.unsafeMakeLatch()
+  #hasDiverged = false
   /** The last save failed, and that has been logged. */
   #failing = false
   /** What the mappers said at the last save, and whether some of that was from the save before. */
@@ -58,6 +61,8 @@ export class Checkpointer {
     this.#location = { store, key: key ?? `effect-kube.checkpoint.${name}`, maxValueBytes }
     this.#dispatcher = dispatcher
     this.#mark = new Mark(this.#location, id)
+    // Every start has the keys of the initial lists and of resyncs, which come at a low priority.
+    dispatcher.onAdd = (priority) => priority > LOW_PRIORITY && this.#onDiverged()
   }
 
   /** The store has failed, and so cannot be relied on to take what one pass leaves to the next. */
@@ -73,6 +78,12 @@ export class Checkpointer {
       this.#wasUnreadable = isUnusable(loaded) && !loaded.expected
       this.#isComplete = yield* this.#mark.isStill(isUnusable(loaded) ? null : loaded.mark)
     })
+  }
+
+  /** Lets passes that have the same caches trust each other's checkpoints. Call it before the first handler. */
+  joinOverlappingPasses({ followers }: Synced): void {
+    const sources = followers.map(({ source }) => source)
+    if (!this.#hasDiverged) this.#mark.join(viewOf(this.#identity, sources))
   }
 
   /** Has the store say that the checkpoint is no longer complete. If that fails, the next save tries again. */
@@ -139,9 +150,9 @@ export class Checkpointer {
       // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.
       for (const source of sources) {
         const listener = {
-          onChange: this.#markChanged,
-          onUndecodable: this.#markChanged,
-          onSnapshot: (rollback: boolean) => rollback && this.#markChanged(),
+          onChange: this.#onDiverged,
+          onUndecodable: this.#onDiverged,
+          onSnapshot: (rollback: boolean) => rollback && this.#onDiverged(),
         }
         yield* Effect.acquireRelease(
           Effect.sync(() => source.addListener(listener)),
@@ -177,8 +188,11 @@ export class Checkpointer {
       return save
     })
     const periodically = Effect.forever(this.#changed.whenOpen(Effect.zipRight(Effect.sleep(SAVE_PERIOD), save)))
+    // If the store fails here, the next save tries again and says so.
+    const leave = this.#diverged.whenOpen(Effect.exit(this.#mark.leave))
+    const saving = Effect.all([leave, periodically], { concurrency: 2 })
     return Effect.uninterruptibleMask((restore) =>
-      Effect.flatMap(Effect.forkDaemon(Effect.interruptible(periodically)), (saver) =>
+      Effect.flatMap(Effect.forkDaemon(Effect.interruptible(saving)), (saver) =>
         Effect.ensuring(restore(workers), Effect.zipRight(Fiber.interrupt(saver), saveLast)),
       ),
     )
@@ -189,11 +203,21 @@ export class Checkpointer {
     this.#changed.unsafeOpen()
   }
 
+  readonly #onDiverged = (): void => {
+    this.#hasDiverged = true
+    this.#mark.onDiverged()
+    this.#diverged.unsafeOpen()
+    this.#markChanged()
+  }
+
   /** A stop waits for a save that is under way, unless the controller has lost its right to run. */
   #save(controller: Synced): Effect.Effect<void> {
     const store = Effect.gen(this, function* () {
       const identity = this.#identity
       if (identity === undefined) return
+      // An own write counts before its event has come.
+      const { followers, writer } = controller
+      if (followers.some(({ source }) => writer.ledgerOf(source).overlay.size > 0)) this.#mark.onDiverged()
       const mark = yield* this.#mark.beforeSave()
       const resyncs = this.#resumptions.map(({ nextResync }) => nextResync)
       const takenAt = yield* Clock.currentTimeMillis

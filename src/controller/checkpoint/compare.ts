@@ -39,6 +39,15 @@ export const identityOf = (
   }
 }
 
+/** A digest that two processes share only if they run the same code on the same versions of the same objects. */
+export const viewOf = (identity: Identity | undefined, sources: ReadonlyArray<Source>): string => {
+  const versionsIn = (source: Source): Array<string> => [
+    ...source.keys().map((key) => `${key} ${source.versionOf(key)}`),
+    ...Array.from(source.undecodable, ([key, { json }]) => `${key} ${json.metadata.resourceVersion}`),
+  ]
+  return digest(JSON.stringify([identity, sources.map((source) => versionsIn(source).sort())]))
+}
+
 /** Says why a checkpoint was not made for this controller, if it was not. */
 export const mismatchOf = (stored: Identity, own: Identity): string | undefined => {
   if (stored.revision !== own.revision)

@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import { Effect, Fiber } from "effect"
+import { Effect, Fiber, Stream } from "effect"
 import { Controller, Informer } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, create, edit, onCluster, remove } from "../../support/watching.js"
@@ -94,4 +94,50 @@ test("the mark is written once between two saves, and handlers wait for it", fun
   expect([yield* ran(999), (yield* ran(1)).sort()]).toEqual([[], ["a", "b"]])
   yield* edit("a", 1)
   expect([yield* ran(), yield* ran("1 minute"), marks.length]).toEqual([["a"], [], 1])
+})
+
+for (const [how, lag] of [
+  ["start together", 0],
+  ["each start in the middle of the other", 500],
+])
+  for (const budget of [{ count: 1 }, { time: 100 }, {}])
+    test(`passes with the budget ${JSON.stringify(budget)} that ${how} come to rest`, function* () {
+      const names = ["a", "b", "c"]
+      yield* Effect.forEach(names, (name) => create(name))
+      const store = makeStore(() => Effect.sleep(5))
+      const { ran } = passes({ budget, reconcile: () => Effect.sleep(1000) }, store)
+      const series = Effect.replicateEffect(ran(), 10)
+      const both = yield* Effect.fork(Effect.all([series, Effect.delay(series, lag)], { concurrency: 2 }))
+      while (!both.unsafePoll()) yield* advance(100)
+      const [first, second] = yield* Fiber.join(both)
+      expect(new Set([...first, ...second].flat())).toEqual(new Set(names))
+      expect([first.slice(-2), second.slice(-2)].flat(2)).toEqual([])
+    })
+
+/** Leaves `c` waiting in a checkpoint that passes with the same caches share. */
+const withKeysLeft = Effect.fnUntraced(function* (options) {
+  yield* Effect.all([create("a"), create("b"), create("c")])
+  const stage = passes({ budget: { count: 1 }, ...options })
+  yield* Effect.all([stage.ran({ budget: {} }), edit("a", 1), edit("b", 1), edit("c", 1), stage.ran(), stage.ran()])
+  return stage
+})
+
+test("a pass that sees an object come while it runs a waiting key says so at once, in case it is killed", function* () {
+  const { ran, values } = yield* withKeysLeft({ watches })
+  const hanging = yield* Effect.fork(ran({ reconcile: () => Effect.sleep(1000) }))
+  yield* advance()
+  expect(yield* ran()).toEqual(["c"])
+  yield* Effect.all([comes, advance()])
+  const held = new Map(values)
+  yield* Effect.all([advance(1000), Fiber.join(hanging), goes])
+  expect((yield* restart(held)()).sort()).toEqual(["a", "b", "c"])
+})
+
+test("a key that was triggered in one pass is not lost when another with the same caches saves last", function* () {
+  const { ran } = yield* withKeysLeft()
+  const slow = yield* Effect.fork(ran({ reconcile: () => Effect.sleep(1000) }))
+  yield* advance()
+  expect(yield* ran({ triggers: [Stream.make({ name: "a" })] })).toEqual(["c"])
+  yield* Effect.all([advance(1000), Fiber.join(slow)])
+  expect(yield* ran({ budget: {} })).toContain("a")
 })
