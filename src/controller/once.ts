@@ -17,8 +17,8 @@ import { Client } from "../writes/Client.js"
 import { isOwnerDeleting } from "../writes/ownership.js"
 import { keysInFlight, type Synced } from "./checkpoint/capture.js"
 import type { Checkpointer } from "./checkpoint/checkpointer.js"
-import type { Budget, PassResult } from "./pass.js"
 import { currentMakeGate } from "./gate.js"
+import type { Budget, PassResult } from "./pass.js"
 import { type AnyOptions, type Pass, start } from "./start.js"
 import { inTurn, rememberLeft } from "./turns.js"
 
@@ -88,7 +88,7 @@ class SinglePass implements Pass {
   }
 
   #waitForEnd(controller: Synced): Effect.Effect<void> {
-    const { dispatcher, followers } = controller
+    const { dispatcher, registrations } = controller
     const { queue, running } = dispatcher
     const stepped = Effect.unsafeMakeLatch()
     dispatcher.onWait.add(() => stepped.unsafeOpen())
@@ -103,7 +103,7 @@ class SinglePass implements Pass {
           yield* stepped.await
           continue
         }
-        for (const { drained } of followers) yield* drained
+        for (const { drained } of registrations) yield* drained
         const changes = queue.changes
         const expected = isIdle() ? yield* keysInFlight(controller) : undefined
         if (expected === undefined || queue.changes !== changes || !isIdle()) continue

@@ -1,13 +1,14 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { SyncTimeout } from "../controller/errors.js"
+import type { Gate, Gated } from "../controller/gate.js"
+import { LOW_PRIORITY } from "../controller/queue.js"
 import { firstToEnd } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
 import type { ShardingHealth } from "../model/health.js"
 import { type Behind, catchUp } from "./catchUp.js"
-import { SyncTimeout } from "../controller/errors.js"
-import { LOW_PRIORITY } from "../controller/queue.js"
-import type { Gate, Gated } from "../controller/gate.js"
+import { shardOf } from "./format.js"
 import type { Replica } from "./replica.js"
 
 /** Bounds the memory of absent keys where a controller's time limits are infinite, in milliseconds. */
@@ -24,6 +25,7 @@ export class ShardGate implements Gate {
   isStarting = true
   readonly #replica: Replica
   readonly #controller: Gated
+  readonly #onStarted: () => void
   readonly #open = new Set<number>()
   /** Shards that are held, and wait for the next catch-up or for the one under way. */
   readonly #gained = new Set<number>()
@@ -36,9 +38,11 @@ export class ShardGate implements Gate {
   readonly #wake = Effect.unsafeMakeLatch()
   #forget: ((key: string) => void) | undefined
 
-  constructor(replica: Replica, controller: Gated) {
+  constructor(replica: Replica, controller: Gated, onStarted: () => void) {
     this.#replica = replica
     this.#controller = controller
+    this.#onStarted = onStarted
+    for (const shard of replica.held) this.onGained(shard)
   }
 
   health(): ShardingHealth {
@@ -48,7 +52,7 @@ export class ShardGate implements Gate {
   }
 
   admits(key: string): boolean {
-    const shard = this.#replica.shardOf(key)
+    const shard = this.#shardOf(key)
     return this.#open.has(shard) && this.#replica.shards[shard]?.mayRun === true
   }
 
@@ -61,8 +65,8 @@ export class ShardGate implements Gate {
     this.#expireAbsent()
   }
 
-  onGained(shards: ReadonlyArray<number>): void {
-    for (const shard of shards) this.#gained.add(shard)
+  onGained(shard: number): void {
+    this.#gained.add(shard)
     this.#wake.unsafeOpen()
   }
 
@@ -73,7 +77,7 @@ export class ShardGate implements Gate {
   drain(shard: number, forcedStop: Effect.Effect<void>): Effect.Effect<void> {
     return Effect.suspend(() => {
       for (const shards of [this.#open, this.#gained, this.#catchingUp]) shards.delete(shard)
-      return this.#controller.dispatcher.drain((key) => this.#replica.shardOf(key) === shard, forcedStop)
+      return this.#controller.dispatcher.drain((key) => this.#shardOf(key) === shard, forcedStop)
     })
   }
 
@@ -91,13 +95,17 @@ export class ShardGate implements Gate {
     return Effect.suspend(() => {
       this.#forget = forget
       this.isStarting = false
-      this.#replica.rounds.joinSoon()
+      this.#onStarted()
       return Effect.forever(this.#wake.whenOpen(openGained)).pipe(
         Effect.catchAllCause((cause) => Effect.sync(() => this.#controller.dispatcher.fail(cause))),
         Effect.interruptible,
         Effect.forkScoped,
       )
     })
+  }
+
+  #shardOf(key: string): number {
+    return shardOf(key, this.#replica.settings.count)
   }
 
   /** A replica whose caches are stuck fails, and so leaves its shards to the others. */
@@ -124,7 +132,7 @@ export class ShardGate implements Gate {
     this.#expireAbsent()
     for (const shard of this.#catchingUp) this.#open.add(shard)
     for (const key of [...this.#absent.keys(), ...(primary?.keys() ?? []), ...(primary?.undecodable.keys() ?? [])]) {
-      if (!this.#catchingUp.has(this.#replica.shardOf(key))) continue
+      if (!this.#catchingUp.has(this.#shardOf(key))) continue
       this.#absent.delete(key)
       dispatcher.add(key, LOW_PRIORITY)
     }

@@ -76,8 +76,13 @@ export class Rounds {
     )
   }
 
+  /** Call this once `run` has ended. Each shard is released as soon as its own keys have ended. */
+  readonly stop: Effect.Effect<void> = Effect.suspend(() =>
+    Effect.all([this.#leave(), ...this.#replica.shards.map((shard) => shard.stop())], { concurrency: "unbounded" }),
+  ).pipe(Effect.map(() => this.#replica.onMembers(0)))
+
   /** Deletes this member's Lease, so that the others need not wait for it to expire. No round may be writing it. */
-  leave(): Effect.Effect<unknown> {
+  #leave(): Effect.Effect<unknown> {
     const { memberName, namespace, requestTimeout } = this.#replica.settings
     if (this.#renewedAt === undefined) return Effect.void
     const lease = keyOf({ name: memberName, namespace })
@@ -94,7 +99,7 @@ export class Rounds {
     if (now() - this.#workedAt < settings.leaseSeconds * 1000) return Effect.void
     for (const shard of shards) if (shard.state === "held" || shard.state === "claimed") shard.giveBack()
     const line = `No controller is running, so this replica leaves sharding ${keyOf(settings)} until they can work`
-    return Effect.map(Effect.zipRight(Effect.logWarning(line), this.leave()), () => {
+    return Effect.map(Effect.zipRight(Effect.logWarning(line), this.#leave()), () => {
       this.#renewedAt = undefined
     })
   }

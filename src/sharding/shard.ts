@@ -38,6 +38,7 @@ export class Shard {
     this.#key = keyOf({ name: this.leaseName, namespace: settings.namespace })
     this.#announce = (state, holder) => report({ _tag: "Leadership", lease: this.#key, state, holder })
     this.#elector = this.#newElector()
+    replica.onHeld(index, false)
   }
 
   /** The timer of the deadline can be late, as after a pause, so this reads the clock. */

@@ -11,9 +11,9 @@ import { currentForcedStop, runShutdownStep } from "../../internal/stopping.js"
 import { uuid } from "../../internal/uuid.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
-import type { Followed } from "../eventHandlers.js"
-import { LOW_PRIORITY } from "../queue.js"
+import type { SubscribedEntry } from "../eventHandlers.js"
 import { currentMakeGate } from "../gate.js"
+import { LOW_PRIORITY } from "../queue.js"
 import { capture, type Synced } from "./capture.js"
 import { identityOf, viewOf } from "./compare.js"
 import { encode } from "./format.js"
@@ -28,7 +28,7 @@ import { type Location, write } from "./storage.js"
 const SAVE_PERIOD = 10_000
 
 /** A controller's informers, with the name of the option that each came from. */
-export type Roles = ReadonlyArray<readonly [role: string, followed: Followed]>
+export type Roles = ReadonlyArray<readonly [role: string, subscribed: SubscribedEntry]>
 
 /** Loads one controller's checkpoint as it starts, and saves it while it runs. */
 export class Checkpointer {
@@ -81,8 +81,8 @@ export class Checkpointer {
   }
 
   /** Lets passes that have the same caches trust each other's checkpoints. Call it before the first handler. */
-  joinOverlappingPasses({ followers }: Synced): void {
-    const sources = followers.map(({ source }) => source)
+  joinOverlappingPasses({ registrations }: Synced): void {
+    const sources = registrations.map(({ source }) => source)
     if (!this.#hasDiverged) this.#mark.join(viewOf(this.#identity, sources))
   }
 
@@ -177,7 +177,8 @@ export class Checkpointer {
     const save = Effect.suspend(() => {
       noteQueue()
       // An informer that has stopped has let go of the controller's own writes.
-      if (!this.#isChanged || controller.followers.some(({ source }) => source.exit !== undefined)) return Effect.void
+      if (!this.#isChanged || controller.registrations.some(({ source }) => source.exit !== undefined))
+        return Effect.void
       saved = queue.changes
       return this.#save(controller)
     })
@@ -216,8 +217,8 @@ export class Checkpointer {
       const identity = this.#identity
       if (identity === undefined) return
       // An own write counts before its event has come.
-      const { followers, writer } = controller
-      if (followers.some(({ source }) => writer.ledgerOf(source).overlay.size > 0)) this.#mark.onDiverged()
+      const { registrations, writer } = controller
+      if (registrations.some(({ source }) => writer.ledgerOf(source).overlay.size > 0)) this.#mark.onDiverged()
       const mark = yield* this.#mark.beforeSave()
       const resyncs = this.#resumptions.map(({ nextResync }) => nextResync)
       const takenAt = yield* Clock.currentTimeMillis
