@@ -6,7 +6,7 @@ import type { Change } from "../../model/change.js"
 import type { Cluster } from "../../model/cluster.js"
 import { splitKey } from "../../model/object.js"
 import { formatFields, formatLabels, parseFields, parseLabels } from "../../model/selectors.js"
-import type { CheckpointSource } from "../../model/source.js"
+import type { CheckpointSource, Source } from "../../model/source.js"
 import { compare } from "../../model/Version.js"
 import type { Identity, SeenObject, SourceState } from "./state.js"
 
@@ -40,8 +40,8 @@ export const identityOf = (
 }
 
 /** A digest that two processes share only if they run the same code on the same versions of the same objects. */
-export const viewOf = (identity: Identity | undefined, sources: ReadonlyArray<CheckpointSource>): string => {
-  const versionsIn = (source: CheckpointSource): Array<string> => [
+export const viewOf = (identity: Identity | undefined, sources: ReadonlyArray<Source>): string => {
+  const versionsIn = (source: Source): Array<string> => [
     ...source.keys().map((key) => `${key} ${source.versionOf(key)}`),
     ...Array.from(source.undecodable, ([key, { json }]) => `${key} ${json.metadata.resourceVersion}`),
   ]
