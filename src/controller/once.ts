@@ -17,8 +17,8 @@ import { Client } from "../writes/Client.js"
 import { isOwnerDeleting } from "../writes/ownership.js"
 import { keysInFlight, type Synced } from "./checkpoint/capture.js"
 import type { Checkpointer } from "./checkpoint/checkpointer.js"
+import { currentMakeGate } from "./gate.js"
 import type { Budget, PassResult } from "./pass.js"
-import { currentShards } from "./shards.js"
 import { type AnyOptions, type Pass, start } from "./start.js"
 import { inTurn, rememberLeft } from "./turns.js"
 
@@ -74,6 +74,7 @@ class SinglePass implements Pass {
     return Effect.gen(this, function* () {
       const cluster = clusterOf((yield* Client).connection)
       queue.deferTimers(dispatcher.now())
+      checkpointer?.joinOverlappingPasses(controller)
       // The first write to the store, which shows whether it works.
       if (checkpointer && queue.depth > 0) yield* checkpointer.beforeHandler
       const takesTurns = Math.min(this.#deadline, this.#count) < NEVER && (checkpointer?.isUnreliable ?? true)
@@ -147,7 +148,7 @@ export const runOnce = <A extends KubeObject>(
   options: AnyOptions<A> & { readonly budget?: Budget | undefined },
 ): Effect.Effect<PassResult, unknown, unknown> =>
   Effect.gen(function* () {
-    if ((yield* FiberRef.get(currentShards)) !== undefined) {
+    if ((yield* FiberRef.get(currentMakeGate)) !== undefined) {
       const detail =
         "Controller.once cannot run under Sharding.run, whose shards are gained over time. Use LeaderElection.run"
       return yield* new InvalidInput({ field: "sharding", detail })
