@@ -7,7 +7,7 @@ import { silence } from "../client/body.js"
 import { announceWatch } from "../client/cluster.js"
 import { Pager, parsePage } from "../client/pager.js"
 import { operationOf } from "../client/paths.js"
-import { fetchText } from "../client/read.js"
+import { fetchText, type Reader } from "../client/read.js"
 import type { ClientService } from "../client/service.js"
 import { firstToEnd } from "../internal/race.js"
 import { failOnSilence } from "../internal/silence.js"
@@ -64,7 +64,7 @@ export const listAndWatch = <I>(
         const pager = new Pager(listing, step.version)
         let start: { readonly version: string; readonly rollback: boolean } | undefined
         while (true) {
-          const text = yield* Effect.either(fetchText(client, pager.request, NO_RETRY))
+          const text = yield* Effect.either(fetchText(listClient, pager.request, NO_RETRY))
           if (Either.isLeft(text) && text.left._tag === "Expired" && pager.expire()) {
             sink.pending.push({ _tag: "Failed", error: text.left })
             start = undefined
@@ -105,6 +105,15 @@ export const listAndWatch = <I>(
       })
       const timer = Effect.fork(Effect.interruptible(Effect.zipRight(sleep(ANSWER_WITHIN), report)))
       return Effect.acquireUseRelease(timer, () => answer, Fiber.interrupt)
+    }
+
+    /** During a relist the cache is going stale, so a late answer is reported. A body may take long to arrive. */
+    const listClient: Reader = {
+      connection: client.connection,
+      request: (request, options) => {
+        const answer = client.request(request, options)
+        return recovery.synced ? reportIfLate(request, answer) : answer
+      },
     }
 
     const probe: Effect.Effect<void, ClientError> = Effect.suspend(() => {

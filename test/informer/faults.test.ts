@@ -100,6 +100,22 @@ describe("faults", () => {
   )
 
   it.effect(
+    "a relist that has had no answer for 5 s shows as failing, and is waited for",
+    onCluster(function* ({ cluster }) {
+      const informer = yield* Informer.make(ConfigMap)
+      const hold = yield* cluster.inject(Fault.holdRequest(), { verb: "list" })
+      yield* cluster.inject(Fault.reorder([1, 0]))
+      yield* Effect.all([create("a"), create("b"), advance("2 seconds"), hold.reached])
+      expect(yield* informer.health).toMatchObject({ state: "watching", objects: 1 })
+      yield* advance("5 seconds")
+      expect(yield* informer.health).toMatchObject({ state: "failing", error: { _tag: "TransportError" } })
+      yield* Effect.zipRight(hold.release, advance("1 second"))
+      expect(yield* informer.health).toMatchObject({ state: "watching", error: undefined, objects: 2 })
+      expect(yield* lists(cluster)).toBe(2)
+    }),
+  )
+
+  it.effect(
     "a forbidden watch is logged once with its verb and resource, and empties nothing",
     onCluster(function* ({ cluster, log }) {
       yield* create("a")
