@@ -40,8 +40,8 @@ export const clusterOf = (connection: ClusterConnection & { readonly [ClusterKey
 type WatchObserver = (resource: Id, connection: ClusterConnection) => void
 
 /**
- * Set by an informer around its watch. This is how the cluster travels with a watch through any wrapper: the code that
- * finally lists or watches names its connection.
+ * Set by an informer around its watch, for a `WatchStream` that wraps or replaces the default one. Its Stream does not
+ * say where it reads from, so the code that finally lists or watches names its connection.
  */
 export const currentWatchObserver: FiberRef.FiberRef<WatchObserver | undefined> = globalValue(
   "effect-kube/currentWatchObserver",

@@ -2,10 +2,11 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import type { Reader } from "../informer/reader.js"
+import { passingOnThrow } from "../informer/listener.js"
+import type { Reader, ReadLog } from "../informer/reader.js"
 import { type Change, statesOf } from "../model/change.js"
 import * as Owner from "../model/Owner.js"
-import { keyOf, type Live } from "../model/object.js"
+import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { groupOf } from "../model/references.js"
 import { withoutSecretValues } from "../model/secretCause.js"
@@ -55,11 +56,14 @@ export interface InFlight {
   readonly writtenByKey: string | undefined
 }
 
+/** Runs a mapper on one object, and tells `log` what it reads. Gives `undefined` if the mapper fails. */
+export type MapperCall = (log: ReadLog) => Effect.Effect<ReadonlyArray<string> | undefined>
+
 /** One of a controller's informers, once its changes fill the queue. */
 export interface HandlerRegistration {
   readonly source: Source
-  /** The keys that one state of an object concerns. An Effect gives `undefined` if a mapper fails. */
-  keysOf(object: Live): ReadonlyArray<string> | Effect.Effect<ReadonlyArray<string> | undefined>
+  /** The keys that one state of an object concerns, or the call of the mapper that gives them. */
+  keysOf(object: Live): ReadonlyArray<string> | MapperCall
   /** The changes in the store, and those in the overlay, that pass the filters and have yet to enqueue their keys. */
   inFlight(): Array<InFlight>
   /** Waits until the mapper has caught up, if there is one. */
@@ -100,18 +104,14 @@ export const addEventHandler = (
     const { subscription, priority, resumption } = subscribed
     const { source, wrapped } = subscription
     const filters = [subscription.filter, subscribed.filter].filter((filter) => filter !== undefined)
-    const passes = (change: Change): boolean => {
-      if (change._tag === "Updated" && change.rollback) return true
-      try {
-        return filters.every((filter) => filter(change))
-      } catch (thrown) {
+    const passes = passingOnThrow<KubeObject>(
+      (change) => (change._tag === "Updated" && change.rollback) || filters.every((filter) => filter(change)),
+      (thrown, change) =>
         controller.warn(
           `A filter of ${source.resourceName} failed on ${change.key}, so the change passes`,
           withoutSecretValues(source.resourceName, statesOf(change), Cause.die(thrown)),
-        )
-        return true
-      }
-    }
+        ),
+    )
     const onChange = (change: Change, writtenByKey?: string): void => {
       if (!passes(change)) {
         source.countDrop("filtered")

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { addScopedListener } from "../informer/listener.js"
 import { isRecord, sameJson } from "../internal/json.js"
 import { splitKey } from "../model/object.js"
 import type { Source } from "../model/source.js"
@@ -59,18 +60,13 @@ export class HeldKeys {
   }
 
   /** Releases keys for as long as the scope lasts. */
-  readonly listen: Effect.Effect<void, never, Scope.Scope> = Effect.asVoid(
-    Effect.acquireRelease(
-      Effect.sync(() =>
-        this.#sources.map((source) =>
-          source.addListener({
-            onChange: () => {},
-            onSnapshot: (_, namespace) => this.#release(namespace),
-            onNamespaceLeft: (namespace) => this.#release(namespace),
-          }),
-        ),
-      ),
-      (removers) => Effect.forEach(removers, (remove) => Effect.sync(remove)),
+  readonly listen: Effect.Effect<unknown, never, Scope.Scope> = Effect.suspend(() =>
+    Effect.forEach(this.#sources, (source) =>
+      addScopedListener(source, {
+        onChange: () => {},
+        onSnapshot: (_, namespace) => this.#release(namespace),
+        onNamespaceLeft: (namespace) => this.#release(namespace),
+      }),
     ),
   )
 

@@ -1,7 +1,7 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { currentReader } from "../informer/reader.js"
+import { currentReader, type Reader } from "../informer/reader.js"
 import { isRecord } from "../internal/json.js"
 import { statesOf } from "../model/change.js"
 import type { Live } from "../model/object.js"
@@ -36,8 +36,8 @@ export const addWatchedHandler = (
     const filled = Effect.unsafeMakeLatch()
     const drained = Effect.unsafeMakeLatch(true)
 
-    const keysOf = (object: Live): Effect.Effect<Array<string>, unknown> =>
-      Effect.map(Effect.locally(map(object), currentReader, controller.reader), (refs) =>
+    const keysOf = (object: Live, reader: Reader): Effect.Effect<Array<string>, unknown> =>
+      Effect.map(Effect.locally(map(object), currentReader, reader), (refs) =>
         Array.from(refs, (ref) => controller.primary.keyFor(ref)),
       )
 
@@ -61,14 +61,17 @@ export const addWatchedHandler = (
     const mapAndEnqueue = (mapping: Mapping): Effect.Effect<void> =>
       mapping.objects === undefined
         ? Effect.void
-        : Effect.matchCause(Effect.forEach(mapping.objects, keysOf), {
-            onSuccess: (lists) => {
-              for (const key of new Set(lists.flat()))
-                if (key !== mapping.writtenByKey) controller.enqueue(key, mapping.priority)
-              started.delete(mapping)
+        : Effect.matchCause(
+            Effect.forEach(mapping.objects, (object) => keysOf(object, controller.reader)),
+            {
+              onSuccess: (lists) => {
+                for (const key of new Set(lists.flat()))
+                  if (key !== mapping.writtenByKey) controller.enqueue(key, mapping.priority)
+                started.delete(mapping)
+              },
+              onFailure: (cause) => warn(mapping.objects ?? [], cause),
             },
-            onFailure: (cause) => warn(mapping.objects ?? [], cause),
-          })
+          )
 
     /** Those that are left in `started` could not be mapped, and share one enqueue of every key. */
     const enqueueForUnmapped = (): void => {
@@ -99,7 +102,8 @@ export const addWatchedHandler = (
     })
     return {
       source: registration.source,
-      keysOf: (object) => Effect.catchAllCause(keysOf(object), () => Effect.succeed(undefined)),
+      keysOf: (object) => (log) =>
+        Effect.catchAllCause(keysOf(object, { ...controller.reader, log }), () => Effect.succeed(undefined)),
       inFlight: () => [...registration.inFlight(), ...started, ...backlog],
       drained: drained.await,
     }

@@ -7,6 +7,7 @@ import { clusterOf } from "../client/cluster.js"
 import type { ClientService } from "../client/service.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import type { Informer } from "../informer/Informer.js"
+import { addScopedListener } from "../informer/listener.js"
 import { currentReader, type Reader } from "../informer/reader.js"
 import { firstToEnd } from "../internal/race.js"
 import { sleep, stopwatch } from "../internal/time.js"
@@ -95,13 +96,7 @@ const failWith = (source: Source, dispatcher: Dispatcher): Effect.Effect<unknown
   const onStop = (exit: NonNullable<Source["exit"]>): void => {
     if (exit._tag === "Failure") dispatcher.fail(exit.cause)
   }
-  return Effect.acquireRelease(
-    Effect.sync(() => {
-      if (source.exit !== undefined) onStop(source.exit)
-      return source.addListener({ onChange: () => {}, onStop })
-    }),
-    (remove) => Effect.sync(remove),
-  )
+  return Effect.map(addScopedListener(source, { onChange: () => {}, onStop }), () => source.exit && onStop(source.exit))
 }
 
 /** Has every informer and trigger fill the queue for as long as the scope lasts, and waits until they have synced. */

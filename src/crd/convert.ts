@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { at, cloneJson, isRecord, type JsonRecord, own, sameJson } from "../internal/json.js"
+import { at, cloneJson, isInstance, isRecord, type JsonRecord, own, sameJson } from "../internal/json.js"
 import { describeThrownByParser, withoutQuotes } from "../internal/quotedValues.js"
 import { contentOf } from "../model/guardedCodec.js"
 import type { KubeObject } from "../model/object.js"
@@ -12,8 +12,7 @@ export type Converted = Either.Either<JsonRecord, string>
 const CHANGEABLE: ReadonlyArray<string> = ["labels", "annotations"]
 
 /** A Promise or an Effect has no JSON fields, and would pass for an object that has lost them all. */
-const isPlainObject = (value: unknown): value is JsonRecord =>
-  isRecord(value) && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null
+const isPlainObject = (value: unknown): value is JsonRecord => isRecord(value) && !isInstance(value)
 
 /** The original metadata, with the converter's labels and annotations. A field that it left out is put back. */
 const mergeMetadata = (original: unknown, returned: unknown): Either.Either<unknown, string> => {

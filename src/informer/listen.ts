@@ -9,21 +9,9 @@ import type { InformerStopped } from "../model/informerErrors.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import { withoutSecretValues } from "../model/secretCause.js"
-import type { Filter } from "./Filter.js"
-import { attach } from "./listener.js"
+import { attach, passingOnThrow } from "./listener.js"
 import type { Informer, ListenOptions } from "./service.js"
 import { listenOptionsOf } from "./subscription.js"
-
-const deliveringOnThrow =
-  <A>(filter: Filter<A>, onError: (defect: unknown, change: Change<A>) => void): Filter<A> =>
-  (change) => {
-    try {
-      return filter(change)
-    } catch (defect) {
-      onError(defect, change)
-      return true
-    }
-  }
 
 /**
  * Calls `onChange` with an initial `Added` for everything stored, and then with every change, with no gap or repeat,
@@ -67,7 +55,7 @@ export const listen = <A extends KubeObject>(
       if (options?.resync !== undefined) yield* checkDuration("resync", options.resync)
       if (state === "stopped") return yield* informer.synced
       // A filter that throws would end a subscriber's Stream.
-      const filter = options?.filter && deliveringOnThrow(options.filter, onFilterError)
+      const filter = options?.filter && passingOnThrow(options.filter, onFilterError)
       const wrapped = filter ? informer.subscribe({ ...options, filter }) : changes
       const run = forEachBatch(wrapped, (batch) => {
         for (const change of batch) deliver(change)

@@ -17,58 +17,55 @@ export interface Receiver<A> {
   onStop?(exit: Exit.Exit<void, InformerStopped>): void
 }
 
-/** Filters an informer's changes for one receiver. */
-export class FilteringListener<A extends KubeObject> implements Listener<A> {
-  stopped = false
-  readonly #source: SubscriberSource<A>
-  readonly #filter: Filter<A> | undefined
-  readonly #receiver: Receiver<A>
-
-  constructor(source: SubscriberSource<A>, filter: Filter<A> | undefined, receiver: Receiver<A>) {
-    this.#source = source
-    this.#filter = filter
-    this.#receiver = receiver
-  }
-
-  onChange(change: Change<A>, passedPluginFilters: boolean): void {
-    if (!passedPluginFilters || this.stopped) return
-    if (this.#passes(change)) this.#receiver.onChange(change)
-    else this.#source.countDrop("filtered")
-  }
-
-  onBatchEnd(): void {
-    this.#receiver.onBatchEnd?.()
-  }
-
-  onStop(exit: Exit.Exit<void, InformerStopped>): void {
-    this.stopped = true
-    this.#receiver.onStop?.(exit)
-  }
-
-  #passes(change: Change<A>): boolean {
+/** A filter that passes the change where the given one throws, so that a fault in it loses nothing. */
+export const passingOnThrow =
+  <A>(filter: Filter<A>, onError: (defect: unknown, change: Change<A>) => void): Filter<A> =>
+  (change) => {
     try {
-      return this.#filter === undefined || this.#filter(change)
+      return filter(change)
     } catch (defect) {
-      this.#receiver.onFilterError(defect, change)
+      onError(defect, change)
       return true
     }
   }
-}
+
+/** Adds a listener for as long as the scope lasts. */
+export const addScopedListener = <A extends KubeObject>(
+  source: Pick<SubscriberSource<A>, "addListener">,
+  listener: Listener<A>,
+): Effect.Effect<unknown, never, Scope.Scope> =>
+  Effect.acquireRelease(
+    Effect.sync(() => source.addListener(listener)),
+    (remove) => Effect.sync(remove),
+  )
 
 /** What a listener or a subscriber asked for, with the informer's defaults filled in. */
-export interface ResolvedListenOptions<A extends KubeObject> {
-  readonly source: Source<A>
+export interface ResolvedListenOptions<A extends KubeObject, S = Source<A>> {
+  readonly source: S
   readonly filter: Filter<A> | undefined
   readonly resyncMillis: number
 }
 
 /** Gives a receiver an initial `Added` for everything stored, and then every change, for as long as the scope lasts. */
 export const attach = <A extends KubeObject>(
-  { source, filter, resyncMillis }: ResolvedListenOptions<A>,
+  { source, filter, resyncMillis }: ResolvedListenOptions<A, SubscriberSource<A>>,
   receiver: Receiver<A>,
 ): Effect.Effect<void, never, Scope.Scope> =>
   Effect.suspend(() => {
-    const listener = new FilteringListener(source, filter, receiver)
+    let stopped = false
+    const passes = filter && passingOnThrow(filter, (defect, change) => receiver.onFilterError(defect, change))
+    const listener = {
+      onChange: (change: Change<A>, passedPluginFilters: boolean): void => {
+        if (!passedPluginFilters || stopped) return
+        if (passes === undefined || passes(change)) receiver.onChange(change)
+        else source.countDrop("filtered")
+      },
+      onBatchEnd: () => receiver.onBatchEnd?.(),
+      onStop: (exit: Exit.Exit<void, InformerStopped>): void => {
+        stopped = true
+        receiver.onStop?.(exit)
+      },
+    }
     const listening = Effect.acquireRelease(
       // One synchronous step, so that no event falls between the replay and the first live change.
       Effect.sync(() => {

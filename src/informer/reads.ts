@@ -8,7 +8,6 @@ import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/
 import { currentWriter } from "../writes/writer.js"
 import { IndexedObjects, LazyIndexes } from "./lazyIndexes.js"
 import { countedAsSyncWait, currentReader, type Reader } from "./reader.js"
-import { currentReadLog } from "./readLog.js"
 import type { Reflector } from "./reflector.js"
 import type { Informer } from "./service.js"
 import type { InformerSource } from "./source.js"
@@ -102,7 +101,8 @@ export const readsOf = <A extends KubeObject>(
     query: () => string,
     find: (overlay: Overlay) => Array<Live<A>>,
   ): Effect.Effect<Array<Live<A>>, E> =>
-    Effect.flatMap(FiberRef.get(currentReadLog), (log) => {
+    Effect.flatMap(FiberRef.get(currentReader), (reader) => {
+      const log = reader?.log
       const checked = log ? Effect.onError(ready, () => Effect.sync(() => log("failed"))) : ready
       return Effect.map(Effect.zipRight(checked, FiberRef.get(currentWriter)), (writer) => {
         const repeat = (): Array<Live<A>> => find(writer?.overlayOf(source))

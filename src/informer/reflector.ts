@@ -1,7 +1,5 @@
-import type * as Either from "effect/Either"
 import type { Change } from "../model/change.js"
-import type { DecodeError } from "../model/KubeError.js"
-import type { KubeObject, Live } from "../model/object.js"
+import type { KubeObject } from "../model/object.js"
 import type { Listener } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import type { ListCause } from "../plugin/Plugin.js"
@@ -21,9 +19,6 @@ export interface ReflectorParts<A> {
   readonly undecodable: UndecodableObjects
   readonly health: WatchHealth
   readonly report: Report
-  /** Runs the decoding stage on one object, without storing it. */
-  readonly prepare: (json: Live) => Either.Either<Live<A>, DecodeError>
-  toServerJson(object: Live<A>): Live | undefined
 }
 
 /** What a reflector needs of its informer, which may have several. */

@@ -15,23 +15,25 @@ import { type KubeObject, keyOf, type Live, nameOf, type ObjectRef, splitKey } f
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../model/selectors.js"
-import type { Listener, Namespaces, Source, Undecodable } from "../model/source.js"
+import type { Listener, Namespaces, Source } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { Report } from "../plugin/reporter.js"
+import type { Decoder } from "../store/decoder.js"
+import { PrivateItem } from "../store/intake.js"
 import type { Indexer } from "../store/store.js"
 import type { WatchOptions } from "../watch/events.js"
 import type { DropCounter } from "./drops.js"
-import { JoinedMap } from "./joinedMap.js"
 import type { ResyncSchedulerService } from "./ResyncScheduler.js"
 import { Reflector, type ReflectorOwner, type ReflectorParts } from "./reflector.js"
 
 /** The parts of one running informer, which all of its watches share. */
-export interface SourceParts {
+export interface SourceParts<A> {
   readonly name: string
   readonly resource: Id
   readonly watch: WatchOptions
   readonly namespaces: Namespaces | undefined
+  readonly decoder: Decoder<A>
   readonly scheduler: ResyncSchedulerService
   readonly pluginFilter: Composed["filter"]
   readonly report: Report
@@ -60,12 +62,12 @@ export class InformerSource<A extends KubeObject> implements Source<A>, Reflecto
   synced = false
   size = 0
   applying = false
-  readonly #parts: SourceParts
+  readonly #parts: SourceParts<A>
   /** The connection in whose health reports the informer shows, and whose namespace is its default. */
   #connection: ClusterConnection | undefined
   #progress = Effect.unsafeMakeLatch()
 
-  constructor(parts: SourceParts, main: ReflectorParts<A>) {
+  constructor(parts: SourceParts<A>, main: ReflectorParts<A>) {
     this.watch = parts.watch
     const { labels, fields } = this.watch
     const selectors = Either.getOrUndefined(Either.all([parseLabels(labels), parseFields(fields)]))
@@ -223,18 +225,20 @@ export class InformerSource<A extends KubeObject> implements Source<A>, Reflecto
     return this.#partsFor(key).store.versionOf(key)
   }
 
-  readonly undecodable: ReadonlyMap<string, Undecodable> = new JoinedMap(
-    (key) => this.#partsFor(key).undecodable.current,
-    () => this.collect(({ undecodable }) => [...undecodable.current]),
-  )
+  readonly undecodable: Source["undecodable"] = {
+    get: (key) => this.#partsFor(key).undecodable.current.get(key),
+    has: (key) => this.#partsFor(key).undecodable.current.has(key),
+    keys: () => this.collect(({ undecodable }) => [...undecodable.current.keys()]),
+    entries: () => this.collect(({ undecodable }) => [...undecodable.current]),
+  }
 
   toServerJson(object: Live<A>): Live | undefined {
-    return this.#partsFor(keyOf(object)).toServerJson(object)
+    return this.resource.metadataOnly ? undefined : this.#parts.decoder.originalOf(object)
   }
 
   prepare(json: Live): Either.Either<Live<A>, DecodeError> {
     if (this.watch.managedFields === "drop") delete json.metadata.managedFields
-    return this.#partsFor(keyOf(json)).prepare(json)
+    return this.#parts.decoder.decodeFrozen(new PrivateItem(json), this.get(keyOf(json)))
   }
 
   versionIn(namespace: string | undefined): string | undefined {

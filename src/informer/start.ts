@@ -10,7 +10,7 @@ import { pushStreamOf } from "../internal/push.js"
 import { firstToEnd } from "../internal/race.js"
 import { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
-import { type KubeObject, keyOf } from "../model/object.js"
+import type { KubeObject } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { type View, viewOf } from "../model/views.js"
@@ -19,10 +19,9 @@ import { makeReporter, type Report } from "../plugin/reporter.js"
 import { asDecoded, type Decoder, makeDecoder } from "../store/decoder.js"
 import { withDecoding } from "../store/decoding.js"
 import { InformerStore } from "../store/InformerStore.js"
-import { PrivateItem } from "../store/intake.js"
-import type { WatchOptions } from "../watch/events.js"
-import { GroupKey, type InformerWatchOptions, IntakeKey, watchSettingsOf } from "../watch/settings.js"
-import { WatchStream } from "../watch/WatchStream.js"
+import type { WatchEvent } from "../watch/events.js"
+import { GroupKey, type InformerWatchOptions, watchSettingsOf } from "../watch/settings.js"
+import { type WatchPushStream, WatchStream } from "../watch/WatchStream.js"
 import { Client } from "../writes/Client.js"
 import { DropCounter } from "./drops.js"
 import { resolveNamespaces } from "./namespaces.js"
@@ -33,7 +32,6 @@ import { InformerSource } from "./source.js"
 import { UndecodableObjects } from "./undecodable.js"
 import { scopeLastHeard, WatchHealth } from "./watchHealth.js"
 
-const STARTING_TURNS = 8
 /** How many of an informer's namespaces may be listing at once. */
 const CONCURRENT_LISTS = 8
 
@@ -98,63 +96,17 @@ export const start = <A extends KubeObject, I extends KubeObject>(
             undecodable.note({ json, error })
             onUndecodable(error)
           }),
-          prepare: (json) => decoder.decodeFrozen(new PrivateItem(json), bareStore.get(keyOf(json))),
-          toServerJson: (object) => (resource.metadataOnly ? undefined : decoder.originalOf(object)),
         }
       })
 
-    const watch: WatchOptions = options
     const drops = new DropCounter(plural, labels, hooks.observesLifecycle ? report : undefined)
     const source = new InformerSource(
-      { name, resource, watch, namespaces, scheduler, pluginFilter: hooks.filter, report, drops },
+      { name, resource, watch: options, decoder, namespaces, scheduler, pluginFilter: hooks.filter, report, drops },
       yield* makeReflectorParts(),
     )
     const { main, members } = source
     const stopWith = (exit: Exit.Exit<unknown, ClientError>): Effect.Effect<void> =>
       stop(source, Exit.isFailure(exit) ? exit.cause : Cause.empty)
-
-    const runWatch = (reflector: Reflector<A>, options: InformerWatchOptions): Effect.Effect<unknown> => {
-      const isWanted = (): boolean => reflector === main || members.get(options.namespace) === reflector
-      const withIntake: InformerWatchOptions = { ...options, [IntakeKey]: decoder.intakeFor(reflector.parts.store) }
-      return pushStreamOf(watches.watch(resource, withIntake))
-        .run((events) => {
-          if (isWanted()) reflector.apply(events)
-          return true
-        })
-        .pipe(
-          Effect.onExit((exit) => (isWanted() ? stopWith(exit) : Effect.void)),
-          Effect.exit,
-        )
-    }
-
-    const fibers = new Map<string, Fiber.Fiber<unknown>>()
-    const permits = Effect.unsafeMakeSemaphore(CONCURRENT_LISTS)
-    const updateNamespaces = (wanted: ReadonlySet<string>): Effect.Effect<boolean, InvalidInput> =>
-      Effect.gen(function* () {
-        for (const namespace of wanted) {
-          if (members.has(namespace)) continue
-          const reflector = new Reflector(source, yield* makeReflectorParts(namespace))
-          for (const [name, indexer] of source.addedIndexes) reflector.parts.store.addIndex(name, indexer)
-          members.set(namespace, reflector)
-          fibers.set(
-            namespace,
-            yield* Effect.fork(
-              runWatch(reflector, { ...watch, namespace, [GroupKey]: { permits, notOlderThan: source.highestLeft } }),
-            ),
-          )
-        }
-        for (const [namespace, fiber] of fibers) {
-          if (wanted.has(namespace)) continue
-          fibers.delete(namespace)
-          source.leave(namespace)
-          yield* Fiber.interrupt(fiber)
-        }
-        main.settled = true
-        source.checkSynced()
-        source.endBatch()
-        source.wake()
-        return true
-      })
 
     // A watch that goes through no client names no cluster, and the informer must still show in some health report.
     const nearest = Option.getOrUndefined(yield* Effect.serviceOption(Client))?.connection
@@ -177,6 +129,51 @@ export const start = <A extends KubeObject, I extends KubeObject>(
       Effect.sync(() => source.reportTo(nearest)),
       () => Effect.map(stop(source, Cause.empty), unregister),
     )
+
+    const runWatch = (reflector: Reflector<A>, options: InformerWatchOptions): Effect.Effect<unknown> => {
+      const isWanted = (): boolean => reflector === main || members.get(options.namespace) === reflector
+      const pushed: WatchPushStream<I> = pushStreamOf(watches.watch(resource, options))
+      // A wrapped Stream has no origin, and names its connection through `currentWatchObserver` before its first event.
+      if (pushed.origin) onWatch(pushed.origin.resource, pushed.origin.connection)
+      const receive = (events: ReadonlyArray<WatchEvent>): boolean => {
+        if (isWanted()) reflector.apply(events)
+        return true
+      }
+      return pushed.run(receive, decoder.intakeFor(reflector.parts.store)).pipe(
+        Effect.onExit((exit) => (isWanted() ? stopWith(exit) : Effect.void)),
+        Effect.exit,
+      )
+    }
+
+    const fibers = new Map<string, Fiber.Fiber<unknown>>()
+    const permits = Effect.unsafeMakeSemaphore(CONCURRENT_LISTS)
+    const updateNamespaces = (wanted: ReadonlySet<string>): Effect.Effect<boolean, InvalidInput> =>
+      Effect.gen(function* () {
+        for (const namespace of wanted) {
+          if (members.has(namespace)) continue
+          const reflector = new Reflector(source, yield* makeReflectorParts(namespace))
+          for (const [name, indexer] of source.addedIndexes) reflector.parts.store.addIndex(name, indexer)
+          members.set(namespace, reflector)
+          fibers.set(
+            namespace,
+            yield* Effect.fork(
+              runWatch(reflector, { ...options, namespace, [GroupKey]: { permits, notOlderThan: source.highestLeft } }),
+            ),
+          )
+        }
+        for (const [namespace, fiber] of fibers) {
+          if (wanted.has(namespace)) continue
+          fibers.delete(namespace)
+          source.leave(namespace)
+          yield* Fiber.interrupt(fiber)
+        }
+        main.settled = true
+        source.checkSynced()
+        source.endBatch()
+        source.wake()
+        return true
+      })
+
     // The watches of the namespaces are children of the fiber that follows them, and so end when the informer stops.
     const run = followNamespaces
       ? Effect.suspend(() => followNamespaces(updateNamespaces, watches, main.parts.health)).pipe(
@@ -185,9 +182,9 @@ export const start = <A extends KubeObject, I extends KubeObject>(
           firstToEnd(source.until(() => false)),
           Effect.exit,
         )
-      : runWatch(main, watch)
+      : runWatch(main, options)
     yield* run.pipe(Effect.locally(currentWatchObserver, onWatch), Effect.interruptible, Effect.forkScoped)
-    // The watch names its cluster as it starts, which takes a turn for each fiber that it forks.
-    for (let turn = 0; turn < STARTING_TURNS && source.cluster === undefined; turn++) yield* Effect.yieldNow()
+    // A fixed list of namespaces is in place at the return, as a single watch is. A stop is for readers to report.
+    if (Array.isArray(namespaces)) yield* Effect.exit(source.until(() => main.settled))
     return source
   })

@@ -33,14 +33,12 @@ export interface PushStream<A, E> {
   readonly readControl?: ReadControl | undefined
 }
 
+/** A wrapper of a response's body or of a watch makes a new Stream, which lacks this key, and so is never bypassed. */
 const PushKey: unique symbol = Symbol.for("effect-kube/PushStream")
 
 type Pushable<A, E> = Stream.Stream<A, E> & { readonly [PushKey]?: PushStream<A, E> }
 
-/**
- * Offers a push stream beside a new Stream of the same elements. It hangs on the Stream value, and every operator makes
- * a new value, so code that wraps the Stream is never bypassed.
- */
+/** Offers a push stream beside a new Stream of the same elements. */
 export const withPushStream = <A, E>(stream: Stream.Stream<A, E>, source: PushStream<A, E>): Stream.Stream<A, E> =>
   Object.defineProperty(stream, PushKey, { value: source })
 

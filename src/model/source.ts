@@ -96,7 +96,10 @@ export interface SubscriberSource<A extends KubeObject = KubeObject> extends Sou
 export interface CacheSource<A extends KubeObject = KubeObject> extends SourceStatus, SourceWatches {
   get(key: string): Live<A> | undefined
   /** The objects whose latest state could not be decoded, by key. `get` gives their last good state, if there was one. */
-  readonly undecodable: ReadonlyMap<string, Undecodable>
+  readonly undecodable: Pick<ReadonlyMap<string, Undecodable>, "get" | "has"> & {
+    keys(): Array<string>
+    entries(): Array<[string, Undecodable]>
+  }
   /** The server's JSON for a cached object, unless a transform may have altered it. */
   toServerJson(object: Live<A>): Live | undefined
 }

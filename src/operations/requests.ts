@@ -18,11 +18,10 @@ export const targetOf = (client: Reader, resource: Id, ref: ObjectRef): Target =
 
 /** The uid of the object that a request must go to, if it is not for whatever has the name. */
 export const uidFor = (client: Reader, target: Target, ref: ObjectRef): Effect.Effect<string | undefined> =>
-  Effect.flatMap(FiberRef.get(currentWriter), (writer) =>
-    Effect.map(
-      writer?.subject ?? Effect.succeed(undefined),
-      (subject) => identityOf("delete", { ...target, verb: "delete" }, ref, clusterOf(client.connection), subject)?.uid,
-    ),
+  Effect.map(
+    FiberRef.get(currentWriter),
+    (writer) =>
+      identityOf("delete", { ...target, verb: "delete" }, ref, clusterOf(client.connection), writer?.subject)?.uid,
   )
 
 /** Checks an option that is a count, if it is given. */

@@ -51,7 +51,10 @@ export const withProvidedPlugins = (hooks: Composed): Effect.Effect<Composed> =>
 /** The hooks in force. */
 export const Hooks: Effect.Effect<Composed> = /* @__PURE__ */ Effect.flatMap(ClusterHooks, withProvidedPlugins)
 
-/** Where the default `Client` and `InformerStore` keep the hooks that their layers were built with. */
+/**
+ * Where the default `Client` and `InformerStore` keep the hooks that their layers were built with. A wrapper that is
+ * made with `{ ...service }` copies it, and so keeps its cluster's plugins.
+ */
 export const HooksKey: unique symbol = Symbol.for("effect-kube/Hooks")
 
 export interface HasHooks {

@@ -117,6 +117,7 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
   return { isIdentity, transforms, decode: (json) => convert(json), decodeFrozen, intakeFor, originalOf, cameFrom }
 }
 
+/** On the resource, which a wrapper of `InformerStore.make` passes on even if it writes options of its own. */
 const DecodedKey: unique symbol = Symbol.for("effect-kube/Decoded")
 
 /** The resource as an informer names it to its store: with nothing left to decode, and no plugin left to run. */

@@ -8,7 +8,7 @@ import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { compare } from "../model/Version.js"
 import type { WatchEvent, WatchItem } from "../watch/events.js"
-import { objectOf, textOrEmpty } from "../watch/items.js"
+import { textOrEmpty } from "../watch/items.js"
 import { Index } from "./indexes.js"
 import type { Indexer, Store } from "./store.js"
 
@@ -20,8 +20,14 @@ const namespaceOf = (key: string): ReadonlyArray<string> => [splitKey(key).names
 const uidOf = (object: Live): string => textOrEmpty(object.metadata.uid)
 const versionOf = (object: Live): string => textOrEmpty(object.metadata.resourceVersion)
 
+/** One version can have two contents: after a rollback, and once the server fills in a new default as it reads. */
+const isSameState = ({ uid, version, object }: WatchItem, stored: Live, checkContent: boolean): boolean =>
+  uidOf(stored) === uid &&
+  versionOf(stored) === version &&
+  ((!checkContent && version !== "") || sameJson(object, stored))
+
 /**
- * The default store. It takes objects that are decoded already.
+ * The default store. It stands behind `withDecoding`, so every item holds an object that is parsed and decoded already.
  * What it announces depends on what it holds, and not on what the wire called an event.
  */
 export class MemoryStore<A extends KubeObject> implements Store<A> {
@@ -51,13 +57,12 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
     switch (event._tag) {
       case "Added":
       case "Modified": {
-        const { key } = event.item
+        const { key, object: incoming } = event.item
+        if (!isObject<A>(incoming)) return
         const stored = this.#objects.get(key)
-        const object = this.#admit(event.item, stored, event.inSnapshot || this.#rolledBack)
-        if (object === undefined) {
-          // The new object is unusable, but its uid proves the stored one dead.
-          if (!event.inSnapshot) this.#delete(event.item, emit)
-        } else if (event.inSnapshot) this.#staged.set(key, object)
+        const isRepeat = stored !== undefined && isSameState(event.item, stored, event.inSnapshot || this.#rolledBack)
+        const object = isRepeat ? stored : incoming
+        if (event.inSnapshot) this.#staged.set(key, object)
         else if (object !== stored) {
           this.#put(key, object, stored)
           this.#announce(key, object, stored, undefined, emit)
@@ -75,20 +80,6 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
       case "SnapshotEnd":
         this.#commit(event.rollback, emit)
     }
-  }
-
-  /**
-   * What to hold for an incoming object: the stored one if nothing changed, or if its new state is unusable.
-   * One version can have two contents: after a rollback, and once the server fills in a new default as it reads.
-   */
-  #admit(item: WatchItem, stored: Live<A> | undefined, checkContent: boolean): Live<A> | undefined {
-    const { uid, version } = item
-    const sameObject = stored !== undefined && uidOf(stored) === uid
-    const sameVersion = sameObject && versionOf(stored) === version
-    if (sameVersion && !checkContent && version !== "") return stored
-    const object = objectOf(item)
-    if (!isObject<A>(object)) return sameObject ? stored : undefined
-    return sameVersion && sameJson(object, stored) ? stored : object
   }
 
   #put(key: string, object: Live<A>, stored: Live<A> | undefined): void {
@@ -124,7 +115,7 @@ export class MemoryStore<A extends KubeObject> implements Store<A> {
     const { key } = item
     const stored = this.#objects.get(key)
     if (stored === undefined) return
-    const object = uidOf(stored) === item.uid ? objectOf(item) : undefined
+    const object = uidOf(stored) === item.uid ? item.object : undefined
     this.#remove(key)
     emit(
       isObject<A>(object)

@@ -2,10 +2,11 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import type * as Stream from "effect/Stream"
+import type { ClusterConnection } from "../client/cluster.js"
 import type { ClientService } from "../client/service.js"
 import { layerPerCluster } from "../edition/effect3/runtime.js"
 import { scopedStreamOfBatches } from "../edition/effect3/streams.js"
-import { withPushStream } from "../internal/push.js"
+import { type PushStream, withPushStream } from "../internal/push.js"
 import { firstToEnd } from "../internal/race.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
@@ -13,8 +14,8 @@ import type { Id, Resource } from "../model/Resource.js"
 import { Client } from "../writes/Client.js"
 import { listAndWatch } from "./driver.js"
 import type { WatchEvent, WatchOptions } from "./events.js"
+import type { Intake } from "./items.js"
 import type { InformerWatchOptions } from "./settings.js"
-import { IntakeKey } from "./settings.js"
 import { CallbackSink, StreamSink } from "./sink.js"
 
 /** Lists and then watches a resource, without end, and never back in time. */
@@ -30,11 +31,18 @@ export interface WatchStreamService {
   ) => Stream.Stream<WatchEvent<I>, ClientError>
 }
 
+/** The push stream of a watch. Only that of the default `WatchStream`, unwrapped, has an `origin` and uses the `intake`. */
+export interface WatchPushStream<I> extends PushStream<WatchEvent<I>, ClientError> {
+  readonly origin?: { readonly resource: Id; readonly connection: ClusterConnection }
+  run(receive: (events: ReadonlyArray<WatchEvent<I>>) => boolean, intake?: Intake): Effect.Effect<void, ClientError>
+}
+
 const watch = <I>(
   client: ClientService,
   resource: Id,
   options: InformerWatchOptions,
 ): Stream.Stream<WatchEvent<I>, ClientError> => {
+  // It takes no intake: whoever wraps the Stream gets objects of their own, which they may change.
   const pulled = scopedStreamOfBatches(
     Effect.suspend(() => {
       const sink = new StreamSink<WatchEvent<I>, ClientError>()
@@ -44,19 +52,19 @@ const watch = <I>(
       return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), sink.take)
     }),
   )
-  return withPushStream(pulled, {
-    run: (receive) =>
+  const pushed: WatchPushStream<I> = {
+    origin: { resource, connection: client.connection },
+    run: (receive, intake) =>
       Effect.suspend(() => {
         const stopped = Effect.unsafeMakeLatch()
-        // Only here: whoever wraps the Stream gets objects of their own, which they may change.
-        const intake = options[IntakeKey]
         const sink = new CallbackSink<WatchEvent<I>>((events) => {
           if (!receive(events)) stopped.unsafeOpen()
           intake?.delivered(events)
         })
         return firstToEnd(listAndWatch(client, resource, options, sink, intake), stopped.await)
       }),
-  })
+  }
+  return withPushStream(pulled, pushed)
 }
 
 const make = (client: ClientService): WatchStreamService => ({

@@ -5,16 +5,14 @@ import { checkDuration } from "../model/duration.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import type { WatchOptions } from "./events.js"
-import type { Intake } from "./items.js"
 
-/** Under this key, which `{ ...options }` copies, an informer ties the watches of its namespaces together. */
+/**
+ * Under this key an informer ties the watches of its namespaces together. It is among the options because it must pass
+ * through a wrapper of `WatchStream.watch`, even one that copies them with `{ ...options }`.
+ */
 export const GroupKey: unique symbol = Symbol.for("effect-kube/WatchStream/group")
 
-/** Under this key an informer offers its cache, against which objects are read. */
-export const IntakeKey: unique symbol = Symbol("effect-kube/WatchStream/intake")
-
 export interface InformerWatchOptions extends WatchOptions {
-  readonly [IntakeKey]?: Intake
   readonly [GroupKey]?: {
     /** A watch holds one while it lists. */
     readonly permits: Effect.Semaphore

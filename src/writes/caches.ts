@@ -89,7 +89,7 @@ export const cachesOf = (client: Reader): Effect.Effect<Caches> =>
 
 /** An informer's copy of an object. Inside a reconcile it includes that controller's own writes. */
 export const cachedCopy = (client: Reader, resource: Id, key: string): Effect.Effect<CachedCopy | undefined> =>
-  Effect.flatMap(FiberRef.get(currentWriter), (writer) => {
+  Effect.map(FiberRef.get(currentWriter), (writer) => {
     const cluster = clusterOf(client.connection)
     if (writer !== undefined) return writer.cachedCopy(cluster, resource, key)
     for (const source of cluster.informers) {
@@ -97,7 +97,7 @@ export const cachedCopy = (client: Reader, resource: Id, key: string): Effect.Ef
         continue
       const cached = source.get(key)
       const json = cached && source.toServerJson(cached)
-      if (json !== undefined) return Effect.succeed({ json, requeuesIfStale: false })
+      if (json !== undefined) return { json, requeuesIfStale: false }
     }
-    return Effect.succeed(undefined)
+    return undefined
   })

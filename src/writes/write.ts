@@ -131,7 +131,7 @@ export const write = (client: Reader, sendAsIs: Send, intent: Intent): Effect.Ef
     const { kind, owner, adopt = false, claim = false } = intent
     const cluster = clusterOf(client.connection)
     const writer = yield* FiberRef.get(currentWriter)
-    const subject = writer && (yield* writer.subject)
+    const subject = writer?.subject
     const ownUid = intent.preconditions?.uid ?? stringAt(intent.request.body, "metadata", "uid")
     const identity = identityOf(kind, intent.request, ownUid ? { uid: ownUid } : intent.ref, cluster, subject)
     const request = withDefaults(intent, writer?.name, identity)

@@ -42,18 +42,19 @@ export interface Writer {
   /** False if the controller has been told not to follow its own writes. */
   readonly overlaysWrites: boolean
   /** The object that the running handler was called for. */
-  readonly subject: Effect.Effect<Subject | undefined>
+  readonly subject: Subject | undefined
   /** The informers that this controller follows or has read. */
   sources(): ReadonlyArray<CacheSource>
   /** What this controller has written that an informer's store does not show yet. */
   overlayOf(source: CacheSource): ReadonlyMap<string, Live> | undefined
   /** An object as this controller's informers show it. */
-  cachedCopy(cluster: Cluster, resource: Id, key: string): Effect.Effect<CachedCopy | undefined>
+  cachedCopy(cluster: Cluster, resource: Id, key: string): CachedCopy | undefined
 }
 
 /**
  * The controller that the running fiber works for. `OwnWriter.runAs` sets it around each reconcile and mapper, and the
- * `Client` and informers' reads consult it. Outside a controller it is `undefined`, and writes go straight out.
+ * `Client` and informers' reads consult it, so that it passes through the user's handler and any wrapper of the
+ * `Client`. Outside a controller it is `undefined`, and writes go straight out.
  */
 export const currentWriter: FiberRef.FiberRef<Writer | undefined> = globalValue("effect-kube/currentWriter", () =>
   FiberRef.unsafeMake<Writer | undefined>(undefined),

@@ -64,6 +64,20 @@ it.effect(
   }),
 )
 
+for (const options of [{}, { namespaces: ["default"] }])
+  it.effect(
+    `an informer with ${JSON.stringify(options)} is in the health report of its watch's cluster as soon as it is made`,
+    onCluster(function* () {
+      const remote = yield* startCluster()
+      const watches = yield* remote.run(WatchStream)
+      const counts = Effect.map(Effect.all([Health.report, remote.run(Health.report)]), (reports) =>
+        reports.map(({ informers }) => informers.length),
+      )
+      yield* Effect.provideService(Informer.make(ConfigMap, { ...options, wait: false }), WatchStream, watches)
+      expect(yield* counts).toEqual([0, 1])
+    }),
+  )
+
 describe.each([
   ["as it is", (watches) => watches],
   ["wrapped", (watches) => ({ watch: (...args) => Stream.buffer(watches.watch(...args), { capacity: 4 }) })],

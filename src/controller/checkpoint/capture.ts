@@ -65,7 +65,7 @@ const noteObjects = (
     else objects.set(key, { uid: "", version: "", keys: [] })
   }
   // The state of any other informer's object that does not decode wakes no key.
-  for (const [key, { json }] of isPrimary ? source.undecodable : []) {
+  for (const [key, { json }] of isPrimary ? source.undecodable.entries() : []) {
     const keys = objects.get(key)?.keys ?? []
     objects.set(key, { uid: undecodableUid(json), version: json.metadata.resourceVersion ?? "", keys })
   }

@@ -6,6 +6,7 @@ import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { clusterOf } from "../../client/cluster.js"
 import type { ClientService } from "../../client/service.js"
+import { addScopedListener } from "../../informer/listener.js"
 import { firstToEnd } from "../../internal/race.js"
 import { currentForcedStop, runShutdownStep } from "../../internal/stopping.js"
 import { uuid } from "../../internal/uuid.js"
@@ -138,15 +139,11 @@ export class Checkpointer {
       if (state !== undefined && !this.#isComplete) controller.enqueueAll()
       // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.
       for (const source of sources) {
-        const listener = {
+        yield* addScopedListener(source, {
           onChange: this.#markChanged,
           onUndecodable: this.#markChanged,
-          onSnapshot: (rollback: boolean) => rollback && this.#markChanged(),
-        }
-        yield* Effect.acquireRelease(
-          Effect.sync(() => source.addListener(listener)),
-          (remove) => Effect.sync(remove),
-        )
+          onSnapshot: (rollback) => rollback && this.#markChanged(),
+        })
       }
       this.#resumptions = subscriptions.map(
         (subscription, index) => new SourceResumption(subscription, controller, index === 0, state?.sources[index]),

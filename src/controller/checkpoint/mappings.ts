@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Runtime from "effect/Runtime"
-import { type CacheRead, currentReadLog, type ReadLog } from "../../informer/readLog.js"
+import type { CacheRead, ReadLog } from "../../informer/reader.js"
 import { within } from "../../internal/race.js"
 import type { Live } from "../../model/object.js"
 import type { SourceStatus } from "../../model/source.js"
-import type { HandlerRegistration } from "../eventHandlers.js"
+import type { HandlerRegistration, MapperCall } from "../eventHandlers.js"
 import type { OwnWriter } from "../own/writer.js"
 
 /** How long mappers get in all. An object that has not been mapped by then is taken to concern every key. */
@@ -55,7 +55,7 @@ export class Mappings {
       return { keys: earlier.keys }
     }
     const keys = registration.keysOf(object)
-    if (!Effect.isEffect(keys)) return { keys }
+    if (typeof keys !== "function") return { keys }
     const mapped: Mapped = { keys: undefined }
     this.#calls.push((fork) =>
       Effect.map(this.#call(fork, keys), ({ keys, reads }) => {
@@ -78,17 +78,14 @@ export class Mappings {
    * Runs one mapper. It gives no `reads` if they do not account for the answer: one of them failed, or the mapper had to
    * wait, as it does for the API server or a database.
    */
-  #call(
-    fork: Fork,
-    mapper: Effect.Effect<Mapped["keys"]>,
-  ): Effect.Effect<Mapped & { readonly reads: Answer["reads"] | undefined }> {
+  #call(fork: Fork, mapper: MapperCall): Effect.Effect<Mapped & { readonly reads: Answer["reads"] | undefined }> {
     let reads: Set<CacheRead> | undefined = new Set()
     const log: ReadLog = (read) => {
       if (read === "failed") reads = undefined
       else reads?.add(this.#shared(read))
     }
     const start = Effect.sync(() => {
-      const fiber = fork(Effect.locally(mapper, currentReadLog, log))
+      const fiber = fork(mapper(log))
       if (!fiber.unsafePoll()) reads = undefined
       return fiber
     })

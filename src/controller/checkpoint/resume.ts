@@ -52,7 +52,7 @@ export class SourceResumption implements Resumption {
     const controller = this.#controller
     const { changed, outdated } = differenceOf(source, remembered)
     const wake = new Set<string>()
-    for (const [key, { json }] of isPrimary ? source.undecodable : []) {
+    for (const [key, { json }] of isPrimary ? source.undecodable.entries() : []) {
       outdated.delete(key)
       if (!isSame(remembered.objects.get(key), undecodableUid(json), json.metadata.resourceVersion)) wake.add(key)
     }

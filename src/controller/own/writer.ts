@@ -10,7 +10,6 @@ import { keyOf, type Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import type { OwnWriteSource } from "../../model/source.js"
-import type { Subject } from "../../writes/identity.js"
 import { type CachedCopy, currentWriter, type Write, type Writer } from "../../writes/writer.js"
 import { type ChangeHandler, lookUp, OwnWriteListener } from "./listener.js"
 import { matchesApplied, rewritesIn } from "./matcher.js"
@@ -33,19 +32,12 @@ export interface WriterSettings {
 }
 
 /** Sends one controller's writes, and keeps its ledgers up to date about them. */
-export class OwnWriter implements Writer {
-  readonly name: string
-  readonly overlaysWrites: boolean
+export class OwnWriter {
   readonly #settings: WriterSettings
   readonly #listeners = new Set<OwnWriteListener>()
-  readonly #currentReconcile = FiberRef.unsafeMake<RunningReconcile>({ key: undefined })
-  readonly #currentSubject = FiberRef.unsafeMake<Subject | undefined>(undefined)
-  readonly subject: Effect.Effect<Subject | undefined> = FiberRef.get(this.#currentSubject)
   #closed = false
 
   constructor(settings: WriterSettings) {
-    this.name = settings.name
-    this.overlaysWrites = settings.mode !== "off"
     this.#settings = settings
   }
 
@@ -65,15 +57,20 @@ export class OwnWriter implements Writer {
       const end = Effect.sync(() => {
         reconcile.key = undefined
       })
-      return effect.pipe(
-        Effect.locally(currentWriter, this),
-        Effect.locally(this.#currentReconcile, reconcile),
-        Effect.ensuring(end),
-      )
+      const writer: Writer = {
+        name: this.#settings.name,
+        overlaysWrites: this.#settings.mode !== "off",
+        subject: undefined,
+        intercept: (write, send) => this.#intercept(write, send, reconcile),
+        sources: () => Array.from(this.#listeners, ({ source }) => source),
+        overlayOf: (source: OwnWriteSource) => this.overlayOf(source),
+        cachedCopy: (cluster, resource, key) => this.#cachedCopy(cluster, resource, key, reconcile.key),
+      }
+      return Effect.ensuring(Effect.locally(effect, currentWriter, writer), end)
     })
   }
 
-  /** Runs a handler whose writes to the name of `object` go to that very object, and never to a successor. */
+  /** Inside `runAs`, runs a handler whose writes to the name of `object` go to that very object, and never to a successor. */
   callFor<A, E, R>(
     { cluster, resource }: OwnWriteSource,
     object: Live,
@@ -81,7 +78,9 @@ export class OwnWriter implements Writer {
   ): Effect.Effect<A, E, R> {
     // The uids of an informer of an unknown cluster need not be any server's.
     const subject = cluster && { cluster, resource, object, deleted: false, recreatedAs: undefined }
-    return Effect.locally(handler, this.#currentSubject, subject)
+    return Effect.flatMap(FiberRef.get(currentWriter), (writer) =>
+      Effect.locally(handler, currentWriter, writer && { ...writer, subject }),
+    )
   }
 
   /** Passes an informer's changes to the handler from now on. */
@@ -101,24 +100,18 @@ export class OwnWriter implements Writer {
     return this.#listenerOn(source).ledger
   }
 
-  sources(): ReadonlyArray<OwnWriteSource> {
-    return Array.from(this.#listeners, (listener) => listener.source)
-  }
-
   overlayOf(source: OwnWriteSource): ReadonlyMap<string, Live> | undefined {
     if (this.#settings.mode === "off" || this.#closed || source.exit !== undefined) return undefined
     return (this.#listenersOf(source)[0] ?? this.#listenerOn(source)).ledger.overlay
   }
 
-  cachedCopy(cluster: Cluster, resource: Id, key: string): Effect.Effect<CachedCopy | undefined> {
-    return Effect.map(FiberRef.get(this.#currentReconcile), ({ key: reconciling }) => {
-      // With no overlay, the cache is likely to lack this controller's own last write.
-      if (this.#settings.mode === "off") return undefined
-      const { json, isCurrent, handlers } = lookUp(this.#listenersFor(cluster, resource), key)
-      const requeues = (handler: ChangeHandler): boolean =>
-        json !== undefined && reconciling !== undefined && handler.alwaysEnqueues(json, reconciling)
-      return json && { json, requeuesIfStale: isCurrent && handlers.some(requeues) }
-    })
+  #cachedCopy(cluster: Cluster, resource: Id, key: string, reconciling: string | undefined): CachedCopy | undefined {
+    // With no overlay, the cache is likely to lack this controller's own last write.
+    if (this.#settings.mode === "off") return undefined
+    const { json, isCurrent, handlers } = lookUp(this.#listenersFor(cluster, resource), key)
+    const requeues = (handler: ChangeHandler): boolean =>
+      json !== undefined && reconciling !== undefined && handler.alwaysEnqueues(json, reconciling)
+    return json && { json, requeuesIfStale: isCurrent && handlers.some(requeues) }
   }
 
   close(): void {
@@ -175,7 +168,7 @@ export class OwnWriter implements Writer {
   }
 
   /** The `Client` calls this for each write of the controller. It skips a needless apply, and records every other write. */
-  intercept(write: Write, send: Send): Effect.Effect<Answer, ClientError> {
+  #intercept(write: Write, send: Send, reconcile: RunningReconcile): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
       const listeners = this.#listenersFor(write.cluster, write.request.resource)
       if (listeners.length === 0) return yield* send(write.request)
@@ -199,7 +192,7 @@ export class OwnWriter implements Writer {
       if (maySkip && matchesApplied(body, live, applier, ledger?.rewritesOf(key, applier)))
         return { json: cloneJson(live), created: false }
 
-      const answer = yield* this.#sendClaimed(write, key, listeners, send)
+      const answer = yield* this.#sendClaimed(write, key, listeners, send, reconcile)
       if (applying && key !== undefined) {
         const { json, ledger } = lookUp(listeners, key)
         if (json !== undefined) ledger?.setRewrites(key, applier, rewritesIn(body, answer.json, applier))
@@ -214,6 +207,7 @@ export class OwnWriter implements Writer {
     key: string | undefined,
     listeners: ReadonlyArray<OwnWriteListener>,
     send: Send,
+    reconcile: RunningReconcile,
   ): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
       const { mode, id } = this.#settings
@@ -222,7 +216,6 @@ export class OwnWriter implements Writer {
       const precondition = preconditionOf(write)
       const creates = kind === "create" || guardedBy === "absence"
       const base = creates ? undefined : (precondition ?? cached?.metadata.resourceVersion)
-      const reconcile = yield* FiberRef.get(this.#currentReconcile)
       const attempt = (write: Write, stamp?: string): Effect.Effect<Answer, ClientError> =>
         this.#send({ write: withStamp(write, stamp), mode, key, base, stamp, reconcile }, listeners, send)
 

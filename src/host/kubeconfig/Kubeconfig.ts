@@ -6,7 +6,7 @@ import type { Connection } from "../../client/Connection.js"
 import { connect, type Options } from "./connect.js"
 import type { KubeconfigError } from "./error.js"
 
-export type { Options } from "./connect.js"
+export type { Options }
 
 /**
  * Connects where kubectl would, on Node, Bun and Deno: by kubeconfig, or else by the Pod's service account.

@@ -21,8 +21,7 @@ const uidIn = (ref: unknown): string | undefined => stringAt(ref, "metadata", "u
 export const aimedAt = <A, E, R>(refs: ReadonlyArray<unknown>, write: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
   Effect.gen(function* () {
     const outer = yield* FiberRef.get(currentAim)
-    const writer = yield* FiberRef.get(currentWriter)
-    const subject = writer && (yield* writer.subject)
+    const subject = (yield* FiberRef.get(currentWriter))?.subject
     const uids = [...(outer?.uids ?? []), ...refs.flatMap((ref) => uidIn(ref) || [])]
     return yield* Effect.locally(write, currentAim, { uids, subject })
   })

@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
 import type { Take } from "../../edition/effect3/streams.js"
-import { FilteringListener } from "../../informer/listener.js"
 import { Subscriber } from "../../informer/subscriber.js"
 import { sameJson } from "../../internal/json.js"
 import type { Change } from "../../model/change.js"
@@ -56,12 +55,11 @@ export class Witness {
   /** Subscribes now, and gives the Effect that listens until the informer stops. */
   subscribe(): Effect.Effect<void> {
     const subscriber = new Subscriber(this.source, BUFFER)
-    const delivery = new FilteringListener(this.source, undefined, subscriber)
     const listener: Listener<KubeObject> = {
       // It takes even what plugins filter out, or its copy would have gaps.
       onChange: (change) => {
         this.#emitted++
-        delivery.onChange(change, true)
+        subscriber.onChange(change)
       },
       onBatchEnd: () => subscriber.onBatchEnd(),
       onStop: (exit) => subscriber.onStop(exit),
