@@ -16,6 +16,7 @@ export type {
 export type { ClientService } from "./client/service.js"
 export * from "./conditions/index.js"
 export * as Controller from "./controller/Controller.js"
+export * as Child from "./controller/children/Child.js"
 export * from "./crd/index.js"
 export * as Deploy from "./deploy/Deploy.js"
 export * from "./endpoints/index.js"

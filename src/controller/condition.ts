@@ -2,7 +2,7 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import { orAbsent } from "../client/absent.js"
+import { isGone } from "../client/absent.js"
 import type { ConditionMerge } from "../conditions/ConditionMerge.js"
 import * as Conditions from "../conditions/Conditions.js"
 import { stringAt } from "../internal/json.js"
@@ -62,8 +62,10 @@ export const reportOutcome = (
   exit: Exit.Exit<unknown, unknown>,
 ): Effect.Effect<unknown, unknown, ConditionMerge> => {
   const write = (state: State): Effect.Effect<unknown, unknown, ConditionMerge> =>
-    Effect.flatMap(Effect.context<ConditionMerge>(), (context) =>
-      orAbsent(Effect.provide(Conditions.set(run.controller.primary.resource, object, { type, ...state }), context)),
+    Effect.catchIf(
+      Conditions.set(run.controller.primary.resource, object, { type, ...state }),
+      isGone,
+      () => Effect.void,
     )
   if (Exit.isSuccess(exit)) {
     const state = stateOfSuccess(run, object, type, exit.value)

@@ -18,8 +18,9 @@ import { isOwnerDeleting } from "../writes/ownership.js"
 import { keysInFlight, type Synced } from "./checkpoint/capture.js"
 import type { Checkpointer } from "./checkpoint/checkpointer.js"
 import { currentMakeGate } from "./gate.js"
+import type { AnyOptions } from "./options.js"
 import type { Budget, PassResult } from "./pass.js"
-import { type AnyOptions, type Pass, start } from "./start.js"
+import { type Pass, start } from "./start.js"
 import { inTurn, rememberLeft } from "./turns.js"
 
 /** How long a pass with nothing else to do waits for the event of an own write that will wake a key. */

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Stream from "effect/Stream"
 import { scopedStreamOfBatches } from "../edition/effect3/streams.js"
+import { addScopedListener } from "../informer/listener.js"
 import type { Informer, Options } from "../informer/service.js"
 import type { KubeObject } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
@@ -21,10 +22,7 @@ const namespacesOf = ({ informer, source }: Primary): Stream.Stream<ReadonlyArra
     Effect.gen(function* () {
       const changed = Effect.unsafeMakeLatch(true)
       const open = (): void => void changed.unsafeOpen()
-      yield* Effect.acquireRelease(
-        Effect.sync(() => source.addListener({ onChange: () => {}, onSnapshot: open, onNamespaceLeft: open })),
-        (remove) => Effect.sync(remove),
-      )
+      yield* addScopedListener(source, { onChange: () => {}, onSnapshot: open, onNamespaceLeft: open })
       yield* Effect.ignore(informer.synced)
       return Effect.map(changed.await, () => {
         changed.unsafeClose()

@@ -61,6 +61,8 @@ export class Run {
   readonly read = new Map<ReferenceCache, Map<string, string | undefined>>()
   /** The data of the Secrets that the handler has been given, which no report of its failure may repeat. */
   readonly secretValues: Array<unknown> = []
+  /** The types of the owner's conditions that the handler has set by itself. */
+  readonly conditionsSet = new Set<string>()
 
   constructor(controller: Handling, key: string) {
     this.controller = controller
@@ -68,7 +70,8 @@ export class Run {
   }
 
   noteValues(resource: Id, object: object): void {
-    if (isSecret(resource)) this.secretValues.push({ ...object, apiVersion: null, kind: null, metadata: null, type: null })
+    if (isSecret(resource))
+      this.secretValues.push({ ...object, apiVersion: null, kind: null, metadata: null, type: null })
   }
 }
 

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { declarationOf } from "../informer/declaration.js"
 import type { Filter } from "../informer/Filter.js"
 import type { Informer } from "../informer/Informer.js"
 import type { Change } from "../model/change.js"
@@ -52,7 +53,10 @@ export const owned = <A extends KubeObject, E, R>(
   informer: Effect.Effect<Informer<A>, E, R>,
   options: SourceOptions<NoInfer<A>>,
 ): Effect.Effect<Owned, E, R> =>
-  Effect.map(informer, (informer) => ({ _tag: "Owned", entry: entryOf(informer, options) }))
+  Object.assign(
+    Effect.map(informer, (informer): Owned => ({ _tag: "Owned", entry: entryOf(informer, options) })),
+    { declaration: declarationOf(informer) },
+  )
 
 /**
  * An entry of `watches`. The mapper names the objects to reconcile when this one changes, and an update maps both its
@@ -64,13 +68,19 @@ export const watch = <A extends KubeObject, E, R, R2 = never>(
     object: Live<A>,
   ) => ReadonlyArray<string | ObjectRef> | Effect.Effect<Iterable<string | ObjectRef>, unknown, R2>,
   options?: SourceOptions<NoInfer<A>>,
-): Effect.Effect<Watched, E, R | R2> =>
-  Effect.zipWith(informer, Effect.context<R2>(), (informer, context) => ({
-    _tag: "Watched",
-    entry: entryOf(informer, options),
-    map: (object: Live<A>) =>
-      Effect.suspend(() => {
-        const mapped = map(object)
-        return Effect.isEffect(mapped) ? Effect.provide(mapped, context) : Effect.succeed(mapped)
-      }),
-  }))
+): Effect.Effect<Watched, E, R | R2> => {
+  const watched = Effect.zipWith(
+    informer,
+    Effect.context<R2>(),
+    (informer, context): Watched => ({
+      _tag: "Watched",
+      entry: entryOf(informer, options),
+      map: (object: Live<A>) =>
+        Effect.suspend(() => {
+          const mapped = map(object)
+          return Effect.isEffect(mapped) ? Effect.provide(mapped, context) : Effect.succeed(mapped)
+        }),
+    }),
+  )
+  return Object.assign(watched, { declaration: declarationOf(informer) })
+}

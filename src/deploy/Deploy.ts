@@ -6,6 +6,7 @@ import type { KubeObject } from "../model/object.js"
 import { NAMESPACE_ANNOTATION, nameInManifests } from "../webhook/installation.js"
 import { checkHooks } from "../webhook/registration.js"
 import { checkOptions } from "./check.js"
+import { withControllers } from "./controllers.js"
 import { definitionsOf } from "./definitions.js"
 import { grantsFor, grantsForWebhooks } from "./grants.js"
 import type { Options, Webhooks } from "./options.js"
@@ -73,7 +74,7 @@ export const manifests = (options: Options): Either.Either<ReadonlyArray<KubeObj
       return yield* refuse("webhooks.service", detail)
     }
 
-    const permissions = [options.permissions ?? []].flat()
+    const permissions = yield* withControllers([options.permissions ?? []].flat())
     const grants = [
       ...permissions.flatMap((permission) => grantsFor(permission, namespace)),
       ...(webhooks === undefined ? [] : grantsForWebhooks(webhooks, namespace)),

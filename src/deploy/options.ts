@@ -1,3 +1,4 @@
+import type { Described, Uses } from "../controller/options.js"
 import type { Container, PodSpec } from "../kinds/types/CoreV1.js"
 import type { PolicyRule } from "../kinds/types/RbacV1.js"
 import type { Id } from "../model/Resource.js"
@@ -22,6 +23,11 @@ export type Targets = ReadonlyArray<Id | Target>
 export interface Permissions {
   /** Where it does so: in these namespaces, or with `"own"` in the one that it runs in. Defaults to all. */
   readonly namespaces?: ReadonlyArray<string> | "own" | undefined
+  /**
+   * Runs these controllers, as `Controller.run` gives them. That covers their informers, `children`, `reads`, `condition`
+   * and finalizer, so the other members are only for what else the handlers call.
+   */
+  readonly controllers?: ReadonlyArray<Described | Uses> | undefined
   /** Runs an informer, or uses `Wait`. */
   readonly watches?: Targets | undefined
   /** Calls `client.apply`. */

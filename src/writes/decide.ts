@@ -106,7 +106,9 @@ const isUsable = ({ kind, request, identity, owned }: Plan, stored: Stored): boo
   if (identity !== undefined && metadata?.uid !== identity.uid) return false
   if (version !== undefined && metadata?.resourceVersion !== version) return false
   // A transform may have cut the owner references, and the record of who has written the object.
-  return owned === undefined || stored === "absent" || (Owner.controllerOf(stored) ?? remoteOwnerOf(stored)) !== undefined
+  return (
+    owned === undefined || stored === "absent" || (Owner.controllerOf(stored) ?? remoteOwnerOf(stored)) !== undefined
+  )
 }
 
 export const decide = (plan: Plan, { stored, fresh, owners }: Facts): Step => {

@@ -7,7 +7,7 @@ import type { OwnWriter } from "../own/writer.js"
 import type { QueuedKey } from "../queue.js"
 import { reachedBy, undecodableUid } from "./compare.js"
 import { type Answers, Mappings } from "./mappings.js"
-import type { PendingKey, SeenObject, SourceState } from "./state.js"
+import { ABSENT, type PendingKey, type SeenObject, type SourceState } from "./state.js"
 
 /** A controller whose informers have synced. */
 export interface Synced {
@@ -65,11 +65,13 @@ const noteObjects = (
     else objects.set(key, { uid: "", version: "", keys: [] })
   }
   // The state of any other informer's object that does not decode wakes no key.
-  for (const [key, { json }] of isPrimary ? source.undecodable : []) {
+  for (const [key, { json }] of isPrimary ? source.undecodable.entries() : []) {
     const keys = objects.get(key)?.keys ?? []
     objects.set(key, { uid: undecodableUid(json), version: json.metadata.resourceVersion ?? "", keys })
   }
   for (const [key, written] of writer.ledgerOf(source).overlay) note(key, written)
+  for (const [key, keys] of registration.awaited?.() ?? [])
+    if (!objects.has(key)) objects.set(key, { uid: ABSENT, version: "", keys: [...keys] })
   return objects
 }
 

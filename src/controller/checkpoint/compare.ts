@@ -43,7 +43,7 @@ export const identityOf = (
 export const viewOf = (identity: Identity | undefined, sources: ReadonlyArray<Source>): string => {
   const versionsIn = (source: Source): Array<string> => [
     ...source.keys().map((key) => `${key} ${source.versionOf(key)}`),
-    ...Array.from(source.undecodable, ([key, { json }]) => `${key} ${json.metadata.resourceVersion}`),
+    ...source.undecodable.entries().map(([key, { json }]) => `${key} ${json.metadata.resourceVersion}`),
   ]
   return digest(JSON.stringify([identity, sources.map((source) => versionsIn(source).sort())]))
 }

@@ -4,6 +4,9 @@ import type { QueuedKey } from "../queue.js"
 // been reconciled, or has its keys among the pending ones. The mark covers objects that came later.
 // All times are milliseconds since the epoch.
 
+/** In place of the digest of a uid, for an object that keys have read and found absent. It has no version. */
+export const ABSENT = "absent"
+
 /** What is remembered of one object. */
 export interface SeenObject {
   /** The digest of its uid. */
@@ -41,7 +44,7 @@ export interface State {
   readonly takenAt: number
   /** The store's mark when it was taken. With `null` it cannot show that no handler has started since. 0.1.0 wrote none. */
   readonly mark: string | null | undefined
-  /** In the order of the controller's informers: `for`, `owns`, `watches`. */
+  /** In the order of the controller's informers: `for`, `owns`, `watches`, `children`, `reads`. */
   readonly sources: ReadonlyArray<SourceState>
   /** The longest due first. */
   readonly pending: ReadonlyArray<PendingKey>

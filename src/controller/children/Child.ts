@@ -69,7 +69,9 @@ export const apply = <Name extends string, A extends KubeObject, I extends KubeO
   child: ChildSet<Name, Resource<A, I>>,
   manifest: DeepPartial<NoInfer<I>>,
 ): Effect.Effect<Live<A>, ClientError, Listed<Name>> =>
-  withMembers(child, (members) => Effect.flatMap(members.replace([manifest]), ([json]) => decoded(child.resource, json)))
+  withMembers(child, (members) =>
+    Effect.flatMap(members.replace([manifest]), ([json]) => decoded(child.resource, json)),
+  )
 
 /**
  * Creates a member unless an object has its name, and gives the stored one, whose content it never changes. That suits a

@@ -79,8 +79,9 @@ export class ChildCache {
 }
 
 /** An informer that stops ends its controller, so a handler need not be ready for that. */
-export const orDieIfStopped = <A>(read: Effect.Effect<A, ClientError | InformerStopped>): Effect.Effect<A, ClientError> =>
-  Effect.catchTag(read, "InformerStopped", Effect.die)
+export const orDieIfStopped = <A>(
+  read: Effect.Effect<A, ClientError | InformerStopped>,
+): Effect.Effect<A, ClientError> => Effect.catchTag(read, "InformerStopped", Effect.die)
 
 const isSameKind = (one: Id, other: Id): boolean => one.apiVersion === other.apiVersion && one.plural === other.plural
 

@@ -1,6 +1,7 @@
 // The end of an owner's remote children, which no garbage collector knows of.
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { addScopedListener } from "../../informer/listener.js"
 import { statesOf } from "../../model/change.js"
 import {
   CONTROLLER_LABEL,
@@ -29,7 +30,7 @@ const isOrphaning = ({ metadata }: Live): boolean =>
 
 /** Where the remote members of a cache's sets can be. `undefined` stands for every namespace. */
 const remoteNamespaces = ({ sets }: ChildCache): ReadonlyArray<string | undefined> =>
-  sets.some(({ remote }) => remote === true) ? [undefined] : sets[0]?.remote || []
+  sets.some(({ remote }) => remote === true) ? [undefined] : [...new Set(sets.flatMap(({ remote }) => (typeof remote === "object" ? remote : [])))]
 
 /** Deletes an owner's remote children after its cleanup, or lets go of them if its deletion orphans. */
 export class RemoteChildren {
@@ -43,25 +44,25 @@ export class RemoteChildren {
 
   /** Notes the deletions that orphan, for as long as the scope lasts. */
   listen(): Effect.Effect<unknown, never, Scope.Scope> {
-    const listen = Effect.sync(() =>
-      this.#controller.primary.addListener({
-        onChange: (change) => {
-          const { uid } = change.object.metadata
-          if (change._tag === "Deleted") this.#orphaning.delete(uid)
-          else if (change.object.metadata.deletionTimestamp && statesOf(change).some(isOrphaning))
-            this.#orphaning.add(uid)
-        },
-      }),
-    )
-    return Effect.acquireRelease(listen, (remove) => Effect.sync(remove))
+    return addScopedListener(this.#controller.primary, {
+      onChange: (change) => {
+        const { uid } = change.object.metadata
+        if (change._tag === "Deleted") this.#orphaning.delete(uid)
+        else if (change.object.metadata.deletionTimestamp && statesOf(change).some(isOrphaning))
+          this.#orphaning.add(uid)
+      },
+    })
   }
 
   around<R>(owner: Live, cleanup: Effect.Effect<unknown, unknown, R>): Effect.Effect<unknown, unknown, R> {
     return Effect.gen(this, function* () {
       const { client } = this.#controller
       const sawOrphaning = (): boolean => isOrphaning(owner) || this.#orphaning.has(owner.metadata.uid)
-      const isOurs = (object: Live): boolean => remoteOwnerOf(object)?.uid === owner.metadata.uid && !controllerOf(object)
-      const findAll = Effect.map(this.#list(owner, remoteNamespaces), (all) => all.filter(({ object }) => isOurs(object)))
+      const isOurs = (object: Live): boolean =>
+        remoteOwnerOf(object)?.uid === owner.metadata.uid && !controllerOf(object)
+      const findAll = Effect.map(this.#list(owner, remoteNamespaces), (all) =>
+        all.filter(({ object }) => isOurs(object)),
+      )
       const release = (found: Found): Effect.Effect<unknown, ClientError> => this.#release(found, isOurs)
 
       // First, since a restart during a long cleanup would forget it.
@@ -70,7 +71,10 @@ export class RemoteChildren {
       if (isRequeue(result)) return result
       const members = yield* findAll
       const orphans = members.length > 0 && ((yield* this.#hasOrphans(owner)) || sawOrphaning())
-      yield* forAll(members, orphans ? release : ({ resource, object }) => deleteMember(client, resource, object, isOurs))
+      yield* forAll(
+        members,
+        orphans ? release : ({ resource, object }) => deleteMember(client, resource, object, isOurs),
+      )
       return result
     })
   }

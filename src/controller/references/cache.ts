@@ -4,6 +4,7 @@ import type * as Scope from "effect/Scope"
 import { orAbsent } from "../../client/absent.js"
 import type { ClientService } from "../../client/service.js"
 import * as Informer from "../../informer/Informer.js"
+import { addScopedListener } from "../../informer/listener.js"
 import { makeKeyedLock } from "../../internal/keyedLock.js"
 import type { InformerStopped } from "../../model/informerErrors.js"
 import { type ClientError, InvalidInput } from "../../model/KubeError.js"
@@ -100,6 +101,11 @@ export const startReferenceCaches = (
         wait: false,
       })
       // The readers' own resync is enough.
-      return new ReferenceCache(resource, informer, yield* subscribeTo(informer, "reads", 0))
+      const cache = new ReferenceCache(resource, informer, yield* subscribeTo(informer, "reads", 0))
+      // A filter or another replica's shard may keep a deleted reader's key from running here.
+      yield* addScopedListener(primary.source, {
+        onChange: ({ _tag, key }) => _tag === "Deleted" && cache.dependencies.narrow(key),
+      })
+      return cache
     }),
   )
