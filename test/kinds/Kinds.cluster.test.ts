@@ -3,11 +3,11 @@ import { join } from "node:path"
 import { Effect, Redacted } from "effect"
 import { Discovery, Kinds } from "effect-kube"
 import { expect, it } from "vitest"
+import { generate } from "../../src/cli/generate/kinds/kinds.js"
+import { describeServer } from "../../src/cli/generate/kinds/server.js"
 import { root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
 import { problemsOf } from "../support/compile.js"
-import { generate } from "./generate/kinds.js"
-import { describeServer } from "./generate/server.js"
 
 const { run, client, ...plane } = await startPlane()
 const described = await describeServer({ ...plane, token: Redacted.make(plane.token) })

@@ -6,7 +6,7 @@ import { Kinds, Kube, Wait } from "effect-kube"
 import { transformSync } from "esbuild"
 import { expect, it } from "vitest"
 import manifest from "../../../package.json" with { type: "json" }
-import { describeServer } from "../../kinds/generate/server.js"
+import { describeServer } from "../../../src/cli/generate/kinds/server.js"
 import { app, execute, node } from "../../runtimes/app.js"
 import { startPlane } from "../../runtimes/plane.js"
 import { problemsOf } from "../../support/compile.js"

@@ -1,10 +1,9 @@
 // Rewrites the generated files of src/kinds from the kube-apiserver in KUBEBUILDER_ASSETS or on the PATH.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { Effect } from "effect"
-import { ControlPlane } from "effect-kube/control-plane"
-import { root } from "../../docs/pages.js"
-import { generate } from "./kinds.js"
+import * as Effect from "effect/Effect"
+import { ControlPlane } from "../../../host/control-plane/ControlPlane.js"
+import { generate, ROOT } from "./kinds.js"
 import { describeServer } from "./server.js"
 
 const described = await ControlPlane.pipe(
@@ -14,8 +13,8 @@ const described = await ControlPlane.pipe(
 )
 const files = await generate(described)
 
-const types = join(root, "src/kinds/types")
+const types = join(ROOT, "src/kinds/types")
 rmSync(types, { recursive: true, force: true })
 mkdirSync(types)
-for (const [path, code] of files) writeFileSync(join(root, path), code)
+for (const [path, code] of files) writeFileSync(join(ROOT, path), code)
 console.log(`Wrote ${files.size} files for Kubernetes ${described.release}.`)

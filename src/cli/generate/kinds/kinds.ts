@@ -1,16 +1,24 @@
 import { execFileSync } from "node:child_process"
 import { join } from "node:path"
-import { root } from "../../docs/pages.js"
+import { fileURLToPath } from "node:url"
 import { asSent } from "./sent.js"
+import type { Described, KindName, Served } from "./server.js"
 import { apiVersionOf, pathOf, placeOf, printModules, specifierOf } from "./types.js"
 
+export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url))
+
+interface Kind extends Served {
+  readonly exported: string
+  readonly schemaName: string
+}
+
 /** A kind that is served in two places has its plain name in one of them. These are the others. */
-const RENAMED = {
+const RENAMED: Readonly<Record<string, string>> = {
   "v1 Event": "CoreEvent",
   "autoscaling/v1 HorizontalPodAutoscaler": "HorizontalPodAutoscalerV1",
 }
 
-const printKind = ({ name: plural, exported, schemaName, kind, namespaced, verbs, ...resource }) => {
+const printKind = ({ name: plural, exported, schemaName, kind, namespaced, verbs, ...resource }: Kind): string => {
   const apiVersion = apiVersionOf(resource)
   const { module, name } = placeOf(schemaName)
   const { group, version } = resource
@@ -22,7 +30,7 @@ const printKind = ({ name: plural, exported, schemaName, kind, namespaced, verbs
     export const ${exported}: Resource<${exported}> = /* @__PURE__ */ ${call}`
 }
 
-const printKinds = (kinds, modules) => {
+const printKinds = (kinds: ReadonlyArray<Kind>, modules: ReadonlyArray<string>): string => {
   const used = modules.filter((module) => kinds.some(({ schemaName }) => placeOf(schemaName).module === module))
   return [
     [
@@ -34,20 +42,16 @@ const printKinds = (kinds, modules) => {
   ].join("\n\n")
 }
 
-const format = (path, input) =>
+const format = (path: string, input: string): string =>
   execFileSync(
-    join(root, "node_modules/.bin/biome"),
+    join(ROOT, "node_modules/.bin/biome"),
     ["check", "--write", "--linter-enabled=false", `--stdin-file-path=${path}`],
-    {
-      cwd: root,
-      input,
-      encoding: "utf8",
-    },
+    { cwd: ROOT, input, encoding: "utf8" },
   )
 
 /** The generated files of `src/kinds`, by path from the repository's root, for what `describeServer` read. */
-export const generate = async ({ release, resources, schemas }) => {
-  const keyOf = (resource) => `${apiVersionOf(resource)} ${resource.kind}`
+export const generate = async ({ release, resources, schemas }: Described): Promise<Map<string, string>> => {
+  const keyOf = (resource: KindName): string => `${apiVersionOf(resource)} ${resource.kind}`
   const schemaNames = new Map(
     Object.entries(schemas).flatMap(([name, schema]) =>
       (schema["x-kubernetes-group-version-kind"] ?? []).map((declared) => [keyOf(declared), name]),
@@ -58,7 +62,7 @@ export const generate = async ({ release, resources, schemas }) => {
     .map((resource) => ({
       ...resource,
       exported: RENAMED[keyOf(resource)] ?? resource.kind,
-      schemaName: schemaNames.get(keyOf(resource)),
+      schemaName: schemaNames.get(keyOf(resource)) ?? "",
     }))
     .sort((a, b) => (a.exported < b.exported ? -1 : 1))
   const twice = kinds.find(({ exported }, index) => exported === kinds[index + 1]?.exported)
@@ -67,11 +71,10 @@ export const generate = async ({ release, resources, schemas }) => {
   // Subresources add the types of their bodies, such as Scale. Those that only stream, such as exec, have no schema.
   const roots = resources.flatMap((resource) => schemaNames.get(keyOf(resource)) ?? [])
   const modules = await printModules(asSent(schemas), roots)
-  const names = modules.map(([module]) => module)
-  const files = [
-    ["src/kinds/Kinds.ts", printKinds(kinds, names)],
-    ...modules.map(([module, code]) => [pathOf(module), code]),
-  ]
+  const files = new Map([
+    ["src/kinds/Kinds.ts", printKinds(kinds, [...modules.keys()])],
+    ...Array.from(modules, ([module, code]) => [pathOf(module), code] as const),
+  ])
   const header = `// Generated from a Kubernetes ${release} API server by \`npm run generate\`. Do not edit.`
-  return new Map(files.map(([path, code]) => [path, format(path, `${header}\n\n${code}\n`)]))
+  return new Map(Array.from(files, ([path, code]) => [path, format(path, `${header}\n\n${code}\n`)]))
 }

@@ -1,11 +1,14 @@
 // Where the JSON that a server sends differs from what its OpenAPI documents say.
+import type { ApiSchema, ApiSchemas } from "./server.js"
+
+type FieldsByType = Readonly<Record<string, ReadonlyArray<string>>>
 
 const EXTENSIONS = "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1"
 
 const string = { type: "string" }
 const props = { $ref: `${EXTENSIONS}.JSONSchemaProps` }
 
-const REPLACED = {
+const REPLACED: ApiSchemas = {
   // A server also takes a number, and always answers with a string.
   "io.k8s.apimachinery.pkg.api.resource.Quantity": string,
   // The documents give these no shape.
@@ -19,7 +22,7 @@ const REPLACED = {
 // list, the time of a condition, or in NULLABLE. The lists follow the Go types of Kubernetes 1.25 to 1.34.
 
 /** Required lists that a server never leaves empty: it refuses that, or fills them in. */
-const NEVER_EMPTY = {
+const NEVER_EMPTY: FieldsByType = {
   "admissionregistration.v1.MutatingWebhook": ["admissionReviewVersions"],
   "admissionregistration.v1.ValidatingWebhook": ["admissionReviewVersions"],
   "apiextensions.v1.CustomResourceDefinitionSpec": ["versions"],
@@ -44,7 +47,7 @@ const NEVER_EMPTY = {
   "rbac.v1.PolicyRule": ["verbs"],
 }
 
-const NULLABLE = {
+const NULLABLE: FieldsByType = {
   "apiextensions.v1.CustomResourceDefinitionStatus": ["conditions", "storedVersions"],
   "authentication.v1.TokenRequestSpec": ["boundObjectRef"],
   "autoscaling.v2.HorizontalPodAutoscalerStatus": ["currentMetrics"],
@@ -79,20 +82,25 @@ const NULLABLE = {
   "storage.v1.VolumeError": ["time"],
 }
 
-const isNullable = (type, { required = [] }, field, { type: fieldType }) =>
+const isNullable = (
+  type: string,
+  { required = [] }: ApiSchema,
+  field: string,
+  { type: fieldType }: ApiSchema,
+): boolean =>
   NULLABLE[type]?.includes(field) ||
   (fieldType === "array" && required.includes(field) && !NEVER_EMPTY[type]?.includes(field)) ||
   // The time of `meta.v1.Condition` is validated, and those of each kind's own conditions are not.
   (/\w+Condition$/.test(type) && /^last\w+Time$/.test(field))
 
 /** The server's schemas by name, as they describe what it sends. */
-export const asSent = (schemas) => {
+export const asSent = (schemas: ApiSchemas): ApiSchemas => {
   const adjusted = { ...structuredClone(schemas), ...REPLACED }
   const byType = new Map(
     Object.entries(adjusted).map(([name, schema]) => [name.split(".").slice(-3).join("."), schema]),
   )
   for (const [type, fields] of [...Object.entries(NEVER_EMPTY), ...Object.entries(NULLABLE)]) {
-    const unknown = fields.find((field) => byType.get(type)?.properties[field] === undefined)
+    const unknown = fields.find((field) => byType.get(type)?.properties?.[field] === undefined)
     if (unknown) throw new Error(`The server has no field ${unknown} in ${type}.`)
   }
   for (const [type, schema] of byType) {
