@@ -1,4 +1,3 @@
-import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -8,22 +7,17 @@ import { orAbsent } from "../client/absent.js"
 import type { ClientService } from "../client/service.js"
 import { layerPerCluster } from "../edition/effect3/runtime.js"
 import { at, type JsonRecord } from "../internal/json.js"
-import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
+import { type ClientError, InvalidInput } from "../model/KubeError.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { Client } from "../writes/Client.js"
 import { encodeChange } from "../writes/encoder.js"
-import { type AnyCondition, check } from "./condition.js"
-import { type ConditionConflict, diff, type MergeOptions, merge, type Patch } from "./merge.js"
-import { conditionsIn, mainPatch, prunedFrom, statusPatch } from "./parts.js"
+import type { AnyCondition } from "./condition.js"
+import { type ConditionConflict, diff, type Patch } from "./merge.js"
+import { conditionsIn, mainPatch, statusPatch } from "./parts.js"
 import { patchLatest } from "./patchLatest.js"
-
-/** Options for a write of conditions. */
-export interface WriteOptions extends MergeOptions {
-  /** How often to try in all while other writers keep coming first. Defaults to 5. */
-  readonly attempts?: number | undefined
-}
+import { conditionsOf, type WriteOptions, writeStatus } from "./writeStatus.js"
 
 /** One part of a save that failed. */
 export interface SaveFailure {
@@ -76,37 +70,9 @@ export interface ConditionMergeService {
 const isReleased = ({ metadata }: Live, finalizers: unknown): boolean =>
   Boolean(metadata.deletionTimestamp) && !(Array.isArray(finalizers) && finalizers.length > 0)
 
-const conditionsOf = (resource: Id, json: Live): Either.Either<ReadonlyArray<AnyCondition>, DecodeError> =>
-  Either.mapLeft(
-    conditionsIn(json),
-    (detail) => new DecodeError({ resource: resourceName(resource), key: keyOf(json), detail }),
-  )
-
 const make = (client: ClientService): ConditionMergeService => {
-  /** Gives the object as the server then holds it. */
-  const writeConditions = (resource: Id, object: Live, patch: Patch, options: WriteOptions | undefined) =>
-    Effect.gen(function* () {
-      for (const operation of patch) if (operation._tag !== "Remove") yield* check(operation.after, options?.variant)
-      let sent: ReadonlyArray<AnyCondition> = []
-      const decide = (latest: Live) =>
-        Effect.gen(function* () {
-          const found = yield* conditionsOf(resource, latest)
-          const conditions = yield* merge(patch, found, { ...options, now: yield* Clock.currentTimeMillis })
-          // Order alone is not worth a write: a writer with another order would put it back, without end.
-          const changed = diff(found, conditions).length > 0
-          sent = changed ? conditions : []
-          return changed ? { status: { conditions } } : undefined
-        })
-      const target = { resource, object, subresource: "status", attempts: options?.attempts } as const
-      const stored = yield* patchLatest(client, target, decide)
-      const pruned = prunedFrom(sent, yield* conditionsOf(resource, stored), patch)
-      if (pruned === undefined) return stored
-      const detail = `the server did not store ${pruned} of ${keyOf(object)}; add it to the schema of ${resourceName(resource)}`
-      return yield* new InvalidInput({ field: "conditions", detail })
-    })
-
   const write: ConditionMergeService["write"] = (resource, object, patch, options) =>
-    Effect.flatMap(writeConditions(resource, object, patch, options), (stored) => conditionsOf(resource, stored))
+    Effect.flatMap(writeStatus(client, resource, object, patch, options), (stored) => conditionsOf(resource, stored))
 
   const save: ConditionMergeService["save"] = (resource, before, after, options) =>
     Effect.gen(function* () {
@@ -136,7 +102,8 @@ const make = (client: ClientService): ConditionMergeService => {
           onFailure: (error) => void failures.push({ part, error }),
         })
 
-      if (conditions.length > 0) yield* attempt("conditions", writeConditions(resource, before, conditions, options))
+      if (conditions.length > 0)
+        yield* attempt("conditions", writeStatus(client, resource, before, conditions, options))
       let released = isReleased(before, after.metadata?.finalizers)
       if (main !== undefined) {
         // The answer to the removal of the last finalizer can still list it, so the patch says whether any is left.

@@ -1,15 +1,14 @@
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { ClientError } from "../model/KubeError.js"
 import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { ConditionMerge, type WriteOptions } from "./ConditionMerge.js"
+import { ConditionMerge } from "./ConditionMerge.js"
 import type { AnyCondition, Input } from "./condition.js"
-import { diff, type Patch } from "./merge.js"
-import { upsert } from "./upsert.js"
+import type { Patch } from "./merge.js"
+import { asOwner, type OwnOptions, patchToSet } from "./writeStatus.js"
 
 export type { Condition } from "../model/condition.js"
-export { SaveError, type SaveFailure, type WriteOptions } from "./ConditionMerge.js"
+export { SaveError, type SaveFailure } from "./ConditionMerge.js"
 export type { AnyCondition, Input, ListOptions, Variant } from "./condition.js"
 export {
   type AggregateOptions,
@@ -27,6 +26,7 @@ export {
 export { ConditionConflict, diff, type MergeOptions, merge, type Operation, type Patch } from "./merge.js"
 export { type ConditionSource, get, isTrue } from "./read.js"
 export { type UpsertOptions, upsert } from "./upsert.js"
+export type { WriteOptions } from "./writeStatus.js"
 
 /**
  * Sets one condition, or several in one write, and gives the conditions that the server then holds.
@@ -39,17 +39,11 @@ export const set = (
   resource: Id,
   object: Live,
   conditions: Input | ReadonlyArray<Input>,
-  options?: Omit<WriteOptions, "owned" | "force">,
+  options?: OwnOptions,
 ): Effect.Effect<ReadonlyArray<AnyCondition>, ClientError, ConditionMerge> =>
-  Effect.gen(function* () {
-    const service = yield* ConditionMerge
-    const now = yield* Clock.currentTimeMillis
-    const wanted = yield* upsert([], conditions, { ...options, now, generation: object.metadata.generation })
-    const owned = wanted.map(({ type }) => type)
-    const written = service.write(resource, object, diff([], wanted), { ...options, owned })
-    // An owned type cannot conflict.
-    return yield* Effect.catchTag(written, "ConditionConflict", Effect.die)
-  })
+  Effect.flatMap(Effect.all([ConditionMerge, patchToSet(object, conditions, options)]), ([service, patch]) =>
+    asOwner(patch, options, (owning) => service.write(resource, object, patch, owning)),
+  )
 
 /**
  * Removes one type of condition, or several in one write, and gives the conditions that the server then holds.
@@ -60,15 +54,13 @@ export const remove = (
   resource: Id,
   object: Live,
   types: string | ReadonlyArray<string>,
-  options?: Omit<WriteOptions, "owned" | "force">,
+  options?: OwnOptions,
 ): Effect.Effect<ReadonlyArray<AnyCondition>, ClientError, ConditionMerge> =>
   Effect.flatMap(ConditionMerge, (service) => {
-    const owned = [...new Set([types].flat())]
-    // An owned type goes whatever its state, so it cannot conflict, and `before` only has to name it.
-    const patch: Patch = owned.map((type) => ({ _tag: "Remove", before: { type, status: "Unknown" } }))
-    return Effect.catchTag(
-      service.write(resource, object, patch, { ...options, owned }),
-      "ConditionConflict",
-      Effect.die,
-    )
+    // An owned type goes whatever its state, so `before` only has to name it.
+    const patch: Patch = [...new Set([types].flat())].map((type) => ({
+      _tag: "Remove",
+      before: { type, status: "Unknown" },
+    }))
+    return asOwner(patch, options, (owning) => service.write(resource, object, patch, owning))
   })

@@ -11,10 +11,10 @@ export const conditionsIn = (object: unknown): Either.Either<ReadonlyArray<AnyCo
     : Either.left("status.conditions is not a list of conditions that each have a type")
 }
 
-const recordOf = (value: unknown): JsonRecord => (isRecord(value) ? value : {})
+export const recordOf = (value: unknown): JsonRecord => (isRecord(value) ? value : {})
 
 /** The merge patch (RFC 7386) from one record to another, or `undefined` if they are the same. */
-const mergePatch = (before: JsonRecord, after: JsonRecord): JsonRecord | undefined => {
+export const mergePatch = (before: JsonRecord, after: JsonRecord): JsonRecord | undefined => {
   const entries: Array<readonly [string, unknown]> = []
   for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
     const old = own(before, key) ?? null

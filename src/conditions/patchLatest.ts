@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Random from "effect/Random"
+import type { JsonPatchOperation } from "../client/options.js"
 import { retryOnConflict } from "../client/retry.js"
 import type { ClientService } from "../client/service.js"
 import { isRecord, type JsonRecord } from "../internal/json.js"
@@ -24,8 +25,11 @@ export interface PatchTarget {
   readonly previous?: Live | undefined
 }
 
-/** Gives the merge patch for the latest state of an object, or `undefined` if that needs none. */
-type Decide<E> = (latest: Live) => Effect.Effect<JsonRecord | undefined, E>
+/** A merge patch, or a JSON Patch for what that cannot say. */
+export type PatchBody = JsonRecord | Array<JsonPatchOperation>
+
+/** Gives the patch for the latest state of an object, or `undefined` if that needs none. */
+type Decide<E> = (latest: Live) => Effect.Effect<PatchBody | undefined, E>
 
 /** A copy of the object that saves the first read, unless it is known to be stale. */
 const knownCopy = (
@@ -50,7 +54,7 @@ const SERVER_404 = /not found|could not find/
 const isConflict = (error: unknown): error is Conflict => isRecord(error) && error._tag === "Conflict"
 
 /**
- * Sends the merge patch that `decide` gives for an object, on condition that the object has not changed meanwhile.
+ * Sends the patch that `decide` gives for an object, on condition that the object has not changed meanwhile.
  * If it has, reads it and decides again. Gives the object as the server then holds it.
  *
  * The first attempt goes by an informer's copy where there is one: its `resourceVersion` guards the write.
@@ -77,7 +81,11 @@ export const patchLatest = <E>(
           ? Effect.succeed(latest)
           : replaced({ verb: "patch", resource, subresource, namespace, name }),
     )
-    const send = ({ metadata: { resourceVersion } }: Live, patch: JsonRecord): Effect.Effect<Live, ClientError> => {
+    const send = ({ metadata: { resourceVersion } }: Live, patch: PatchBody): Effect.Effect<Live, ClientError> => {
+      if (Array.isArray(patch)) {
+        const guard = { op: "replace", path: "/metadata/resourceVersion", value: resourceVersion } as const
+        return client.patch(json, object, { type: "json", body: [guard, ...patch] }, { subresource })
+      }
       const body = { ...patch, metadata: { ...(isRecord(patch.metadata) && patch.metadata), uid, resourceVersion } }
       return client.patch(json, object, { type: "merge", body }, { subresource })
     }

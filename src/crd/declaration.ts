@@ -60,6 +60,8 @@ export interface Definition {
   readonly hasStatus: boolean
   /** Whether the status declares `conditions`, so that an object is not ready without them. */
   readonly hasConditions: () => boolean
+  /** Whether the status declares `observedGeneration`, which `Status.set` then stamps. */
+  readonly hasObservedGeneration?: (() => boolean) | undefined
   /** Works out the structural schema, which a program that only reads and writes objects never needs. */
   readonly schema: () => Either.Either<JSONSchemaProps, InvalidInput>
 }
@@ -130,6 +132,7 @@ export const declare = <A extends KubeObject, I extends KubeObject, N>(
       scale: options.scale,
       hasStatus: status !== undefined,
       hasConditions: () => status !== undefined && library.hasField(status, "conditions"),
+      hasObservedGeneration: () => status !== undefined && library.hasField(status, "observedGeneration"),
       schema: () => schemaOf(library, options.spec.ast, status, options.description),
     },
   }

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import { at, cloneJson, isRecord } from "../internal/json.js"
 import { describeThrownByParser, withoutQuotes } from "../internal/quotedValues.js"
-import type { Live } from "./object.js"
+import { isObject, type Live } from "./object.js"
 import type { Codec } from "./Resource.js"
 
 /** On a function and not on its codec, so that a codec which spreads ours and replaces `decode` does not inherit it. */
@@ -64,3 +64,18 @@ export const guardedCodec = <A, I>(codec: Codec<A, I>): Codec<A, I> =>
         decode: guard((json) => codec.decode(cloneJson(json))),
         encode: guard((object) => codec.encode(object)),
       }
+
+/** Converts a status alone, as that of `object`. A Schema's codec skips the spec, so that cannot make it fail. */
+export const convertStatus = <A, I>(
+  codec: Codec<A, I>,
+  direction: "decode" | "encode",
+  object: Live,
+  status: unknown,
+): Either.Either<unknown, string> => {
+  const convert: ((whole: Live<A & I>) => Either.Either<unknown, string>) & {
+    readonly [DecodeWithoutKey]?: DecodeWithout<unknown, I>
+  } = guardedCodec(codec)[direction]
+  const whole: unknown = { ...object, status }
+  if (!isObject<A & I>(whole)) return Either.left("metadata: is missing")
+  return Either.map(convert[DecodeWithoutKey]?.(whole, { spec: {} }) ?? convert(whole), (json) => at(json, "status"))
+}
