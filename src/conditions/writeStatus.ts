@@ -1,11 +1,13 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as FiberRef from "effect/FiberRef"
 import type { ClientService } from "../client/service.js"
 import { type ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
+import { currentWriter } from "../writes/writer.js"
 import { type AnyCondition, check, type Input } from "./condition.js"
 import { type Fields, fieldsPatch, prunedField } from "./fields.js"
 import { type ConditionConflict, diff, type MergeOptions, merge, type Patch } from "./merge.js"
@@ -34,13 +36,16 @@ export const patchToSet = (
     ),
   )
 
+const typesIn = (patch: Patch): Array<string> =>
+  patch.map((operation) => (operation._tag === "Remove" ? operation.before : operation.after).type)
+
 /** Runs a write as the owner of every type in its patch. An owned type cannot conflict. */
 export const asOwner = <A>(
   patch: Patch,
   options: OwnOptions | undefined,
   write: (options: WriteOptions) => Effect.Effect<A, ConditionConflict | ClientError>,
 ): Effect.Effect<A, ClientError> => {
-  const owned = patch.map((operation) => (operation._tag === "Remove" ? operation.before : operation.after).type)
+  const owned = typesIn(patch)
   return Effect.catchTag(write({ ...options, owned }), "ConditionConflict", Effect.die)
 }
 
@@ -64,6 +69,9 @@ export const writeStatus = (
 ): Effect.Effect<Live, ConditionConflict | ClientError> =>
   Effect.gen(function* () {
     for (const operation of patch) if (operation._tag !== "Remove") yield* check(operation.after, options?.variant)
+    const subject = (yield* FiberRef.get(currentWriter))?.subject
+    if (subject?.object.metadata.uid === object.metadata.uid)
+      for (const type of typesIn(patch)) subject.conditionTypes.add(type)
     // A write of fields alone does not depend on what others keep under `conditions`.
     const conditionsAt = (json: Live) => (patch.length > 0 ? conditionsOf(resource, json) : Either.right([]))
     let sent: ReadonlyArray<AnyCondition> | undefined

@@ -5,6 +5,7 @@ import * as Exit from "effect/Exit"
 import { isGone } from "../client/absent.js"
 import type { ConditionMerge } from "../conditions/ConditionMerge.js"
 import * as Conditions from "../conditions/Conditions.js"
+import { cut } from "../events/text.js"
 import { stringAt } from "../internal/json.js"
 import { REASON } from "../model/condition.js"
 import type { Live } from "../model/object.js"
@@ -13,6 +14,7 @@ import { describeFailure } from "./failures.js"
 import { isRequeue } from "./requeue.js"
 import type { Run } from "./run.js"
 
+/** In bytes. */
 const LONGEST_MESSAGE = 1024
 
 type State = Pick<Conditions.Input, "status" | "reason"> & { readonly message: string }
@@ -21,7 +23,7 @@ const notReady = (reason: string | undefined, message: string): State => ({
   status: "False",
   // A child's own reason, or an error's tag, may be any text.
   reason: reason !== undefined && reason.length <= 256 && REASON.test(reason) ? reason : "Failed",
-  message: message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE).toWellFormed()}…` : message,
+  message: cut(message, LONGEST_MESSAGE),
 })
 
 /** The same failure often comes with another time, port or request id. */
@@ -46,7 +48,7 @@ const stateOfSuccess = (run: Run, object: Live, type: string, result: unknown): 
     const error = run.controller.primary.undecodable.get(run.key)?.error
     return error && notReady("Undecodable", error.message)
   }
-  if (run.conditionsSet.has(type)) return undefined
+  if (run.conditionTypes?.has(type)) return undefined
   if (waiting) return waiting.reason === undefined ? undefined : notReady(waiting.reason, waiting.message)
   if (!run.isCleanup) return { status: "True", reason: "Reconciled", message: "" }
   if (isRequeue(result)) return notReady("Deleting", "Its cleanup is not done yet")

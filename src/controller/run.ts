@@ -2,6 +2,7 @@ import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as FiberRef from "effect/FiberRef"
 import * as Option from "effect/Option"
 import type { ClientService } from "../client/service.js"
 import { InvalidInput } from "../model/KubeError.js"
@@ -9,6 +10,7 @@ import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import type { Source } from "../model/source.js"
 import { isSecret } from "../writes/secrets.js"
+import { currentWriter } from "../writes/writer.js"
 import type { ChildCache } from "./children/cache.js"
 import type { OwnWriter } from "./own/writer.js"
 import type { ReferenceCache } from "./references/cache.js"
@@ -62,7 +64,7 @@ export class Run {
   /** The data of the Secrets that the handler has been given, which no report of its failure may repeat. */
   readonly secretValues: Array<unknown> = []
   /** The types of the owner's conditions that the handler has set by itself. */
-  readonly conditionsSet = new Set<string>()
+  conditionTypes: ReadonlySet<string> | undefined
 
   constructor(controller: Handling, key: string) {
     this.controller = controller
@@ -102,8 +104,9 @@ export const callHandler = <R>(
   isCleanup: boolean,
   handler: () => Effect.Effect<unknown, unknown, R>,
 ): Effect.Effect<unknown, unknown, R | CurrentRun> =>
-  Effect.flatMap(CurrentRun, (run) => {
+  Effect.flatMap(Effect.zip(CurrentRun, FiberRef.get(currentWriter)), ([run, writer]) => {
     run.owner = owner
+    run.conditionTypes = writer?.subject?.conditionTypes
     run.isCleanup = isCleanup
     return Effect.catchAllCause(Effect.suspend(handler), (cause) => {
       run.waiting = waitingIn(cause)

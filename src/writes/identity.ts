@@ -20,6 +20,8 @@ export interface Subject {
   deleted: boolean
   /** The uid of the object that the handler has made in its place. */
   recreatedAs: string | undefined
+  /** The types of its conditions that the handler has set or removed. */
+  readonly conditionTypes: Set<string>
 }
 
 /** One object, whatever has its name by now. */

@@ -30,7 +30,9 @@ const isOrphaning = ({ metadata }: Live): boolean =>
 
 /** Where the remote members of a cache's sets can be. `undefined` stands for every namespace. */
 const remoteNamespaces = ({ sets }: ChildCache): ReadonlyArray<string | undefined> =>
-  sets.some(({ remote }) => remote === true) ? [undefined] : [...new Set(sets.flatMap(({ remote }) => (typeof remote === "object" ? remote : [])))]
+  sets.some(({ remote }) => remote === true)
+    ? [undefined]
+    : [...new Set(sets.flatMap(({ remote }) => (typeof remote === "object" ? remote : [])))]
 
 /** Deletes an owner's remote children after its cleanup, or lets go of them if its deletion orphans. */
 export class RemoteChildren {

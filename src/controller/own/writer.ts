@@ -77,7 +77,14 @@ export class OwnWriter {
     handler: Effect.Effect<A, E, R>,
   ): Effect.Effect<A, E, R> {
     // The uids of an informer of an unknown cluster need not be any server's.
-    const subject = cluster && { cluster, resource, object, deleted: false, recreatedAs: undefined }
+    const subject = cluster && {
+      cluster,
+      resource,
+      object,
+      deleted: false,
+      recreatedAs: undefined,
+      conditionTypes: new Set<string>(),
+    }
     return Effect.flatMap(FiberRef.get(currentWriter), (writer) =>
       Effect.locally(handler, currentWriter, writer && { ...writer, subject }),
     )
