@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto"
-import type { Variant } from "../src/cli/bench/fleet.js"
 import { at } from "../src/internal/json.js"
+import type { Variant } from "./variants.js"
 
 /** What the server sends. */
 export interface Workload {

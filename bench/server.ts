@@ -8,6 +8,7 @@ import { makeFleet } from "../src/cli/bench/fleet.js"
 import { chunksOf, lineOf } from "../src/cli/bench/wire.js"
 import { LOOPBACK, makeAuthority } from "../src/host/control-plane/certificates.js"
 import { digestsOf, PODS, type Workload } from "./job.js"
+import { VARIANTS } from "./variants.js"
 
 /** A server of one workload, on loopback. */
 export interface Server {
@@ -36,7 +37,7 @@ const frame = (bytes: Uint8Array): Array<Uint8Array> => [
 ]
 
 const contentOf = (workload: Workload): Content => {
-  const fleet = makeFleet({ size: workload.objects, variant: workload.variant })
+  const fleet = makeFleet({ size: workload.objects, ...(workload.variant && VARIANTS[workload.variant]) })
   const resourceVersion = fleet.version()
   const items = fleet.pods().map((pod) => JSON.stringify(pod).replace(POD_KIND, ""))
   const lines = Array.from({ length: workload.events }, () => lineOf("MODIFIED", fleet.update()))

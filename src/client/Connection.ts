@@ -5,8 +5,10 @@ import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { describeThrown } from "../internal/thrown.js"
 import { checkDuration } from "../model/duration.js"
-import { CredentialsError, InvalidInput } from "../model/KubeError.js"
+import { checkBaseUrl, refuse } from "../model/input.js"
+import { CredentialsError, type InvalidInput } from "../model/KubeError.js"
 import { attachCluster } from "./cluster.js"
+import type { ConnectionService } from "./service.js"
 
 /** Where a cluster is, and how to prove who we are. TLS belongs to the `HttpClient`. */
 export interface ConnectionOptions<R = never> {
@@ -36,33 +38,6 @@ export interface ConnectionOptions<R = never> {
   readonly silenceTimeout?: Duration.DurationInput | undefined
   /** The largest body that is read whole: one object, or one page of a list. Defaults to 256 MiB. */
   readonly maxResponseBytes?: number | undefined
-}
-
-/** A checked connection, with its defaults filled in. */
-export interface ConnectionService {
-  /** Without a trailing slash. */
-  readonly server: string
-  readonly namespace: string
-  readonly token: Effect.Effect<Redacted.Redacted | undefined, CredentialsError>
-  readonly onUnauthorized: Effect.Effect<void> | undefined
-  readonly headers: Redacted.Redacted<Readonly<Record<string, string>>>
-  readonly propagateTrace: boolean
-  readonly silenceTimeout: Duration.DurationInput
-  readonly maxResponseBytes: number
-}
-
-const refuse = (field: string, detail: string): Effect.Effect<never, InvalidInput> =>
-  Effect.fail(new InvalidInput({ field, detail }))
-
-// The URL is not quoted, since what is wrong with it may be a password.
-const checkServer = (server: string): Effect.Effect<string, InvalidInput> => {
-  const url = URL.canParse(server) ? new URL(server) : undefined
-  if (url?.protocol !== "https:" && url?.protocol !== "http:")
-    return refuse("server", "expected an https:// or http:// URL")
-  if (url.username || url.password || url.search || url.hash) {
-    return refuse("server", "the URL must not have a user, password, query or fragment")
-  }
-  return Effect.succeed(url.origin + url.pathname.replace(/\/+$/, ""))
 }
 
 // Checked here because fetch would quote a bad header value in its own error.
@@ -105,7 +80,7 @@ export const makeConnection = <R>(
       Effect.isEffect(token) ? Effect.provide(token, context) : Effect.succeed(token),
     )
     const connection: ConnectionService = {
-      server: yield* checkServer(options.server),
+      server: yield* checkBaseUrl("server", options.server, "https://", "http://"),
       namespace: options.namespace ?? "default",
       token: source.pipe(
         Effect.mapError((cause) =>

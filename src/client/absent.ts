@@ -2,14 +2,12 @@
 // longer served and a proxy give a 404 too, and the object is still there.
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { at, stringAt } from "../internal/json.js"
-import type { ApiRequest } from "../model/api.js"
+import { at, listAt, stringAt } from "../internal/json.js"
 import { isBuiltIn } from "../model/groups.js"
 import { type ClientError, Forbidden, NotFound } from "../model/KubeError.js"
 import { type Id, make } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
-import { parseJson } from "./body.js"
-import { fetchText, type Reader } from "./read.js"
+import { fetchJson, type Reader } from "./read.js"
 
 /** A `Status` for a path that has no resource, or a webhook's refusal that passes on a 404 of its own. */
 const NOT_ABOUT_THE_OBJECT = /^the server could not find the requested resource|^admission webhook /
@@ -23,9 +21,6 @@ export const isGone = (error: ClientError): boolean =>
 export const orAbsent = <A>(effect: Effect.Effect<A, ClientError>): Effect.Effect<A | undefined, ClientError> =>
   Effect.catchAll(effect, (error) => (isGone(error) ? Effect.succeed(undefined) : Effect.fail(error)))
 
-const read = (client: Reader, request: ApiRequest): Effect.Effect<unknown, ClientError> =>
-  Effect.flatMap(fetchText(client, request), (text) => parseJson(text, resourceName(request.resource)))
-
 export const DEFINITIONS: Id = /* @__PURE__ */ make({
   group: "apiextensions.k8s.io",
   version: "v1",
@@ -36,7 +31,7 @@ export const DEFINITIONS: Id = /* @__PURE__ */ make({
 
 /** The CustomResourceDefinition of that name, or `undefined` if there is none. */
 export const readDefinition = (client: Reader, name: string): Effect.Effect<unknown, ClientError> =>
-  orAbsent(read(client, { verb: "get", resource: DEFINITIONS, name }))
+  orAbsent(fetchJson(client, { verb: "get", resource: DEFINITIONS, name }))
 
 /** Adds to a refusal to read definitions why one was needed, since the caller never asked for it. */
 export const explainingRefusal = <A>(
@@ -51,14 +46,18 @@ export const explainingRefusal = <A>(
 
 /** A definition that was never established, as when its names are taken, has never stored an object. */
 export const mayHaveObjects = (definition: unknown): boolean =>
-  [at(definition, "status", "conditions")]
-    .flat()
-    .some((condition) => at(condition, "type") === "Established" && at(condition, "status") === "True")
+  listAt(definition, "status", "conditions").some(
+    (condition) => at(condition, "type") === "Established" && at(condition, "status") === "True",
+  )
 
 /** While a server starts, this document answers 503 and is retried, whereas `/apis` leaves the group out. */
 const versionsOf = (client: Reader, resource: Id): Effect.Effect<ReadonlyArray<string>, ClientError> =>
-  read(client, { verb: "get", resource: { ...resource, metadataOnly: false }, path: ["apis", resource.group] }).pipe(
-    Effect.map((group) => [at(group, "versions")].flat().flatMap((version) => stringAt(version, "version") ?? [])),
+  fetchJson(client, {
+    verb: "get",
+    resource: { ...resource, metadataOnly: false },
+    path: ["apis", resource.group],
+  }).pipe(
+    Effect.map((group) => listAt(group, "versions").flatMap((version) => stringAt(version, "version") ?? [])),
     Effect.catchTag("NotFound", () => Effect.succeed([])),
   )
 

@@ -4,7 +4,7 @@ import { globalValue } from "effect/GlobalValue"
 import * as Redacted from "effect/Redacted"
 import { Cluster } from "../model/cluster.js"
 import type { Id } from "../model/Resource.js"
-import type { ConnectionService } from "./Connection.js"
+import type { ConnectionService } from "./service.js"
 
 const ClusterKey: unique symbol = Symbol.for("effect-kube/Cluster")
 

@@ -1,13 +1,12 @@
 import * as Either from "effect/Either"
 import { stringifyExact } from "../internal/exactJson.js"
-import { unicodeEscape } from "../internal/jsonText.js"
+import { NOT_IN_YAML, unicodeEscape } from "../internal/jsonText.js"
 import { describeThrown } from "../internal/thrown.js"
 import { InvalidInput } from "../model/KubeError.js"
 
 /** The characters that must be written as escapes, by content type. */
 const ESCAPED: Readonly<Record<string, RegExp>> = {
-  // The server parses an apply as YAML, which refuses these or takes them for line breaks.
-  "application/apply-patch+yaml": /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+  "application/apply-patch+yaml": NOT_IN_YAML,
   // A `test` compares text with the server's own JSON, in which Go escapes exactly these.
   "application/json-patch+json": /[<>&\u2028\u2029]/g,
 }

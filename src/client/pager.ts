@@ -1,18 +1,24 @@
+import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { at, isRecord, stringAt } from "../internal/json.js"
+import { at, isRecord, numberAt, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
-import { DecodeError, InvalidInput, LimitExceeded } from "../model/KubeError.js"
+import { positiveInteger } from "../model/input.js"
+import { type ClientError, DecodeError, type Expired, type InvalidInput, LimitExceeded } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
+import { resourceName } from "../model/resources.js"
 import { formatFields, formatLabels, parseFields, parseLabels } from "../model/selectors.js"
 import { parseJson } from "./body.js"
 import type { ListOptions } from "./options.js"
 import { operationOf } from "./paths.js"
+import { fetchText, type Reader } from "./read.js"
 
 export interface Page<Item> {
   readonly items: ReadonlyArray<Item>
   readonly version: string
   /** Empty on the last page, and only there: a short or empty page does not end a list. */
   readonly token: string
+  /** The server's estimate of the objects on later pages, if it gives one. */
+  readonly remaining?: number | undefined
 }
 
 /** How large a list may be. */
@@ -36,11 +42,6 @@ export interface Listing extends Bounds {
 /** Selectors can leave pages empty, so pages are bounded apart from objects. */
 const MAX_PAGES = 100_000
 const MAX_EMPTY_PAGES = 1000
-
-export const positiveInteger = (field: string, value: number): Either.Either<number, InvalidInput> =>
-  Number.isSafeInteger(value) && value > 0
-    ? Either.right(value)
-    : Either.left(new InvalidInput({ field, detail: `expected a positive whole number, not ${value}` }))
 
 export const listingOf = (resource: Id, options: ListOptions | undefined): Either.Either<Listing, InvalidInput> =>
   Either.map(
@@ -75,10 +76,11 @@ export const parsePage = (text: string, resource: string): Either.Either<Page<un
       items: items ?? [],
       version: stringAt(json, "metadata", "resourceVersion") ?? "",
       token: stringAt(json, "metadata", "continue") ?? "",
+      remaining: numberAt(json, "metadata", "remainingItemCount"),
     })
   })
 
-/** Walks one list from page to page. It does no I/O: its driver sends `request` and tells it what came back. */
+/** Decides each request of one list. It does no I/O: `readPages` sends `request` and tells it what came back. */
 export class Pager {
   #token = ""
   #paged = true
@@ -134,3 +136,38 @@ export class Pager {
     return true
   }
 }
+
+/** What `readPages` does with a list. */
+export interface PageReader<Item, E> {
+  /** Such as `parsePage`. */
+  readonly parse: (text: string, resource: string) => Either.Either<Page<Item>, DecodeError>
+  readonly onPage: (page: Page<Item>, isLast: boolean) => Effect.Effect<unknown, E>
+  /** Asked before each request. True ends the list early. */
+  readonly isDone?: () => boolean
+  /** Drops the pages so far, when the list has expired and starts again unpaged. Without it, such a list fails. */
+  readonly onRestart?: (error: Expired) => void
+  /** Without one the list is a consistent read. */
+  readonly version?: string | undefined
+  readonly retry?: boolean
+}
+
+/** Reads a list page by page. Every list of several pages goes through here. */
+export const readPages = <Item, E>(
+  client: Reader,
+  listing: Listing,
+  { parse, onPage, isDone, onRestart, version, retry }: PageReader<Item, E>,
+): Effect.Effect<void, ClientError | E> =>
+  Effect.gen(function* () {
+    const pager = new Pager(listing, version)
+    for (let isLast = false; !isLast && !isDone?.(); ) {
+      const answer = yield* Effect.either(fetchText(client, pager.request, { retry }))
+      if (onRestart && Either.isLeft(answer) && answer.left._tag === "Expired" && pager.expire()) {
+        onRestart(answer.left)
+        continue
+      }
+      const text = yield* answer
+      const page = yield* parse(text, resourceName(listing.request.resource))
+      isLast = yield* pager.accept(page, text.length)
+      yield* onPage(page, isLast)
+    }
+  })

@@ -1,4 +1,4 @@
-import { at, stringAt } from "../internal/json.js"
+import { at, listAt, stringAt } from "../internal/json.js"
 import * as KubeError from "../model/KubeError.js"
 
 const MAX_DETAIL = 4096
@@ -39,7 +39,6 @@ export const statusError = (
   retryAfterHeader?: string,
   redact: (text: string) => string = (text) => text,
 ): KubeError.StatusError => {
-  const causes = at(status, "details", "causes")
   const waits = [secondsIn(retryAfterHeader), secondsIn(at(status, "details", "retryAfterSeconds"))].filter(
     (wait) => wait !== undefined,
   )
@@ -52,7 +51,7 @@ export const statusError = (
       redact(said ?? "")
         .trim()
         .slice(0, MAX_DETAIL) || "the server gave no reason",
-    causes: (Array.isArray(causes) ? causes : []).map((cause: unknown) => {
+    causes: listAt(status, "details", "causes").map((cause) => {
       const field = stringAt(cause, "field") ?? ""
       // What is hidden depends on the field, which the whole message puts before each cause in this way.
       const message = redact(`${field}: ${stringAt(cause, "message") ?? ""}`)

@@ -6,33 +6,26 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Redacted from "effect/Redacted"
-import type * as Scope from "effect/Scope"
 import type * as Tracer from "effect/Tracer"
 import { sleep } from "../internal/time.js"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { Composed } from "../plugin/hooks.js"
 import { parseJson, readText } from "./body.js"
-import type { ConnectionService } from "./Connection.js"
 import { announceWatch } from "./cluster.js"
 import { asDryRun, isDryRun } from "./dryRun.js"
 import { encodeBody } from "./encode.js"
 import { abortAll, makeExecute, type OpenRequests } from "./execute.js"
 import { operationOf, pathOf } from "./paths.js"
+import type { RequestOptions } from "./read.js"
 import { isReset } from "./reset.js"
+import type { ClientService, ConnectionService } from "./service.js"
 import { statusError } from "./status.js"
 import { type Presented, Reauthenticator } from "./unauthorized.js"
 import { makeWarningHandler, parseWarnings } from "./warnings.js"
 
-type RequestOptions = { readonly retry?: boolean | undefined } | undefined
-
 /** Turns API requests into HTTP: credentials, hooks, spans, status mapping and retries. */
-export interface Transport {
-  /** Gives the response with its body unread. Closing the scope aborts the request. */
-  readonly request: (
-    request: ApiRequest,
-    options?: RequestOptions,
-  ) => Effect.Effect<ApiResponse, ClientError, Scope.Scope>
+export interface Transport extends Pick<ClientService, "request"> {
   /** Gives the response's status and its whole body. */
   readonly requestText: (
     request: ApiRequest,
@@ -174,7 +167,7 @@ export const makeTransport = (
 
   const withRetries = (
     request: ApiRequest,
-    options: RequestOptions,
+    options: RequestOptions | undefined,
     open: OpenRequests,
   ): Effect.Effect<ApiResponse, ClientError> => {
     const call: Call = { open }

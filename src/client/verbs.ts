@@ -8,13 +8,12 @@ import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
 import { fillInKind, resourceName } from "../model/resources.js"
 import { parseJson } from "./body.js"
-import type { ConnectionService } from "./Connection.js"
 import { clusterOf } from "./cluster.js"
 import type { ListOptions, ListResult } from "./options.js"
 import { rememberOrigin } from "./origin.js"
-import { listingOf, Pager, parsePage } from "./pager.js"
-import { fetchText, targetOf } from "./read.js"
-import type { ClientService } from "./service.js"
+import { listingOf, parsePage, readPages } from "./pager.js"
+import { targetOf } from "./read.js"
+import type { ClientService, ConnectionService } from "./service.js"
 import type { Transport } from "./transport.js"
 
 export interface Answer {
@@ -60,20 +59,20 @@ export const makeVerbs = (connection: ConnectionService, transport: Transport): 
     options?: ListOptions,
   ): Effect.Effect<ListResult<A>, ClientError> =>
     Effect.gen(function* () {
-      const pager = new Pager(yield* listingOf(resource, options))
       let items: Array<Live<A>> = []
-      while (true) {
-        const text = yield* Effect.either(fetchText(raw, pager.request))
-        if (Either.isLeft(text) && text.left._tag === "Expired" && pager.expire()) {
+      let resourceVersion = ""
+      yield* readPages(raw, yield* listingOf(resource, options), {
+        parse: parsePage,
+        onRestart: () => {
           items = []
-          continue
-        }
-        const body = yield* text
-        const page = yield* parsePage(body, resourceName(resource))
-        const last = yield* pager.accept(page, body.length)
-        for (const json of page.items) items.push(yield* decode(resource, json))
-        if (last) return { items, resourceVersion: page.version }
-      }
+        },
+        onPage: (page) =>
+          Effect.gen(function* () {
+            resourceVersion = page.version
+            for (const json of page.items) items.push(yield* decode(resource, json))
+          }),
+      })
+      return { items, resourceVersion }
     })
 
   return {

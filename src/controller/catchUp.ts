@@ -2,8 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import { clusterOf } from "../client/cluster.js"
-import { listingOf, Pager, parsePage } from "../client/pager.js"
-import { fetchText } from "../client/read.js"
+import { listingOf, parsePage, readPages } from "../client/pager.js"
 import type { ClientService } from "../client/service.js"
 import { stringAt } from "../internal/json.js"
 import { within } from "../internal/race.js"
@@ -42,23 +41,20 @@ const watchesOf = (source: Source): ReadonlyArray<Watch> => {
   return [...watches.values()]
 }
 
+const keyAndVersion = (item: unknown): [string, string] => {
+  const field = (name: string): string | undefined => stringAt(item, "metadata", name)
+  return [keyOf({ name: field("name") ?? "", namespace: field("namespace") }), field("resourceVersion") ?? ""]
+}
+
 /** Gives `lag` a consistent list of metadata, page by page. */
 const list = (client: ClientService, { source, namespace }: Watch, lag: CacheLag): Effect.Effect<void, ClientError> =>
-  Effect.gen(function* () {
-    const pager = new Pager(
-      yield* listingOf({ ...source.resource, metadataOnly: true }, { ...source.watch, namespace }),
-    )
-    for (let isLast = false; !isLast && !lag.isCaughtUp(); ) {
-      const text = yield* fetchText(client, pager.request)
-      const page = yield* parsePage(text, source.resourceName)
-      isLast = yield* pager.accept(page, text.length)
-      const versions = page.items.map((item): [string, string] => {
-        const field = (name: string): string | undefined => stringAt(item, "metadata", name)
-        return [keyOf({ name: field("name") ?? "", namespace: field("namespace") }), field("resourceVersion") ?? ""]
-      })
-      lag.onPage(versions, page.version, isLast)
-    }
-  })
+  Effect.flatMap(listingOf({ ...source.resource, metadataOnly: true }, { ...source.watch, namespace }), (listing) =>
+    readPages(client, listing, {
+      parse: parsePage,
+      isDone: () => lag.isCaughtUp(),
+      onPage: (page, isLast) => Effect.sync(() => lag.onPage(page.items.map(keyAndVersion), page.version, isLast)),
+    }),
+  )
 
 /** Lists once, and says whether the cache has caught up with that list in time. */
 const attempt = (client: ClientService, watch: Watch, patience: number): Effect.Effect<boolean, ClientError> =>

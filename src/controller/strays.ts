@@ -3,8 +3,7 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type * as Scope from "effect/Scope"
-import { listingOf, Pager, parsePage } from "../client/pager.js"
-import { fetchText } from "../client/read.js"
+import { listingOf, type Page, parsePage, readPages } from "../client/pager.js"
 import type { ClientService } from "../client/service.js"
 import { isRecord } from "../internal/json.js"
 import { sleep } from "../internal/time.js"
@@ -155,12 +154,9 @@ export class StraySearch {
       // A role that names its objects allows only a list that selects them.
       const fields = formatFields(fieldsOf(source).filter(isOnIdentity))
       const options = { namespace, fields, maxObjects: UNBOUNDED, maxBytes: UNBOUNDED }
-      const pager = new Pager(yield* listingOf({ ...source.resource, metadataOnly: true }, options))
+      const listing = yield* listingOf({ ...source.resource, metadataOnly: true }, options)
       const strays: Array<Stray> = []
-      for (let isLast = false; !isLast; ) {
-        const text = yield* fetchText(client, pager.request)
-        const page = yield* parsePage(text, source.resourceName)
-        isLast = yield* pager.accept(page, text.length)
+      const collect = (page: Page<unknown>): void => {
         for (const object of page.items.filter(isObject<KubeObject>)) {
           const key = keyOf(object)
           if (known.has(key) || !this.#isStray(key, object)) continue
@@ -168,6 +164,7 @@ export class StraySearch {
           strays.push({ key, left, isDeleting: Boolean(object.metadata.deletionTimestamp) })
         }
       }
+      yield* readPages(client, listing, { parse: parsePage, onPage: (page) => Effect.sync(() => collect(page)) })
       return strays
     })
     return Effect.catchIf(

@@ -1,7 +1,8 @@
 import * as Either from "effect/Either"
 import type { Namespace } from "../kinds/types/CoreV1.js"
 import type { ClusterRole, ClusterRoleBinding, PolicyRule, Role, RoleBinding } from "../kinds/types/RbacV1.js"
-import { InvalidInput } from "../model/KubeError.js"
+import { refuse } from "../model/input.js"
+import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import { NAMESPACE_ANNOTATION, nameInManifests } from "../webhook/installation.js"
 import { checkHooks } from "../webhook/registration.js"
@@ -15,9 +16,6 @@ import { deploymentOf, HEALTH_PORT, labelsOf, serviceOf, WEBHOOK_PORT } from "./
 export type { Options, Permissions, Target, Targets, Webhooks } from "./options.js"
 
 const RBAC = "rbac.authorization.k8s.io"
-
-const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
-  Either.left(new InvalidInput({ field, detail }))
 
 /** They are empty, and the webhook server adds its hooks. They are listed so that deleting the manifests deletes them. */
 const configurationsOf = (operator: string, namespace: string, webhooks: Webhooks): Array<KubeObject> =>

@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
 import type { CustomResourceDefinition } from "../kinds/types/ApiextensionsV1.js"
+import { refuse } from "../model/input.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import { type Declared, manifest } from "../operations/crd/manifest.js"
@@ -13,9 +14,6 @@ const ANNOTATIONS = {
   "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
   [IN_MANIFESTS_ANNOTATION]: "true",
 }
-
-const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
-  Either.left(new InvalidInput({ field, detail }))
 
 const definitionOf = (resource: Declared): Either.Either<CustomResourceDefinition, InvalidInput> =>
   Either.mapBoth(manifest(resource), {

@@ -1,11 +1,10 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Fiber from "effect/Fiber"
 import type * as Layer from "effect/Layer"
 import type { ClientService } from "../client/service.js"
 import { layerPerCluster } from "../edition/effect3/runtime.js"
-import { failOnSilence } from "../internal/silence.js"
+import { runShutdownStep } from "../internal/stopping.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import { type ClientError, type Invalid, type InvalidInput, TransportError } from "../model/KubeError.js"
 import { Client } from "../writes/Client.js"
@@ -39,15 +38,8 @@ const make = (client: ClientService): EndpointReconcilerService => {
         new TransportError({ operation, detail: `gave up after ${timeout / 1000} s` })
 
       // Only the timeout cuts a step short. A write abandoned in flight could land after the removal, and undo it.
-      // It gets a fiber of its own, since the children of an uninterruptible fiber are interrupted all the same.
       const step = <A, E>(effect: Effect.Effect<A, E>): Effect.Effect<Either.Either<A, E | TransportError>> =>
-        failOnSilence(timeout, overdue, () => effect).pipe(
-          Effect.either,
-          Effect.forkDaemon,
-          Effect.flatMap(Fiber.await),
-          Effect.flatten,
-          Effect.uninterruptible,
-        )
+        Effect.either(Effect.flatMap(runShutdownStep(effect, timeout), Either.fromOption(overdue)))
       const warn = (what: string, error: Error): Effect.Effect<void> =>
         Effect.logWarning(`Member ${ip} of ${namespace}/${name} ${what}: ${error.message}`)
 

@@ -2,7 +2,8 @@ import type * as Duration from "effect/Duration"
 import * as Either from "effect/Either"
 import type { EndpointPort } from "../kinds/types/CoreV1.js"
 import { checkDuration } from "../model/duration.js"
-import { InvalidInput } from "../model/KubeError.js"
+import { refuse } from "../model/input.js"
+import type { InvalidInput } from "../model/KubeError.js"
 import { isSubdomain } from "../model/selectors.js"
 import { isRoutable, parseIp } from "./ip.js"
 
@@ -53,9 +54,6 @@ export interface Member {
 }
 
 const DAY = 86_400_000
-
-const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
-  Either.left(new InvalidInput({ field, detail }))
 
 const millisOf = (field: string, input: Duration.DurationInput): Either.Either<number, InvalidInput> =>
   checkDuration(field, input, { positive: true, max: DAY })

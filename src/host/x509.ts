@@ -2,15 +2,10 @@ import { createPublicKey, generateKeyPairSync, type KeyObject, randomBytes, sign
 import { isIP } from "node:net"
 import { AsnConvert, OctetString } from "@peculiar/asn1-schema"
 import * as X509 from "@peculiar/asn1-x509"
+import type { Identity } from "./pem.js"
 
 // node:crypto makes keys and reads certificates, but cannot write one. This library is the layer under @peculiar/x509,
 // which would need a global `Reflect` polyfill in the user's program.
-
-/** A certificate and its private key, both as PEM. */
-export interface Identity {
-  readonly cert: string
-  readonly key: string
-}
 
 /** When a certificate is valid, in epoch milliseconds. A certificate holds whole seconds. */
 export interface Validity {

@@ -24,6 +24,17 @@ export const stringAt = (value: unknown, ...path: ReadonlyArray<string>): string
   return typeof found === "string" ? found : undefined
 }
 
+export const numberAt = (value: unknown, ...path: ReadonlyArray<string>): number | undefined => {
+  const found = at(value, ...path)
+  return typeof found === "number" ? found : undefined
+}
+
+/** The list at a path, which is empty if anything else is there. */
+export const listAt = (value: unknown, ...path: ReadonlyArray<string>): ReadonlyArray<unknown> => {
+  const found = at(value, ...path)
+  return Array.isArray(found) ? found : []
+}
+
 /** An instance of a class, as a Schema can make of JSON. Unlike JSON, it may hold a cycle. */
 export const isInstance = (value: object): boolean => {
   const prototype: unknown = Object.getPrototypeOf(value)

@@ -18,10 +18,6 @@ export const memberOf = (node: unknown, key: string | number): unknown => Reflec
 
 export const valueAt = (root: unknown, path: Path): unknown => path.reduce(memberOf, root)
 
-/** Changes `root` in place. */
-export const setAt = (root: unknown, path: Path, value: unknown): void =>
-  void Reflect.set(Object(valueAt(root, path.slice(0, -1))), path.at(-1) ?? "", value)
-
 /** Every value that passes the test, with its path. */
 export const findAll = <A>(value: unknown, test: (value: unknown) => value is A, path: Path = []): Array<Found<A>> =>
   test(value)

@@ -52,3 +52,6 @@ export const nestsTooDeeply = (text: string): boolean => {
 
 /** One UTF-16 unit as JSON, YAML and TypeScript escape it. */
 export const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`
+
+/** Go's YAML parser refuses these, or takes them for line breaks, so they are written as escapes. */
+export const NOT_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g

@@ -1,16 +1,18 @@
 import * as Effect from "effect/Effect"
 import { clusterOf } from "../client/cluster.js"
 import type { DeleteOptions as ObjectDeleteOptions } from "../client/options.js"
-import { at } from "../internal/json.js"
+import { fetchJson } from "../client/read.js"
+import { listAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import { noteWrite } from "../model/discovery.js"
+import { checkCount } from "../model/input.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject, type ObjectName } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { type Fields, formatFields, formatLabels, type Labels, parseFields, parseLabels } from "../model/selectors.js"
 import { Client } from "../writes/Client.js"
-import { checkCount, fetchJson, trackDeletion } from "./requests.js"
+import { trackDeletion } from "./requests.js"
 
 /** Which objects to delete, and how. It needs `labels`, `fields` or `all: true`. */
 export interface DeleteOptions extends Omit<ObjectDeleteOptions, "preconditions"> {
@@ -69,8 +71,7 @@ const deleteCollection = (
         gracePeriodSeconds: gracePeriodSeconds?.toString(),
       },
     }
-    const items = at(yield* fetchJson(client, request), "items")
-    const deleted = (Array.isArray(items) ? items : [])
+    const deleted = listAt(yield* fetchJson(client, request), "items")
       .filter(isObject<KubeObject>)
       .map(({ metadata: { name, namespace } }): ObjectName => (namespace ? { name, namespace } : { name }))
     if (dryRun) return deleted

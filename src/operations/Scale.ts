@@ -2,16 +2,18 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { WriteOptions } from "../client/options.js"
 import { operationOf } from "../client/paths.js"
+import { fetchJson } from "../client/read.js"
 import type { Send } from "../client/verbs.js"
 import { at, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
-import { type ClientError, DecodeError, InvalidInput, NotFound } from "../model/KubeError.js"
+import { checkInteger } from "../model/input.js"
+import { type ClientError, DecodeError, NotFound } from "../model/KubeError.js"
 import { isObject, type KubeObject, type Live, type ObjectRef } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { Client } from "../writes/Client.js"
 import { write } from "../writes/write.js"
-import { fetchJson, targetOf } from "./requests.js"
+import { targetOf } from "./requests.js"
 
 /** An object's `scale` subresource. Its metadata has the object's own name, uid and version. */
 export interface Scale extends KubeObject {
@@ -73,10 +75,7 @@ export const set = (
   options: SetOptions = {},
 ): Effect.Effect<Live<Scale>, ClientError, Client> =>
   Effect.gen(function* () {
-    if (!Number.isInteger(replicas) || replicas < 0 || replicas > MAX_REPLICAS) {
-      const detail = `expected a whole number from 0 to ${MAX_REPLICAS}, not ${replicas}`
-      return yield* new InvalidInput({ field: "replicas", detail })
-    }
+    yield* checkInteger("replicas", replicas, 0, MAX_REPLICAS)
     const client = yield* Client
     const { dryRun, fieldManager, resourceVersion } = options
     const request: ApiRequest = {
@@ -88,9 +87,8 @@ export const set = (
       body: { ...(resourceVersion && { metadata: { resourceVersion } }), spec: { replicas } },
     }
     const send: Send = (final) => Effect.map(fetchJson(client, final), (json) => ({ json, created: false }))
-    const answer = write(client, send, { kind: "merge", request, ref })
     return yield* answerTo(
       request,
-      Effect.map(answer, ({ json }) => json),
+      Effect.map(write(client, send, { kind: "merge", request, ref }), ({ json }) => json),
     )
   })

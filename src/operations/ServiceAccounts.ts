@@ -1,13 +1,14 @@
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
+import { fetchJson } from "../client/read.js"
 import { stringAt } from "../internal/json.js"
 import * as Kinds from "../kinds/Kinds.js"
 import { checkDuration } from "../model/duration.js"
 import { type ClientError, DecodeError } from "../model/KubeError.js"
 import type { Live, ObjectRef } from "../model/object.js"
 import { Client } from "../writes/Client.js"
-import { fetchJson, targetOf, uidFor } from "./requests.js"
+import { targetOf, uidFor } from "./requests.js"
 
 /** Options for {@link token}. */
 export interface TokenOptions {

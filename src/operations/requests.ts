@@ -1,12 +1,9 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import * as FiberRef from "effect/FiberRef"
-import { parseJson } from "../client/body.js"
 import { clusterOf } from "../client/cluster.js"
-import { operationOf } from "../client/paths.js"
-import { fetchText, targetOf as objectTargetOf, type Reader, type Target } from "../client/read.js"
+import { targetOf as objectTargetOf, type Reader, type Target } from "../client/read.js"
 import type { ApiRequest } from "../model/api.js"
-import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import type { ClientError } from "../model/KubeError.js"
 import type { ObjectRef } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { identityOf } from "../writes/identity.js"
@@ -24,19 +21,6 @@ export const uidFor = (client: Reader, target: Target, ref: ObjectRef): Effect.E
       (subject) => identityOf("delete", { ...target, verb: "delete" }, ref, clusterOf(client.connection), subject)?.uid,
     ),
   )
-
-/** Checks an option that is a count, if it is given. */
-export const checkCount = (field: string, value: number | undefined): Either.Either<void, InvalidInput> =>
-  value === undefined || (Number.isSafeInteger(value) && value >= 0)
-    ? Either.void
-    : Either.left(new InvalidInput({ field, detail: `expected a whole number of at least 0, not ${value}` }))
-
-export const fetchJson = (
-  client: Reader,
-  request: ApiRequest,
-  options?: { readonly retry?: boolean },
-): Effect.Effect<unknown, ClientError> =>
-  Effect.flatMap(fetchText(client, request, options), (text) => parseJson(text, operationOf(request).resource))
 
 /**
  * Runs a request that deletes an object by another way than `client.delete`. Inside a reconcile the controller then

@@ -1,11 +1,10 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import * as Fiber from "effect/Fiber"
 import * as Random from "effect/Random"
 import { isBatchedWatch } from "../client/batchedWatch.js"
 import { silence } from "../client/body.js"
 import { announceWatch } from "../client/cluster.js"
-import { Pager, parsePage } from "../client/pager.js"
+import { Pager, parsePage, readPages } from "../client/pager.js"
 import { operationOf } from "../client/paths.js"
 import { fetchText } from "../client/read.js"
 import type { ClientService } from "../client/service.js"
@@ -59,42 +58,41 @@ export const listAndWatch = <I>(
     const relistWanted = Effect.unsafeMakeLatch()
     const itemOptions: ItemOptions = { resource, dropManagedFields: options.managedFields === "drop", intake }
 
+    /** Resources that cannot be watched have lists without a version, and the answer to a watch says so. */
+    const failUnversioned = Effect.gen(function* () {
+      yield* Effect.scoped(client.request({ ...listing.request, verb: "watch" }, NO_RETRY))
+      return yield* new DecodeError({ resource: resourceName(resource), detail: "the list has no resourceVersion" })
+    })
+
     const list = (step: Extract<Step, { _tag: "list" }>): Effect.Effect<void, ClientError> =>
-      Effect.gen(function* () {
-        const pager = new Pager(listing, step.version)
+      Effect.suspend(() => {
         let start: { readonly version: string; readonly rollback: boolean } | undefined
-        while (true) {
-          const text = yield* Effect.either(fetchText(client, pager.request, NO_RETRY))
-          if (Either.isLeft(text) && text.left._tag === "Expired" && pager.expire()) {
-            sink.pending.push({ _tag: "Failed", error: text.left })
+        let isDiscarded = false
+        return readPages(client, listing, {
+          ...NO_RETRY,
+          version: step.version,
+          parse: (text) => readPage<I>(itemOptions, text),
+          isDone: () => isDiscarded,
+          onRestart: (error) => {
+            sink.pending.push({ _tag: "Failed", error })
             start = undefined
-            continue
-          }
-          const body = yield* text
-          const page = yield* readPage<I>(itemOptions, body)
-          const last = yield* pager.accept(page, body.length)
-          if (start === undefined) {
-            if (page.version === "") {
-              // Resources that cannot be watched have such lists, and the answer to a watch says so.
-              yield* Effect.scoped(client.request({ ...listing.request, verb: "watch" }, NO_RETRY))
-              return yield* new DecodeError({
-                resource: resourceName(resource),
-                detail: "the list has no resourceVersion",
-              })
+          },
+          onPage: (page, isLast) => {
+            if (start === undefined) {
+              if (page.version === "") return failUnversioned
+              const verdict = recovery.checkSnapshotVersion(page.version, now())
+              isDiscarded = verdict === "discard"
+              if (isDiscarded) return Effect.void
+              start = { version: page.version, rollback: verdict === "rollback" }
+              sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.rollbackSuspected })
             }
-            const verdict = recovery.checkSnapshotVersion(page.version, now())
-            if (verdict === "discard") return
-            start = { version: page.version, rollback: verdict === "rollback" }
-            sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.rollbackSuspected })
-          }
-          for (const item of page.items) sink.pending.push({ _tag: "Added", item, inSnapshot: true })
-          if (last) {
+            for (const item of page.items) sink.pending.push({ _tag: "Added", item, inSnapshot: true })
+            if (!isLast) return sink.flush
             recovery.listed(start.version)
             sink.pending.push({ _tag: "SnapshotEnd", ...start })
-            return
-          }
-          yield* sink.flush
-        }
+            return Effect.void
+          },
+        })
       })
 
     /** Reports an answer that is late, and waits on, so that a request which is queued keeps its place. */

@@ -1,12 +1,14 @@
 import * as Either from "effect/Either"
-import { ExactInteger, isExact, isRounded, parseExact } from "../internal/exactJson.js"
-import { at, cloneJson, isRecord, own, sameJson } from "../internal/json.js"
-import { findAll, formatPath, type Path, setAt, valueAt } from "../internal/jsonPaths.js"
+import { digitsIn, restoreDigits } from "../internal/digits.js"
+import { isExact, parseExact } from "../internal/exactJson.js"
+import { at, isRecord, own, sameJson } from "../internal/json.js"
+import { findAll, type Path, valueAt } from "../internal/jsonPaths.js"
 import { respell } from "../internal/respell.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Codec } from "../model/Resource.js"
 import { carryOver, roundTrip, withUnknownFields } from "../writes/hidden.js"
+import { refuseRounded } from "../writes/integers.js"
 import { checkValues } from "../writes/values.js"
 import { diff } from "./diff.js"
 
@@ -32,30 +34,21 @@ const lostTwin = (path: Path, before: unknown, after: unknown): boolean =>
     return count(after) > 0 && count(after) < count(before)
   })
 
-/** Gives its digits back to each integer past 2^53 that the hook has moved or copied. `changed` is changed in place. */
-const restoreDigits = (
+/** Gives its digits back to each integer past 2^53 that the hook has moved or copied. */
+const withDigits = (
   request: unknown,
   changed: unknown,
   before: unknown,
   after: unknown,
-): Either.Either<void, InvalidInput> => {
-  const spellings = new Map<number, Set<string>>()
-  for (const { value } of findAll(request, isExact)) {
-    spellings.set(value.toJSON(), (spellings.get(value.toJSON()) ?? new Set<string>()).add(value.digits))
-  }
-  const ambiguous = (path: Path): Either.Either<never, InvalidInput> => {
-    const detail = "it is an integer past 2^53, which JavaScript rounds, and the review holds several that round to it"
-    return Either.left(new InvalidInput({ field: formatPath(path), detail }))
-  }
+): Either.Either<unknown, InvalidInput> => {
+  const digits = digitsIn(request)
+  const ambiguous = (path: Path) => refuseRounded(path, "the review holds several that round to it")
   for (const { path, value } of findAll(at(request, "object"), isExact)) {
-    if (spellings.get(value.toJSON())?.size !== 1 && lostTwin(path, before, after)) return ambiguous(path)
+    if (digits.get(value.toJSON())?.size !== 1 && lostTwin(path, before, after)) return ambiguous(path)
   }
-  for (const { path, value } of findAll(changed, isRounded)) {
-    const [digits, rival] = spellings.get(value) ?? []
-    if (rival !== undefined) return ambiguous(path)
-    if (digits) setAt(changed, path, new ExactInteger(digits))
-  }
-  return Either.void
+  return restoreDigits(changed, digits, {
+    whenUnsure: ({ path, value }, among) => (among === "several" ? ambiguous(path) : Either.right(value)),
+  })
 }
 
 /** A number of 16 digits or more. Text in a string can match too, which only costs time. */
@@ -94,8 +87,5 @@ export const patchOf = <A extends KubeObject, I extends KubeObject>(
     if (!hasLargeIntegers) return diff(json, changed)
     const request = at(parseExact(text), "request")
     const exact = at(request, "object")
-    // A copy, since the result may hold parts that the hook shares with other reviews.
-    const changedExact = yield* change(exact, cloneJson(after))
-    yield* restoreDigits(request, changedExact, before, after)
-    return diff(exact, changedExact)
+    return diff(exact, yield* withDigits(request, yield* change(exact, after), before, after))
   })

@@ -2,7 +2,8 @@ import * as Either from "effect/Either"
 import { stringAt } from "../internal/json.js"
 import type { MatchCondition, MutatingWebhook } from "../kinds/types/AdmissionregistrationV1.js"
 import { checkDuration } from "../model/duration.js"
-import { InvalidInput } from "../model/KubeError.js"
+import { refuse } from "../model/input.js"
+import type { InvalidInput } from "../model/KubeError.js"
 import type { LabelSelector } from "../model/MetaV1.js"
 import { isQualifiedName, isSubdomain, type Labels, parseLabels } from "../model/selectors.js"
 import type { AdmissionHook, Hook, Operation } from "./hook.js"
@@ -13,9 +14,6 @@ export type Registration = Omit<MutatingWebhook, "clientConfig">
 
 const OPERATIONS: ReadonlyArray<Operation> = ["CREATE", "UPDATE", "DELETE"]
 const OPERATORS = { in: "In", notin: "NotIn", exists: "Exists", absent: "DoesNotExist" } as const
-
-const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
-  Either.left(new InvalidInput({ field, detail }))
 
 const selectorOf = (field: string, labels: Labels | undefined): Either.Either<LabelSelector, InvalidInput> =>
   Either.gen(function* () {

@@ -8,7 +8,8 @@ import * as Runtime from "effect/Runtime"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { stringifyExact } from "../internal/exactJson.js"
 import { sleep, stopwatch } from "../internal/time.js"
-import { InvalidInput } from "../model/KubeError.js"
+import { positiveInteger } from "../model/input.js"
+import type { InvalidInput } from "../model/KubeError.js"
 import { type Body, makeBodies, tooLong } from "./body.js"
 import { type Hook, MalformedReview, type Review } from "./hook.js"
 import { type HookMetrics, hookMetrics } from "./metrics.js"
@@ -75,9 +76,7 @@ export const makeServe = <R>(
 ): Effect.Effect<Serve, InvalidInput, R> =>
   Effect.gen(function* () {
     yield* checkHooks(hooks)
-    if (!Number.isSafeInteger(maxBodyBytes) || maxBodyBytes <= 0) {
-      return yield* new InvalidInput({ field: "maxBodyBytes", detail: "expected a positive whole number" })
-    }
+    yield* positiveInteger("maxBodyBytes", maxBodyBytes)
     const maxValues = Math.ceil(Math.max(maxBodyBytes, MAX_BODY_BYTES) / BYTES_PER_VALUE)
     // A layer may be built where nothing can be interrupted, and a runtime hands that on to its fibers.
     const fork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime<R>()))

@@ -3,6 +3,7 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
+import { getIfExists } from "../client/read.js"
 import { at, isRecord, type JsonRecord, stringAt } from "../internal/json.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject } from "../model/object.js"
@@ -46,8 +47,7 @@ const readObject = (resource: Id, request: JsonRecord): Effect.Effect<KubeObject
       return yield* new InvalidInput({ field: "Client", detail: "a hook needs one to read a subresource's object" })
     }
     const ref = { name, namespace: stringAt(request, "namespace") }
-    const read = client.value.get(asJson<KubeObject>({ ...resource, metadataOnly: false }), ref)
-    return yield* Effect.catchTag(read, "NotFound", () => Effect.succeed(undefined))
+    return yield* getIfExists(client.value, asJson<KubeObject>({ ...resource, metadataOnly: false }), ref)
   })
 
 /** Puts a review of another kind to the hook as an update of the whole object. */

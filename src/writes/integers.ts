@@ -1,10 +1,11 @@
 // A number past 2^53 in a write is most likely a stored integer that was rounded when it was read.
 import * as Either from "effect/Either"
-import { ExactInteger, isExact, isRounded } from "../internal/exactJson.js"
-import { isRecord } from "../internal/json.js"
-import { findAll, findFirst, formatPath, memberOf, type Path } from "../internal/jsonPaths.js"
+import { digitsIn, restoreDigits } from "../internal/digits.js"
+import { isExact, isRounded } from "../internal/exactJson.js"
+import { findFirst, formatPath, memberOf, type Path, valueAt } from "../internal/jsonPaths.js"
 import type { ApiRequest } from "../model/api.js"
-import { InvalidInput } from "../model/KubeError.js"
+import { refuse } from "../model/input.js"
+import type { InvalidInput } from "../model/KubeError.js"
 
 /** The server holds a larger number as a float, as JavaScript does. The largest int64 rounds to this one. */
 const INT64_LIMIT = 2 ** 63
@@ -20,45 +21,28 @@ const mayHaveLostDigits = ({ resource }: ApiRequest, value: unknown, key: unknow
 export const findRounded = (request: ApiRequest): Path | undefined =>
   findFirst(request.body, (value, key) => mayHaveLostDigits(request, value, key) || undefined)?.path
 
-/** A copy that shares all but the way to the path. */
-const replacedAt = (node: unknown, [key, ...rest]: Path, value: unknown): unknown => {
-  if (key === undefined) return value
-  const member = replacedAt(memberOf(node, key), rest, value)
-  return Array.isArray(node) ? node.with(Number(key), member) : { ...(isRecord(node) && node), [key]: member }
-}
+/** Refuses the number at a path. `why` completes "…, and". */
+export const refuseRounded = (path: Path, why: string): Either.Either<never, InvalidInput> =>
+  refuse(formatPath(path), `it is an integer past 2^53, which JavaScript rounds, and ${why}`)
 
 /**
  * Gives a request's body with the stored digits in place of each rounded number, or refuses one whose digits are not
  * known. `live` is the stored object with all its digits, if there is one.
  */
-export const restoreDigits = (request: ApiRequest, live: unknown): Either.Either<unknown, InvalidInput> => {
-  const refuse = (path: Path, why: string): Either.Either<never, InvalidInput> =>
-    Either.left(
-      new InvalidInput({
-        field: formatPath(path),
-        detail: `it is an integer past 2^53, which JavaScript rounds, and ${why}`,
-      }),
-    )
-  const stored = findAll(live, isExact)
-  const byPath = new Map(stored.map(({ path, value }) => [JSON.stringify(path), value]))
-  const byNumber = new Map<number, Set<string>>()
-  for (const { value } of stored)
-    byNumber.set(value.toJSON(), (byNumber.get(value.toJSON()) ?? new Set<string>()).add(value.digits))
-
-  let { body } = request
-  for (const { path, value } of findAll(request.body, isRounded)) {
-    if (!mayHaveLostDigits(request, value, path.at(-1))) continue
-    if (live === "forbidden") return refuse(path, "keeping its digits needs the right to get or list the object")
-    const [digits, rival] = byNumber.get(value) ?? []
-    if (digits === undefined) return refuse(path, "this object does not hold its digits. Give it as a bigint")
-    const here = byPath.get(JSON.stringify(path))
-    // Among integers that round alike, only an unchanged place tells which one is meant.
-    const inPlace = here?.toJSON() === value && keepsPlace(path, request.body, live)
-    if (rival !== undefined && !inPlace) return refuse(path, "the object holds several that round to it")
-    body = replacedAt(body, path, inPlace ? here : new ExactInteger(digits))
-  }
-  return Either.right(body)
-}
+export const exactBody = (request: ApiRequest, live: unknown): Either.Either<unknown, InvalidInput> =>
+  restoreDigits(request.body, digitsIn(live), {
+    applies: ({ path, value }) => mayHaveLostDigits(request, value, path.at(-1)),
+    whenUnsure: ({ path, value }, among) => {
+      if (live === "forbidden")
+        return refuseRounded(path, "keeping its digits needs the right to get or list the object")
+      if (among === "none") return refuseRounded(path, "this object does not hold its digits. Give it as a bigint")
+      // Among integers that round alike, only an unchanged place tells which one is meant.
+      const here = valueAt(live, path)
+      return isExact(here) && here.toJSON() === value && keepsPlace(path, request.body, live)
+        ? Either.right(here)
+        : refuseRounded(path, "the object holds several that round to it")
+    },
+  })
 
 /** Whether a sent value and a stored one are equal in every member that both have, once rounded. */
 const agrees = (sent: unknown, stored: unknown): boolean =>

@@ -1,8 +1,7 @@
 // Finds out what `decideOwnership` needs to know of an owner.
 import * as Effect from "effect/Effect"
-import { parseJson } from "../client/body.js"
-import { fetchText, type Reader } from "../client/read.js"
-import { at, stringAt } from "../internal/json.js"
+import { fetchJson, type Reader } from "../client/read.js"
+import { at, listAt, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"
@@ -27,15 +26,14 @@ const discover = (
 ): Effect.Effect<Resource.Id | undefined, ClientError> => {
   const group = groupOf(apiVersion)
   const path = [group === "" ? "api" : "apis", ...apiVersion.split("/")]
-  return fetchText(client, { verb: "get", resource, path }).pipe(
-    Effect.flatMap((text) => parseJson(text, apiVersion)),
+  return fetchJson(client, { verb: "get", resource, path }).pipe(
     Effect.catchIf(
       ({ _tag }) => _tag === "NotFound" || _tag === "Forbidden",
       () => Effect.succeed(undefined),
     ),
     Effect.map((document) => {
       const isIt = (one: unknown): boolean => at(one, "kind") === kind && !stringAt(one, "name")?.includes("/")
-      const found = [at(document, "resources")].flat().find(isIt)
+      const found = listAt(document, "resources").find(isIt)
       const plural = stringAt(found, "name")
       const scope = at(found, "namespaced") ? "Namespaced" : "Cluster"
       return plural === undefined

@@ -5,7 +5,7 @@ import { parseJson } from "../client/body.js"
 import { clusterOf } from "../client/cluster.js"
 import { operationOf } from "../client/paths.js"
 import { fetchText, type Reader, type Target } from "../client/read.js"
-import { at, stringAt } from "../internal/json.js"
+import { listAt, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import type { ReadVerb } from "../model/cluster.js"
 import { type ClientError, NotFound } from "../model/KubeError.js"
@@ -63,7 +63,7 @@ const readInVersion = (
         Effect.map((json) => {
           // An aggregated API may ignore the field selector.
           const isIt = (item: unknown): boolean => stringAt(item, "metadata", "name") === name
-          return fillInKind<Live>(resource, verb === "list" ? [at(json, "items")].flat().find(isIt) : json)
+          return fillInKind<Live>(resource, verb === "list" ? listAt(json, "items").find(isIt) : json)
         }),
       )
     const remember = (verb: ReadVerb): void => {

@@ -7,14 +7,15 @@ import type { ClientService } from "../client/service.js"
 import { decode, type Verbs } from "../client/verbs.js"
 import { isRecord } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
-import { type ClientError, InvalidInput } from "../model/KubeError.js"
+import { refuse } from "../model/input.js"
+import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import * as Owner from "../model/Owner.js"
 import { isObject, type KubeObject, type Live } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import type { Composed } from "../plugin/hooks.js"
 import { type HasHooks, HooksKey } from "../plugin/installed.js"
 import { encodeCopy } from "./encoder.js"
-import { restoreDigits } from "./integers.js"
+import { exactBody, findRounded } from "./integers.js"
 import { isSecret, withoutStringData } from "./secrets.js"
 import { checkValues } from "./values.js"
 import { write } from "./write.js"
@@ -54,7 +55,6 @@ const complete = (
   owner: Live | undefined,
 ): Either.Either<{ readonly body: KubeObject; readonly target: Target }, InvalidInput> =>
   Either.gen(function* () {
-    const refuse = (field: string, detail: string) => Either.left(new InvalidInput({ field, detail }))
     if (resource.metadataOnly) {
       const detail = "a metadata-only resource cannot write whole objects, since all but their metadata would be lost"
       return yield* refuse("resource", detail)
@@ -103,7 +103,9 @@ export const withWrites = ({ send, ...verbs }: Verbs, hooks: Composed): ClientSe
     ...reader,
     request: (request, options) => {
       if (request.body === undefined) return verbs.request(request, options)
-      const checked = Either.flatMap(checkValues(request.body), () => restoreDigits(request, undefined))
+      const checked = Either.flatMap(checkValues(request.body), () =>
+        findRounded(request) ? exactBody(request, undefined) : Either.void,
+      )
       return Effect.flatMap(checked, () => verbs.request(request, options))
     },
     create: (resource, manifest, options) => put("create", resource, manifest, options),

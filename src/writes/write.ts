@@ -22,7 +22,7 @@ import { compare } from "../model/Version.js"
 import { type Caches, cachesOf } from "./caches.js"
 import { decide, deleteBody, type Facts, needsStored, type Plan, type Stored } from "./decide.js"
 import { goneBy, type Identity, identityOf, isSubject } from "./identity.js"
-import { findRounded, restoreDigits } from "./integers.js"
+import { exactBody, findRounded } from "./integers.js"
 import { deletionOf, lookUp } from "./owners.js"
 import { metadataOf, readIfAllowed, readObject } from "./read.js"
 import { checkValues } from "./values.js"
@@ -53,7 +53,7 @@ const withDigits = (client: Reader, request: ApiRequest): Effect.Effect<ApiReque
   const stored: Effect.Effect<unknown, ClientError> = rewrites
     ? readIfAllowed(client, target, { parse: parseExact, before: request })
     : Effect.void
-  return Effect.flatMap(stored, (live) => Either.map(restoreDigits(request, live), (body) => ({ ...request, body })))
+  return Effect.flatMap(stored, (live) => Either.map(exactBody(request, live), (body) => ({ ...request, body })))
 }
 
 /** The state to decide on before anything has been read: the cached one, unless the caller's object is later. */

@@ -1,8 +1,11 @@
+import * as Either from "effect/Either"
 import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
 import { isObject, keyOf, type Live } from "../../model/object.js"
 import * as Resource from "../../model/Resource.js"
+import { groupOf } from "../../model/references.js"
 import { compare } from "../../model/Version.js"
 import { UsageError } from "../error.js"
+import { pluralOf } from "../init/names.js"
 import { makeFleet } from "./fleet.js"
 import type { Recording } from "./replay.js"
 import { backlogOf, lineOf } from "./wire.js"
@@ -23,18 +26,15 @@ interface Event {
 export const HOW = "kubectl get --raw '/api/v1/pods?watch=1&resourceVersion=0' > events.jsonl"
 const CHANGES = ["ADDED", "MODIFIED", "DELETED"]
 
-const resourceOf = ({ apiVersion, kind, metadata }: Live): Traffic["resource"] => {
-  const slash = apiVersion.indexOf("/")
-  const singular = kind.toLowerCase()
-  return Resource.make({
-    group: apiVersion.slice(0, Math.max(0, slash)),
-    version: apiVersion.slice(slash + 1),
+const resourceOf = ({ apiVersion, kind, metadata }: Live): Traffic["resource"] =>
+  Resource.make({
+    group: groupOf(apiVersion),
+    version: apiVersion.slice(apiVersion.indexOf("/") + 1),
     kind,
     // A watch does not name its resource, so this follows English.
-    plural: singular === "endpoints" ? singular : `${singular.replace(/([^aeiou])y$/, "$1ie").replace(/s$/, "se")}s`,
+    plural: kind === "Endpoints" ? "endpoints" : pluralOf(kind.toLowerCase()),
     scope: metadata.namespace === undefined ? "Cluster" : "Namespaced",
   })
-}
 
 const trafficOf = (
   sample: Live,
@@ -60,14 +60,8 @@ export const generate = (objects: number, events: number): Traffic => {
 /** What kubectl and the terminal add when their output is saved along with the events. */
 const CHATTER = /^(?:\s*$|\^C|Warning: |[IWE]\d{4} |[Ee]rror: |Error from server)/
 
-const parse = (text: string): unknown => {
-  try {
-    return JSON.parse(text)
-  } catch {
-    // The parser's message is left out, because it quotes the text, which may be a Secret's.
-    return undefined
-  }
-}
+/** The parser's message is left out, because it quotes the text, which may be a Secret's. */
+const parse = (text: string): unknown => Either.getOrUndefined(Either.try(() => JSON.parse(text)))
 
 /** The JSON values of a capture with their line numbers, whether one a line or indented, as by `jq`. */
 function* valuesOf(text: string): Generator<readonly [line: number, value: unknown]> {

@@ -1,24 +1,16 @@
 import type { Pod } from "../../kinds/types/CoreV1.js"
 import type { Live } from "../../model/object.js"
 import { Dice } from "../../testing/simulation/dice.js"
-import { podOf, secretOf, sortedPodOf } from "./pods.js"
+import { podOf } from "./pods.js"
 import { FIRST_VERSION, MONTH, makeReplica, makeWorkload, type Replica, START } from "./replicas.js"
-
-/**
- * - `workloads`: Deployments of 1 to 70 replicas, about 10 on average.
- * - `sorted`: the same, with keys sorted as the server sorts those of a custom resource.
- * - `unrelated`: no two Pods of one workload.
- * - `secrets`: little but one long string, which is unique and which each update replaces.
- */
-export const VARIANTS = ["workloads", "sorted", "unrelated", "secrets"] as const
-export type Variant = (typeof VARIANTS)[number]
 
 export interface FleetOptions {
   readonly size: number
   /** Defaults to 1. */
   readonly seed?: number | undefined
-  /** Defaults to `"workloads"`. */
-  readonly variant?: Variant | undefined
+  /** Of one Deployment. Defaults to 70. */
+  readonly maxReplicas?: number
+  readonly render?: (replica: Replica) => Live<Pod>
 }
 
 /** Made-up Pods of about 7 KB that differ as a cluster's do. The same options give the same Pods and updates. */
@@ -34,19 +26,18 @@ export interface Fleet {
   update(): Live<Pod>
 }
 
-export const makeFleet = ({ size, seed = 1, variant = "workloads" }: FleetOptions): Fleet => {
+export const makeFleet = ({ size, seed = 1, maxReplicas = 70, render = podOf }: FleetOptions): Fleet => {
   const dice = new Dice(seed, 0)
   const replicas: Array<Replica> = []
   for (let index = 0; replicas.length < size; index++) {
     const workload = makeWorkload(dice, index)
-    // Most workloads are small: this gives 1 to 70 replicas, and 10 on average.
-    const count = variant === "unrelated" ? 1 : Math.floor(71 ** ((dice.between(0, 9999) / 10_000) ** 1.9))
+    // Most workloads are small: of up to 70 replicas, this gives 10 on average.
+    const count = maxReplicas === 1 ? 1 : Math.floor((maxReplicas + 1) ** ((dice.between(0, 9999) / 10_000) ** 1.9))
     for (let n = 0; n < count && replicas.length < size; n++)
       replicas.push(makeReplica(dice, workload, replicas.length))
   }
   const keyOf = ({ workload, name }: Replica): string => `${workload.namespace}/${name}`
   replicas.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
-  const render = variant === "secrets" ? secretOf : variant === "sorted" ? sortedPodOf : podOf
   let updates = 0
   return {
     pods: () => replicas.map(render),

@@ -1,12 +1,7 @@
-// A replica as an API server would send it.
-import { isRecord } from "../../internal/json.js"
 import type { Container, Pod, PodCondition, Volume } from "../../kinds/types/CoreV1.js"
 import type { ManagedFieldsEntry } from "../../model/MetaV1.js"
-import { isObject, type Live } from "../../model/object.js"
-import { Dice } from "../../testing/simulation/dice.js"
+import type { Live } from "../../model/object.js"
 import type { Replica, Workload } from "./replicas.js"
-
-const SECRET_BYTES = 4500
 
 const time = (seconds: number): string => new Date(seconds * 1000).toISOString().replace(".000", "")
 
@@ -16,14 +11,14 @@ const sortKeys = (record: object): Fields =>
   Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)))
 
 /** A set of `managedFields`: plain fields by name, and then those that have fields of their own. */
-const fields = (names: ReadonlyArray<string>, nested: Fields = {}): Fields =>
+export const fields = (names: ReadonlyArray<string>, nested: Fields = {}): Fields =>
   sortKeys({ ...Object.fromEntries(names.map((name) => [name === "." ? name : `f:${name}`, {}])), ...nested })
 
 const item = (key: object, names: ReadonlyArray<string>, nested?: Fields): Fields => ({
   [`k:${JSON.stringify(key)}`]: fields([".", ...names], nested),
 })
 
-const managed = (manager: string, seconds: number, fieldsV1: Fields): ManagedFieldsEntry => ({
+export const managed = (manager: string, seconds: number, fieldsV1: Fields): ManagedFieldsEntry => ({
   manager,
   operation: "Update",
   apiVersion: "v1",
@@ -118,7 +113,7 @@ const tokenVolume = (name: string): Volume => ({
   },
 })
 
-const identityOf = ({ name, workload, uid, version, generation, created }: Replica): Live["metadata"] => ({
+export const identityOf = ({ name, workload, uid, version, generation, created }: Replica): Live["metadata"] => ({
   name,
   generateName: `${workload.app}-${workload.hash}-`,
   namespace: workload.namespace,
@@ -235,33 +230,4 @@ export const podOf = (replica: Replica): Live<Pod> => {
       qosClass: "Burstable",
     },
   }
-}
-
-/** Shaped as a Secret is, under the kind of the other variants so that one program can watch them all. */
-export const secretOf = (replica: Replica): Live<Pod> & { readonly data: object } => {
-  const dice = new Dice(replica.version, 0)
-  const words = new Uint32Array(SECRET_BYTES / 4).map(() => dice.between(0, 2 ** 32 - 1))
-  return {
-    kind: "Pod",
-    apiVersion: "v1",
-    metadata: {
-      ...identityOf(replica),
-      managedFields: [managed("helm", replica.changed, { "f:data": fields([".", "release"]) })],
-    },
-    data: { release: Buffer.from(words.buffer).toString("base64") },
-  }
-}
-
-const sortedDeeply = (value: unknown): unknown => {
-  if (Array.isArray(value)) return value.map(sortedDeeply)
-  if (!isRecord(value)) return value
-  const sorted: Fields = {}
-  for (const key of Object.keys(value).sort()) sorted[key] = sortedDeeply(value[key])
-  return sorted
-}
-
-export const sortedPodOf = (replica: Replica): Live<Pod> => {
-  const pod = podOf(replica)
-  const sorted = sortedDeeply(pod)
-  return isObject<Pod>(sorted) ? sorted : pod
 }

@@ -1,11 +1,10 @@
-import { statSync } from "node:fs"
-import { pathToFileURL } from "node:url"
 import { inspect } from "node:util"
 import { isRecord } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
 import type { Change } from "../../model/change.js"
 import type { Plugin } from "../../plugin/Plugin.js"
 import { UsageError } from "../error.js"
+import { importModule } from "../module.js"
 
 /** One thing to measure: a subscriber's filter, or plugins. */
 export interface Subject {
@@ -39,19 +38,9 @@ const subjectOf = (name: string, value: unknown): Subject | undefined => {
 }
 
 const load = async (path: string): Promise<Record<string, unknown>> => {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile())
-    throw new UsageError({ message: `There is no file ${path}.` })
-  try {
-    const module: Record<string, unknown> = await import(pathToFileURL(path).href)
-    // All of a CommonJS module's exports arrive as its default.
-    const { default: whole, "module.exports": _, ...named } = module
-    return isRecord(whole) && !isPlugin(whole) ? { ...whole, ...named } : { ...named, default: whole }
-  } catch (thrown) {
-    const hint = /\.[cm]?tsx?$/.test(path)
-      ? "\nIf this Node cannot run that TypeScript, install tsx and set NODE_OPTIONS=--import=tsx."
-      : ""
-    throw new UsageError({ message: `Cannot load ${path}: ${describeThrown(thrown)}${hint}` })
-  }
+  // All of a CommonJS module's exports arrive as its default.
+  const { default: whole, "module.exports": _, ...named } = await importModule(path)
+  return isRecord(whole) && !isPlugin(whole) ? { ...whole, ...named } : { ...named, default: whole }
 }
 
 /** The filters and plugins that a module exports: those named in `only`, or else all. */

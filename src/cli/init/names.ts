@@ -18,7 +18,8 @@ const TAKEN = [
 
 const LABEL = /^[a-z](?:[a-z0-9-]*[a-z0-9])?$/
 
-const pluralOf = (word: string): string => `${word.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=s|x|z|ch|sh)$/, "e")}s`
+export const pluralOf = (word: string): string =>
+  `${word.replace(/(?<=[^aeiou])y$/, "ie").replace(/(?<=s|x|z|ch|sh)$/, "e")}s`
 
 const refuse = (option: string, value: string, expected: string): never => {
   throw new UsageError({ message: `--${option} takes ${expected}, not ${JSON.stringify(value)}.` })

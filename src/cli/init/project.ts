@@ -1,6 +1,6 @@
-import { stringify } from "yaml"
 import { STARTER } from "../../edition/effect3/starter.js"
 import { stringAt } from "../../internal/json.js"
+import { toYaml } from "../manifests/yaml.js"
 import type { Names } from "./names.js"
 import { sourcesOf } from "./sources.js"
 
@@ -104,10 +104,7 @@ When the controller starts to do something new, add it to \`permissions\` in \`s
 `
 
 const sample = ({ kind, group }: Names): string =>
-  stringify(
-    { apiVersion: `${group}/v1`, kind, metadata: { name: "sample" }, spec: { image: "nginx", replicas: 1 } },
-    { compat: "yaml-1.1" },
-  )
+  toYaml({ apiVersion: `${group}/v1`, kind, metadata: { name: "sample" }, spec: { image: "nginx", replicas: 1 } })
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 

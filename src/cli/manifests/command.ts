@@ -1,12 +1,9 @@
-import { statSync } from "node:fs"
-import { createRequire } from "node:module"
-import { pathToFileURL } from "node:url"
 import * as Either from "effect/Either"
 import { manifests, type Options } from "../../deploy/Deploy.js"
 import { isRecord } from "../../internal/json.js"
-import { describeThrown } from "../../internal/thrown.js"
 import { type Command, parseArguments } from "../command.js"
 import { UsageError } from "../error.js"
+import { importModule } from "../module.js"
 import { toYaml } from "./yaml.js"
 
 const USAGE = `Usage: effect-kube manifests [FILE] [options]
@@ -31,19 +28,7 @@ const OPTIONS = {
 const isOptions = (value: unknown): value is Options => isRecord(value)
 
 const load = async (path: string): Promise<Options> => {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile())
-    throw new UsageError({ message: `There is no file ${path}.\n\n${USAGE}` })
-  const url = pathToFileURL(path)
-  const isTypeScript = /\.[cm]?ts$/.test(path)
-  const tsx = isTypeScript ? Either.getOrUndefined(Either.try(() => createRequire(url).resolve("tsx"))) : undefined
-  let exported: unknown
-  try {
-    if (tsx !== undefined) await import(pathToFileURL(tsx).href)
-    exported = (await import(url.href)).default
-  } catch (thrown) {
-    const hint = isTypeScript && tsx === undefined ? "\nTo load TypeScript, run: npm install -D tsx" : ""
-    throw new UsageError({ message: `Cannot load ${path}: ${describeThrown(thrown)}${hint}` })
-  }
+  const { default: exported } = await importModule(path)
   // A module that was compiled to CommonJS arrives whole.
   const options = isRecord(exported) && "default" in exported ? exported.default : exported
   if (!isOptions(options))

@@ -1,13 +1,10 @@
 import { Document, Scalar, visit } from "yaml"
-import { unicodeEscape } from "../../internal/jsonText.js"
+import { NOT_IN_YAML, unicodeEscape } from "../../internal/jsonText.js"
 import { plainValue } from "../../internal/yaml/scalars.js"
-
-/** The library writes these as they are. kubectl refuses them, or takes them for line breaks. */
-const NEEDS_ESCAPE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g
 
 /** kubectl cannot tell the indentation of a block whose first line starts with white space. */
 const needsQuotes = (text: string): boolean =>
-  plainValue(text) !== text || /^\s/.test(text) || text.search(NEEDS_ESCAPE) >= 0
+  plainValue(text) !== text || /^\s/.test(text) || text.search(NOT_IN_YAML) >= 0
 
 /** One document, with a final newline, that kubectl reads back as `value`. */
 export const toYaml = (value: unknown): string => {
@@ -18,5 +15,5 @@ export const toYaml = (value: unknown): string => {
       if (typeof node.value === "string" && needsQuotes(node.value)) node.type = Scalar.QUOTE_DOUBLE
     },
   })
-  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).replace(NEEDS_ESCAPE, unicodeEscape)
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).replace(NOT_IN_YAML, unicodeEscape)
 }

@@ -1,4 +1,5 @@
-import { type Identity, issueClient, issueServing, makeCa } from "../x509.js"
+import type { Identity } from "../pem.js"
+import { issueClient, issueServing, makeCa } from "../x509.js"
 
 /** A throwaway certificate authority. Its own key never leaves memory. */
 export interface Authority {

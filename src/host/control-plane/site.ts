@@ -7,7 +7,7 @@ import { createServer } from "node:net"
 import { join } from "node:path"
 import { text } from "node:stream/consumers"
 import * as Effect from "effect/Effect"
-import { stringify } from "yaml"
+import { toBase64 } from "../pem.js"
 import { keyPair } from "../x509.js"
 import { LOOPBACK, makeAuthority } from "./certificates.js"
 import type { Site } from "./flags.js"
@@ -36,19 +36,18 @@ export const writeCredentials = (
   const serving = authority.server(LOOPBACK)
   const admin = authority.client("admin", "system:masters")
   const token = randomBytes(24).toString("hex")
-  const base64 = (pem: string): string => Buffer.from(pem).toString("base64")
   const cluster = {
     server: `https://127.0.0.1:${ports.apiServer}`,
-    "certificate-authority-data": base64(authority.cert),
+    "certificate-authority-data": toBase64(authority.cert),
   }
-  const user = { "client-certificate-data": base64(admin.cert), "client-key-data": base64(admin.key) }
+  const user = { "client-certificate-data": toBase64(admin.cert), "client-key-data": toBase64(admin.key) }
   const files = {
     "ca.crt": authority.cert,
     "server.crt": serving.cert,
     "server.key": serving.key,
     "service-account.key": keyPair().privateKey.export({ type: "sec1", format: "pem" }),
     "tokens.csv": `${token},admin,admin,system:masters\n`,
-    kubeconfig: stringify({
+    kubeconfig: JSON.stringify({
       apiVersion: "v1",
       kind: "Config",
       clusters: [{ name: "local", cluster }],

@@ -6,7 +6,8 @@ import * as Layer from "effect/Layer"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { describeThrown } from "../../internal/thrown.js"
-import { InvalidInput } from "../../model/KubeError.js"
+import { checkInteger } from "../../model/input.js"
+import type { InvalidInput } from "../../model/KubeError.js"
 import * as Health from "../../observability/Health.js"
 import * as Prometheus from "../../observability/Prometheus.js"
 import type { Client } from "../../writes/Client.js"
@@ -85,11 +86,7 @@ export const layer = ({ port = 8081, host }: Options = {}): Layer.Layer<Address,
   Layer.scoped(
     Address,
     Effect.gen(function* () {
-      if (!Number.isInteger(port) || port < 0 || port > 65535)
-        return yield* new InvalidInput({
-          field: "port",
-          detail: `expected a whole number from 0 to 65535, not ${port}`,
-        })
+      yield* checkInteger("port", port, 0, 65_535)
       const probe = yield* Health.handler
       const fork = Runtime.runFork(yield* Effect.runtime())
       const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MILLIS }, (incoming, outgoing) =>

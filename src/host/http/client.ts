@@ -11,7 +11,8 @@ import type * as Scope from "effect/Scope"
 import { isBatchedWatch } from "../../client/batchedWatch.js"
 import { withDirectSend } from "../../client/direct.js"
 import { requestError } from "../../edition/effect3/http.js"
-import { type ClientCertificate, type DialOptions, dial } from "./dial.js"
+import type { Identity } from "../pem.js"
+import { type DialOptions, dial } from "./dial.js"
 import { Exchange, type HeaderValues, type OutgoingRequest } from "./exchange.js"
 import type { Timeouts } from "./http2.js"
 import { ConnectionPool } from "./pool.js"
@@ -24,7 +25,7 @@ export interface TransportOptions extends Omit<DialOptions, "ca"> {
   /** The authorities of the moment. It runs before each connection is made. */
   readonly ca: Effect.Effect<string | undefined>
   /** The client certificate of the moment. It runs before each request. */
-  readonly certificate: Effect.Effect<ClientCertificate | undefined, unknown>
+  readonly certificate: Effect.Effect<Identity | undefined, unknown>
   /** Runs when a request gets no response, which is how a proxy that ends TLS refuses a client certificate. */
   readonly onNoResponse?: Effect.Effect<void> | undefined
   /** `Impersonate-*` headers, for requests that name no user themselves. */
@@ -75,7 +76,7 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
     const pools = new Set<SharedPool>()
     /** The pools that take new requests, by origin. Any other closes with its last request. */
     const current = new Map<string, SharedPool>()
-    let presented: ClientCertificate | undefined
+    let presented: Identity | undefined
     let closed = false
     yield* Effect.addFinalizer(() =>
       Effect.promise(() => {
@@ -86,7 +87,7 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
       }),
     )
 
-    const openPool = (url: URL, certificate: ClientCertificate | undefined, gate?: ReadGate): SharedPool => {
+    const openPool = (url: URL, certificate: Identity | undefined, gate?: ReadGate): SharedPool => {
       const pool = new ConnectionPool({
         origin: url.origin,
         http2: ON_NODE,
@@ -108,7 +109,7 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
     }
 
     // A certificate belongs to a connection, so a new one needs new pools. The old ones finish their watches.
-    const poolFor = (url: URL, certificate: ClientCertificate | undefined): SharedPool => {
+    const poolFor = (url: URL, certificate: Identity | undefined): SharedPool => {
       if (certificate?.cert !== presented?.cert) {
         presented = certificate
         current.clear()

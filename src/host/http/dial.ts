@@ -4,14 +4,9 @@ import { clearTimeout, setTimeout } from "node:timers"
 import * as tls from "node:tls"
 import { stringAt } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
+import type { Identity } from "../pem.js"
 import type { ReadGate } from "./readGate.js"
 import { type Address, openTunnel } from "./tunnel.js"
-
-/** A client certificate, with any intermediates after it, and its key. Both are PEM. */
-export interface ClientCertificate {
-  readonly cert: string
-  readonly key: string
-}
 
 /** Proxy and TLS settings for one server. */
 export interface DialOptions {
@@ -23,7 +18,7 @@ export interface DialOptions {
 
 /** What differs from one connection to the next. */
 export interface SocketOptions {
-  readonly certificate: ClientCertificate | undefined
+  readonly certificate: Identity | undefined
   /** The protocols to offer in the TLS handshake, best first. */
   readonly protocols: ReadonlyArray<string>
   /** Goes beneath TLS. It is not used with a proxy, or without TLS. */

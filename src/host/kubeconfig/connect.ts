@@ -2,13 +2,22 @@ import { HttpClient } from "@effect/platform/HttpClient"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Connection, makeConnection } from "../../client/Connection.js"
+import { Connection, type ConnectionOptions, makeConnection } from "../../client/Connection.js"
 import { makeHttpClient } from "../http/client.js"
 import { makeAuthority, makeCredentials } from "./credentials.js"
 import { discover, type Machine } from "./discover.js"
 import { errorAt, type KubeconfigError, reading } from "./error.js"
-import type { Options } from "./Kubeconfig.js"
 import { proxyFromEnv } from "./proxy.js"
+
+/** Options for `Kubeconfig.layer`. */
+export interface Options extends Pick<ConnectionOptions, "propagateTrace" | "silenceTimeout" | "maxResponseBytes"> {
+  /** The one file to read, like `--kubeconfig`. Defaults to those in `KUBECONFIG`, or else `~/.kube/config`. */
+  readonly path?: string | undefined
+  /** The context to use, like `--context`. Defaults to `current-context`. */
+  readonly context?: string | undefined
+  /** Used where a single object is named without a namespace. Defaults to the context's or the Pod's. */
+  readonly namespace?: string | undefined
+}
 
 /** `Kubeconfig.layer` on a given machine. */
 export const connect = (options: Options, machine: Machine): Layer.Layer<Connection | HttpClient, KubeconfigError> =>

@@ -1,3 +1,4 @@
+import { X509Certificate } from "node:crypto"
 import { readFile } from "node:fs/promises"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -5,17 +6,16 @@ import * as Either from "effect/Either"
 import type * as Scope from "effect/Scope"
 import { shareRenewal } from "../../client/renewal.js"
 import type { CredentialsError } from "../../model/KubeError.js"
-import type { ClientCertificate } from "../http/dial.js"
+import { checkIdentity, type Identity, NOT_A_CERTIFICATE } from "../pem.js"
 import { codeOf, errorAt, isContent, type KubeconfigError } from "./error.js"
 import { type Credential, clusterInfo, runPlugin } from "./exec.js"
-import { checkCertificate, checkPair } from "./pem.js"
 import type { Env } from "./proxy.js"
 import type { Settings, Source, UserSettings } from "./settings.js"
 
 /** The credentials of the moment. */
 export interface Credentials {
   readonly token: Effect.Effect<string | undefined, CredentialsError>
-  readonly certificate: Effect.Effect<ClientCertificate | undefined, CredentialsError>
+  readonly certificate: Effect.Effect<Identity | undefined, CredentialsError>
   /** Absent where asking again cannot give anything new. */
   readonly discard?: Effect.Effect<void> | undefined
   /** Has certificate files read again before the next request. */
@@ -36,9 +36,17 @@ const read = (source: Source): Effect.Effect<string, KubeconfigError> =>
         },
       })
 
+const HIDDEN_BY_KUBECTL = " (`kubectl config view` hides the real one unless it is given --raw)"
+
+const badPem = (source: Source, detail: string): KubeconfigError =>
+  errorAt(source, detail.includes("PEM") ? detail + HIDDEN_BY_KUBECTL : detail)
+
+/** Runtimes accept a CA that is not one, and then blame the server's certificate. */
 const readAuthority = (source: Source): Effect.Effect<string, KubeconfigError> =>
-  Effect.flatMap(read(source), (pem) =>
-    Either.mapBoth(checkCertificate(pem), { onLeft: (detail) => errorAt(source, detail), onRight: () => pem }),
+  Effect.filterOrFail(
+    read(source),
+    (pem) => Either.isRight(Either.try(() => new X509Certificate(pem))),
+    () => badPem(source, NOT_A_CERTIFICATE),
   )
 
 /**
@@ -66,9 +74,9 @@ export const makeAuthority = (
 const readToken = (source: Source): Effect.Effect<string, KubeconfigError> =>
   Effect.flatMap(read(source), (text) => (text.trim() ? Effect.succeed(text.trim()) : errorAt(source, "is empty")))
 
-const readPair = (sources: Record<"cert" | "key", Source>): Effect.Effect<ClientCertificate, KubeconfigError> =>
+const readPair = (sources: Record<"cert" | "key", Source>): Effect.Effect<Identity, KubeconfigError> =>
   Effect.flatMap(Effect.all({ cert: read(sources.cert), key: read(sources.key) }), (pair) =>
-    Either.mapLeft(checkPair(pair), ({ half, detail }) => errorAt(sources[half], detail)),
+    Either.mapLeft(checkIdentity(pair), ({ half, detail }) => badPem(sources[half], detail)),
   )
 
 /** As in kubectl, a token file that can be read outranks an inline token. */

@@ -5,18 +5,17 @@ import * as Either from "effect/Either"
 import { at, stringAt } from "../../internal/json.js"
 import { failAfter } from "../../internal/race.js"
 import { CredentialsError } from "../../model/KubeError.js"
-import type { ClientCertificate } from "../http/dial.js"
+import { checkIdentity, type Identity } from "../pem.js"
 import { parseYaml } from "./document.js"
 import { codeOf } from "./error.js"
 import { lookPath } from "./lookPath.js"
-import { checkPair } from "./pem.js"
 import type { Env } from "./proxy.js"
 import type { ClusterSettings, ExecSettings } from "./settings.js"
 
 /** What proves who we are, for a time. */
 export interface Credential {
   readonly token?: string | undefined
-  readonly certificate?: ClientCertificate | undefined
+  readonly certificate?: Identity | undefined
   /** In milliseconds since the epoch. */
   readonly expires: number
 }
@@ -30,7 +29,7 @@ const parseTime = (text: string): number =>
   /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text) : Number.NaN
 
 /** Reads an ExecCredential. No failure quotes it. */
-export const parseCredential = (output: string, apiVersion: string): Either.Either<Credential, string> =>
+const parseCredential = (output: string, apiVersion: string): Either.Either<Credential, string> =>
   Either.gen(function* () {
     const parsed = yield* Either.mapLeft(
       parseYaml(output),
@@ -43,7 +42,7 @@ export const parseCredential = (output: string, apiVersion: string): Either.Eith
     const pair = { cert: status("clientCertificateData"), key: status("clientKeyData") }
     const certificate =
       pair.cert || pair.key
-        ? yield* Either.mapLeft(checkPair(pair), ({ half }) =>
+        ? yield* Either.mapLeft(checkIdentity(pair), ({ half }) =>
             half === "cert"
               ? "printed no valid status.clientCertificateData"
               : "printed no matching status.clientKeyData",

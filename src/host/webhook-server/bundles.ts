@@ -1,13 +1,13 @@
 import * as Effect from "effect/Effect"
+import { getIfExists } from "../../client/read.js"
 import type { ClientService } from "../../client/service.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { resourceName } from "../../model/resources.js"
 import type { ConversionHook } from "../../webhook/hook.js"
+import { fromBase64, toBase64 } from "../pem.js"
 import type { Configuration } from "./configurations.js"
 import { pointsAt } from "./entries.js"
-import { getIfExists } from "./objects.js"
-import { fromBase64, toBase64 } from "./pem.js"
 import type { Address } from "./settings.js"
 
 /** How the API server comes to trust the server. */

@@ -1,5 +1,6 @@
 // Finds an installation's two webhook configurations, and changes them. One operator may be installed in several namespaces.
 import * as Effect from "effect/Effect"
+import { getIfExists } from "../../client/read.js"
 import type { ClientService } from "../../client/service.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { MutatingWebhook } from "../../kinds/types/AdmissionregistrationV1.js"
@@ -9,9 +10,9 @@ import type { Resource } from "../../model/Resource.js"
 import { asJson } from "../../model/resources.js"
 import type { AdmissionHook } from "../../webhook/hook.js"
 import { NAMESPACE_ANNOTATION, nameInManifests, qualifiedName } from "../../webhook/installation.js"
+import { certificatesIn, fromBase64 } from "../pem.js"
 import { pointsAt } from "./entries.js"
-import { getIfExists, retryRaces } from "./objects.js"
-import { certificatesIn, fromBase64 } from "./pem.js"
+import { retryRaces } from "./objects.js"
 import type { Settings } from "./settings.js"
 
 /** Both kinds of configuration have this shape. */

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { getIfExists } from "../../client/read.js"
 import type { ClientService } from "../../client/service.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { ClientError } from "../../model/KubeError.js"
@@ -8,10 +9,10 @@ import * as Crd from "../../operations/crd/Crd.js"
 import type { ConversionHook } from "../../webhook/hook.js"
 import { IN_MANIFESTS_ANNOTATION } from "../../webhook/installation.js"
 import { Client } from "../../writes/Client.js"
+import { toBase64 } from "../pem.js"
 import type { Trust } from "./bundles.js"
 import { clientConfigOf, pointsAt } from "./entries.js"
-import { getIfExists, retryRaces } from "./objects.js"
-import { toBase64 } from "./pem.js"
+import { retryRaces } from "./objects.js"
 import type { Address } from "./settings.js"
 
 type Definition = Live<Kinds.CustomResourceDefinition>

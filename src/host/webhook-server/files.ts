@@ -3,10 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { decodeText } from "../../internal/decodeText.js"
 import { describeThrown } from "../../internal/thrown.js"
-import type { Identity } from "../x509.js"
+import { type BadHalf, checkIdentity, type Identity } from "../pem.js"
 import { WebhookServerError } from "./error.js"
 import type { CertificateFiles } from "./options.js"
-import { checkIdentity } from "./pem.js"
 
 /** Polling follows the kubelet's swaps of symbolic links, and works on any file system. */
 export const FILE_CHECK_INTERVAL = 1000
@@ -28,9 +27,11 @@ const readText = (path: string): Effect.Effect<string, WebhookServerError> =>
 
 /** Gives a reader of the files, which parses them only when they have changed. */
 export const fileReader = (files: CertificateFiles): Effect.Effect<Identity, WebhookServerError> => {
-  let last: { readonly text: Identity; readonly checked: Either.Either<Identity, string> } | undefined
+  let last: { readonly text: Identity; readonly checked: Either.Either<Identity, BadHalf> } | undefined
   return Effect.flatMap(Effect.all({ cert: readText(files.cert), key: readText(files.key) }), (text) => {
     if (last?.text.cert !== text.cert || last.text.key !== text.key) last = { text, checked: checkIdentity(text) }
-    return Either.mapLeft(last.checked, (detail) => fail(`cannot use ${files.cert} and ${files.key}: ${detail}`))
+    return Either.mapLeft(last.checked, ({ half, detail }) =>
+      fail(`cannot use ${files.cert} and ${files.key}: the ${half === "cert" ? "certificate" : "key"} ${detail}`),
+    )
   })
 }

@@ -6,13 +6,6 @@ import type { KubeObject, Live, ObjectName } from "../../model/object.js"
 import type { Resource } from "../../model/Resource.js"
 import { asJson } from "../../model/resources.js"
 
-export const getIfExists = <A extends KubeObject>(
-  client: ClientService,
-  resource: Resource<A>,
-  name: ObjectName,
-): Effect.Effect<Live<A> | undefined, ClientError> =>
-  Effect.catchTag(client.get(resource, name), "NotFound", () => Effect.succeed(undefined))
-
 /**
  * Reads an object, and creates it empty if it is missing. Unlike a `create`, an apply can be allowed for one name.
  * It sets no field, so it is harmless if another replica came first.

@@ -6,11 +6,11 @@ import * as Either from "effect/Either"
 import type { MutatingWebhook } from "../../kinds/types/AdmissionregistrationV1.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { AdmissionHook } from "../../webhook/hook.js"
+import { toBase64 } from "../pem.js"
 import type { Trust } from "./bundles.js"
 import type { Configuration, Stored } from "./configurations.js"
 import { clientConfigOf, pointsAt, webhookOf } from "./entries.js"
 import { exemptionsOf, hasLapsed, withoutConditions } from "./exemption.js"
-import { toBase64 } from "./pem.js"
 import type { Address, Settings } from "./settings.js"
 
 export const REGISTRATION_CHECK_INTERVAL = 3000

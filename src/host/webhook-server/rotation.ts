@@ -1,4 +1,5 @@
-import { type Identity, issueServing, makeCa, type Validity, validityOf } from "../x509.js"
+import type { Identity } from "../pem.js"
+import { issueServing, makeCa, type Validity, validityOf } from "../x509.js"
 
 // A change of CA takes three steps, so that the API server trusts every replica throughout:
 //

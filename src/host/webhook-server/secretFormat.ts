@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { at } from "../../internal/json.js"
-import { certificatesIn, checkIdentity, fromBase64, toBase64 } from "./pem.js"
+import { certificatesIn, checkIdentity, fromBase64, toBase64 } from "../pem.js"
 import { bundleOf, type Certificates, type Issued } from "./rotation.js"
 
 // Clusters keep this format from release to release. docs/webhook-server.md describes it.

@@ -1,6 +1,7 @@
 import * as Either from "effect/Either"
 import { checkDuration } from "../../model/duration.js"
-import { InvalidInput } from "../../model/KubeError.js"
+import { checkBaseUrl, checkInteger, isDnsLabel, refuse } from "../../model/input.js"
+import type { InvalidInput } from "../../model/KubeError.js"
 import { isSubdomain } from "../../model/selectors.js"
 import type { Hook } from "../../webhook/hook.js"
 import type { CertificateFiles, Options, SecretCertificates } from "./options.js"
@@ -37,33 +38,18 @@ type Checked<A> = Either.Either<A, InvalidInput>
 
 const YEAR = 365 * 86_400_000
 
-const refuse = (field: string, detail: string): Checked<never> => Either.left(new InvalidInput({ field, detail }))
-
 const checkName = (field: string, name: string): Checked<string> =>
   typeof name === "string" && isSubdomain(name)
     ? Either.right(name)
     : refuse(field, `${JSON.stringify(name)} is not a lower-case DNS name of at most 253 characters`)
 
 const checkLabel = (field: string, name: string): Checked<string> =>
-  typeof name === "string" && name.length <= 63 && !name.includes(".") && isSubdomain(name)
+  typeof name === "string" && isDnsLabel(name)
     ? Either.right(name)
     : refuse(field, `${JSON.stringify(name)} is not a lower-case DNS label of at most 63 characters`)
 
-const checkPort = (field: string, port: number, min: number): Checked<number> =>
-  Number.isInteger(port) && port >= min && port <= 65_535
-    ? Either.right(port)
-    : refuse(field, `expected a whole number from ${min} to 65535`)
-
-// The URL is not quoted, since what is wrong with it may be a password.
-const checkUrl = (given: NonNullable<Given["url"]>, port: number): Checked<URL> => {
-  const text = typeof given === "function" ? given(port) : given
-  const url = URL.canParse(text) ? new URL(text) : undefined
-  if (url?.protocol !== "https:") return refuse("url", "expected an https:// URL")
-  if (url.username || url.password || url.search || url.hash) {
-    return refuse("url", "it must not have a user, password, query or fragment")
-  }
-  return Either.right(url)
-}
+const checkUrl = (given: NonNullable<Given["url"]>, port: number): Checked<string> =>
+  checkBaseUrl("url", typeof given === "function" ? given(port) : given, "https://")
 
 const isLoopback = (host: string): boolean => host === "localhost" || host === "::1" || /^127(\.\d+){3}$/.test(host)
 
@@ -80,19 +66,20 @@ const routeOf = ({ url, service, port = 9443 }: Given, ownNamespace: string): Ch
     if (service !== undefined && url === undefined) {
       const name = yield* checkLabel("service.name", service.name)
       const namespace = yield* checkLabel("service.namespace", service.namespace ?? ownNamespace)
-      const address = { service: { name, namespace, port: yield* checkPort("service.port", service.port ?? 443, 1) } }
+      const address = {
+        service: { name, namespace, port: yield* checkInteger("service.port", service.port ?? 443, 1, 65_535) },
+      }
       return { hosts: [`${name}.${namespace}.svc`], addressAt: () => Either.right(address) }
     }
     if (service !== undefined || url === undefined) return yield* refuse("url", "give exactly one of url and service")
-    const parsed = yield* checkUrl(url, port)
+    const parsed = new URL(yield* checkUrl(url, port))
     if (port === 0 && parsed.port === "0" && typeof url === "string") {
       return yield* refuse("url", "to use the port that the system picks, give a function from that port to the URL")
     }
     const host = parsed.hostname.replace(/^\[|\]$/g, "")
     return {
       hosts: [host],
-      addressAt: (port: number) =>
-        Either.map(checkUrl(url, port), ({ origin, pathname }) => ({ url: origin + pathname.replace(/\/+$/, "") })),
+      addressAt: (port: number) => Either.map(checkUrl(url, port), (url) => ({ url })),
       ...(isLoopback(host) && { defaultHost: host, defaultPort: Number(parsed.port || 443) }),
     }
   })
@@ -123,7 +110,7 @@ export const settingsOf = (options: Given, connectionNamespace: string): Checked
     const { service, certificates = {}, skipNamespaces } = options
     const name = yield* checkName("name", options.name)
     const namespace = yield* checkLabel("namespace", options.namespace ?? service?.namespace ?? connectionNamespace)
-    if (options.port !== undefined) yield* checkPort("port", options.port, 0)
+    if (options.port !== undefined) yield* checkInteger("port", options.port, 0, 65_535)
     const { hosts, addressAt, defaultHost, defaultPort } = yield* routeOf(options, namespace)
     const skipped = [...new Set(skipNamespaces ?? [namespace, "kube-system", "kube-node-lease"])]
     const shutdownDelay = options.shutdownDelay ?? (service ? "5 seconds" : 0)

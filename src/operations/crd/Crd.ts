@@ -1,10 +1,10 @@
 import * as Data from "effect/Data"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import { fetchText } from "../../client/read.js"
+import { fetchText, getIfExists } from "../../client/read.js"
 import { retryOnConflict } from "../../client/retry.js"
 import type { ClientService } from "../../client/service.js"
-import { firstToEnd } from "../../internal/race.js"
+import { failAfter } from "../../internal/race.js"
 import { sleep } from "../../internal/time.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { CustomResourceDefinition } from "../../kinds/types/ApiextensionsV1.js"
@@ -108,11 +108,7 @@ const applyDefinition = (
   { fieldManager, dropVersions = [], force = dropVersions.length > 0 }: InstallOptions = {},
 ): Effect.Effect<unknown, ClientError> => {
   const attempt = Effect.gen(function* () {
-    const installed = yield* Effect.catchTag(
-      client.get(Kinds.CustomResourceDefinition, { name: wanted.metadata?.name ?? "" }),
-      "NotFound",
-      () => Effect.succeed(undefined),
-    )
+    const installed = yield* getIfExists(client, Kinds.CustomResourceDefinition, { name: wanted.metadata?.name ?? "" })
     const merged = yield* mergeWithInstalled(wanted, installed, dropVersions)
     const metadata = { ...merged.metadata, resourceVersion: installed?.metadata.resourceVersion }
     const applied = yield* client.apply(
@@ -153,9 +149,9 @@ export const install = (
         yield* sleep(POLL_MILLIS)
       }
     })
-    const giveUp = Effect.flatMap(sleep(timeout), () => {
+    const onTimeout = (): NotServed => {
       const detail = `after ${Duration.format(Duration.millis(timeout))}, ${missing}`
       return new NotServed({ resource: resourceName(resource), reason: "Timeout", detail })
-    })
-    yield* firstToEnd(Effect.interruptible(poll), Effect.interruptible(giveUp))
+    }
+    yield* poll.pipe(failAfter({ duration: timeout, onTimeout }))
   })

@@ -8,6 +8,7 @@ import type {
   CustomResourceDefinitionVersion,
   WebhookClientConfig,
 } from "../../kinds/types/ApiextensionsV1.js"
+import { refuse } from "../../model/input.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
@@ -73,7 +74,6 @@ const spokeVersionOf = ({
   })
 
 const checkWebhook = ({ url, service, caBundle }: WebhookClientConfig): Either.Either<void, InvalidInput> => {
-  const refuse = (field: string, detail: string) => Either.left(new InvalidInput({ field, detail }))
   if ((url === undefined) === (service === undefined)) {
     return refuse("conversionWebhook", "expected either a url or a service")
   }

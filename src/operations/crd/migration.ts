@@ -1,18 +1,18 @@
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import { positiveInteger } from "../../client/pager.js"
+import { fetchJson } from "../../client/read.js"
 import { retryOnConflict } from "../../client/retry.js"
 import type { ClientService } from "../../client/service.js"
-import { at, sameJson, stringAt } from "../../internal/json.js"
+import { listAt, sameJson, stringAt } from "../../internal/json.js"
 import { sleep } from "../../internal/time.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { CustomResourceDefinition } from "../../kinds/types/ApiextensionsV1.js"
+import { positiveInteger } from "../../model/input.js"
 import { type ClientError, InvalidInput } from "../../model/KubeError.js"
 import type { Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import { Client } from "../../writes/Client.js"
-import { fetchJson } from "../requests.js"
 import { type MigrationProgress, type ObjectFailure, rewriteAll } from "./rewrite.js"
 
 /** Options for `migrate`. */
@@ -62,8 +62,8 @@ const waitForStorage = (client: ClientService, resource: Id): Effect.Effect<void
   Effect.gen(function* () {
     const path = ["apis", resource.group, resource.version]
     for (let poll = 0; poll < STORAGE_POLLS; poll++) {
-      const listed = at(yield* fetchJson(client, { verb: "get", resource, path }), "resources")
-      const found: unknown = [listed].flat().find((entry) => stringAt(entry, "name") === resource.plural)
+      const listed = listAt(yield* fetchJson(client, { verb: "get", resource, path }), "resources")
+      const found: unknown = listed.find((entry) => stringAt(entry, "name") === resource.plural)
       const hash = stringAt(found, "storageVersionHash")
       if (hash === undefined || hash === (yield* storageHash(resource))) return
       yield* sleep(STORAGE_POLL_MILLIS)

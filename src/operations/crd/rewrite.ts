@@ -2,17 +2,15 @@
 // only metadata is read and no other field passes through this process: none can be rounded, respelled or overwritten.
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { parseJson } from "../../client/body.js"
-import { Pager, parsePage } from "../../client/pager.js"
-import { fetchText, type Reader } from "../../client/read.js"
+import { type Listing, type Page, parsePage, readPages } from "../../client/pager.js"
+import type { Reader } from "../../client/read.js"
+import { fetchJson } from "../../client/read.js"
 import { retryOnConflict } from "../../client/retry.js"
-import { at } from "../../internal/json.js"
 import { type ClientError, DecodeError } from "../../model/KubeError.js"
 import type { ManagedFieldsEntry } from "../../model/MetaV1.js"
 import { isObject, keyOf, type Live } from "../../model/object.js"
 import { type Id, metadataOnly } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
-import { fetchJson } from "../requests.js"
 
 /** How far a migration has come. */
 export interface MigrationProgress {
@@ -104,7 +102,6 @@ export const rewriteAll = (
   Effect.gen(function* () {
     const { pageSize, concurrency, onProgress } = options
     const resource = metadataOnly(hub)
-    const name = resourceName(hub)
     const visited = new Set<string>()
     const failures: Array<ObjectFailure> = []
     let migrated = 0
@@ -116,24 +113,17 @@ export const rewriteAll = (
           if (written) migrated++
         },
       })
-    const walk = Effect.gen(function* () {
-      const unbounded = { maxObjects: Number.POSITIVE_INFINITY, maxBytes: Number.POSITIVE_INFINITY }
-      const pager = new Pager({ request: { verb: "list", resource }, pageSize, ...unbounded })
-      for (let last = false; !last && failures.length < MAX_FAILURES; ) {
-        const text = yield* fetchText(client, pager.request)
-        const page = yield* parsePage(text, name)
-        last = yield* pager.accept(page, text.length)
+    const onPage = (page: Page<unknown>, isLast: boolean): Effect.Effect<void, DecodeError> =>
+      Effect.gen(function* () {
         const objects = yield* Either.all(page.items.map((item) => asObject(resource, item)))
         const fresh = objects.filter(({ metadata }) => !visited.has(metadata.uid))
-        if (fresh.length === 0 && !last) continue
+        if (fresh.length === 0 && !isLast) return
         for (const { metadata } of fresh) visited.add(metadata.uid)
         yield* Effect.forEach(fresh, visit, { concurrency, discard: true })
-        if (onProgress === undefined) continue
-        const count = last ? 0 : at(yield* parseJson(text, name), "metadata", "remainingItemCount")
-        const remaining = typeof count === "number" ? count : undefined
-        yield* onProgress({ migrated, failed: failures.length, remaining })
-      }
-    })
+        if (onProgress) yield* onProgress({ migrated, failed: failures.length, remaining: isLast ? 0 : page.remaining })
+      })
+    const listing: Listing = { request: { verb: "list", resource }, pageSize, maxObjects: Infinity, maxBytes: Infinity }
+    const walk = readPages(client, listing, { parse: parsePage, onPage, isDone: () => failures.length >= MAX_FAILURES })
     // A list expires after about five minutes. The next one passes quickly over what has been written.
     for (let fruitless = 0; ; ) {
       const before = visited.size

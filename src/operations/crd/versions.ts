@@ -6,12 +6,10 @@ import type {
   CustomResourceDefinition,
   CustomResourceDefinitionVersion,
 } from "../../kinds/types/ApiextensionsV1.js"
-import { InvalidInput } from "../../model/KubeError.js"
+import { refuse } from "../../model/input.js"
+import type { InvalidInput } from "../../model/KubeError.js"
 
 type Versions = Array<CustomResourceDefinitionVersion>
-
-const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
-  Either.left(new InvalidInput({ field, detail }))
 
 /** A declaration of one version changes only that version, and leaves the storage version where it is. */
 const mergeOne = (

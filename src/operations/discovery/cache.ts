@@ -4,10 +4,9 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
 import * as FiberId from "effect/FiberId"
-import { parseJson } from "../../client/body.js"
 import { clusterOf } from "../../client/cluster.js"
 import { operationOf } from "../../client/paths.js"
-import { fetchText, type Reader } from "../../client/read.js"
+import { fetchJson, type Reader } from "../../client/read.js"
 import { statusError } from "../../client/status.js"
 import type { ApiRequest } from "../../model/api.js"
 import type { ApiResource, DiscoverySnapshot, FailedGroup } from "../../model/discovery.js"
@@ -38,11 +37,8 @@ const fetchDocument = <A>(
   parse: (json: unknown) => A | undefined,
 ): Effect.Effect<A, ClientError> => {
   const { resource } = operationOf(request)
-  const unexpected = (): DecodeError =>
-    new DecodeError({ resource, detail: "the response is not a discovery document" })
-  return Effect.flatMap(fetchText(client, request), (text) =>
-    Either.flatMap(parseJson(text, resource), (json) => Either.fromNullable(parse(json), unexpected)),
-  )
+  const unexpected = () => new DecodeError({ resource, detail: "the response is not a discovery document" })
+  return Effect.flatMap(fetchJson(client, request), (json) => Either.fromNullable(parse(json), unexpected))
 }
 
 /** What one group version serves. Unless `id` has that, it is read from the server, past the cache. */

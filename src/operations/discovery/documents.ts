@@ -1,5 +1,5 @@
 import * as Either from "effect/Either"
-import { at, stringAt } from "../../internal/json.js"
+import { at, listAt, stringAt } from "../../internal/json.js"
 import type { ApiResource, Unstructured } from "../../model/discovery.js"
 import { isObject } from "../../model/object.js"
 import { make } from "../../model/Resource.js"
@@ -16,11 +16,6 @@ export interface GroupVersion {
 }
 
 export const apiVersionOf = ({ group, version }: GroupVersion): string => (group ? `${group}/${version}` : version)
-
-const listAt = (json: unknown, field: string): ReadonlyArray<unknown> => {
-  const list = at(json, field)
-  return Array.isArray(list) ? list : []
-}
 
 const stringsAt = (json: unknown, field: string): ReadonlyArray<string> =>
   listAt(json, field).filter((item) => typeof item === "string")

@@ -3,6 +3,7 @@ import * as Either from "effect/Either"
 import type { ApiResource, DiscoverySnapshot, FailedGroup } from "../../model/discovery.js"
 import { isBuiltIn } from "../../model/groups.js"
 import type { ClientError } from "../../model/KubeError.js"
+import { groupOf } from "../../model/references.js"
 import { resourceName } from "../../model/resources.js"
 
 /** The server has no resource of that name. */
@@ -43,8 +44,6 @@ const qualifiersOf = (parts: ReadonlyArray<string>): ReadonlyArray<Qualifier> =>
   const [version = "", ...group] = parts
   return [...(group.length > 0 ? [{ version, group: group.join(".") }] : []), { group: parts.join(".") }]
 }
-
-const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(apiVersion.indexOf("/"), 0))
 
 const withName = (resources: ReadonlyArray<ApiResource>, name: string): ReadonlyArray<ApiResource> => {
   const is = (other: string): boolean => other.toLowerCase() === name

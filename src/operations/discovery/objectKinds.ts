@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { DEFINITIONS, explainingRefusal, mayHaveObjects, readDefinition } from "../../client/absent.js"
 import type { ClientService } from "../../client/service.js"
-import { at, stringAt } from "../../internal/json.js"
+import { at, listAt, stringAt } from "../../internal/json.js"
 import type { ApiResource } from "../../model/discovery.js"
 import { isBuiltIn } from "../../model/groups.js"
 import type { ClientError } from "../../model/KubeError.js"
@@ -56,7 +56,7 @@ const definitionOf = (client: ClientService, group: string, kind: string): Effec
 
 const servedBy = (definition: unknown, group: string, kind: string): Id | undefined => {
   const spec = at(definition, "spec")
-  const served = [at(spec, "versions")].flat().find((version) => at(version, "served") === true)
+  const served = listAt(spec, "versions").find((version) => at(version, "served") === true)
   const [version, plural] = [stringAt(served, "name"), stringAt(spec, "names", "plural")]
   if (version === undefined || plural === undefined || at(spec, "names", "kind") !== kind) return undefined
   return make({ group, version, kind, plural, scope: at(spec, "scope") === "Cluster" ? "Cluster" : "Namespaced" })

@@ -1,9 +1,8 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
-import { at, stringAt } from "../../internal/json.js"
-import { firstToEnd } from "../../internal/race.js"
-import { sleep } from "../../internal/time.js"
+import { at, listAt, stringAt } from "../../internal/json.js"
+import { failAfter } from "../../internal/race.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { ApiResource } from "../../model/discovery.js"
 import type { KubeObject, Live } from "../../model/object.js"
@@ -17,11 +16,10 @@ import { watchObject } from "../waiting/watchObject.js"
 
 /** Whether a definition serves that kind, in that version. */
 export const defines = (definition: KubeObject, { apiVersion, kind }: KubeObject): boolean => {
-  const versions = at(definition, "spec", "versions")
   const serves = (version: unknown): boolean =>
     at(version, "served") === true &&
     `${stringAt(definition, "spec", "group")}/${stringAt(version, "name")}` === apiVersion
-  return at(definition, "spec", "names", "kind") === kind && Array.isArray(versions) && versions.some(serves)
+  return at(definition, "spec", "names", "kind") === kind && listAt(definition, "spec", "versions").some(serves)
 }
 
 /** Resolves a kind whose definition has just been applied, once the server serves it. */
@@ -50,11 +48,6 @@ export const resolveWhenServed = (
     schedule: Schedule.union(Schedule.exponential("50 millis"), Schedule.spaced("1 second")),
   })
   const served = Effect.zipRight(isEstablished(definition) ? judge(definition) : established, discovered)
-  const giveUp = Effect.flatMap(sleep(timeout), () =>
-    notServed(
-      "Timeout",
-      `its definition was applied, but has not taken effect after ${Duration.format(Duration.millis(timeout))}`,
-    ),
-  )
-  return firstToEnd(Effect.interruptible(served), Effect.interruptible(giveUp))
+  const late = `its definition was applied, but has not taken effect after ${Duration.format(Duration.millis(timeout))}`
+  return served.pipe(failAfter({ duration: timeout, onTimeout: () => notServed("Timeout", late) }))
 }

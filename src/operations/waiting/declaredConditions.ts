@@ -3,11 +3,11 @@ import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import { readDefinition } from "../../client/absent.js"
 import type { Reader } from "../../client/read.js"
-import { at, isRecord } from "../../internal/json.js"
+import { fetchJson } from "../../client/read.js"
+import { at, isRecord, listAt } from "../../internal/json.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
-import { fetchJson } from "../requests.js"
 
 export type DeclaresConditions = (resource: Id) => Effect.Effect<boolean, ClientError>
 
@@ -15,7 +15,7 @@ const hasConditions = (schema: unknown): boolean =>
   at(schema, "properties", "status", "properties", "conditions", "type") === "array"
 
 const schemaInDefinition = (definition: unknown, { version }: Id): unknown => {
-  const entry = [at(definition, "spec", "versions")].flat().find((each) => at(each, "name") === version)
+  const entry = listAt(definition, "spec", "versions").find((each) => at(each, "name") === version)
   return at(entry, "schema", "openAPIV3Schema")
 }
 
@@ -24,7 +24,7 @@ const schemaInOpenApi = (document: unknown, { group, version, kind }: Id): unkno
   const isIt = (id: unknown): boolean =>
     at(id, "group") === group && at(id, "version") === version && at(id, "kind") === kind
   return Object.values(isRecord(schemas) ? schemas : {}).find((schema) =>
-    [at(schema, "x-kubernetes-group-version-kind")].flat().some(isIt),
+    listAt(schema, "x-kubernetes-group-version-kind").some(isIt),
   )
 }
 

@@ -1,5 +1,5 @@
 import type { Definition } from "../../crd/declaration.js"
-import { at, stringAt } from "../../internal/json.js"
+import { at, listAt, numberAt, stringAt } from "../../internal/json.js"
 import { isBuiltIn } from "../../model/groups.js"
 import type { KubeObject } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
@@ -20,11 +20,6 @@ const READY: Readiness = { state: "Ready", reason: "Ready", message: "it is read
 
 const inProgress = (reason: string, message: string): Readiness => ({ state: "InProgress", reason, message })
 
-const numberAt = (value: unknown, ...path: ReadonlyArray<string>): number | undefined => {
-  const found = at(value, ...path)
-  return typeof found === "number" ? found : undefined
-}
-
 const countOf = (object: KubeObject, field: string): number => numberAt(object, "status", field) ?? 0
 
 const wantedOf = (object: KubeObject): number => numberAt(object, "spec", "replicas") ?? 1
@@ -35,10 +30,8 @@ const isBehind = (object: KubeObject, observed: number | undefined): boolean =>
 const notObserved = ({ metadata }: KubeObject): Readiness =>
   inProgress("GenerationNotObserved", `its controller has not yet seen generation ${metadata?.generation}`)
 
-const conditionOf = (object: KubeObject, type: string): unknown => {
-  const conditions = at(object, "status", "conditions")
-  return Array.isArray(conditions) ? conditions.find((condition) => at(condition, "type") === type) : undefined
-}
+const conditionOf = (object: KubeObject, type: string): unknown =>
+  listAt(object, "status", "conditions").find((condition) => at(condition, "type") === type)
 
 const isTrue = (condition: unknown): boolean => at(condition, "status") === "True"
 

@@ -25,6 +25,6 @@ it("it reads a CommonJS module's exports", async () => {
 it("it fails with the message alone, and says how to run TypeScript that Node cannot", async () => {
   const { code, stdout, stderr } = await bench(save("filter.ts", "export enum A { a }")).catch((error) => error)
   expect([code, stdout]).toEqual([1, ""])
-  expect(stderr).toMatch(/Cannot load .*filter\.ts.*NODE_OPTIONS=--import=tsx\.\n$/s)
+  expect(stderr).toMatch(/Cannot load .*filter\.ts.*npm install -D tsx\n$/s)
   expect(stderr).not.toContain("    at ")
 })

@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto"
 import { expect, it } from "vitest"
-import { certificatesIn } from "../../../src/host/webhook-server/pem.js"
+import { certificatesIn } from "../../../src/host/pem.js"
 import { bundleOf, firstCertificates, renew, withoutCaKeys } from "../../../src/host/webhook-server/rotation.js"
 import { validityOf } from "../../../src/host/x509.js"
 
