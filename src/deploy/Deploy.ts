@@ -73,7 +73,7 @@ export const manifests = (options: Options): Either.Either<ReadonlyArray<KubeObj
 
     const permissions = [options.permissions ?? []].flat()
     const grants = [
-      ...permissions.flatMap((permission) => grantsFor(permission, namespace)),
+      ...permissions.flatMap((permission) => grantsFor(permission, namespace, options.definitions ?? [])),
       ...(webhooks === undefined ? [] : grantsForWebhooks(webhooks, namespace)),
     ]
     const roles = [...rulesByNamespace(grants, permissions, namespace)]

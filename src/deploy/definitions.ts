@@ -5,6 +5,7 @@ import { InvalidInput } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 import { type Declared, manifest } from "../operations/crd/manifest.js"
 import { IN_MANIFESTS_ANNOTATION } from "../webhook/installation.js"
+import { convertedBy } from "./grants.js"
 import type { Options } from "./options.js"
 
 /** A definition takes its objects with it, so Helm, Flux and Argo CD are told never to delete it. */
@@ -26,28 +27,36 @@ const definitionOf = (resource: Declared): Either.Either<CustomResourceDefinitio
     }),
   })
 
-/** The definitions that are listed or converted. A converted one has no `caBundle`, which the webhook server adds. */
+/**
+ * The definitions that are listed. A converted one has its converter's versions, and no `caBundle`, which the webhook
+ * server adds. It must be listed too, or it would leave the manifests with its converter, and be pruned.
+ */
 export const definitionsOf = (
   { definitions = [], webhooks }: Options,
   namespace: string,
 ): Either.Either<Array<CustomResourceDefinition>, InvalidInput> =>
   Either.gen(function* () {
-    const converted = new Map<string, Declared>()
-    for (const hook of webhooks?.hooks ?? []) {
-      if (webhooks === undefined || hook.type !== "conversion") continue
-      const { name, port = 443 } = webhooks.service
-      const service = { name, namespace, port, path: `/${hook.name}` }
-      converted.set(resourceName(hook.resource), { ...hook.resource, conversionWebhook: { service } })
-    }
     const listed = new Map<string, Declared>()
     for (const [index, resource] of definitions.entries()) {
       const [name, field] = [resourceName(resource), `definitions[${index}]`]
-      if (converted.has(name)) continue
-      if (listed.has(name))
+      const isConverted = convertedBy(webhooks).some((other) => resourceName(other) === name)
+      if (listed.has(name) && !isConverted)
         return yield* refuse(field, `${name} is listed twice; join its versions with CustomResource.versions`)
-      if ((resource.spokes ?? []).length > 0 && resource.conversionWebhook === undefined)
+      if ((resource.spokes ?? []).length > 0 && resource.conversionWebhook === undefined && !isConverted)
         return yield* refuse(field, `${name} has several versions, so webhooks.hooks needs its Webhook.convert`)
       listed.set(name, resource)
     }
-    return yield* Either.all([...listed.values(), ...converted.values()].map(definitionOf))
+    for (const hook of webhooks?.hooks ?? []) {
+      if (webhooks === undefined || hook.type !== "conversion") continue
+      const converted = resourceName(hook.resource)
+      if (!listed.has(converted)) {
+        const risk =
+          "or dropping its converter would take it out of the manifests, and pruning would delete its objects"
+        return yield* refuse("definitions", `${converted} is converted, so list it here too, ${risk}`)
+      }
+      const { name, port = 443 } = webhooks.service
+      const service = { name, namespace, port, path: `/${hook.name}` }
+      listed.set(converted, { ...hook.resource, conversionWebhook: { service } })
+    }
+    return yield* Either.all([...listed.values()].map(definitionOf))
   })

@@ -1,6 +1,7 @@
 // The requests that each part of the SDK makes. A change to those requests needs a change here.
 import { stringAt } from "../internal/json.js"
 import * as Kinds from "../kinds/Kinds.js"
+import { isBuiltIn } from "../model/groups.js"
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { nameInManifests } from "../webhook/installation.js"
@@ -40,8 +41,8 @@ const definitionOf = (resource: Id): Target => ({
 export const namespacesOf = ({ namespaces }: Permissions, own: string): Namespaces =>
   namespaces === "own" ? [own] : namespaces
 
-/** `own` is the namespace that the operator runs in. */
-export const grantsFor = (permissions: Permissions, own: string): Array<Grant> => {
+/** `own` is the namespace that the operator runs in, and `defined` are the resources whose definitions it brings. */
+export const grantsFor = (permissions: Permissions, own: string, defined: ReadonlyArray<Id>): Array<Grant> => {
   const namespaces = namespacesOf(permissions, own)
   const here = (target: Target, ...verbs: ReadonlyArray<string>): Array<Grant> => grant(namespaces, target, ...verbs)
   const each = (targets: Targets | undefined, grants: (target: Target) => Array<Grant>): Array<Grant> =>
@@ -60,6 +61,13 @@ export const grantsFor = (permissions: Permissions, own: string): Array<Grant> =
     ...grant([namespace], { resource: Kinds.Lease }, "create"),
     ...grant([namespace], { resource: Kinds.Lease, names: [name] }, "get", "update"),
   ]
+  // Once a custom resource is not served, only its definition's absence proves that an object is gone. That read takes a
+  // ClusterRole, which whoever installs nothing but Roles may be unable to create.
+  const proveGone = ({ resource }: Target): Array<Grant> =>
+    !isBuiltIn(resource.group) &&
+    (namespaces === undefined || defined.map(resourceName).includes(resourceName(resource)))
+      ? grant(undefined, definitionOf(resource), "get")
+      : []
   const { leads, shards } = permissions
   const shardNamespace = (typeof shards === "object" && shards.namespace) || own
 
@@ -94,6 +102,8 @@ export const grantsFor = (permissions: Permissions, own: string): Array<Grant> =
       ...grant(undefined, definitionOf(resource), "get"),
       ...grant(undefined, { ...definitionOf(resource), subresource: "status" }, "patch"),
     ]),
+    ...each(permissions.watches, proveGone),
+    ...each(permissions.finalizes, proveGone),
   ]
 }
 

@@ -85,7 +85,7 @@ export interface Options {
   readonly namespace?: string | undefined
   /** Whether the Namespace is among the objects. Defaults to true only if `namespace` is left out. */
   readonly createNamespace?: boolean | undefined
-  /** The resources whose definitions are among the objects. One that `webhooks` converts always is. */
+  /** The resources whose definitions are among the objects. One that `webhooks` converts must be listed. */
   readonly definitions?: ReadonlyArray<Declared> | undefined
   /** Give several if they hold in different namespaces. */
   readonly permissions?: Permissions | ReadonlyArray<Permissions> | undefined

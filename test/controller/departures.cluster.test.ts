@@ -1,10 +1,11 @@
 import { expect, layer } from "@effect/vitest"
 import { Effect, Either, Layer, Logger } from "effect"
-import { Client, Controller, Deploy, Informer, Kinds, Kube, keyOf, Manifests } from "effect-kube"
+import { Client, Controller, Crd, Deploy, Informer, Kinds, Kube, keyOf, Manifests } from "effect-kube"
 import { Kubeconfig } from "effect-kube/kubeconfig"
 import { kubeconfigOf } from "../support/accounts.js"
-import { onRealServer, realServer } from "../support/realServer.js"
+import { isGone, onRealServer, realServer } from "../support/realServer.js"
 import { until } from "../support/until.js"
+import { cratesOf } from "../webhook/versions.js"
 
 const { ConfigMap, Namespace, Secret } = Kinds
 const labels = { mine: "yes" }
@@ -50,6 +51,37 @@ layer(realServer(), onRealServer)("a controller with only its generated roles, o
       yield* pass({ ...options, unselected: "cleanup" })
       expect(handled).toEqual(["cleanup down/site", "gone down/site"])
       expect((yield* Effect.flip(client.get(ConfigMap, ref)))._tag).toBe("NotFound")
+    }),
+  )
+
+  it.effect("runs onGone for an object that went with its definition", () =>
+    Effect.gen(function* () {
+      const client = yield* Client
+      const { V1 } = cratesOf("removed.example.com")
+      const { pass } = yield* install("removed", { watches: [ConfigMap, V1] })
+      yield* Crd.install(V1)
+      const owner = yield* client.create(V1, { metadata: { name: "a" }, spec: {} })
+      yield* client.create(ConfigMap, { metadata: { name: "of-a", labels } }, { owner })
+      yield* client.delete(V1, owner)
+      const definition = { name: "crates.removed.example.com" }
+      const gone = []
+      // The informer has synced when the definition goes, and the child's key is looked at only after that.
+      const crates = Effect.tap(Informer.make(V1, { labels }), () =>
+        Effect.all([
+          client.delete(Kinds.CustomResourceDefinition, definition),
+          until(
+            "the definition is gone",
+            isGone(Kinds.CustomResourceDefinition, definition.name).pipe(Effect.provideService(Client, client)),
+          ),
+          until("it is not served", Effect.isFailure(client.list(V1))),
+        ]),
+      )
+      yield* pass({
+        for: crates,
+        owns: [Informer.make(ConfigMap, { labels })],
+        onGone: ({ name }) => Effect.sync(() => gone.push(name)),
+      })
+      expect(gone).toEqual(["a"])
     }),
   )
 

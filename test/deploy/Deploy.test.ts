@@ -31,9 +31,9 @@ it("the Website operator gets these objects and rules", () => {
     "* websites/status patch",
     "* websites/finalizers update",
     "* events create,patch",
+    "* customresourcedefinitions[websites.example.com] get,create,patch",
     "* mutatingwebhookconfigurations[website] get,create,patch",
     "* validatingwebhookconfigurations[website] get,create,patch",
-    "* customresourcedefinitions[websites.example.com] get,create,patch",
     "* customresourcedefinitions/status[websites.example.com] patch",
     "website-system leases create",
     "website-system leases[website] get,update",
@@ -44,7 +44,9 @@ it("the Website operator gets these objects and rules", () => {
 
 it("a definition is marked to be kept, stays when it gains a converter, and names none without one", () => {
   const definitionOf = (options) => objectsOf(options).find(({ kind }) => kind === "CustomResourceDefinition")
-  const [plain, converted] = [{ definitions: [Website] }, { webhooks: website.webhooks }].map(definitionOf)
+  const [plain, converted] = [{ definitions: [Website] }, { definitions: [Website], webhooks: website.webhooks }].map(
+    definitionOf,
+  )
   for (const { metadata } of [plain, converted]) {
     expect(metadata.annotations).toMatchObject({
       "helm.sh/resource-policy": "keep",
@@ -56,6 +58,22 @@ it("a definition is marked to be kept, stays when it gains a converter, and name
   expect(converted.spec.conversion.webhook.clientConfig).toEqual({
     service: { name: "website-webhook", namespace: "shop-system", port: 443, path: "/convert.websites.example.com" },
   })
+})
+
+it("a converter whose definition is not listed is refused, since the definition would go with it", () => {
+  expect(Deploy.manifests({ ...base, webhooks: website.webhooks }).left).toMatchObject({
+    field: "definitions",
+    detail: expect.stringContaining("websites.example.com"),
+  })
+})
+
+it("a watched custom resource's definition may be read, unless that alone would take a cluster-wide right", () => {
+  const rule = "* customresourcedefinitions[websites.example.com] get"
+  const permissions = { namespaces: "own", watches: [Website] }
+  expect(rulesOf({ permissions: { watches: [Website, Deployment] } }).slice(2)).toEqual([rule])
+  expect(rulesOf({ permissions: { finalizes: [Website] } })).toContain(rule)
+  expect(rulesOf({ permissions, definitions: [Website] })).toContain(rule)
+  expect(rulesOf({ permissions })).toEqual(["shop-system websites list,watch"])
 })
 
 it("a hook that judges a scale may read the object", () => {
@@ -115,7 +133,13 @@ it.each([
   ["definitions[0]", { definitions: [AllWebsites] }],
   ["definitions[1]", { definitions: [Website, Website] }],
   ["name", withHook({ ...rules, name: "rules" })],
-  ["spec.size", withHook(Webhook.convert(CustomResource.versions({ hub: Website, spokes: [uncheckable] })))],
+  [
+    "spec.size",
+    {
+      definitions: [Website],
+      ...withHook(Webhook.convert(CustomResource.versions({ hub: Website, spokes: [uncheckable] }))),
+    },
+  ],
   ["webhooks.port", { webhooks: { ...website.webhooks, port: 8081 } }],
   ["webhooks.service", { webhooks: { ...website.webhooks, service: { name: "a", namespace: "other" } } }],
 ])("a mistake in %s is named", (field, options) => {
