@@ -154,7 +154,7 @@ describe("an HttpClient, on two clusters at once", () => {
   }
 })
 
-// A replaced WatchStream is in seams.test.ts, and a replaced InformerStore in stores.test.ts.
+// A replaced WatchStream is in seams.test.ts, and a replaced InformerStore in store/replaced.test.ts.
 describe("replaced", () => {
   it.effect(
     "a ResyncScheduler times a controller's resyncs",

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Effect, Either, Option, Schema } from "effect"
 import { Client, Conditions, CustomResource, Informer, InformerStore } from "effect-kube"
+import { WRAPPERS } from "../composition/stage.js"
 import { control } from "../controller/stage.js"
 import { advance, onCluster, patch, record, told } from "../support/watching.js"
-import { WRAPPERS } from "./stage.js"
 
 const Site = CustomResource.make({
   group: "example.com",
