@@ -45,7 +45,7 @@ export const explainingRefusal = <A>(
   })
 
 /** A definition that was never established, as when its names are taken, has never stored an object. */
-export const mayHaveObjects = (definition: unknown): boolean =>
+export const isEstablished = (definition: unknown): boolean =>
   listAt(definition, "status", "conditions").some(
     (condition) => at(condition, "type") === "Established" && at(condition, "status") === "True",
   )
@@ -80,7 +80,7 @@ export const unlessGone = <A>(
       }
       if (isBuiltIn(group)) return yield* error
       const definition = yield* explainingRefusal(resource.kind, readDefinition(client, resourceName(resource)))
-      if (!mayHaveObjects(definition)) return undefined
+      if (!isEstablished(definition)) return undefined
       const detail = `its definition exists, so the object may too, but every version answers 404: ${error.detail}`
       return yield* new NotFound({ ...error, reason: "NotServed", detail })
     }),

@@ -1,19 +1,18 @@
 import * as Either from "effect/Either"
 import type { ApiRequest } from "../model/api.js"
-import { InvalidInput, type Operation } from "../model/KubeError.js"
+import { refuse } from "../model/input.js"
+import type { InvalidInput, Operation } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
 
 const MAX_SEGMENT = 1024
 
 /** Refuses whatever would make a path address something else, as the server itself does for names. */
 export const segment = (field: string, text: unknown): Either.Either<string, InvalidInput> => {
-  const refuse = (detail: string): Either.Either<never, InvalidInput> =>
-    Either.left(new InvalidInput({ field, detail }))
-  if (typeof text !== "string" || text === "") return refuse("it is missing or empty")
-  if (text.length > MAX_SEGMENT) return refuse(`it is longer than ${MAX_SEGMENT} characters`)
-  if (text === "." || text === "..") return refuse(`it may not be ${JSON.stringify(text)}`)
+  if (typeof text !== "string" || text === "") return refuse(field, "it is missing or empty")
+  if (text.length > MAX_SEGMENT) return refuse(field, `it is longer than ${MAX_SEGMENT} characters`)
+  if (text === "." || text === "..") return refuse(field, `it may not be ${JSON.stringify(text)}`)
   if (/[/%]|\p{Surrogate}/u.test(text))
-    return refuse(`${JSON.stringify(text)} may not contain "/", "%" or broken Unicode`)
+    return refuse(field, `${JSON.stringify(text)} may not contain "/", "%" or broken Unicode`)
   return Either.right(encodeURIComponent(text))
 }
 

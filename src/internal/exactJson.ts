@@ -1,5 +1,6 @@
 // JavaScript rounds an integer past 2^53, which Kubernetes' int64 holds exactly. These keep such integers as they came.
 import { isInteger, parse, stringify } from "lossless-json"
+import { isRecord, type JsonRecord } from "./json.js"
 import { findFirst } from "./jsonPaths.js"
 
 /** An integer with all its digits. Code that does not know this class sees the rounded number in its JSON. */
@@ -16,6 +17,9 @@ export class ExactInteger {
 }
 
 export const isExact = (value: unknown): value is ExactInteger => value instanceof ExactInteger
+
+/** `isRecord`, for JSON that may hold an `ExactInteger`. */
+export const isMapping = (value: unknown): value is JsonRecord => isRecord(value) && !isExact(value)
 
 export const isRounded = (value: unknown): value is number => Number.isInteger(value) && !Number.isSafeInteger(value)
 

@@ -1,8 +1,9 @@
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
-import { isExact } from "../internal/exactJson.js"
+import { isMapping } from "../internal/exactJson.js"
 import { isRecord, type JsonRecord } from "../internal/json.js"
-import { InvalidInput } from "../model/KubeError.js"
+import { refuse } from "../model/input.js"
+import type { InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
 import type { WriteKind } from "./writer.js"
 
@@ -10,13 +11,10 @@ export const isSecret = ({ group, plural }: Id): boolean => group === "" && plur
 
 const textsIn = (body: JsonRecord, field: string): Either.Either<JsonRecord, InvalidInput> => {
   const values = body[field] ?? {}
-  if (!isRecord(values) || isExact(values))
-    return Either.left(new InvalidInput({ field, detail: "it must be a mapping" }))
+  if (!isMapping(values)) return refuse(field, "it must be a mapping")
   const key = Object.keys(values).find((key) => typeof (values[key] ?? "") !== "string")
   if (key === undefined) return Either.right(values)
-  return Either.left(
-    new InvalidInput({ field: `${field}[${JSON.stringify(key)}]`, detail: "it must be text; put it in quotes" }),
-  )
+  return refuse(`${field}[${JSON.stringify(key)}]`, "it must be text; put it in quotes")
 }
 
 /**

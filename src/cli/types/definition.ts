@@ -1,5 +1,5 @@
+import { isMapping } from "../../internal/exactJson.js"
 import { at, stringAt } from "../../internal/json.js"
-import { isMapping } from "../../internal/yaml/Values.js"
 import type { KubeObject } from "../../model/object.js"
 import { UsageError } from "../error.js"
 import type { TypeSchema } from "./print.js"

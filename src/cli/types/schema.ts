@@ -1,8 +1,8 @@
 // From a definition's structural schema to the type of what the API server stores. Only the keywords that are read
 // here count, so those that mean something to a code generator, such as `tsType`, `title` and `$ref`, do nothing.
 
+import { isMapping } from "../../internal/exactJson.js"
 import type { JsonRecord } from "../../internal/json.js"
-import { isMapping } from "../../internal/yaml/Values.js"
 import type { Property, TypeSchema } from "./print.js"
 import { propertyName } from "./text.js"
 

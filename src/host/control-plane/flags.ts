@@ -1,6 +1,7 @@
 import { join } from "node:path"
 import * as Either from "effect/Either"
-import { InvalidInput } from "../../model/KubeError.js"
+import { refuse } from "../../model/input.js"
+import type { InvalidInput } from "../../model/KubeError.js"
 
 type Flags = ReadonlyArray<string>
 
@@ -17,12 +18,9 @@ const FIXED = ["--bind-address", "--secure-port"]
 
 export const checkFlags = (field: string, flags: Flags = []): Either.Either<Flags, InvalidInput> => {
   for (const name of flags.map(nameOf)) {
-    const detail = FIXED.includes(name)
-      ? `${name} cannot be changed, since the control plane stays on a free loopback port`
-      : /^--\w[\w-]*$/.test(name)
-        ? undefined
-        : `expected --name or --name=value, not ${JSON.stringify(name)}`
-    if (detail !== undefined) return Either.left(new InvalidInput({ field, detail }))
+    if (FIXED.includes(name))
+      return refuse(field, `${name} cannot be changed, since the control plane stays on a free loopback port`)
+    if (!/^--\w[\w-]*$/.test(name)) return refuse(field, `expected --name or --name=value, not ${JSON.stringify(name)}`)
   }
   return Either.right(flags)
 }

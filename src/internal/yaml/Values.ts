@@ -1,5 +1,4 @@
-import { ExactInteger } from "../exactJson.js"
-import { isRecord, type JsonRecord } from "../json.js"
+import { ExactInteger, isMapping } from "../exactJson.js"
 import { YamlError } from "./error.js"
 import { Float, MERGE, plainValue, type Scalar, taggedValue } from "./scalars.js"
 
@@ -14,8 +13,6 @@ export type Mapping = Record<string, unknown>
 
 /** What has been read, before it is used as a key or as a value. */
 export type Node = Scalar | Mapping | Array<unknown>
-
-export const isMapping = (value: unknown): value is JsonRecord => isRecord(value) && !(value instanceof ExactInteger)
 
 export interface Anchor {
   /** Undefined until the anchored value has been read to its end. */

@@ -2,7 +2,8 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { at } from "../../internal/json.js"
 import type { ApiResource, ApiResources, DiscoverySnapshot } from "../../model/discovery.js"
-import { type ClientError, InvalidInput } from "../../model/KubeError.js"
+import { refuse } from "../../model/input.js"
+import type { ClientError, InvalidInput } from "../../model/KubeError.js"
 import { Client } from "../../writes/Client.js"
 import { readDiscovery, readsStarted } from "./cache.js"
 import { type AmbiguousResource, resolveKind, resolveName, type UnknownResource } from "./names.js"
@@ -29,10 +30,8 @@ export const refresh: Effect.Effect<ApiResources, ClientError, Client> = /* @__P
 )
 
 const checkName = (field: string, text: unknown): Either.Either<string, InvalidInput> => {
-  if (typeof text === "string" && text !== "" && text.length <= MAX_NAME) return Either.right(text)
-  const detail =
-    text && typeof text === "string" ? `it is longer than ${MAX_NAME} characters` : "it is missing or empty"
-  return Either.left(new InvalidInput({ field, detail }))
+  if (typeof text !== "string" || text === "") return refuse(field, "it is missing or empty")
+  return text.length > MAX_NAME ? refuse(field, `it is longer than ${MAX_NAME} characters`) : Either.right(text)
 }
 
 /**

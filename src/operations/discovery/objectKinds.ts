@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { DEFINITIONS, explainingRefusal, mayHaveObjects, readDefinition } from "../../client/absent.js"
+import { DEFINITIONS, explainingRefusal, isEstablished, readDefinition } from "../../client/absent.js"
 import type { ClientService } from "../../client/service.js"
 import { at, listAt, stringAt } from "../../internal/json.js"
 import type { ApiResource } from "../../model/discovery.js"
@@ -49,7 +49,7 @@ const definitionOf = (client: ClientService, group: string, kind: string): Effec
       if (metadata.name.slice(metadata.name.indexOf(".") + 1) !== group) continue
       const definition = yield* readDefinition(client, metadata.name)
       const isIt = stringAt(definition, "spec", "names", "kind")?.toLowerCase() === kind.toLowerCase()
-      if (isIt && mayHaveObjects(definition)) return definition
+      if (isIt && isEstablished(definition)) return definition
     }
     return undefined
   })

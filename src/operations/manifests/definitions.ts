@@ -1,6 +1,7 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
+import { isEstablished } from "../../client/absent.js"
 import { at, listAt, stringAt } from "../../internal/json.js"
 import { failAfter } from "../../internal/race.js"
 import * as Kinds from "../../kinds/Kinds.js"
@@ -11,7 +12,7 @@ import type { Client } from "../../writes/Client.js"
 import { NotServed } from "../crd/Crd.js"
 import * as Discovery from "../discovery/Discovery.js"
 import type { ResolveError } from "../discovery/objectKinds.js"
-import { isEstablished, readiness } from "../waiting/readiness.js"
+import { readiness } from "../waiting/readiness.js"
 import { watchObject } from "../waiting/watchObject.js"
 
 /** Whether a definition serves that kind, in that version. */

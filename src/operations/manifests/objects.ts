@@ -1,5 +1,5 @@
+import { isMapping } from "../../internal/exactJson.js"
 import type { JsonRecord } from "../../internal/json.js"
-import { isMapping } from "../../internal/yaml/Values.js"
 import type { Manifest } from "./manifest.js"
 
 /** Makes the failure for a mapping, at its line. */

@@ -1,3 +1,4 @@
+import { isEstablished } from "../../client/absent.js"
 import type { Definition } from "../../crd/declaration.js"
 import { at, listAt, numberAt, stringAt } from "../../internal/json.js"
 import { isBuiltIn } from "../../model/groups.js"
@@ -105,8 +106,6 @@ const job: Rule = (object) => {
 
 const claim: Rule = (object) =>
   at(object, "status", "phase") === "Bound" ? READY : inProgress("NotBound", "the claim is not bound")
-
-export const isEstablished = (definition: KubeObject): boolean => isTrue(conditionOf(definition, "Established"))
 
 const definition: Rule = (object) => {
   const names = conditionOf(object, "NamesAccepted")
