@@ -39,7 +39,7 @@ const make = (client: ClientService): EndpointReconcilerService => {
 
       // Only the timeout cuts a step short. A write abandoned in flight could land after the removal, and undo it.
       const step = <A, E>(effect: Effect.Effect<A, E>): Effect.Effect<Either.Either<A, E | TransportError>> =>
-        Effect.either(Effect.flatMap(runShutdownStep(effect, timeout), Either.fromOption(overdue)))
+        Effect.either(Effect.flatMap(runShutdownStep(effect, timeout), (done) => Either.fromOption(done, overdue)))
       const warn = (what: string, error: Error): Effect.Effect<void> =>
         Effect.logWarning(`Member ${ip} of ${namespace}/${name} ${what}: ${error.message}`)
 
