@@ -4,6 +4,7 @@ import * as Option from "effect/Option"
 import * as Random from "effect/Random"
 import { retryOnConflict } from "../client/retry.js"
 import type { ClientService } from "../client/service.js"
+import type { GaugeSeries } from "../internal/gauges.js"
 import { runShutdownStep } from "../internal/stopping.js"
 import { sleep } from "../internal/time.js"
 import type { ClientError } from "../model/KubeError.js"
@@ -14,11 +15,19 @@ import { JITTER, type Settings } from "./settings.js"
 
 export type Announce = (state: "acquired" | "lost" | "released" | "observed", holder: string) => void
 
+/** The telemetry plugin sets it, from what is announced. */
+export const gaugeOfLease = (lease: string): GaugeSeries => ["leader_election_master_status", { name: lease }]
+
 /** Why a term ended against our will: a rival holds the Lease, or else renewing failed. */
 export interface Loss {
   readonly holder?: string | undefined
   readonly cause?: ClientError | undefined
 }
+
+export const describeLoss = ({ holder, cause }: Loss): string =>
+  holder === undefined
+    ? `it was not renewed in time${cause === undefined ? "" : `. ${cause.message}`}`
+    : `${JSON.stringify(holder)} holds it now`
 
 /** The requests and timers of one election. */
 export interface Elector {

@@ -6,7 +6,7 @@ import { silence } from "../client/body.js"
 import { announceWatch } from "../client/cluster.js"
 import { Pager, parsePage, readPages } from "../client/pager.js"
 import { operationOf } from "../client/paths.js"
-import { fetchText } from "../client/read.js"
+import { fetchText, type Reader } from "../client/read.js"
 import type { ClientService } from "../client/service.js"
 import { firstToEnd } from "../internal/race.js"
 import { failOnSilence } from "../internal/silence.js"
@@ -68,7 +68,7 @@ export const listAndWatch = <I>(
       Effect.suspend(() => {
         let start: { readonly version: string; readonly rollback: boolean } | undefined
         let isDiscarded = false
-        return readPages(client, listing, {
+        return readPages(listClient, listing, {
           ...NO_RETRY,
           version: step.version,
           parse: (text) => readPage<I>(itemOptions, text),
@@ -103,6 +103,15 @@ export const listAndWatch = <I>(
       })
       const timer = Effect.fork(Effect.interruptible(Effect.zipRight(sleep(ANSWER_WITHIN), report)))
       return Effect.acquireUseRelease(timer, () => answer, Fiber.interrupt)
+    }
+
+    /** During a relist the cache is going stale, so a late answer is reported. A body may take long to arrive. */
+    const listClient: Reader = {
+      connection: client.connection,
+      request: (request, options) => {
+        const answer = client.request(request, options)
+        return recovery.synced ? reportIfLate(request, answer) : answer
+      },
     }
 
     const probe: Effect.Effect<void, ClientError> = Effect.suspend(() => {
