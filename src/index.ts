@@ -1,6 +1,6 @@
 // What `Kube.layer` provides, and what is built on it.
 
-export { Connection, type ConnectionOptions } from "./client/Connection.js"
+export { Connection, type ConnectionOptions, type ConnectionService } from "./client/Connection.js"
 export type {
   ApplyOptions,
   CreateOptions,
@@ -13,7 +13,7 @@ export type {
   UpdateOptions,
   WriteOptions,
 } from "./client/options.js"
-export type { ClientService, ConnectionService } from "./client/service.js"
+export type { ClientService } from "./client/service.js"
 export * from "./conditions/index.js"
 export * as Controller from "./controller/Controller.js"
 export * from "./crd/index.js"

@@ -8,7 +8,6 @@ import { checkDuration } from "../model/duration.js"
 import { checkBaseUrl, refuse } from "../model/input.js"
 import { CredentialsError, type InvalidInput } from "../model/KubeError.js"
 import { attachCluster } from "./cluster.js"
-import type { ConnectionService } from "./service.js"
 
 /** Where a cluster is, and how to prove who we are. TLS belongs to the `HttpClient`. */
 export interface ConnectionOptions<R = never> {
@@ -38,6 +37,19 @@ export interface ConnectionOptions<R = never> {
   readonly silenceTimeout?: Duration.DurationInput | undefined
   /** The largest body that is read whole: one object, or one page of a list. Defaults to 256 MiB. */
   readonly maxResponseBytes?: number | undefined
+}
+
+/** A checked connection, with its defaults filled in. */
+export interface ConnectionService {
+  /** Without a trailing slash. */
+  readonly server: string
+  readonly namespace: string
+  readonly token: Effect.Effect<Redacted.Redacted | undefined, CredentialsError>
+  readonly onUnauthorized: Effect.Effect<void> | undefined
+  readonly headers: Redacted.Redacted<Readonly<Record<string, string>>>
+  readonly propagateTrace: boolean
+  readonly silenceTimeout: Duration.DurationInput
+  readonly maxResponseBytes: number
 }
 
 // Checked here because fetch would quote a bad header value in its own error.

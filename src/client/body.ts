@@ -6,7 +6,7 @@ import { pushStreamOf } from "../internal/push.js"
 import { detectSilence, failOnSilence } from "../internal/silence.js"
 import type { ApiResponse } from "../model/api.js"
 import { DecodeError, LimitExceeded, type Operation, TransportError } from "../model/KubeError.js"
-import type { ConnectionService } from "./service.js"
+import type { ConnectionService } from "./Connection.js"
 
 export const silence = (operation: Operation, millis: number): TransportError =>
   new TransportError({ operation, detail: `the server sent nothing for ${millis / 1000} s` })

@@ -1,11 +1,10 @@
-import type * as Duration from "effect/Duration"
 import type * as Effect from "effect/Effect"
-import type * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
 import type { ApiRequest, ApiResponse } from "../model/api.js"
-import type { ClientError, CredentialsError } from "../model/KubeError.js"
+import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectRef } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
+import type { ConnectionService } from "./Connection.js"
 import type {
   ApplyOptions,
   CreateOptions,
@@ -16,19 +15,6 @@ import type {
   Patch,
   UpdateOptions,
 } from "./options.js"
-
-/** A checked connection, with its defaults filled in. */
-export interface ConnectionService {
-  /** Without a trailing slash. */
-  readonly server: string
-  readonly namespace: string
-  readonly token: Effect.Effect<Redacted.Redacted | undefined, CredentialsError>
-  readonly onUnauthorized: Effect.Effect<void> | undefined
-  readonly headers: Redacted.Redacted<Readonly<Record<string, string>>>
-  readonly propagateTrace: boolean
-  readonly silenceTimeout: Duration.DurationInput
-  readonly maxResponseBytes: number
-}
 
 /**
  * Reads and writes any resource. Every read goes to the server; informers are the cache.

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { CredentialsError } from "../model/KubeError.js"
-import type { ConnectionService } from "./service.js"
+import type { ConnectionService } from "./Connection.js"
 
 type Token = Redacted.Redacted | undefined
 

@@ -1,7 +1,7 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
-import type { ConnectionService } from "../client/service.js"
 import type {
   ControllerHealth,
   Health as InformerHealth,
