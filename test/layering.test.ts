@@ -77,5 +77,5 @@ it("Effect is imported by subpath, never through a barrel", () => {
 it("the editions have the same files, and only the main one's is imported from outside", () => {
   const filesOf = (edition) => readdirSync(join(src, "edition", edition)).sort()
   expect(filesOf("effect4")).toEqual([...filesOf("effect3"), "compat", "scheduling.ts"].sort())
-  expect(imports.filter(({ from }) => from.includes("/effect4/"))).toEqual([])
+  expect(imports.filter(({ from }) => from.includes("/edition/effect4/"))).toEqual([])
 })

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs"
 import { satisfies } from "semver"
 import { expect, it } from "vitest"
-import { manifest, versionOnEffect4 } from "../../effect4/manifest.js"
 import main from "../../package.json" with { type: "json" }
+import { manifest, versionOnEffect4 } from "../../src/cli/generate/effect4/manifest.js"
 
 it("a range that npm saves for one edition never matches the other, and takes its own fixes", () => {
   const releases = [main.version, "0.2.1", "0.3.0", "0.99.0", "1.0.0", "1.1.0", "4.0.0"]

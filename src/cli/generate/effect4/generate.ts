@@ -6,13 +6,13 @@ import type { Compat } from "./imports.js"
 import { manifest, OWN_PACKAGES, tsconfig } from "./manifest.js"
 import { translate } from "./translate.js"
 
-export const ROOT = fileURLToPath(new URL("..", import.meta.url))
-export const HOME = join(ROOT, "effect4")
+export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url))
+export const HOME = join(ROOT, ".cache/effect4")
 
 const COPIED = ["CHANGELOG.md", "LICENSE", "README.md", "tsconfig.build.json", "tsup.config.ts", "vitest.config.ts"]
 /** The release was on Effect 3, and so is `@effect/schema`. */
-const LEFT_OUT = /(?:^|\/)(?:node_modules|effect3|effect-schema|compatibility|reference)\//
-const isNative = (file: string): boolean => file.includes("/effect4/")
+const LEFT_OUT = /(?:^|\/)(?:node_modules|effect3|effect-schema|compatibility|reference|generate\/effect4)\//
+const isNative = (file: string): boolean => file.includes("/edition/effect4/")
 
 const filesIn = (folder: string): Array<string> =>
   readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {

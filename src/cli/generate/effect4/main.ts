@@ -1,7 +1,7 @@
 // Usage: main.ts pack | generate | run COMMAND...
 import { spawnSync } from "node:child_process"
-import { copyFileSync, existsSync, readFileSync } from "node:fs"
-import { join } from "node:path"
+import { copyFileSync, cpSync, existsSync, readFileSync } from "node:fs"
+import { dirname, join } from "node:path"
 import process from "node:process"
 import { generate, HOME, ROOT } from "./generate.js"
 
@@ -12,17 +12,21 @@ const run = (cwd: string, command: string, ...args: ReadonlyArray<string>): void
 }
 
 const install = (): void => {
-  const [lock, installed] = [join(HOME, "package-lock.json"), join(HOME, "node_modules/.installed-lock.json")]
+  const [lock, installed] = [
+    join(ROOT, ".ci/effect4/package-lock.json"),
+    join(HOME, "node_modules/.installed-lock.json"),
+  ]
   if (existsSync(installed) && readFileSync(installed).equals(readFileSync(lock))) return
+  cpSync(dirname(lock), HOME, { recursive: true })
   run(HOME, "npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error")
   copyFileSync(lock, installed)
 }
 
 const [action, command, ...args] = process.argv.slice(2)
-const project = join(HOME, ".cache/project")
+const project = join(HOME, "project")
 
 if (action === "pack") {
-  const folder = join(HOME, ".cache/package")
+  const folder = join(HOME, "package")
   install()
   generate(folder, ["src"])
   run(folder, "npm", "run", "--silent", "build")

@@ -1,6 +1,6 @@
-import main from "../package.json" with { type: "json" }
-import mainConfig from "../tsconfig.json" with { type: "json" }
-import own from "./package.json" with { type: "json" }
+import own from "../../../../.ci/effect4/package.json" with { type: "json" }
+import main from "../../../../package.json" with { type: "json" }
+import mainConfig from "../../../../tsconfig.json" with { type: "json" }
 
 const without = <A>(record: Readonly<Record<string, A>>, unwanted: RegExp): Record<string, A> =>
   Object.fromEntries(Object.entries(record).filter(([key]) => !unwanted.test(key)))
