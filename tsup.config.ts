@@ -6,7 +6,7 @@ const OTHER_EDITION = manifest.peerDependencies.effect.startsWith("^4.") ? "effe
 // One output file per source file. Bundling would turn `export * as Informer` into an object literal,
 // which an application's bundler could no longer shake. Declarations come from tsc for the same reason.
 export default defineConfig({
-  entry: ["src/**/*.ts", "!src/cli/generate/**", `!src/edition/${OTHER_EDITION}/**`],
+  entry: ["src/**/*.ts", "!src/cli/generate/**", `!src/**/edition/${OTHER_EDITION}/**`],
   format: "esm",
   target: "es2022",
   bundle: false,

@@ -40,11 +40,9 @@ const imports = files.flatMap((file) =>
     .preProcessFile(readFileSync(join(src, file), "utf8"))
     .importedFiles.map(({ fileName }) => ({ file, from: fileName })),
 )
-/** The files of an edition that belong with a later folder than `internal`. */
-const IN_EDITION = { schema: "crd" }
 const folderOf = (file) => {
-  const [folder, , name] = file.replace(/\.[jt]s$/, "").split(sep)
-  if (folder === "edition") return IN_EDITION[name] ?? "internal"
+  const [folder] = file.split(sep)
+  if (folder === "edition") return "internal"
   return file.includes(sep) ? folder : "the top of src"
 }
 const rank = (file) => ORDER.indexOf(folderOf(file))
@@ -77,5 +75,6 @@ it("Effect is imported by subpath, never through a barrel", () => {
 it("the editions have the same files, and only the main one's is imported from outside", () => {
   const filesOf = (edition) => readdirSync(join(src, "edition", edition)).sort()
   expect(filesOf("effect4")).toEqual([...filesOf("effect3"), "compat", "scheduling.ts"].sort())
-  expect(imports.filter(({ from }) => from.includes("/edition/effect4/"))).toEqual([])
+  const shipped = imports.filter(({ file }) => !file.startsWith(join("cli", "generate")))
+  expect(shipped.filter(({ from }) => from.includes("/edition/effect4/"))).toEqual([])
 })

@@ -8,10 +8,7 @@ import type { StartWatcher, WatcherJob } from "./job.js"
 /** Loads only the transport that is used. */
 const transportOf = async (job: WatcherJob): Promise<Layer.Layer<Connection | HttpClient, unknown>> =>
   job.watcher.transport === "fetch"
-    ? Layer.merge(
-        Connection.layer({ server: job.server, token: job.token }),
-        (await import("@effect/platform/FetchHttpClient")).layer,
-      )
+    ? Layer.merge(Connection.layer({ server: job.server, token: job.token }), (await import("./fetchLayer.js")).layer)
     : (await import("effect-kube/kubeconfig")).Kubeconfig.layer({ path: job.kubeconfig })
 
 /** An informer with one listener or subscriber. It runs until the process ends, and its failure ends the process. */

@@ -1,4 +1,3 @@
-export { Conditions, extensions, IntOrString, make, PreserveUnknown } from "../edition/effect3/schema/resource.js"
 export type {
   CustomObject,
   CustomResource,
@@ -8,5 +7,6 @@ export type {
   ScalePaths,
   Type,
 } from "./declaration.js"
+export { Conditions, extensions, IntOrString, make, PreserveUnknown } from "./edition/effect3/resource.js"
 export type { Extensions } from "./extensions.js"
 export { type PartialJson, type Spoke, type Versioned, versions } from "./versions.js"

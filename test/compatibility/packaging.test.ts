@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs"
 import { satisfies } from "semver"
 import { expect, it } from "vitest"
 import main from "../../package.json" with { type: "json" }
-import { manifest, versionOnEffect4 } from "../../src/cli/generate/effect4/manifest.js"
+import { manifest, versionOnEffect4 } from "../../src/cli/generate/effect4/packages.js"
 
 it("a range that npm saves for one edition never matches the other, and takes its own fixes", () => {
   const releases = [main.version, "0.2.1", "0.3.0", "0.99.0", "1.0.0", "1.1.0", "4.0.0"]

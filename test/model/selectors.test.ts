@@ -86,10 +86,10 @@ it.each([
 ])("fuzzed %s are refused, or mean the same once formatted", (_, parse, format, matches) => {
   const noise = soup("a", "b", "1", "a=b", " in (", " notin (", ..."=!,()<> /\\\n\0é", "a in (b,1)", "constructor")
   const objects = [{}, { a: "" }, { a: "b" }, { a: "1", b: "a" }, { b: "11", 1: "b" }]
-  const tally = Object.fromEntries(["Left", "Right"].map((tag) => [tag, 0]))
+  const tally = { refused: 0, parsed: 0 }
   for (const text of fc.sample(noise, { seed: 1, numRuns: 20_000 })) {
     const parsed = parse(text)
-    tally[parsed._tag]++
+    tally[Either.isLeft(parsed) ? "refused" : "parsed"]++
     if (Either.isLeft(parsed)) continue
     const verdicts = (requirements) => objects.map((object) => matches(requirements, object))
     expect(verdicts(Either.getOrThrow(parse(format(parsed.right)))), text).toEqual(verdicts(parsed.right))

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
 import manifest from "../../package.json" with { type: "json" }
-import { versionOnEffect4 } from "../../src/cli/generate/effect4/manifest.js"
+import { versionOnEffect4 } from "../../src/cli/generate/effect4/packages.js"
 import { root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
 import { run } from "./programs.js"

@@ -194,9 +194,8 @@ it.effect(
   onCluster(function* () {
     const clock = yield* Effect.clock
     let paused = 0n
-    const lateTimers = Object.create(clock, {
-      unsafeCurrentTimeNanos: { value: () => clock.unsafeCurrentTimeNanos() + paused },
-    })
+    const lateTimers: typeof clock = Object.create(clock)
+    lateTimers.unsafeCurrentTimeNanos = () => clock.unsafeCurrentTimeNanos() + paused
     yield* createAll
     const a = yield* Effect.withClock(join("a"), lateTimers)
     yield* advance(SETTLED)

@@ -1,5 +1,5 @@
 import { assert, expect, it } from "@effect/vitest"
-import { Effect } from "effect"
+import { Effect, Either } from "effect"
 import { TestVersions } from "effect-kube/testing"
 import { Webhook } from "effect-kube/webhook"
 import { AllWebsites } from "../../docs/examples/website/versions.js"
@@ -99,7 +99,7 @@ it.effect("an unknown version fails the conversion, and a review without objects
 it.effect("the round trip of sound converters loses nothing", () =>
   Effect.gen(function* () {
     for (const resource of [cratesOf("example.com").All, AllWebsites]) {
-      expect(yield* Effect.either(TestVersions.roundTrip(resource, { runs: 30 }))).toMatchObject({ _tag: "Right" })
+      expect(yield* Effect.either(TestVersions.roundTrip(resource, { runs: 30 }))).toSatisfy(Either.isRight)
     }
   }),
 )

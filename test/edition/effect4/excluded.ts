@@ -1,7 +1,9 @@
-/** The tests that this edition leaves out: whole files, or those of a file whose names match `test`. */
+/** What this edition leaves out: whole files, which are not translated, or the tests of a file whose names match `test`. */
 export const EXCLUDED = [
   { file: "test/compatibility/**", reason: "The release was on Effect 3." },
   { file: "test/crd/effect-schema/**", reason: "`@effect/schema` exists only for Effect 3." },
+  { file: "test/cli/generate/effect4/**", reason: "They test the translation itself." },
+  { file: "docs/examples/durable-object/**", reason: "It uses Effect 3's platform errors, and no test here runs it." },
   { file: "test/layering.test.ts", reason: "It checks the source as it is written." },
   {
     file: "test/kinds/Kinds.cluster.test.ts",

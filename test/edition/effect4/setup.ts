@@ -1,4 +1,5 @@
 import { beforeEach } from "vitest"
+import "./aliases.js"
 import "./compat/TestClock.js"
 import { EXCLUDED } from "./excluded.js"
 

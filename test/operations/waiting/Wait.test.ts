@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import { Effect, Fiber, Option, Schema, Stream } from "effect"
+import { Cause, Effect, Fiber, Option, Schema, Stream } from "effect"
 import { Client, CustomResource, Kinds, Resource, Wait, WatchStream } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, always, ConfigMap, create, edit, onCluster, patch, remove } from "../../support/watching.js"
@@ -105,7 +105,7 @@ it.effect(
     const waiting = yield* start(Effect.flip(Effect.timeout(hasValue("1"), "1 minute")))
     expect(yield* cluster.openRequests()).toBe(1)
     yield* advance("1 minute")
-    expect((yield* Fiber.join(waiting))._tag).toBe("TimeoutException")
+    expect(yield* Fiber.join(waiting)).toSatisfy(Cause.isTimeoutException)
     expect(yield* cluster.openRequests()).toBe(0)
   }),
 )

@@ -1,5 +1,5 @@
 import { expect } from "@effect/vitest"
-import { Effect } from "effect"
+import { Effect, Either } from "effect"
 import { Kinds, Version } from "effect-kube"
 import { ConfigMap, eventually, merge, named, names, refusal, versionOf } from "./stage.js"
 
@@ -97,7 +97,7 @@ export const compaction = {
     yield* createAll(client, "de")
     yield* compact
     const later = Effect.either(raw(page({ limit: "1", continue: first.metadata.continue })))
-    const { left } = yield* eventually(later, (answer) => answer._tag === "Left")
+    const { left } = yield* eventually(later, Either.isLeft)
     expect(left).toMatchObject({ _tag: "Expired", code: 410, reason: "Expired" })
     expect(yield* refusal(raw(page({ limit: "1", resourceVersion: versionOf(a) })))).toBe("Expired 410")
     expect(yield* (yield* watchFrom(ConfigMap, a)).take(2)).toMatchObject([

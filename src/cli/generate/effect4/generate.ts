@@ -1,77 +1,103 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
-import { basename, dirname, join } from "node:path"
-import { fileURLToPath } from "node:url"
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { basename, dirname, join, relative } from "node:path"
 import ts from "typescript"
-import type { Compat } from "./imports.js"
-import { manifest, OWN_PACKAGES, tsconfig } from "./manifest.js"
+import { EXCLUDED } from "../../../../test/edition/effect4/excluded.js"
+import type { Compat, Target } from "./imports.js"
+import { HOME, linkPackages, manifest, ROOT, tsconfig } from "./packages.js"
+import { exportsOf } from "./symbols.js"
 import { translate } from "./translate.js"
 
-export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url))
-export const HOME = join(ROOT, ".cache/effect4")
-
-const COPIED = ["CHANGELOG.md", "LICENSE", "README.md", "tsconfig.build.json", "tsup.config.ts", "vitest.config.ts"]
-/** The release was on Effect 3, and so is `@effect/schema`. */
-const LEFT_OUT = /(?:^|\/)(?:node_modules|effect3|effect-schema|compatibility|reference|generate\/effect4)\//
-const isNative = (file: string): boolean => file.includes("/edition/effect4/")
+const COPIED = ["CHANGELOG.md", "LICENSE", "README.md", "tsconfig.build.json", "tsup.config.ts"]
+/** Each holds a folder `effect3`, and a folder `effect4` that takes its place. */
+const EDITIONS = ["src/edition", "src/crd/edition", "test/edition", "test/runtimes/programs", "bench/edition"]
+const LEFT_OUT = new Set([
+  ...EDITIONS.map((folder) => `${folder}/effect3`),
+  "src/cli/generate/effect4",
+  "src/crd/effect-schema",
+  "docs/reference",
+  ...ts.sys
+    .readDirectory(
+      ROOT,
+      undefined,
+      undefined,
+      EXCLUDED.flatMap(({ file, test }) => (test ? [] : file.replace(/\*\*$/, "**/*"))),
+    )
+    .map((path) => relative(ROOT, path)),
+])
 
 const filesIn = (folder: string): Array<string> =>
   readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`
-    if (!entry.isDirectory()) return [path]
-    return LEFT_OUT.test(`${path}/`) ? [] : filesIn(path)
+    if (LEFT_OUT.has(path) || entry.name === "node_modules") return []
+    return entry.isDirectory() ? filesIn(path) : [path]
   })
+
+const isIn = (edition: string, file: string): boolean => EDITIONS.some((it) => file.startsWith(`${it}/${edition}/`))
+
+/** If `path` leads from `file` to a file of the main edition, the path to its twin. */
+const twinOf = (file: string, path: string): string | undefined =>
+  /^\..*\.[jt]s$/.test(path) && isIn("effect3", join(dirname(file), path))
+    ? path.replace("/effect3/", "/effect4/")
+    : undefined
 
 const compatsIn = (folder: string): Array<Compat> =>
-  filesIn(`${folder}/edition/effect4/compat`).map((file) => {
-    const path = join(ROOT, file)
-    const names = Array.from(
-      readFileSync(path, "utf8").matchAll(/^export (?:const|class) (\w+)/gm),
-      ([, name = ""]) => name,
-    )
-    return { module: basename(file, ".ts"), path, names: new Set(names) }
-  })
+  filesIn(`${folder}/edition/effect4/compat`)
+    .map((file) => join(ROOT, file))
+    .map((path) => ({ module: basename(path, ".ts"), path, names: exportsOf(path) }))
 
-/** Effect 4's packages, and the repository's for the rest. */
-const linkPackages = (out: string): void => {
-  for (const name of Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })) {
-    const link = join(out, "node_modules", name)
-    mkdirSync(dirname(link), { recursive: true })
-    symlinkSync(join(OWN_PACKAGES.includes(name) ? HOME : ROOT, "node_modules", name), link)
-  }
-  const programs = [ROOT, HOME].flatMap((home) => {
-    const folder = join(home, "node_modules/.bin")
-    return readdirSync(folder).map((name): [string, string] => [name, join(folder, name)])
-  })
-  mkdirSync(join(out, "node_modules/.bin"))
-  for (const [name, path] of new Map(programs)) symlinkSync(path, join(out, "node_modules/.bin", name))
+const exported = new Map<string, ReadonlySet<string>>()
+
+const has: Target["has"] = (specifier, name) => {
+  if (!specifier.startsWith("effect/")) return true
+  const path = join(HOME, "node_modules/effect/dist", `${relative("effect", specifier)}.d.ts`)
+  if (!exported.has(path)) exported.set(path, exportsOf(path))
+  return exported.get(path)?.has(name) ?? false
 }
 
-/** Writes these folders of the repository to `out` as a project on Effect 4. */
-export const generate = (out: string, folders: ReadonlyArray<string>): void => {
-  const files = [...COPIED, ...folders.flatMap(filesIn)]
-  const code = files.filter((file) => /^vitest|\/.*\.[jt]s$/.test(file) && !isNative(file))
+/** These files, by their paths from the root, as a program on Effect 3. */
+export const programOf = (files: ReadonlyArray<string>, readFile = ts.sys.readFile): ts.Program => {
   const { config } = ts.readConfigFile(join(ROOT, "tsconfig.json"), ts.sys.readFile)
-  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, ROOT)
-  const program = ts.createProgram(
-    code.map((file) => join(ROOT, file)),
-    { ...options, allowJs: true },
-  )
-  const checker = program.getTypeChecker()
-  const forSource = compatsIn("src")
-  const forOthers = [...compatsIn("test"), ...forSource]
+  const options = { ...ts.parseJsonConfigFileContent(config, ts.sys, ROOT).options, allowJs: true }
+  const host = Object.assign(ts.createCompilerHost(options), { readFile })
+  return ts.createProgram({ rootNames: files.map((file) => join(ROOT, file)), options, host })
+}
 
+/** Gives each file's text on Effect 4, and a message for each use that cannot be translated. */
+export const translateAll = (
+  files: ReadonlyArray<string>,
+  program = programOf(files),
+): { readonly texts: ReadonlyMap<string, string>; readonly refusals: ReadonlyArray<string> } => {
+  const forSource: Target = { has, compats: compatsIn("src") }
+  const compats = [...compatsIn("test"), ...forSource.compats]
+  const forOthers: Target = { has, compats, aliases: join(ROOT, "test/edition/effect4/aliases.ts") }
+  // These programs are run outside the project, and use Effect 4 as it is.
+  const targetOf = (file: string): Target =>
+    file.startsWith("test/runtimes/programs/") ? { has, compats: [] } : file.startsWith("src/") ? forSource : forOthers
+
+  const [texts, refusals] = [new Map<string, string>(), new Set<string>()]
+  for (const file of files) {
+    const source = program.getSourceFile(join(ROOT, file))
+    if (source === undefined) throw new Error(`Cannot read ${file}`)
+    const draft = translate(source, program.getTypeChecker(), targetOf(file), (path) => twinOf(file, path))
+    texts.set(file, draft.print())
+    for (const { line, message } of draft.refusals) refusals.add(`${file}:${line}: ${message}`)
+  }
+  return { texts, refusals: [...refusals] }
+}
+
+/** Writes these folders of the repository to `out` as a project on Effect 4, unless there are refusals to give. */
+export const generate = (out: string, folders: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const files = [...(folders.includes("test") ? ["vitest.config.ts"] : []), ...folders.flatMap(filesIn)]
+  const { texts, refusals } = translateAll(files.filter((file) => /\.[jt]s$/.test(file) && !isIn("effect4", file)))
   rmSync(out, { recursive: true, force: true })
+  if (refusals.length > 0) return refusals
   const write = (file: string, content: string | Uint8Array): void => {
     mkdirSync(dirname(join(out, file)), { recursive: true })
     writeFileSync(join(out, file), content)
   }
-  for (const file of files) {
-    const source = code.includes(file) ? program.getSourceFile(join(ROOT, file)) : undefined
-    // These programs are run outside the project, and use Effect 4 as it is.
-    const compats = file.startsWith("test/runtimes/programs/") ? [] : file.startsWith("src/") ? forSource : forOthers
-    write(file, source ? translate(source, checker, compats) : readFileSync(join(ROOT, file)))
-  }
+  for (const file of [...COPIED, ...files]) write(file, texts.get(file) ?? readFileSync(join(ROOT, file)))
   write("package.json", `${JSON.stringify(manifest, null, 2)}\n`)
   write("tsconfig.json", `${JSON.stringify(tsconfig, null, 2)}\n`)
   linkPackages(out)
+  return []
 }

@@ -1,6 +1,8 @@
+// Translates what a file imports from Effect, and each use of it.
 import { dirname, relative } from "node:path"
 import ts from "typescript"
-import { EXPORTS, MODULE_NAMES, MODULES } from "./renames.js"
+import type { Draft } from "./draft.js"
+import { ADVICE, EXPORTS, MODULES, OWN_CODE } from "./renames.js"
 
 /** A file of stand-ins for one Effect 3 module. */
 export interface Compat {
@@ -9,95 +11,171 @@ export interface Compat {
   readonly names: ReadonlySet<string>
 }
 
-const FROM_EFFECT = /^(?:effect|@effect\/platform|@effect\/vitest)(?:\/(\w+))?$/
+/** What a translated file can use. */
+export interface Target {
+  /** The first that has a name gives it. */
+  readonly compats: ReadonlyArray<Compat>
+  /** For tests, which may have values with no types: the file that gives Effect 4's values their Effect 3 members. */
+  readonly aliases?: string
+  readonly has: (specifier: string, name: string) => boolean
+}
 
-/** One file's imports from Effect: what they were, and what they must be. */
+/** `[]` is a barrel, `["Effect"]` a module, and `["Effect", "map"]` one of its exports. */
+type Path = ReadonlyArray<string>
+
+const pathOfSpecifier = (node: ts.Node | undefined): Path | undefined => {
+  const specifier = node !== undefined && ts.isStringLiteralLike(node) ? node.text : ""
+  if (specifier === "@effect/vitest") return ["vitest"]
+  return /^(?:effect|@effect\/platform)((?:\/\w+)?)$/.exec(specifier)?.[1]?.split("/").slice(1)
+}
+
+/** A barrel also exports a few functions, such as `pipe`. */
+const inside = (path: Path, name: string): Path =>
+  path.length === 0 && /^[a-z]/.test(name) ? ["Function", name] : [...path, name]
+
+const specifierOf = (module: string): string => MODULES[module] ?? `effect/${module}`
+
 export class Imports {
-  /** The statements to remove. */
-  readonly statements: Array<ts.ImportDeclaration> = []
-  /** The Effect 3 module behind each local name. */
-  readonly modules = new Map<string, { readonly module: string; readonly typeOnly: boolean }>()
-  readonly #named: Array<string> = []
-  readonly #needed = new Map<string, { readonly from: string; readonly typeOnly: boolean }>()
-  readonly #folder: string
-  readonly #compats: ReadonlyArray<Compat>
+  readonly #lines = new Set<string>()
+  /** The namespace imports to write, each with whether only types use it. */
+  readonly #namespaces = new Map<string, boolean>()
+  readonly #bound = new Map<ts.Symbol | undefined, { readonly path: Path; readonly typeOnly: boolean }>()
+  /** The names that mean something else somewhere in the file, and so cannot be a module's. */
+  readonly #taken = new Set<string>()
 
-  /** The first of `compats` that has a name gives it. */
-  constructor(source: ts.SourceFile, compats: ReadonlyArray<Compat>) {
-    this.#folder = dirname(source.fileName)
-    this.#compats = compats
-    for (const statement of source.statements.filter(ts.isImportDeclaration)) {
-      const specifier = statement.moduleSpecifier.getText().slice(1, -1)
-      const match = FROM_EFFECT.exec(specifier)
-      const bindings = statement.importClause?.namedBindings
-      if (match === null || bindings === undefined) continue
-      this.statements.push(statement)
-      const module = specifier === "@effect/vitest" ? "vitest" : match[1]
-      if (ts.isNamespaceImport(bindings)) {
-        this.modules.set(bindings.name.text, {
-          module: module ?? "",
-          typeOnly: ts.isTypeOnlyImportDeclaration(bindings),
-        })
-        continue
-      }
-      for (const element of bindings.elements) {
-        const [name, local] = [(element.propertyName ?? element.name).text, element.name.text]
-        const typeOnly = ts.isTypeOnlyImportDeclaration(element)
-        if (module === undefined && /^[A-Z]/.test(name)) this.modules.set(local, { module: name, typeOnly })
-        else {
-          const compat = this.#compatFor(module ?? "Function", name)
-          const from = compat
-            ? this.#pathOf(compat)
-            : module === "vitest"
-              ? specifier
-              : specifierOf(module ?? "Function")
-          this.#named.push(
-            `import ${typeOnly ? "type " : ""}{ ${name === local ? name : `${name} as ${local}`} } from "${from}"`,
-          )
-        }
-      }
+  constructor(
+    readonly draft: Draft,
+    readonly target: Target,
+  ) {
+    for (const statement of draft.source.statements) this.#declare(statement)
+    const note = (node: ts.Node): void => {
+      if (ts.isIdentifier(node) && /^[A-Z]/.test(node.text) && this.#pathOf(node)?.join() !== node.text)
+        this.#taken.add(node.text)
+      // What follows a dot is not in scope.
+      if (ts.isPropertyAccessExpression(node)) note(node.expression)
+      else if (ts.isQualifiedName(node)) note(node.left)
+      else ts.forEachChild(node, note)
     }
+    note(draft.source)
   }
 
-  /** The text that stands for `local.member`, or for `local` alone, whose import it also notes. */
-  resolve(local: string, member?: string): string {
-    const { module = local, typeOnly = false } = this.modules.get(local) ?? {}
-    const compat = this.#compatFor(module, member)
-    if (compat !== undefined) {
-      const alias = `${module}Compat${this.#compats.filter((other) => other.module === module).indexOf(compat) || ""}`
-      this.#need(alias, this.#pathOf(compat), typeOnly)
-      return member === undefined ? alias : `${alias}.${member}`
-    }
-    const renamed = EXPORTS[`${module}.${member}`]
-    if (renamed !== undefined && !renamed.includes(".")) return renamed
-    const [target = "", name] = renamed?.split(".") ?? [MODULE_NAMES[module] ?? module, member]
-    const alias = target === module ? local : target
-    this.#need(alias, specifierOf(target), typeOnly)
-    return name === undefined ? alias : `${alias}.${name}`
+  /** Translates a use of a module, and says whether that has dealt with the node and all inside it. */
+  translate(node: ts.Node): boolean {
+    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node))
+      if (pathOfSpecifier(node.moduleSpecifier) !== undefined) return true
+    if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword)
+      if (pathOfSpecifier(node.arguments[0])) this.draft.refuse(node, "Write a static import of Effect's module.")
+    if (ts.isImportTypeNode(node) && pathOfSpecifier(node.argument.getFirstToken()))
+      this.draft.refuse(node, "Write `import type` at the top of the file.")
+    const path = this.#pathOf(node)
+    if (path === undefined || (path.length > 2 && EXPORTS[path.join(".")] === undefined)) return false
+    // An export that was imported by name keeps that name here.
+    if (ts.isIdentifier(node) && path.length === 2) return true
+    const root = this.#bound.get(this.#symbolOf(node.getFirstToken() ?? node))
+    if (root?.path.length === 2) return false
+    const text = this.use(node, path, root?.typeOnly)
+    this.draft.replace(node, ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ${text}` : text)
+    return true
+  }
+
+  /** The text that stands for an export of Effect 3, whose import it also notes. */
+  use(node: ts.Node, path: Path, typeOnly = false): string {
+    const { from, module, name } = this.#find(node, path)
+    if (from === undefined) return name
+    let alias = module
+    while (this.#taken.has(alias)) alias += "_"
+    const line = `* as ${alias} from "${from}"`
+    this.#namespaces.set(line, typeOnly && this.#namespaces.get(line) !== false)
+    return name === "" ? alias : `${alias}.${name}`
+  }
+
+  /** Imports a file for what it does as it loads. */
+  load(path: string): void {
+    this.#lines.add(`import "${this.#relative(path)}"`)
   }
 
   /** On one line, so that the file keeps its line numbers. */
   print(): string {
-    const namespaces = Array.from(
-      this.#needed,
-      ([alias, { from, typeOnly }]) => `import ${typeOnly ? "type " : ""}* as ${alias} from "${from}"`,
-    )
-    return [...namespaces, ...this.#named].map((line) => `${line};`).join(" ")
+    const namespaces = Array.from(this.#namespaces, ([line, typeOnly]) => `import ${typeOnly ? "type " : ""}${line}`)
+    return [...namespaces, ...this.#lines].map((line) => `${line};`).join(" ")
   }
 
-  #need(alias: string, from: string, typeOnly: boolean): void {
-    this.#needed.set(alias, { from, typeOnly: typeOnly && this.#needed.get(alias)?.typeOnly !== false })
+  #declare(statement: ts.Statement): void {
+    if (!ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement)) return
+    const base = pathOfSpecifier(statement.moduleSpecifier)
+    if (base === undefined) return
+    this.draft.replace(statement, "")
+    const isImport = ts.isImportDeclaration(statement)
+    const clause = isImport ? statement.importClause?.namedBindings : statement.exportClause
+    if (clause === undefined || ts.isNamespaceExport(clause)) {
+      this.draft.refuse(statement, 'Name each export, as in `{ map } from "effect/Effect"`.')
+      return
+    }
+    for (const element of ts.isNamespaceImport(clause) ? [clause] : clause.elements) {
+      const path = ts.isNamespaceImport(element) ? base : inside(base, (element.propertyName ?? element.name).text)
+      const typeOnly = ts.isTypeOnlyImportOrExportDeclaration(element)
+      if (isImport) this.#bound.set(this.#symbolOf(element.name), { path, typeOnly })
+      if (isImport && path.length < 2) continue
+      const { from, name } = this.#find(element, path)
+      if (from === undefined && name !== "")
+        this.draft.refuse(element, `Import the module, and write \`${path.join(".")}\` where it is used.`)
+      const binding = name === element.name.text ? name : `${name} as ${element.name.text}`
+      this.#lines.add(`${isImport ? "import" : "export"} ${typeOnly ? "type " : ""}{ ${binding} } from "${from}"`)
+    }
   }
 
-  #compatFor(module: string, name: string | undefined): Compat | undefined {
-    return this.#compats.find((compat) => compat.module === module && (name === undefined || compat.names.has(name)))
+  #symbolOf(name: ts.Node): ts.Symbol | undefined {
+    const { checker } = this.draft
+    if (ts.isExportSpecifier(name.parent)) return checker.getExportSpecifierLocalTargetSymbol(name.parent)
+    if (ts.isShorthandPropertyAssignment(name.parent)) return checker.getShorthandAssignmentValueSymbol(name.parent)
+    return checker.getSymbolAtLocation(name)
   }
 
-  #pathOf({ path }: Compat): string {
-    return relative(this.#folder, path)
+  #pathOf(node: ts.Node): Path | undefined {
+    if (ts.isIdentifier(node)) {
+      // Asking for a symbol is slow, and only an imported name can have one of these.
+      for (const [symbol, { path }] of this.#bound)
+        if (symbol?.name === node.text && symbol === this.#symbolOf(node)) return path
+      return undefined
+    }
+    if (!ts.isQualifiedName(node) && !ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node))
+      return undefined
+    const path = this.#pathOf(ts.isQualifiedName(node) ? node.left : node.expression)
+    if (path === undefined) return undefined
+    if (!ts.isElementAccessExpression(node))
+      return inside(path, (ts.isQualifiedName(node) ? node.right : node.name).text)
+    return ts.isStringLiteralLike(node.argumentExpression) ? inside(path, node.argumentExpression.text) : undefined
+  }
+
+  /** Where Effect 4 has an export. With no `from`, the name is a literal, or is empty if the use was refused. */
+  #find(node: ts.Node, path: Path): { readonly from?: string; readonly module: string; readonly name: string } {
+    const [module = "Effect", ...rest] = path
+    const [full, name] = [path.join("."), rest.join(".")]
+    const refuse = (message: string) => {
+      this.draft.refuse(node, message)
+      return { module, name: "" }
+    }
+    const compats = this.target.compats.filter((compat) => compat.module === module)
+    const index = compats.findIndex(({ names }) => names.has(name || "__export"))
+    const compat = compats[index]
+    if (compat !== undefined)
+      return { from: this.#relative(compat.path), module: `${module}Compat${index || ""}`, name }
+    if (name === "")
+      return refuse(`A module cannot be used as a value. Write \`${module}.name\` at each use, or import that name.`)
+    const renamed = EXPORTS[full] ?? `${module === "Either" ? "Result" : module}.${name}`
+    const [to = "", toName] = renamed.split(".")
+    if (toName === undefined) return { module, name: renamed }
+    const advice = ADVICE[full] ?? ADVICE[module]
+    if (!this.target.has(specifierOf(to), toName)) return refuse(`Effect 4 has no \`${full}\`. ${advice ?? OWN_CODE}`)
+    // A test runs on both editions, and so shows such a difference itself.
+    if (ADVICE[full] !== undefined && this.target.aliases === undefined)
+      return refuse(`\`${full}\` behaves otherwise in Effect 4. ${advice}`)
+    return { from: specifierOf(to), module: to, name: toName }
+  }
+
+  #relative(path: string): string {
+    return relative(dirname(this.draft.source.fileName), path)
       .replace(/^(?!\.)/, "./")
       .replace(/\.ts$/, ".js")
   }
 }
-
-export const specifierOf = (module: string): string => MODULES[module] ?? `effect/${module}`

@@ -1,41 +1,39 @@
-// Usage: main.ts pack | generate | run COMMAND...
+// Usage: main.ts pack | generate | check | run COMMAND...
 import { spawnSync } from "node:child_process"
-import { copyFileSync, cpSync, existsSync, readFileSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { existsSync } from "node:fs"
+import { join } from "node:path"
 import process from "node:process"
-import { generate, HOME, ROOT } from "./generate.js"
+import { generate } from "./generate.js"
+import { HOME, install, ROOT } from "./packages.js"
+import { OWN_CODE } from "./renames.js"
 
-const run = (cwd: string, command: string, ...args: ReadonlyArray<string>): void => {
+const stop = (message: string): never => {
+  console.error(message)
+  process.exit(1)
+}
+
+const run = (cwd: string, [command = "", ...args]: ReadonlyArray<string>, advice = ""): void => {
   const { status, error } = spawnSync(command, args, { cwd, stdio: "inherit" })
-  if (error !== undefined) console.error(`Cannot run ${command}: ${error.message}`)
-  if (status !== 0) process.exit(status ?? 1)
+  if (status !== 0) stop(error ? `Cannot run ${command}: ${error.message}` : advice)
 }
 
-const install = (): void => {
-  const [lock, installed] = [
-    join(ROOT, ".ci/effect4/package-lock.json"),
-    join(HOME, "node_modules/.installed-lock.json"),
-  ]
-  if (existsSync(installed) && readFileSync(installed).equals(readFileSync(lock))) return
-  cpSync(dirname(lock), HOME, { recursive: true })
-  run(HOME, "npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error")
-  copyFileSync(lock, installed)
+const write = (out: string, folders: ReadonlyArray<string>): void => {
+  install()
+  const refusals = generate(out, folders)
+  if (refusals.length > 0) stop(`These uses cannot be translated for Effect 4:\n${refusals.join("\n")}`)
 }
 
-const [action, command, ...args] = process.argv.slice(2)
+const [action, ...command] = process.argv.slice(2)
 const project = join(HOME, "project")
 
 if (action === "pack") {
   const folder = join(HOME, "package")
-  install()
-  generate(folder, ["src"])
-  run(folder, "npm", "run", "--silent", "build")
-  run(folder, "npm", "pack", "--loglevel=error", "--pack-destination", ROOT)
-} else if (action === "generate") {
-  install()
-  generate(project, ["src", "test", "bench", "docs"])
-} else if (action === "run" && command !== undefined && existsSync(project)) run(project, command, ...args)
-else {
-  console.error("Usage: npm run effect4 -- generate, and then: npm run effect4 -- run COMMAND...")
-  process.exit(2)
-}
+  write(folder, ["src"])
+  run(folder, ["npm", "run", "--silent", "build"])
+  run(folder, ["npm", "pack", "--loglevel=error", "--pack-destination", ROOT])
+} else if (action === "generate" || action === "check") {
+  write(project, ["src", "test", "bench", "docs"])
+  const advice = `These errors are Effect 4's, at the source's own lines. Call a module's function in place of a value's method. ${OWN_CODE}`
+  if (action === "check") run(project, ["npm", "run", "--silent", "typecheck"], advice)
+} else if (action === "run" && command.length > 0 && existsSync(project)) run(project, command)
+else stop("Usage: npm run effect4 -- generate, and then: npm run effect4 -- run COMMAND...")

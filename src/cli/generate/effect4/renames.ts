@@ -22,21 +22,23 @@ export const MODULES: Readonly<Record<string, string>> = {
   FastCheck: "fast-check",
   KeyValueStore: "effect/persistence/KeyValueStore",
   TestClock: "effect/testing/TestClock",
+  vitest: "@effect/vitest",
 }
-
-export const MODULE_NAMES: Readonly<Record<string, string>> = { Either: "Result" }
 
 /** A value with no dot is put in as it is. */
 export const EXPORTS: Readonly<Record<string, string>> = {
   "Cause.failureOption": "Cause.findErrorOption",
   "Cause.isDie": "Cause.hasDies",
   "Cause.isInterrupted": "Cause.hasInterrupts",
+  "Cause.isTimeoutException": "Cause.isTimeoutError",
   "Cause.sequential": "Cause.combine",
   "Context.GenericTag": "Context.Service",
   "Context.Tag": "Context.Service",
   "Context.TagClass": "Context.ServiceClass",
   "Duration.DurationInput": "Duration.Input",
   "Duration.decode": "Duration.fromInputUnsafe",
+  "Effect.Effect.Error": "Effect.Error",
+  "Effect.Effect.Success": "Effect.Success",
   "Effect.Semaphore": "Semaphore.Semaphore",
   "Effect.catchAll": "Effect.catch",
   "Effect.catchAllCause": "Effect.catchCause",
@@ -51,10 +53,13 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Effect.unsafeMakeSemaphore": "Semaphore.makeUnsafe",
   "Effect.validateAll": "Effect.validate",
   "Effect.withFiberRuntime": "Effect.withFiber",
+  "Effect.zipLeft": "Effect.tap",
   "Effect.zipRight": "Effect.andThen",
   "Either.Either": "Result.Result",
   "Either.fromNullable": "Result.fromNullishOr",
+  "Either.getLeft": "Result.getFailure",
   "Either.getRight": "Result.getSuccess",
+  "Either.isEither": "Result.isResult",
   "Either.isLeft": "Result.isFailure",
   "Either.isRight": "Result.isSuccess",
   "Either.left": "Result.fail",
@@ -84,9 +89,7 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Random.nextRange": "Random.nextBetween",
   "Runtime.runFork": "Effect.runForkWith",
   "Runtime.runSync": "Effect.runSyncWith",
-  "Scope.CloseableScope": "Scope.Closeable",
   "Scope.extend": "Scope.provide",
-  "Stream.Stream.Success": "Stream.Success",
   "Stream.catchAll": "Stream.catch",
   "Stream.execute": "Stream.fromEffectDrain",
   "Stream.provideLayer": "Stream.provide",
@@ -94,23 +97,55 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Stream.unwrapScoped": "Stream.unwrap",
 }
 
-/** Members of Effect's values, whose names nothing else has. */
+/** Members of Effect's values and options, by the module that declares them. */
 export const MEMBERS: Readonly<Record<string, string>> = {
-  getFiberRef: "getRef",
-  onLeft: "onFailure",
-  onRight: "onSuccess",
-  unsafeCurrentTimeMillis: "currentTimeMillisUnsafe",
-  unsafeCurrentTimeNanos: "monotonicTimeNanosUnsafe",
-  unsafeInterruptAsFork: "interruptUnsafe",
-  unsafePoll: "pollUnsafe",
+  // This is the reading that never goes back. Its origin differs, so only the time between two readings means the same.
+  "Clock.unsafeCurrentTimeNanos": "monotonicTimeNanosUnsafe",
+  "Clock.unsafeCurrentTimeMillis": "currentTimeMillisUnsafe",
+  "Either.left": "failure",
+  "Either.onLeft": "onFailure",
+  "Either.onRight": "onSuccess",
+  "Either.right": "success",
+  "Fiber.getFiberRef": "getRef",
+  "Fiber.unsafeInterruptAsFork": "interruptUnsafe",
+  "Fiber.unsafePoll": "pollUnsafe",
 }
 
-/** The members of an `Either`. */
-export const SIDES: Readonly<Record<string, string>> = { left: "failure", right: "success" }
+/** Values of `_tag`. */
+export const TAGS: ReadonlyMap<string, string> = new Map([
+  ["Left", "Failure"],
+  ["Right", "Success"],
+  ["NoSuchElementException", "NoSuchElementError"],
+  ["TimeoutException", "TimeoutError"],
+  ["UnknownException", "UnknownError"],
+])
 
-/** Values of `_tag` that tests compare with. */
-export const TAGS: Readonly<Record<string, string>> = {
-  Left: "Failure",
-  Right: "Success",
-  TimeoutException: "TimeoutError",
+/** The types that are Effects only in Effect 3, each with the function that does what running one does. */
+export const AS_EFFECT: Readonly<Record<string, string>> = {
+  "Deferred.Deferred": "Deferred.await",
+  "Either.Left": "Effect.fromResult",
+  "Either.Right": "Effect.fromResult",
+  "Fiber.Fiber": "Fiber.join",
+  "Fiber.RuntimeFiber": "Fiber.join",
+  "Option.None": "Effect.fromOption",
+  "Option.Some": "Effect.fromOption",
+  "Queue.Queue": "Queue.take",
+  "Ref.Ref": "Ref.get",
+}
+
+export const OWN_CODE =
+  "Use an export that both editions have, or add a line to src/cli/generate/effect4/renames.ts or a stand-in to edition/effect4/compat."
+
+/** What to write in place of an export that is gone or behaves otherwise, or of those that are gone from a module. */
+export const ADVICE: Readonly<Record<string, string>> = {
+  Chunk: "Write an array. For a Stream's batches, use src/edition/effect3/streams.ts.",
+  "Effect.Service": "Write a class that extends `Context.Tag`, with a `layer`.",
+  "Effect.Tag": "Write a class that extends `Context.Tag`.",
+  "Effect.orElse": "Write `Effect.catchAll`.",
+  "Effect.timeoutFail": "Use src/internal/race.ts.",
+  Mailbox: "Write an array and `Effect.makeLatch`.",
+  Metric: "Use src/edition/effect3/metrics.ts.",
+  "Queue.takeAll": "It waits for an item there. Write an array and `Effect.makeLatch`.",
+  Schema: "Write the Schema once for each edition, in src/crd/edition.",
+  "Schema.Date": "It decodes no string there. Write the Schema once for each edition, in src/crd/edition.",
 }

@@ -1,21 +1,8 @@
-// In Effect 3 an Either or an Option is also an Effect. In Effect 4 it is not, so each such use has to be found.
+// In Effect 3 an Either, an Option, a Fiber and the like are also Effects. In Effect 4 they are not.
 import ts from "typescript"
-
-const partsOf = (type: ts.Type): ReadonlyArray<ts.Type> => (type.isUnion() ? type.types : [type])
-
-const nameOf = (type: ts.Type): string => type.getSymbol()?.name ?? ""
-
-/** Only the first declaration counts, since `Effect.d.ts` adds to those of `Either` and `Option`. */
-const isFrom = (type: ts.Type, module: string): boolean =>
-  type.getSymbol()?.declarations?.[0]?.getSourceFile().fileName.endsWith(`/effect/dist/dts/${module}.d.ts`) ?? false
-
-export const isEither = (type: ts.Type): boolean =>
-  partsOf(type.getNonNullableType()).every((part) => isFrom(part, "Either") && /^(?:Left|Right)$/.test(nameOf(part)))
-
-export const isUntyped = (type: ts.Type): boolean => (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) !== 0
-
-const isOption = (type: ts.Type): boolean =>
-  partsOf(type).every((part) => isFrom(part, "Option") && /^(?:None|Some)$/.test(nameOf(part)))
+import type { Imports } from "./imports.js"
+import { AS_EFFECT } from "./renames.js"
+import { calleeOf, effectName, isUntyped, partsOf } from "./symbols.js"
 
 /** The expressions whose value an expression may have. */
 const branchesOf = (node: ts.Expression): ReadonlyArray<ts.Expression> => {
@@ -23,40 +10,81 @@ const branchesOf = (node: ts.Expression): ReadonlyArray<ts.Expression> => {
   return ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse].flatMap(branchesOf) : [node]
 }
 
-const isInEitherGen = (node: ts.Node): boolean => {
-  const call = ts.findAncestor(node, ts.isFunctionLike)?.parent
-  return call !== undefined && ts.isCallExpression(call) && /^(?:Either|Option)\.gen$/.test(call.expression.getText())
-}
+/** Asking for a type is slow, and these can be neither one of Effect's values nor something that holds its members. */
+export const isPlain = (node: ts.Expression): boolean =>
+  ts.isLiteralExpression(node) ||
+  ts.isFunctionLike(node) ||
+  ts.isArrayLiteralExpression(node) ||
+  ts.isTemplateExpression(node) ||
+  ts.isSpreadElement(node) ||
+  (ts.isObjectLiteralExpression(node) && !node.properties.some(ts.isSpreadAssignment))
 
-const calleeOf = (node: ts.Node): string => (ts.isCallExpression(node) ? node.expression.getText() : "")
+/** The call that is given the function around `node`. */
+const callAround = (node: ts.Node): ts.Node | undefined => ts.findAncestor(node.parent, ts.isFunctionLike)?.parent
 
-const wantsEffect = (checker: ts.TypeChecker, node: ts.Expression): boolean => {
+const isReturned = (node: ts.Node): boolean =>
+  ts.isReturnStatement(node.parent) || (ts.isArrowFunction(node.parent) && node.parent.body === node)
+
+/** The type that is asked of an expression that is returned, passed or assigned. */
+export const wantedOf = (checker: ts.TypeChecker, node: ts.Expression): ts.Type | undefined => {
   const { parent } = node
-  if (ts.isSpreadElement(node)) return false
-  if (ts.isYieldExpression(parent)) return !isInEitherGen(parent)
-  if (ts.isArrayLiteralExpression(parent) && calleeOf(parent.parent) === "Effect.all") return true
-  if (ts.isPropertyAccessExpression(parent) && parent.name.text === "pipe" && ts.isCallExpression(parent.parent))
-    return parent.expression === node && (parent.parent.arguments[0]?.getText().startsWith("Effect.") ?? false)
   const isPassedOn =
-    ts.isReturnStatement(parent) ||
-    (ts.isArrowFunction(parent) && parent.body === node) ||
-    (ts.isCallExpression(parent) && parent.expression !== node) ||
+    isReturned(node) ||
+    ts.isArrayLiteralExpression(parent) ||
+    ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression !== node) ||
     ((ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent)) && parent.initializer === node)
-  const wanted = isPassedOn ? checker.getContextualType(node) : undefined
-  return wanted !== undefined && partsOf(wanted).some((part) => isFrom(part, "Effect"))
+  return isPassedOn ? checker.getContextualType(node) : undefined
 }
 
-/** If `node` stands where an Effect is expected: its branches that are not one, each with the function that makes it one. */
-export const conversionsOf = (
-  checker: ts.TypeChecker,
-  node: ts.Expression,
-  isTest: boolean,
-): Array<[ts.Expression, string]> =>
-  (wantsEffect(checker, node) ? branchesOf(node) : []).flatMap((branch): Array<[ts.Expression, string]> => {
-    const type = checker.getTypeAtLocation(branch)
-    if (isEither(type)) return [[branch, "fromResult"]]
-    if (isOption(type)) return [[branch, "fromOption"]]
+/** Whether Effect 3 runs `node` as an Effect, although its signature does not ask for one. */
+const isRun = (checker: ts.TypeChecker, node: ts.Expression): boolean => {
+  const { parent } = node
+  const isCallOf = (call: ts.Node | undefined, names: RegExp): boolean =>
+    call !== undefined && ts.isCallExpression(call) && names.test(calleeOf(checker, call) ?? "")
+  const startsWithEffect = (step: ts.Node | undefined): boolean => /^Effect\./.test(calleeOf(checker, step) ?? "")
+  if (ts.isYieldExpression(parent)) return !isCallOf(callAround(node), /^(?:Either|Option)\.gen$/)
+  if (isReturned(node)) return isCallOf(callAround(node), /^Effect\.(?:andThen|tap)$/)
+  if (ts.isArrayLiteralExpression(parent)) return isCallOf(parent.parent, /^Effect\.all$/)
+  if (ts.isPropertyAssignment(parent)) {
+    const call = parent.parent.parent
+    const isFirst = ts.isCallExpression(call) && call.arguments[0] === parent.parent
+    return isFirst && parent.initializer === node && isCallOf(call, /^Effect\.all$/)
+  }
+  if (ts.isPropertyAccessExpression(parent) && parent.name.text === "pipe" && ts.isCallExpression(parent.parent))
+    return parent.expression === node && startsWithEffect(parent.parent.arguments[0])
+  if (!ts.isCallExpression(parent) || parent.expression === node) return false
+  if (isCallOf(parent, /^Function\.pipe$/)) return parent.arguments[0] === node && startsWithEffect(parent.arguments[1])
+  return isCallOf(parent, /^Effect\.(?:andThen|tap)$/)
+}
+
+/** Effect 3's `andThen` and `tap` also take a plain value, or a function that gives one. */
+export const checkNext = ({ draft }: Imports, next: ts.Expression): void => {
+  const type = draft.checker.getTypeAtLocation(next)
+  const given = type.getCallSignatures()[0]?.getReturnType() ?? type
+  const isRunnable = (part: ts.Type) => part.flags & ts.TypeFlags.Never || isUntyped(part) || part.getProperty("pipe")
+  if (!partsOf(given).every(isRunnable))
+    draft.refuse(next, "Effect 4 takes only an Effect here. Write `Effect.map`, or wrap the work in `Effect.sync`.")
+}
+
+/** If `node` stands where an Effect is expected, makes one of each of its branches that is not. */
+export const convert = (imports: Imports, node: ts.Expression, wanted: ts.Type | undefined): void => {
+  const { draft, target } = imports
+  const asked = partsOf(wanted).map((part) => effectName(part.getSymbol()))
+  const isAsked = asked.includes("Effect.Effect")
+  if (!isAsked && asked.includes("Stream.Stream"))
+    if (effectName(draft.checker.getTypeAtLocation(node).getSymbol()) === "Effect.Effect")
+      draft.refuse(node, "An Effect is not a Stream in Effect 4. Write `Stream.fromEffect`.")
+  if (!isAsked && !isRun(draft.checker, node)) return
+  for (const branch of branchesOf(node)) {
+    const type = draft.checker.getTypeAtLocation(branch)
+    const conversions = new Set(partsOf(type).map((part) => AS_EFFECT[effectName(part.getSymbol()) ?? ""]))
+    const [conversion] = conversions
+    if (conversions.size === 1 && conversion !== undefined)
+      draft.wrap(branch, imports.use(branch, conversion.split(".")))
     // A test may have no types to go by, so its values are looked at as it runs.
-    const mayNeedIt = isUntyped(type) || ["Deferred", "Fiber", "Queue"].some((module) => isFrom(type, module))
-    return isTest && mayNeedIt ? [[branch, "asEffect"]] : []
-  })
+    else if (target.aliases !== undefined && (isUntyped(type) || conversions.size > 1))
+      draft.wrap(branch, imports.use(branch, ["Effect", "asEffect"]))
+    else if (conversions.size > 1)
+      draft.refuse(branch, "Effect 4 cannot run each part of this union. Give the value the type `Effect.Effect`.")
+  }
+}

@@ -1,144 +1,71 @@
-import { basename } from "node:path"
 import ts from "typescript"
-import { type Compat, Imports, specifierOf } from "./imports.js"
-import { EXPORTS, MEMBERS, SIDES, TAGS } from "./renames.js"
-import { conversionsOf, isEither, isUntyped } from "./results.js"
-
-interface Edit {
-  readonly start: number
-  readonly end: number
-  readonly text: string
-}
-
-const applyEdits = (text: string, edits: ReadonlyArray<Edit>): string => {
-  let [result, position] = ["", 0]
-  // Of two edits at one place, an insertion comes first.
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    result += text.slice(position, edit.start) + edit.text
-    position = edit.end
-  }
-  return result + text.slice(position)
-}
+import { Draft } from "./draft.js"
+import { Imports, type Target } from "./imports.js"
+import { checkFit, translateMember } from "./members.js"
+import { EXPORTS } from "./renames.js"
+import { checkNext, convert, isPlain, wantedOf } from "./results.js"
+import { calleeOf, isUntyped } from "./symbols.js"
 
 /** For the TSDoc that users see in their editors. */
-const renameInComments = (text: string): string =>
-  text.replace(/^\s*\/\*\*[\s\S]*?\*\//gm, (comment) =>
-    comment.replace(/\b[A-Z]\w+\.\w+/g, (name) => EXPORTS[name] ?? name).replaceAll("`Either`", "`Result`"),
-  )
-
-/** The result of `Controller.once` has a `left` too. */
-const looksLikePass = (name: ts.Identifier): boolean =>
-  /\bController\.once\b|\bpasses\(/.test(name.getSourceFile().text)
-
-const dottedName = (node: ts.Node): ReadonlyArray<string> | undefined => {
-  if (ts.isIdentifier(node)) return [node.text]
-  const [left, right] = ts.isQualifiedName(node)
-    ? [node.left, node.right]
-    : ts.isPropertyAccessExpression(node)
-      ? [node.expression, node.name]
-      : []
-  const head = left && dottedName(left)
-  return head && right && [...head, right.text]
+const renameInDocs = (draft: Draft, node: ts.Node): void => {
+  for (const { pos, end } of ts.getJSDocCommentsAndTags(node).filter((doc) => ts.isJSDoc(doc) && doc.parent === node)) {
+    const text = draft.source.text.slice(pos, end)
+    const renamed = text.replace(/\b[A-Z]\w+\.\w+/g, (name) => EXPORTS[name] ?? name).replaceAll("`Either`", "`Result`")
+    if (renamed !== text) draft.splice(pos, end, renamed)
+  }
 }
 
-/** A file written for Effect 3, as one for Effect 4. Every line keeps its number. */
-export const translate = (source: ts.SourceFile, checker: ts.TypeChecker, compats: ReadonlyArray<Compat>): string => {
-  const imports = new Imports(source, compats)
-  const isTest = compats.some(({ names }) => names.has("asEffect"))
-  const edits: Array<Edit> = []
-  const replace = (node: ts.Node, text: string): void =>
-    void edits.push({ start: node.getStart(), end: node.end, text })
-  const insert = (at: number, text: string): void => void edits.push({ start: at, end: at, text })
-
-  const isModule = (node: ts.Identifier): boolean => {
-    if (!imports.modules.has(node.text)) return false
-    const symbol = ts.isShorthandPropertyAssignment(node.parent)
-      ? checker.getShorthandAssignmentValueSymbol(node.parent)
-      : checker.getSymbolAtLocation(node)
-    return (
-      symbol?.declarations?.some(
-        (one) => one.getSourceFile() === source && ts.findAncestor(one, ts.isImportDeclaration),
-      ) ?? false
-    )
+/** The calls whose arguments differ. */
+const reshape = (imports: Imports, call: ts.CallExpression): void => {
+  const { draft, target } = imports
+  const { expression: callee, arguments: args } = call
+  const [first] = args
+  const name = calleeOf(draft.checker, callee)
+  if (name === "Effect.gen" && first !== undefined && args.length === 2) {
+    draft.splice(first.getStart(), first.getStart(), "{ self: ")
+    draft.splice(first.end, first.end, " }")
   }
-
-  /** Says whether it has dealt with the node and all inside it. */
-  const renameExport = (node: ts.Node): boolean => {
-    const [local = "", ...members] = dottedName(node) ?? []
-    const first = imports.modules.has(local) ? (node.getFirstToken() ?? node) : undefined
-    if (first === undefined || !ts.isIdentifier(first) || !isModule(first)) return false
-    if (members.length > 1 && EXPORTS[`${local}.${members.join(".")}`] === undefined) return false
-    const text = imports.resolve(local, members.join(".") || undefined)
-    replace(node, ts.isShorthandPropertyAssignment(node.parent) ? `${local}: ${text}` : text)
-    return true
+  const next = args.at(-1)
+  const isLenient = name === "Effect.andThen" || (name === "Effect.tap" && target.aliases === undefined)
+  if (isLenient && next !== undefined && !ts.isCallExpression(callee)) checkNext(imports, next)
+  if (ts.isPropertyAccessExpression(callee) && callee.name.text === "annotations") {
+    const mayBeSchema = target.aliases !== undefined && isUntyped(draft.checker.getTypeAtLocation(callee))
+    if (name !== "Schema.annotations" && !mayBeSchema) return
+    draft.splice(call.getStart(), call.getStart(), `${imports.use(callee.name, ["Schema", "annotations"])}(`)
+    draft.splice(callee.expression.end, args.pos, ", ")
   }
+  if (!ts.isCallExpression(callee) || (name !== "Context.Tag" && name !== "Context.Reference")) return
+  // Context.Tag(id)<Self, Shape>() is Context.Service<Self, Shape>()(id).
+  draft.splice(callee.expression.end, callee.end, "")
+  if (name === "Context.Tag")
+    draft.splice(call.end, call.end, draft.source.text.slice(callee.expression.end, callee.end))
+}
 
-  /** The calls whose arguments have moved. */
-  const reshape = (call: ts.CallExpression): void => {
-    const { expression: callee, arguments: args } = call
-    const [first] = args
-    if (callee.getText() === "Effect.gen" && first?.kind === ts.SyntaxKind.ThisKeyword) replace(first, "{ self: this }")
-    if (ts.isPropertyAccessExpression(callee) && callee.name.text === "annotations") {
-      insert(call.getStart(), `${imports.resolve("Schema", "annotated")}(`)
-      edits.push({ start: callee.expression.end, end: args.pos, text: ", " })
-    }
-    if (!ts.isCallExpression(callee)) return
-    const inner = callee.expression
-    if (inner.getText() === "Context.Tag") {
-      // Context.Tag(id)<Self, Shape>() is Context.Service<Self, Shape>()(id).
-      const id = source.text.slice(inner.end, callee.end)
-      edits.push({ start: inner.end, end: callee.end, text: "" })
-      insert(call.end, id)
-    } else if (inner.getText() === "Context.Reference") edits.push({ start: inner.end, end: callee.end, text: "" })
-  }
-
-  const isSideOf = (type: ts.Type, name: ts.Identifier): boolean =>
-    isEither(type) || (isTest && isUntyped(type) && !looksLikePass(name))
-
-  /** Whether this is the `left` or `right` of an Either, or of what a test's `expect` compares with one. */
-  const isSide = (name: ts.Identifier): boolean => {
-    const { parent } = name
-    if (ts.isBindingElement(parent)) return isSideOf(checker.getTypeAtLocation(parent.parent), name)
-    const matcher = ts.isPropertyAssignment(parent) ? parent.parent.parent : undefined
-    const subject =
-      ts.isPropertyAccessExpression(parent) && parent.name === name
-        ? parent.expression
-        : matcher && ts.isCallExpression(matcher) && ts.isPropertyAccessExpression(matcher.expression)
-          ? matcher.expression.expression
-          : undefined
-    const value = subject && ts.isCallExpression(subject) && matcher ? subject.arguments[0] : subject
-    const type = value && checker.getTypeAtLocation(value)
-    return type !== undefined && isSideOf(type, name)
-  }
-
+/** Translates a file written for Effect 3. Every line keeps its number. `twinOf` gives the other edition's file. */
+export const translate = (
+  source: ts.SourceFile,
+  checker: ts.TypeChecker,
+  target: Target,
+  twinOf: (specifier: string) => string | undefined,
+): Draft => {
+  const draft = new Draft(source, checker)
+  const imports = new Imports(draft, target)
   const visit = (node: ts.Node): void => {
-    if (ts.isImportDeclaration(node) && imports.statements.includes(node)) return
-    if (ts.isStringLiteral(node) && /^\..*\/effect3\//.test(node.text))
-      replace(node, node.getText().replace("/effect3/", "/effect4/"))
-    if (ts.isStringLiteral(node) && node.parent.getText().startsWith('import("@effect/platform/'))
-      replace(node, `"${specifierOf(basename(node.text))}"`)
-    if (isTest && ts.isStringLiteral(node) && Object.hasOwn(TAGS, node.text)) replace(node, `"${TAGS[node.text]}"`)
-    if (ts.isExpression(node)) {
-      for (const [branch, conversion] of conversionsOf(checker, node, isTest)) {
-        insert(branch.getStart(), `${imports.resolve("Effect", conversion)}(`)
-        insert(branch.end, ")")
-      }
+    if (ts.isExpression(node) && !isPlain(node)) {
+      const wanted = wantedOf(checker, node)
+      convert(imports, node, wanted)
+      if (wanted !== undefined) checkFit(imports, node, wanted)
     }
-    if (renameExport(node)) return
-    if (ts.isCallExpression(node)) reshape(node)
-    if (ts.isIdentifier(node)) {
-      const renamed = Object.hasOwn(MEMBERS, node.text) ? MEMBERS[node.text] : undefined
-      const side = Object.hasOwn(SIDES, node.text) && isSide(node) ? SIDES[node.text] : undefined
-      const isShorthand = ts.isBindingElement(node.parent) && node.parent.propertyName === undefined
-      if (side !== undefined) replace(node, isShorthand ? `${side}: ${node.text}` : side)
-      else if (renamed !== undefined) replace(node, renamed)
-    }
+    if (imports.translate(node)) return
+    renameInDocs(draft, node)
+    if (ts.isCallExpression(node)) reshape(imports, node)
+    if (ts.isIdentifier(node) || ts.isStringLiteralLike(node)) translateMember(imports, node)
+    const twin = ts.isStringLiteralLike(node) ? twinOf(node.text) : undefined
+    if (twin !== undefined) draft.rename(node, twin)
     ts.forEachChild(node, visit)
   }
   visit(source)
-
-  if (imports.statements.length === 0) insert(0, imports.print())
-  for (const [index, statement] of imports.statements.entries())
-    replace(statement, (index === 0 ? imports.print() : "") + statement.getText().replace(/[^\n]/g, ""))
-  return renameInComments(applyEdits(source.text, edits))
+  const start = ts.getShebang(source.text)?.concat("\n").length ?? 0
+  draft.splice(start, start, imports.print())
+  return draft
 }

@@ -1,6 +1,5 @@
 import * as Clock from "effect/Clock"
 import type * as Context from "effect/Context"
-import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import { dual } from "effect/Function"
@@ -106,23 +105,6 @@ export const withRandom: {
 } = /* @__PURE__ */ dual(2, <A, E, R>(self: Fx<A, E, R>, random: Random.Random) => locally(self, Random.Random, random))
 
 export const dieMessage = (message: string): Fx<never> => Effect.suspend(() => Effect.die(new Error(message)))
-
-export const zipLeft: {
-  <B, E2, R2>(that: Fx<B, E2, R2>): <A, E, R>(self: Fx<A, E, R>) => Fx<A, E | E2, R | R2>
-  <A, E, R, B, E2, R2>(self: Fx<A, E, R>, that: Fx<B, E2, R2>): Fx<A, E | E2, R | R2>
-} = Effect.tap
-
-interface Timeout<E> {
-  readonly duration: Duration.Input
-  readonly onTimeout: () => E
-}
-
-export const timeoutFail: {
-  <E2>(options: Timeout<E2>): <A, E, R>(self: Fx<A, E, R>) => Fx<A, E | E2, R>
-  <A, E, R, E2>(self: Fx<A, E, R>, options: Timeout<E2>): Fx<A, E | E2, R>
-} = /* @__PURE__ */ dual(2, <A, E, R, E2>(self: Fx<A, E, R>, { duration, onTimeout }: Timeout<E2>) =>
-  Effect.timeoutOrElse(self, { duration, orElse: () => Effect.failSync(onTimeout) }),
-)
 
 /** Effect 4 has the successes first. */
 export const partition = <A, B, E, R>(

@@ -45,3 +45,6 @@ export const withScheduler = dual(2, (self, scheduler) =>
 export const timeoutTo = dual(2, (self, { duration, onSuccess, onTimeout }) =>
   Effect.timeoutOrElse(Effect.map(self, onSuccess), { duration, orElse: () => Effect.sync(onTimeout) }),
 )
+export const timeoutFail = dual(2, (self, { duration, onTimeout }) =>
+  Effect.timeoutOrElse(self, { duration, orElse: () => Effect.failSync(onTimeout) }),
+)

@@ -15,8 +15,11 @@ const check =
     self.check(make(...args))
 const orNull = (literal) => (literal === null ? Schema.Null : Schema.Literal(literal))
 
-/** Stands for the method `annotations`. */
-export const annotated = (self, { jsonSchema, ...rest }) => {
+/** Stands for the method too, also on a value with no type, which may not be a Schema. */
+export const annotations = (self, ...args) => {
+  if (args.length === 0 && !Schema.isSchema(self) && !self.annotations) return (schema) => annotations(schema, self)
+  if (!Schema.isSchema(self)) return self.annotations(...args)
+  const [{ jsonSchema, ...rest }] = args
   const { format, ...constraints } = jsonSchema ?? {}
   const described = self.annotate({ ...rest, ...(format && { format }) })
   return Object.keys(constraints).length > 0 ? filter(() => true, { jsonSchema: constraints })(described) : described

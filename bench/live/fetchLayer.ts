@@ -1,0 +1,1 @@
+export { layer } from "@effect/platform/FetchHttpClient"
