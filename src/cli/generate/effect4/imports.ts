@@ -165,10 +165,11 @@ export class Imports {
     const renamed = EXPORTS[full] ?? `${module === "Either" ? "Result" : module}.${name}`
     const [to = "", toName] = renamed.split(".")
     if (toName === undefined) return { module, name: renamed }
-    const advice = ADVICE[full] ?? ADVICE[module]
+    const difference = ADVICE[full] ?? ADVICE[`${module}.*`]
+    const advice = difference ?? ADVICE[module]
     if (!this.target.has(specifierOf(to), toName)) return refuse(`Effect 4 has no \`${full}\`. ${advice ?? OWN_CODE}`)
     // A test runs on both editions, and so shows such a difference itself.
-    if (ADVICE[full] !== undefined && this.target.aliases === undefined)
+    if (difference !== undefined && this.target.aliases === undefined)
       return refuse(`\`${full}\` behaves otherwise in Effect 4. ${advice}`)
     return { from: specifierOf(to), module: to, name: toName }
   }

@@ -37,6 +37,7 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Context.TagClass": "Context.ServiceClass",
   "Duration.DurationInput": "Duration.Input",
   "Duration.decode": "Duration.fromInputUnsafe",
+  "Effect.Effect.Context": "Effect.Services",
   "Effect.Effect.Error": "Effect.Error",
   "Effect.Effect.Success": "Effect.Success",
   "Effect.Semaphore": "Semaphore.Semaphore",
@@ -90,6 +91,7 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Runtime.runFork": "Effect.runForkWith",
   "Runtime.runSync": "Effect.runSyncWith",
   "Scope.extend": "Scope.provide",
+  "Stream.Stream.Success": "Stream.Success",
   "Stream.catchAll": "Stream.catch",
   "Stream.execute": "Stream.fromEffectDrain",
   "Stream.provideLayer": "Stream.provide",
@@ -136,16 +138,20 @@ export const AS_EFFECT: Readonly<Record<string, string>> = {
 export const OWN_CODE =
   "Use an export that both editions have, or add a line to src/cli/generate/effect4/renames.ts or a stand-in to edition/effect4/compat."
 
-/** What to write in place of an export that is gone or behaves otherwise, or of those that are gone from a module. */
+/** What to write in place of an export that is gone or behaves otherwise, or of all (`.*`) or the missing ones of a module. */
 export const ADVICE: Readonly<Record<string, string>> = {
   Chunk: "Write an array. For a Stream's batches, use src/edition/effect3/streams.ts.",
   "Effect.Service": "Write a class that extends `Context.Tag`, with a `layer`.",
   "Effect.Tag": "Write a class that extends `Context.Tag`.",
   "Effect.orElse": "Write `Effect.catchAll`.",
+  "Effect.timeout": "Its error has another tag there. Use src/internal/race.ts.",
   "Effect.timeoutFail": "Use src/internal/race.ts.",
+  "HashMap.*": "It compares plain objects by content there. Write a Map.",
+  "HashSet.*": "It compares plain objects by content there. Write a Set.",
   Mailbox: "Write an array and `Effect.makeLatch`.",
   Metric: "Use src/edition/effect3/metrics.ts.",
   "Queue.takeAll": "It waits for an item there. Write an array and `Effect.makeLatch`.",
   Schema: "Write the Schema once for each edition, in src/crd/edition.",
+  "Schema.NumberFromString": "It accepts any string there. Write the Schema once for each edition, in src/crd/edition.",
   "Schema.Date": "It decodes no string there. Write the Schema once for each edition, in src/crd/edition.",
 }

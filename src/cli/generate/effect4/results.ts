@@ -31,12 +31,15 @@ export const wantedOf = (checker: ts.TypeChecker, node: ts.Expression): ts.Type 
   const isPassedOn =
     isReturned(node) ||
     ts.isArrayLiteralExpression(parent) ||
+    (ts.isBinaryExpression(parent) &&
+      parent.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
+      parent.right === node) ||
     ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression !== node) ||
-    ((ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent)) && parent.initializer === node)
+    (ts.hasOnlyExpressionInitializer(parent) && parent.initializer === node)
   return isPassedOn ? checker.getContextualType(node) : undefined
 }
 
-/** Whether Effect 3 runs `node` as an Effect, although its signature does not ask for one. */
+/** Whether Effect 3 runs `node` as an Effect, although the signature that the checker chose may not ask for one. */
 const isRun = (checker: ts.TypeChecker, node: ts.Expression): boolean => {
   const { parent } = node
   const isCallOf = (call: ts.Node | undefined, names: RegExp): boolean =>
@@ -54,13 +57,32 @@ const isRun = (checker: ts.TypeChecker, node: ts.Expression): boolean => {
     return parent.expression === node && startsWithEffect(parent.parent.arguments[0])
   if (!ts.isCallExpression(parent) || parent.expression === node) return false
   if (isCallOf(parent, /^Function\.pipe$/)) return parent.arguments[0] === node && startsWithEffect(parent.arguments[1])
-  return isCallOf(parent, /^Effect\.(?:andThen|tap)$/)
+  return isCallOf(parent, /^Effect\.(?:andThen|tap|zipLeft|zipRight)$/)
+}
+
+const namesOf = (type: ts.Type | undefined): Array<string> =>
+  partsOf(type).map((part) => effectName(part.getSymbol()) ?? "")
+
+/** Whether a value of this type may be an Effect in Effect 3 alone. */
+export const needsConversion = (type: ts.Type | undefined): boolean => namesOf(type).some((name) => name in AS_EFFECT)
+
+const resultOf = (type: ts.Type): ts.Type | undefined => type.getCallSignatures()[0]?.getReturnType()
+
+/** Refuses a value that fits `wanted` only in Effect 3, and that no conversion mends. */
+export const checkSubtype = ({ draft, target }: Imports, node: ts.Expression, wanted: ts.Type): void => {
+  const given = (): ts.Type => draft.checker.getTypeAtLocation(node)
+  const asked = namesOf(wanted)
+  if (asked.includes("Stream.Stream") && !asked.includes("Effect.Effect") && namesOf(given()).includes("Effect.Effect"))
+    draft.refuse(node, "An Effect is not a Stream in Effect 4. Write `Stream.fromEffect`.")
+  const asksForStep = target.aliases === undefined && namesOf(resultOf(wanted)).includes("Effect.Effect")
+  if (asksForStep && needsConversion(resultOf(given())))
+    draft.refuse(node, "This function's result is not an Effect in Effect 4. Call it from an arrow function.")
 }
 
 /** Effect 3's `andThen` and `tap` also take a plain value, or a function that gives one. */
 export const checkNext = ({ draft }: Imports, next: ts.Expression): void => {
   const type = draft.checker.getTypeAtLocation(next)
-  const given = type.getCallSignatures()[0]?.getReturnType() ?? type
+  const given = resultOf(type) ?? type
   const isRunnable = (part: ts.Type) => part.flags & ts.TypeFlags.Never || isUntyped(part) || part.getProperty("pipe")
   if (!partsOf(given).every(isRunnable))
     draft.refuse(next, "Effect 4 takes only an Effect here. Write `Effect.map`, or wrap the work in `Effect.sync`.")
@@ -69,15 +91,10 @@ export const checkNext = ({ draft }: Imports, next: ts.Expression): void => {
 /** If `node` stands where an Effect is expected, makes one of each of its branches that is not. */
 export const convert = (imports: Imports, node: ts.Expression, wanted: ts.Type | undefined): void => {
   const { draft, target } = imports
-  const asked = partsOf(wanted).map((part) => effectName(part.getSymbol()))
-  const isAsked = asked.includes("Effect.Effect")
-  if (!isAsked && asked.includes("Stream.Stream"))
-    if (effectName(draft.checker.getTypeAtLocation(node).getSymbol()) === "Effect.Effect")
-      draft.refuse(node, "An Effect is not a Stream in Effect 4. Write `Stream.fromEffect`.")
-  if (!isAsked && !isRun(draft.checker, node)) return
+  if (!namesOf(wanted).includes("Effect.Effect") && !isRun(draft.checker, node)) return
   for (const branch of branchesOf(node)) {
     const type = draft.checker.getTypeAtLocation(branch)
-    const conversions = new Set(partsOf(type).map((part) => AS_EFFECT[effectName(part.getSymbol()) ?? ""]))
+    const conversions = new Set(namesOf(type).map((name) => AS_EFFECT[name]))
     const [conversion] = conversions
     if (conversions.size === 1 && conversion !== undefined)
       draft.wrap(branch, imports.use(branch, conversion.split(".")))

@@ -3,7 +3,7 @@ import { Draft } from "./draft.js"
 import { Imports, type Target } from "./imports.js"
 import { checkFit, translateMember } from "./members.js"
 import { EXPORTS } from "./renames.js"
-import { checkNext, convert, isPlain, wantedOf } from "./results.js"
+import { checkNext, checkSubtype, convert, isPlain, needsConversion, wantedOf } from "./results.js"
 import { calleeOf, isUntyped } from "./symbols.js"
 
 /** For the TSDoc that users see in their editors. */
@@ -26,6 +26,10 @@ const reshape = (imports: Imports, call: ts.CallExpression): void => {
     draft.splice(first.end, first.end, " }")
   }
   const next = args.at(-1)
+  if (name === "Effect.gen" && next !== undefined && ts.isFunctionExpression(next) && next.parameters.length > 0)
+    draft.refuse(next, "Effect 4 gives a generator no adapter. Write `yield* effect`.")
+  if (name === "Effect.isEffect" && first !== undefined && needsConversion(draft.checker.getTypeAtLocation(first)))
+    draft.refuse(first, "This is not an Effect in Effect 4. Write its own guard, such as `Either.isEither`.")
   const isLenient = name === "Effect.andThen" || (name === "Effect.tap" && target.aliases === undefined)
   if (isLenient && next !== undefined && !ts.isCallExpression(callee)) checkNext(imports, next)
   if (ts.isPropertyAccessExpression(callee) && callee.name.text === "annotations") {
@@ -54,7 +58,7 @@ export const translate = (
     if (ts.isExpression(node) && !isPlain(node)) {
       const wanted = wantedOf(checker, node)
       convert(imports, node, wanted)
-      if (wanted !== undefined) checkFit(imports, node, wanted)
+      if (wanted !== undefined) for (const check of [checkFit, checkSubtype]) check(imports, node, wanted)
     }
     if (imports.translate(node)) return
     renameInDocs(draft, node)

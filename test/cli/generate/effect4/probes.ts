@@ -70,9 +70,7 @@ export const TRANSLATED = {
   "an optional chain": either("export const result = [e].filter(Either.isLeft)[0]?.left"),
   "element access on an Either": either('export const result = Either.isLeft(e) && e["left"]'),
   "destructuring an Either": either("export const result = [e].filter(Either.isLeft).map(({ left }) => left)"),
-  "destructuring a call": either(
-    "const { left } = Either.left(1) as Either.Left<1, never>; export const result = left",
-  ),
+  "destructuring a call": either("const { left } = [e].filter(Either.isLeft)[0]!; export const result = left"),
   "destructuring under another name": either("export const result = [e].filter(Either.isLeft).map(({ left: l }) => l)"),
   "a test with in": either('export const result = "left" in e'),
   "a comparison of the tag": either('export const result = e._tag === "Left" ? e.left : e.right'),
@@ -96,6 +94,7 @@ export const TRANSLATED = {
     "Either as E",
     "export const result = E.getOrThrow(E.gen(function* () { return yield* E.right(1) }))",
   ),
+  "an Either assigned to an Effect": gen("Either", "let x = Effect.succeed(0); x = Either.right(1); return yield* x"),
   "an Either from flatMap": run("Effect, Either", "Effect.flatMap(Effect.succeed(1), (n) => Either.right(n))"),
   "an Either from andThen": run("Effect, Either", "Effect.andThen(Effect.succeed(1), (n) => Either.right(n))"),
   "an Either piped into Effect": run("Effect as Fx, Effect, Either", "Either.right(1).pipe(Fx.map(String))"),
@@ -171,6 +170,16 @@ export const REFUSED = {
   ],
   "a plain value from andThen": [run("Effect", "Effect.andThen(Effect.succeed(1), (n) => n + 1)"), "`Effect.map`"],
   "a tap that gives nothing": [run("Effect", "Effect.tap(Effect.succeed(1), () => { Date.now() })"), "`Effect.sync`"],
+  "a function that gives an Either, by name": [
+    run("Effect, Either", "Effect.flatMap(Effect.void, Either.right)"),
+    "arrow",
+  ],
+  "an Either taken for an Effect": [
+    barrel("Effect, Either", "export const b = Effect.isEffect(Either.right(1))"),
+    "`Either.isEither`",
+  ],
+  "a generator's adapter": [run("Effect", "Effect.gen(function* (_) { yield* _(Effect.void) })"), "`yield* effect`"],
+  "a module that behaves otherwise": [barrel("HashSet", "export const s = HashSet.make({}, {})"), "Write a Set"],
   "an Effect as a Stream": [
     barrel("Effect, Stream", "export const s: Stream.Stream<number> = Effect.succeed(1)"),
     "`Stream.fromEffect`",
