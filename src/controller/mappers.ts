@@ -1,18 +1,18 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { currentReader } from "../informer/reader.js"
+import { currentReader, type Reader } from "../informer/reader.js"
 import { isRecord } from "../internal/json.js"
 import { statesOf } from "../model/change.js"
 import type { Live } from "../model/object.js"
 import { withoutSecretValues } from "../model/secretCause.js"
 import {
+  addEventHandler,
   type ControllerHandle,
   enqueueAll,
-  type Followed,
-  type Follower,
-  follow,
+  type HandlerRegistration,
   type InFlight,
+  type SubscribedEntry,
 } from "./eventHandlers.js"
 import type { Watched } from "./sources.js"
 
@@ -24,11 +24,11 @@ interface Mapping extends InFlight {
 }
 
 /** Follows an entry of `watches`. Its mapper may be an Effect, so changes wait for a fiber that runs it. */
-export const followWatched = (
+export const addWatchedHandler = (
   controller: ControllerHandle,
-  followed: Followed,
+  subscribed: SubscribedEntry,
   map: Watched["map"],
-): Effect.Effect<Follower, never, Scope.Scope> =>
+): Effect.Effect<HandlerRegistration, never, Scope.Scope> =>
   Effect.gen(function* () {
     let backlog: Array<Mapping> = []
     /** Those that have left the backlog, and have not enqueued their keys yet. */
@@ -36,8 +36,8 @@ export const followWatched = (
     const filled = Effect.unsafeMakeLatch()
     const drained = Effect.unsafeMakeLatch(true)
 
-    const keysOf = (object: Live): Effect.Effect<Array<string>, unknown> =>
-      Effect.map(Effect.locally(map(object), currentReader, controller.reader), (refs) =>
+    const keysOf = (object: Live, reader: Reader): Effect.Effect<Array<string>, unknown> =>
+      Effect.map(Effect.locally(map(object), currentReader, reader), (refs) =>
         Array.from(refs, (ref) => controller.primary.keyFor(ref)),
       )
 
@@ -50,7 +50,7 @@ export const followWatched = (
         if (refusals.size >= MAPPER_BACKLOG) refusals.clear()
         refusals.add(error.message)
       }
-      const { resourceName } = followed.subscription.source
+      const { resourceName } = subscribed.subscription.source
       controller.warn(
         `The mapper of ${resourceName} failed, so every object is reconciled`,
         withoutSecretValues(resourceName, objects, cause),
@@ -61,14 +61,17 @@ export const followWatched = (
     const mapAndEnqueue = (mapping: Mapping): Effect.Effect<void> =>
       mapping.objects === undefined
         ? Effect.void
-        : Effect.matchCause(Effect.forEach(mapping.objects, keysOf), {
-            onSuccess: (lists) => {
-              for (const key of new Set(lists.flat()))
-                if (key !== mapping.writtenByKey) controller.enqueue(key, mapping.priority)
-              started.delete(mapping)
+        : Effect.matchCause(
+            Effect.forEach(mapping.objects, (object) => keysOf(object, controller.reader)),
+            {
+              onSuccess: (lists) => {
+                for (const key of new Set(lists.flat()))
+                  if (key !== mapping.writtenByKey) controller.enqueue(key, mapping.priority)
+                started.delete(mapping)
+              },
+              onFailure: (cause) => warn(mapping.objects ?? [], cause),
             },
-            onFailure: (cause) => warn(mapping.objects ?? [], cause),
-          })
+          )
 
     /** Those that are left in `started` could not be mapped, and share one enqueue of every key. */
     const enqueueForUnmapped = (): void => {
@@ -88,7 +91,7 @@ export const followWatched = (
     yield* Effect.forkScoped(
       Effect.interruptible(controller.writer.runAs(undefined, Effect.forever(filled.whenOpen(drain)))),
     )
-    const follower = yield* follow(controller, followed, {
+    const registration = yield* addEventHandler(controller, subscribed, {
       keyAlwaysEnqueued: () => undefined,
       enqueue: (change, priority, writtenByKey) => {
         if (backlog.length < MAPPER_BACKLOG) backlog.push({ objects: statesOf(change), priority, writtenByKey })
@@ -98,9 +101,10 @@ export const followWatched = (
       },
     })
     return {
-      source: follower.source,
-      keysOf: (object) => Effect.catchAllCause(keysOf(object), () => Effect.succeed(undefined)),
-      inFlight: () => [...follower.inFlight(), ...started, ...backlog],
+      source: registration.source,
+      keysOf: (object) => (log) =>
+        Effect.catchAllCause(keysOf(object, { ...controller.reader, log }), () => Effect.succeed(undefined)),
+      inFlight: () => [...registration.inFlight(), ...started, ...backlog],
       drained: drained.await,
     }
   })

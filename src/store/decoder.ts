@@ -10,8 +10,8 @@ import { asJson, resourceName } from "../model/resources.js"
 import { type Composed, IDENTITY_CHANGED, keepsIdentity } from "../plugin/hooks.js"
 import type { WatchItem } from "../watch/events.js"
 import type { Intake } from "../watch/items.js"
-import type { Store } from "./InformerStore.js"
 import { FrozenItem, PrivateItem, privateIntake, SharingIntake } from "./intake.js"
+import type { Store } from "./store.js"
 
 /** Takes the server's JSON to what is stored: plugins' transforms, then the Schema, then the informer's transform. */
 export interface Decoder<A> {
@@ -117,6 +117,7 @@ export const makeDecoder = <A extends KubeObject, I extends KubeObject>(
   return { isIdentity, transforms, decode: (json) => convert(json), decodeFrozen, intakeFor, originalOf, cameFrom }
 }
 
+/** On the resource, which a wrapper of `InformerStore.make` passes on even if it writes options of its own. */
 const DecodedKey: unique symbol = Symbol.for("effect-kube/Decoded")
 
 /** The resource as an informer names it to its store: with nothing left to decode, and no plugin left to run. */

@@ -6,16 +6,17 @@ import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { clusterOf } from "../../client/cluster.js"
 import type { ClientService } from "../../client/service.js"
+import { addScopedListener } from "../../informer/listener.js"
 import { firstToEnd } from "../../internal/race.js"
 import { currentForcedStop, runShutdownStep } from "../../internal/stopping.js"
 import { uuid } from "../../internal/uuid.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
-import type { Followed } from "../eventHandlers.js"
+import type { SubscribedEntry } from "../eventHandlers.js"
+import { currentMakeGate } from "../gate.js"
 import { LOW_PRIORITY } from "../queue.js"
-import { currentShards } from "../shards.js"
 import { capture, type Synced } from "./capture.js"
-import { identityOf } from "./compare.js"
+import { identityOf, viewOf } from "./compare.js"
 import { encode } from "./format.js"
 import { describeCause, isUnusable, load, STORE_TIMEOUT, type Unusable, verify } from "./load.js"
 import type { Answers } from "./mappings.js"
@@ -28,7 +29,7 @@ import { type Location, write } from "./storage.js"
 const SAVE_PERIOD = 10_000
 
 /** A controller's informers, with the name of the option that each came from. */
-export type Roles = ReadonlyArray<readonly [role: string, followed: Followed]>
+export type Roles = ReadonlyArray<readonly [role: string, subscribed: SubscribedEntry]>
 
 /** Loads one controller's checkpoint as it starts, and saves it while it runs. */
 export class Checkpointer {
@@ -46,6 +47,9 @@ export class Checkpointer {
   /** Open while the stored checkpoint is out of date. */
   readonly #changed = Effect.unsafeMakeLatch()
   #isChanged = false
+  /** Opens once a cache changes or a key is triggered, which a process that overlaps this one may not learn of. */
+  readonly #diverged = Effect.unsafeMakeLatch()
+  #hasDiverged = false
   /** The last save failed, and that has been logged. */
   #failing = false
   /** What the mappers said at the last save, and whether some of that was from the save before. */
@@ -58,6 +62,8 @@ export class Checkpointer {
     this.#location = { store, key: key ?? `effect-kube.checkpoint.${name}`, maxValueBytes }
     this.#dispatcher = dispatcher
     this.#mark = new Mark(this.#location, id)
+    // Every start has the keys of the initial lists and of resyncs, which come at a low priority.
+    dispatcher.onAdd = (priority) => priority > LOW_PRIORITY && this.#onDiverged()
   }
 
   /** The store has failed, and so cannot be relied on to take what one pass leaves to the next. */
@@ -73,6 +79,12 @@ export class Checkpointer {
       this.#wasUnreadable = isUnusable(loaded) && !loaded.expected
       this.#isComplete = yield* this.#mark.isStill(isUnusable(loaded) ? null : loaded.mark)
     })
+  }
+
+  /** Lets passes that have the same caches trust each other's checkpoints. Call it before the first handler. */
+  joinOverlappingPasses({ registrations }: Synced): void {
+    const sources = registrations.map(({ source }) => source)
+    if (!this.#hasDiverged) this.#mark.join(viewOf(this.#identity, sources))
   }
 
   /** Has the store say that the checkpoint is no longer complete. If that fails, the next save tries again. */
@@ -138,15 +150,11 @@ export class Checkpointer {
       if (state !== undefined && !this.#isComplete) controller.enqueueAll()
       // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.
       for (const source of sources) {
-        const listener = {
-          onChange: this.#markChanged,
-          onUndecodable: this.#markChanged,
-          onSnapshot: (rollback: boolean) => rollback && this.#markChanged(),
-        }
-        yield* Effect.acquireRelease(
-          Effect.sync(() => source.addListener(listener)),
-          (remove) => Effect.sync(remove),
-        )
+        yield* addScopedListener(source, {
+          onChange: this.#onDiverged,
+          onUndecodable: this.#onDiverged,
+          onSnapshot: (rollback) => rollback && this.#onDiverged(),
+        })
       }
       this.#resumptions = subscriptions.map(
         (subscription, index) => new SourceResumption(subscription, controller, index === 0, state?.sources[index]),
@@ -166,7 +174,8 @@ export class Checkpointer {
     const save = Effect.suspend(() => {
       noteQueue()
       // An informer that has stopped has let go of the controller's own writes.
-      if (!this.#isChanged || controller.followers.some(({ source }) => source.exit !== undefined)) return Effect.void
+      if (!this.#isChanged || controller.registrations.some(({ source }) => source.exit !== undefined))
+        return Effect.void
       saved = queue.changes
       return this.#save(controller)
     })
@@ -177,8 +186,11 @@ export class Checkpointer {
       return save
     })
     const periodically = Effect.forever(this.#changed.whenOpen(Effect.zipRight(Effect.sleep(SAVE_PERIOD), save)))
+    // If the store fails here, the next save tries again and says so.
+    const leave = this.#diverged.whenOpen(Effect.exit(this.#mark.leave))
+    const saving = Effect.all([leave, periodically], { concurrency: 2 })
     return Effect.uninterruptibleMask((restore) =>
-      Effect.flatMap(Effect.forkDaemon(Effect.interruptible(periodically)), (saver) =>
+      Effect.flatMap(Effect.forkDaemon(Effect.interruptible(saving)), (saver) =>
         Effect.ensuring(restore(workers), Effect.zipRight(Fiber.interrupt(saver), saveLast)),
       ),
     )
@@ -189,11 +201,21 @@ export class Checkpointer {
     this.#changed.unsafeOpen()
   }
 
+  readonly #onDiverged = (): void => {
+    this.#hasDiverged = true
+    this.#mark.onDiverged()
+    this.#diverged.unsafeOpen()
+    this.#markChanged()
+  }
+
   /** A stop waits for a save that is under way, unless the controller has lost its right to run. */
   #save(controller: Synced): Effect.Effect<void> {
     const store = Effect.gen(this, function* () {
       const identity = this.#identity
       if (identity === undefined) return
+      // An own write counts before its event has come.
+      const { registrations, writer } = controller
+      if (registrations.some(({ source }) => writer.ledgerOf(source).overlay.size > 0)) this.#mark.onDiverged()
       const mark = yield* this.#mark.beforeSave()
       const resyncs = this.#resumptions.map(({ nextResync }) => nextResync)
       const takenAt = yield* Clock.currentTimeMillis
@@ -243,7 +265,7 @@ export const openCheckpoint = (
   Effect.gen(function* () {
     if (option === undefined) return undefined
     const refuse = (detail: string): InvalidInput => new InvalidInput({ field: "checkpoint", detail })
-    if ((yield* FiberRef.get(currentShards)) !== undefined) {
+    if ((yield* FiberRef.get(currentMakeGate)) !== undefined) {
       return yield* refuse(
         "it cannot be used under Sharding.run, where a replica sees every change and reconciles only those of its shards",
       )
