@@ -67,7 +67,7 @@ export const translateAll = (
   files: ReadonlyArray<string>,
   program = programOf(files),
 ): { readonly texts: ReadonlyMap<string, string>; readonly refusals: ReadonlyArray<string> } => {
-  const forSource: Target = { has, compats: compatsIn("src") }
+  const forSource: Target = { has, compats: compatsIn("src"), isSource: true }
   const compats = [...compatsIn("test"), ...forSource.compats]
   const forOthers: Target = { has, compats, aliases: join(ROOT, "test/edition/effect4/aliases.ts") }
   // These programs are run outside the project, and use Effect 4 as it is.

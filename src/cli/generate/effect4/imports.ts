@@ -13,6 +13,7 @@ export interface Compat {
 
 /** What a translated file can use. */
 export interface Target {
+  readonly isSource?: boolean
   /** The first that has a name gives it. */
   readonly compats: ReadonlyArray<Compat>
   /** For tests, which may have values with no types: the file that gives Effect 4's values their Effect 3 members. */
@@ -169,7 +170,7 @@ export class Imports {
     const advice = difference ?? ADVICE[module]
     if (!this.target.has(specifierOf(to), toName)) return refuse(`Effect 4 has no \`${full}\`. ${advice ?? OWN_CODE}`)
     // A test runs on both editions, and so shows such a difference itself.
-    if (difference !== undefined && this.target.aliases === undefined)
+    if (difference !== undefined && this.target.isSource)
       return refuse(`\`${full}\` behaves otherwise in Effect 4. ${advice}`)
     return { from: specifierOf(to), module: to, name: toName }
   }
