@@ -3,8 +3,8 @@ import type { Change } from "../model/change.js"
 import type { Source } from "../model/source.js"
 
 /**
- * What one watch of an informer still lacks of a list from the server. Make it before the list is asked for, and give
- * it every change from then on. It needs no order of versions, and uses one where there is.
+ * What one watch of an informer still lacks of a list from the server.
+ * It needs no order of versions, and uses one where there is.
  */
 export class CacheLag {
   readonly #source: Source
@@ -18,12 +18,15 @@ export class CacheLag {
   #listVersion: string | undefined
   #isListed = false
 
-  /** `keys` are those that the cache has held in that watch. */
-  constructor(source: Source, namespace: string | undefined, keys: Iterable<string>) {
+  constructor(source: Source, namespace: string | undefined) {
     this.#source = source
     this.#namespace = namespace
+  }
+
+  /** Call this once it is given every change, and before the list is asked for. `keys` are those of its watch. */
+  begin(keys: Iterable<string>): void {
     for (const key of keys) {
-      const version = source.versionOf(key)
+      const version = this.#source.versionOf(key)
       if (version !== undefined) this.#unlisted.set(key, version)
     }
   }

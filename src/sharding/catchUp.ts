@@ -1,12 +1,11 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Option from "effect/Option"
 import { clusterOf } from "../client/cluster.js"
 import { listingOf, Pager, parsePage } from "../client/pager.js"
 import { fetchText } from "../client/read.js"
 import type { ClientService } from "../client/service.js"
+import { becomesTrue, listen } from "../controller/listen.js"
 import { stringAt } from "../internal/json.js"
-import { within } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
 import type { ClientError } from "../model/KubeError.js"
 import { keyOf, splitKey } from "../model/object.js"
@@ -62,24 +61,13 @@ const list = (client: ClientService, { source, namespace }: Watch, lag: CacheLag
 
 /** Lists once, and says whether the cache has caught up with that list in time. */
 const attempt = (client: ClientService, watch: Watch, patience: number): Effect.Effect<boolean, ClientError> =>
-  Effect.acquireUseRelease(
-    Effect.sync(() => {
-      const lag = new CacheLag(watch.source, watch.namespace, watch.keys)
-      const caughtUp = Effect.unsafeMakeLatch()
-      const check = (): void => {
-        if (lag.isCaughtUp()) caughtUp.unsafeOpen()
-      }
-      const remove = watch.source.addListener({ onChange: (change) => lag.onChange(change), onBatchEnd: check })
-      return { lag, caughtUp, check, remove }
-    }),
-    ({ lag, caughtUp, check }) =>
-      list(client, watch, lag).pipe(
-        Effect.map(check),
-        Effect.zipRight(within(caughtUp.await, patience)),
-        Effect.map(Option.isSome),
-      ),
-    ({ remove }) => Effect.sync(remove),
-  )
+  Effect.gen(function* () {
+    const lag = new CacheLag(watch.source, watch.namespace)
+    yield* listen(watch.source, { onChange: (change) => lag.onChange(change) })
+    lag.begin(watch.keys)
+    yield* list(client, watch, lag)
+    return yield* becomesTrue(watch.source, () => lag.isCaughtUp(), patience)
+  }).pipe(Effect.scoped)
 
 const catchUpWatch = (client: ClientService, watch: Watch, behind: Behind): Effect.Effect<void> =>
   Effect.gen(function* () {

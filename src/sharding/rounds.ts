@@ -181,13 +181,10 @@ export class Rounds {
     // first and lists afterwards, so of two that begin together at least one sees the other, and gives way.
     const rivals = [...idle].filter(({ index }) => holders[index] !== undefined).map(({ lease }) => lease)
     const conflicting = [...rivals, ...surplus.held].find((lease) => otherDivisionOf(lease, count) !== undefined)
-    if (conflicting !== undefined) {
-      for (const shard of inState("claimed")) shard.giveBack()
-      return { take: [], obsolete: deadMembers, conflicting }
-    }
-
+    if (conflicting !== undefined) for (const shard of inState("claimed")) shard.giveBack()
     // The member's Lease of a replica that has left stays until it expires, if it could not be deleted.
-    if (this.#renewedAt === undefined) return { take: [], obsolete: deadMembers, conflicting }
+    if (conflicting !== undefined || this.#renewedAt === undefined)
+      return { take: [], obsolete: deadMembers, conflicting }
 
     // A Lease may still name us after a lost answer or a missed deadline. Nobody else could take it before it expires.
     const stillOurs = [...idle].filter(({ lease }) => holderOf(lease) === identity)

@@ -13,6 +13,7 @@ import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
 import type { SubscribedEntry } from "../eventHandlers.js"
 import { currentMakeGate } from "../gate.js"
+import { listen } from "../listen.js"
 import { LOW_PRIORITY } from "../queue.js"
 import { capture, type Synced } from "./capture.js"
 import { identityOf, viewOf } from "./compare.js"
@@ -26,6 +27,7 @@ import type { Identity, State } from "./state.js"
 import { type Location, write } from "./storage.js"
 
 const SAVE_PERIOD = 10_000
+const INCOMPLETE: Unusable = { reason: "may be older than the last reconcile, as after a crash", expected: true }
 
 /** A controller's informers, with the name of the option that each came from. */
 export type Roles = ReadonlyArray<readonly [role: string, subscribed: SubscribedEntry]>
@@ -107,24 +109,16 @@ export class Checkpointer {
       const subscriptions = roles.map(([, { subscription }]) => subscription)
       const sources = subscriptions.map(({ source }) => source)
       for (const [, { informer }] of roles) yield* informer.synced
-      const own = { name: this.#name, revision: this.#revision }
-      this.#identity = identityOf(
-        own,
-        sources,
-        roles.map(([role]) => role),
-        clusterOf(client.connection),
-      )
+      const names = roles.map(([role]) => role)
+      this.#identity = identityOf(this.#name, this.#revision, sources, names, clusterOf(client.connection))
       const loaded = isUnusable(this.#loaded)
         ? this.#loaded
         : yield* verify(this.#loaded, this.#identity, sources, client)
       this.#loaded = { reason: "has been used", expected: true }
-      if (isUnusable(loaded)) {
-        const line = `The checkpoint of controller ${this.#name} ${loaded.reason}, so every object is reconciled`
-        yield* loaded.expected ? Effect.logInfo(line) : Effect.logWarning(line)
-        this.#markChanged()
-      } else if (!this.#isComplete) {
-        const why = "may be older than the last reconcile, as after a crash"
-        yield* Effect.logInfo(`The checkpoint of controller ${this.#name} ${why}, so every object is reconciled`)
+      const distrust = isUnusable(loaded) ? loaded : this.#isComplete ? undefined : INCOMPLETE
+      if (distrust !== undefined) {
+        const line = `The checkpoint of controller ${this.#name} ${distrust.reason}, so every object is reconciled`
+        yield* distrust.expected ? Effect.logInfo(line) : Effect.logWarning(line)
         this.#markChanged()
       }
       const state = isUnusable(loaded) ? undefined : loaded
@@ -148,17 +142,9 @@ export class Checkpointer {
       }
       if (state !== undefined && !this.#isComplete) controller.enqueueAll()
       // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.
-      for (const source of sources) {
-        const listener = {
-          onChange: this.#onDiverged,
-          onUndecodable: this.#onDiverged,
-          onSnapshot: (rollback: boolean) => rollback && this.#onDiverged(),
-        }
-        yield* Effect.acquireRelease(
-          Effect.sync(() => source.addListener(listener)),
-          (remove) => Effect.sync(remove),
-        )
-      }
+      const onChange = this.#onDiverged
+      const onSnapshot = (rollback: boolean) => rollback && onChange()
+      for (const source of sources) yield* listen(source, { onChange, onUndecodable: onChange, onSnapshot })
       this.#resumptions = subscriptions.map(
         (subscription, index) => new SourceResumption(subscription, controller, index === 0, state?.sources[index]),
       )
@@ -240,12 +226,11 @@ export class Checkpointer {
       this.#changed.unsafeClose()
       return Effect.matchCauseEffect(runShutdownStep(firstToEnd(forcedStop, store), STORE_TIMEOUT), {
         onFailure: (cause) => this.#onFailure(describeCause(cause)),
-        onSuccess: (done) =>
-          Option.isNone(done)
-            ? this.#onFailure("the store did not answer in time")
-            : Effect.sync(() => {
-                this.#failing = false
-              }),
+        onSuccess: (done) => {
+          if (Option.isNone(done)) return this.#onFailure("the store did not answer in time")
+          this.#failing = false
+          return Effect.void
+        },
       })
     }).pipe(Effect.uninterruptible)
   }

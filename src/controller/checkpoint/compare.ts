@@ -25,7 +25,8 @@ const selectionOf = ({ resource, watch, namespaces }: CheckpointSource): Readonl
 
 /** `roles` says what each source is to the controller. One of an unknown cluster is taken to be of the `fallback`. */
 export const identityOf = (
-  { name, revision }: { readonly name: string; readonly revision: string },
+  name: string,
+  revision: string,
   sources: ReadonlyArray<CheckpointSource>,
   roles: ReadonlyArray<string>,
   fallback: Cluster,

@@ -9,6 +9,7 @@ import { failAfter, within } from "../../internal/race.js"
 import { describeThrown } from "../../internal/thrown.js"
 import type { CheckpointSource } from "../../model/source.js"
 import { compare } from "../../model/Version.js"
+import { becomesTrue } from "../listen.js"
 import { behind, latestWrites, mismatchOf, showsRestore } from "./compare.js"
 import { decode } from "./format.js"
 import type { Identity, SourceState, State } from "./state.js"
@@ -59,18 +60,6 @@ const serverVersion = (
     Effect.orElseSucceed(() => undefined),
   )
 
-const waitUntil = (source: CheckpointSource, holds: () => boolean): Effect.Effect<void> =>
-  Effect.async<void>((resume) => {
-    const check = (): void => {
-      if (!holds()) return
-      remove()
-      resume(Effect.void)
-    }
-    const remove = source.addListener({ onChange: () => {}, onBatchEnd: check })
-    check()
-    return Effect.sync(remove)
-  })
-
 /**
  * An informer that listed before the checkpoint was taken, as on a standby, is behind it for as long as its resource is
  * quiet. So only the server can say whether it has gone back in time.
@@ -83,8 +72,7 @@ const isAhead = (client: ClientService, source: CheckpointSource, state: SourceS
     if (first === undefined) return false
     const current = yield* serverVersion(client, source, first[0])
     if (current === undefined || lagging.some(([, version]) => compare(current, version) === "older")) return true
-    const caughtUp = waitUntil(source, () => behind(source, written).length === 0)
-    return Option.isNone(yield* within(caughtUp, CATCH_UP_TIMEOUT))
+    return !(yield* becomesTrue(source, () => behind(source, written).length === 0, CATCH_UP_TIMEOUT))
   })
 
 /** Gives the checkpoint back if it can be used with these informers, which must have synced. */

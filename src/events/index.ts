@@ -1,6 +1,0 @@
-export {
-  type EventDetails,
-  EventRecorder,
-  type EventRecorderOptions,
-  type EventRecorderService,
-} from "./EventRecorder.js"
