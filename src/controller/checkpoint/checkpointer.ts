@@ -177,10 +177,11 @@ export class Checkpointer {
     const periodically = Effect.forever(this.#changed.whenOpen(Effect.zipRight(Effect.sleep(SAVE_PERIOD), save)))
     // If the store fails here, the next save tries again and says so.
     const leave = this.#diverged.whenOpen(Effect.exit(this.#mark.leave))
-    const saving = Effect.all([leave, periodically], { concurrency: 2 })
+    // Two fibers, since on Effect 3.22 a concurrent `Effect.all` that is interrupted as it begins may never end.
+    const fork = Effect.forEach([leave, periodically], (task) => Effect.forkDaemon(Effect.interruptible(task)))
     return Effect.uninterruptibleMask((restore) =>
-      Effect.flatMap(Effect.forkDaemon(Effect.interruptible(saving)), (saver) =>
-        Effect.ensuring(restore(workers), Effect.zipRight(Fiber.interrupt(saver), saveLast)),
+      Effect.flatMap(fork, (savers) =>
+        Effect.ensuring(restore(workers), Effect.zipRight(Effect.forEach(savers, Fiber.interrupt), saveLast)),
       ),
     )
   }
