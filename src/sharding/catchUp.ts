@@ -4,7 +4,8 @@ import { clusterOf } from "../client/cluster.js"
 import { listingOf, Pager, parsePage } from "../client/pager.js"
 import { fetchText } from "../client/read.js"
 import type { ClientService } from "../client/service.js"
-import { becomesTrue, listen } from "../controller/listen.js"
+import { becomesTrue } from "../controller/becomesTrue.js"
+import { addScopedListener } from "../informer/listener.js"
 import { stringAt } from "../internal/json.js"
 import { sleep } from "../internal/time.js"
 import type { ClientError } from "../model/KubeError.js"
@@ -63,7 +64,7 @@ const list = (client: ClientService, { source, namespace }: Watch, lag: CacheLag
 const attempt = (client: ClientService, watch: Watch, patience: number): Effect.Effect<boolean, ClientError> =>
   Effect.gen(function* () {
     const lag = new CacheLag(watch.source, watch.namespace)
-    yield* listen(watch.source, { onChange: (change) => lag.onChange(change) })
+    yield* addScopedListener(watch.source, { onChange: (change) => lag.onChange(change) })
     lag.begin(watch.keys)
     yield* list(client, watch, lag)
     return yield* becomesTrue(watch.source, () => lag.isCaughtUp(), patience)

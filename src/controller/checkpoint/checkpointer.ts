@@ -6,6 +6,7 @@ import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { clusterOf } from "../../client/cluster.js"
 import type { ClientService } from "../../client/service.js"
+import { addScopedListener } from "../../informer/listener.js"
 import { firstToEnd } from "../../internal/race.js"
 import { currentForcedStop, runShutdownStep } from "../../internal/stopping.js"
 import { uuid } from "../../internal/uuid.js"
@@ -13,7 +14,6 @@ import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
 import type { SubscribedEntry } from "../eventHandlers.js"
 import { currentMakeGate } from "../gate.js"
-import { listen } from "../listen.js"
 import { LOW_PRIORITY } from "../queue.js"
 import { capture, type Synced } from "./capture.js"
 import { identityOf, viewOf } from "./compare.js"
@@ -142,9 +142,13 @@ export class Checkpointer {
       }
       if (state !== undefined && !this.#isComplete) controller.enqueueAll()
       // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.
-      const onChange = this.#onDiverged
-      const onSnapshot = (rollback: boolean) => rollback && onChange()
-      for (const source of sources) yield* listen(source, { onChange, onUndecodable: onChange, onSnapshot })
+      for (const source of sources) {
+        yield* addScopedListener(source, {
+          onChange: this.#onDiverged,
+          onUndecodable: this.#onDiverged,
+          onSnapshot: (rollback) => rollback && this.#onDiverged(),
+        })
+      }
       this.#resumptions = subscriptions.map(
         (subscription, index) => new SourceResumption(subscription, controller, index === 0, state?.sources[index]),
       )
