@@ -8,6 +8,7 @@ import ts from "typescript"
 /** Each may import only from itself and those before it. */
 const ORDER = [
   "internal",
+  "edition",
   "model",
   "kinds",
   "crd",
@@ -42,7 +43,6 @@ const imports = files.flatMap((file) =>
 )
 const folderOf = (file) => {
   const [folder] = file.split(sep)
-  if (folder === "edition") return "internal"
   return file.includes(sep) ? folder : "the top of src"
 }
 const rank = (file) => ORDER.indexOf(folderOf(file))

@@ -2,11 +2,11 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { MAX_DEPTH, nestsTooDeeply } from "../internal/jsonText.js"
-import { pushStreamOf } from "../internal/push.js"
-import { detectSilence, failOnSilence } from "../internal/silence.js"
 import type { ApiResponse } from "../model/api.js"
 import { DecodeError, LimitExceeded, type Operation, TransportError } from "../model/KubeError.js"
 import type { ConnectionService } from "./Connection.js"
+import { pushStreamOf } from "./push.js"
+import { detectSilence, failOnSilence } from "./silence.js"
 
 export const silence = (operation: Operation, millis: number): TransportError =>
   new TransportError({ operation, detail: `the server sent nothing for ${millis / 1000} s` })

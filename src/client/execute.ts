@@ -7,14 +7,14 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { type BodyError, causeOf, detailOf, guarded, isEmptyBody, refusedResponse } from "../edition/effect3/http.js"
-import { pushStreamOf, withPushStream } from "../internal/push.js"
-import { failOnSilence } from "../internal/silence.js"
 import { describeThrown } from "../internal/thrown.js"
 import type { ApiResponse } from "../model/api.js"
 import { CredentialsError, type Operation, TransportError } from "../model/KubeError.js"
 import { silence } from "./body.js"
 import { directSendOf } from "./direct.js"
 import { fetchPushStreamOf } from "./fetchBody.js"
+import { pushStreamOf, withPushStream } from "./push.js"
+import { failOnSilence } from "./silence.js"
 
 /** The HTTP requests of one call whose bodies have not been read to the end. Each is the Effect that aborts it. */
 export type OpenRequests = Set<Effect.Effect<void>>

@@ -1,7 +1,7 @@
 import * as HttpClientResponse from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
 import { type BodyError, bodyError } from "../edition/effect3/http.js"
-import type { PushStream } from "../internal/push.js"
+import type { PushStream } from "./push.js"
 
 type Response = HttpClientResponse.HttpClientResponse
 

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { globalValue } from "effect/GlobalValue"
 import type * as Scope from "effect/Scope"
 import * as Metrics from "../edition/effect3/metrics.js"
-import { type GaugeSeries, scopeGauges } from "../internal/gauges.js"
+import { type GaugeSeries, scopeGauges } from "../edition/gauges.js"
 
 type Results = "success" | "requeued" | "error" | "errors" | "terminal" | "defects" | "timeouts" | "time"
 

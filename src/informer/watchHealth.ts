@@ -1,7 +1,7 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { gauge, type InheritedLabels, type Meter } from "../edition/effect3/metrics.js"
-import { scopeGauges } from "../internal/gauges.js"
+import { scopeGauges } from "../edition/gauges.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { Report } from "../plugin/reporter.js"
 import { STABLE_AFTER } from "../watch/backoff.js"

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { ClientService } from "../client/service.js"
 import { gauge, type InheritedLabels } from "../edition/effect3/metrics.js"
-import type { GaugeSeries } from "../internal/gauges.js"
+import type { GaugeSeries } from "../edition/gauges.js"
 import { firstToEnd } from "../internal/race.js"
 import { gaugeOfLease } from "../leader/elector.js"
 import { keyOf } from "../model/object.js"

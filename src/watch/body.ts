@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Stream from "effect/Stream"
+import { pushStreamOf } from "../client/push.js"
 import { forEachBatch } from "../edition/effect3/streams.js"
-import { pushStreamOf } from "../internal/push.js"
 import { firstToEnd } from "../internal/race.js"
 import { BatchWindow } from "./batching.js"
 import type { WatchEvent } from "./events.js"

@@ -1,7 +1,7 @@
 import { Effect, Mailbox, Stream } from "effect"
 import { WatchStream } from "effect-kube"
 import { TestCluster } from "effect-kube/testing"
-import { pushStreamOf } from "../../src/internal/push.js"
+import { pushStreamOf } from "../../src/client/push.js"
 import { ConfigMap, record } from "../support/watching.js"
 
 /**

@@ -1,6 +1,6 @@
 import * as net from "node:net"
 import { setImmediate, setTimeout } from "node:timers"
-import type { ReadControl } from "../../internal/push.js"
+import type { ReadControl } from "../../client/push.js"
 import type { Address } from "./tunnel.js"
 
 /** If this much was waiting after a pause, the server may have more, and another pause would let the watch fall behind. */

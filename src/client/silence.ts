@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
 import { liveClock } from "../edition/effect3/runtime.js"
-import { LONGEST_TIMER, monotonicMillis, sleep } from "./time.js"
+import { LONGEST_TIMER, monotonicMillis, sleep } from "../internal/time.js"
 
 /** In milliseconds. A function is asked again whenever the deadline is checked. */
 export type SilenceLimit = number | (() => number)

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { holdGauge, type InheritedLabels, type MetricLabels } from "../edition/effect3/metrics.js"
+import { holdGauge, type InheritedLabels, type MetricLabels } from "./effect3/metrics.js"
 
 export type GaugeSeries = readonly [name: string, labels: MetricLabels]
 
