@@ -1,4 +1,5 @@
-import type { EndpointAddress, EndpointPort, EndpointSubset } from "../kinds/types/CoreV1.js"
+import type { EndpointAddress, EndpointSubset } from "../kinds/types/CoreV1.js"
+import type { EndpointPort } from "../kinds/types/DiscoveryV1.js"
 import { canonical } from "./ip.js"
 import type { Member } from "./member.js"
 
@@ -11,7 +12,7 @@ type Addresses = ReadonlyArray<EndpointAddress> | undefined
 export const sameKeys = (left: ReadonlyArray<string>, right: ReadonlyArray<string>): boolean =>
   left.toSorted().join("\n") === right.toSorted().join("\n")
 
-export const portKey = ({ name, port, protocol, appProtocol }: Partial<EndpointPort>): string =>
+export const portKey = ({ name, port, protocol, appProtocol }: EndpointPort): string =>
   JSON.stringify([name ?? "", port, protocol || "TCP", appProtocol ?? ""])
 
 export const ipsOf = (addresses: Addresses): Array<string> => (addresses ?? []).map(({ ip }) => canonical(ip))

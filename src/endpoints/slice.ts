@@ -10,7 +10,7 @@ export const SERVICE_NAME = "kubernetes.io/service-name"
 export interface SliceContent {
   readonly addressType: string
   readonly endpoints: Array<Endpoint>
-  readonly ports: Array<EndpointPort>
+  readonly ports: ReadonlyArray<EndpointPort>
 }
 
 const placeOf = ({ targetRef, nodeName }: Endpoint | EndpointAddress): Omit<EndpointAddress, "ip"> => ({

@@ -4,7 +4,7 @@
 export interface Condition {
   lastTransitionTime: Time
   message: string
-  observedGeneration?: number
+  observedGeneration?: number | undefined
   reason: string
   status: string
   type: string
@@ -12,21 +12,21 @@ export interface Condition {
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions` */
 export interface DeleteOptions {
-  apiVersion?: string
-  dryRun?: string[]
-  gracePeriodSeconds?: number
-  ignoreStoreReadErrorWithClusterBreakingPotential?: boolean
-  kind?: string
-  orphanDependents?: boolean
-  preconditions?: Preconditions
-  propagationPolicy?: string
+  apiVersion?: string | undefined
+  dryRun?: ReadonlyArray<string> | undefined
+  gracePeriodSeconds?: number | undefined
+  ignoreStoreReadErrorWithClusterBreakingPotential?: boolean | undefined
+  kind?: string | undefined
+  orphanDependents?: boolean | undefined
+  preconditions?: Preconditions | undefined
+  propagationPolicy?: string | undefined
 }
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.FieldSelectorRequirement` */
 export interface FieldSelectorRequirement {
   key: string
   operator: string
-  values?: string[]
+  values?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.FieldsV1` */
@@ -37,28 +37,26 @@ export type IntOrString = number | string
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector` */
 export interface LabelSelector {
-  matchExpressions?: LabelSelectorRequirement[]
-  matchLabels?: {
-    [k: string]: string
-  }
+  matchExpressions?: ReadonlyArray<LabelSelectorRequirement> | undefined
+  matchLabels?: { [k: string]: string } | undefined
 }
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement` */
 export interface LabelSelectorRequirement {
   key: string
   operator: string
-  values?: string[]
+  values?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.ManagedFieldsEntry` */
 export interface ManagedFieldsEntry {
-  apiVersion?: string
-  fieldsType?: string
-  fieldsV1?: FieldsV1
-  manager?: string
-  operation?: string
-  subresource?: string
-  time?: Time
+  apiVersion?: string | undefined
+  fieldsType?: string | undefined
+  fieldsV1?: FieldsV1 | undefined
+  manager?: string | undefined
+  operation?: string | undefined
+  subresource?: string | undefined
+  time?: Time | undefined
 }
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.MicroTime` */
@@ -66,32 +64,28 @@ export type MicroTime = string
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta` */
 export interface ObjectMeta {
-  annotations?: {
-    [k: string]: string
-  }
-  creationTimestamp?: Time | null
-  deletionGracePeriodSeconds?: number
-  deletionTimestamp?: Time
-  finalizers?: string[]
-  generateName?: string
-  generation?: number
-  labels?: {
-    [k: string]: string
-  }
-  managedFields?: ManagedFieldsEntry[]
-  name?: string
-  namespace?: string
-  ownerReferences?: OwnerReference[]
-  resourceVersion?: string
-  selfLink?: string
-  uid?: string
+  annotations?: { [k: string]: string } | undefined
+  creationTimestamp?: Time | null | undefined
+  deletionGracePeriodSeconds?: number | undefined
+  deletionTimestamp?: Time | undefined
+  finalizers?: ReadonlyArray<string> | undefined
+  generateName?: string | undefined
+  generation?: number | undefined
+  labels?: { [k: string]: string } | undefined
+  managedFields?: ReadonlyArray<ManagedFieldsEntry> | undefined
+  name?: string | undefined
+  namespace?: string | undefined
+  ownerReferences?: ReadonlyArray<OwnerReference> | undefined
+  resourceVersion?: string | undefined
+  selfLink?: string | undefined
+  uid?: string | undefined
 }
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference` */
 export interface OwnerReference {
   apiVersion: string
-  blockOwnerDeletion?: boolean
-  controller?: boolean
+  blockOwnerDeletion?: boolean | undefined
+  controller?: boolean | undefined
   kind: string
   name: string
   uid: string
@@ -99,8 +93,8 @@ export interface OwnerReference {
 
 /** `io.k8s.apimachinery.pkg.apis.meta.v1.Preconditions` */
 export interface Preconditions {
-  resourceVersion?: string
-  uid?: string
+  resourceVersion?: string | undefined
+  uid?: string | undefined
 }
 
 /** `io.k8s.apimachinery.pkg.api.resource.Quantity` */

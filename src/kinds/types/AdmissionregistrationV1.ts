@@ -22,155 +22,155 @@ export interface MatchCondition {
 
 /** `io.k8s.api.admissionregistration.v1.MatchResources` */
 export interface MatchResources {
-  excludeResourceRules?: NamedRuleWithOperations[]
-  matchPolicy?: string
-  namespaceSelector?: MetaV1.LabelSelector
-  objectSelector?: MetaV1.LabelSelector
-  resourceRules?: NamedRuleWithOperations[]
+  excludeResourceRules?: ReadonlyArray<NamedRuleWithOperations> | undefined
+  matchPolicy?: string | undefined
+  namespaceSelector?: MetaV1.LabelSelector | undefined
+  objectSelector?: MetaV1.LabelSelector | undefined
+  resourceRules?: ReadonlyArray<NamedRuleWithOperations> | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.MutatingWebhook` */
 export interface MutatingWebhook {
-  admissionReviewVersions: string[]
+  admissionReviewVersions: ReadonlyArray<string>
   clientConfig: WebhookClientConfig
-  failurePolicy?: string
-  matchConditions?: MatchCondition[]
-  matchPolicy?: string
+  failurePolicy?: string | undefined
+  matchConditions?: ReadonlyArray<MatchCondition> | undefined
+  matchPolicy?: string | undefined
   name: string
-  namespaceSelector?: MetaV1.LabelSelector
-  objectSelector?: MetaV1.LabelSelector
-  reinvocationPolicy?: string
-  rules?: RuleWithOperations[]
+  namespaceSelector?: MetaV1.LabelSelector | undefined
+  objectSelector?: MetaV1.LabelSelector | undefined
+  reinvocationPolicy?: string | undefined
+  rules?: ReadonlyArray<RuleWithOperations> | undefined
   sideEffects: string
-  timeoutSeconds?: number
+  timeoutSeconds?: number | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration` */
 export interface MutatingWebhookConfiguration {
-  apiVersion?: "admissionregistration.k8s.io/v1"
-  kind?: "MutatingWebhookConfiguration"
-  metadata?: MetaV1.ObjectMeta
-  webhooks?: MutatingWebhook[]
+  apiVersion?: "admissionregistration.k8s.io/v1" | undefined
+  kind?: "MutatingWebhookConfiguration" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  webhooks?: ReadonlyArray<MutatingWebhook> | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.NamedRuleWithOperations` */
 export interface NamedRuleWithOperations {
-  apiGroups?: string[]
-  apiVersions?: string[]
-  operations?: string[]
-  resourceNames?: string[]
-  resources?: string[]
-  scope?: string
+  apiGroups?: ReadonlyArray<string> | undefined
+  apiVersions?: ReadonlyArray<string> | undefined
+  operations?: ReadonlyArray<string> | undefined
+  resourceNames?: ReadonlyArray<string> | undefined
+  resources?: ReadonlyArray<string> | undefined
+  scope?: string | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ParamKind` */
 export interface ParamKind {
-  apiVersion?: string
-  kind?: string
+  apiVersion?: string | undefined
+  kind?: string | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ParamRef` */
 export interface ParamRef {
-  name?: string
-  namespace?: string
-  parameterNotFoundAction?: string
-  selector?: MetaV1.LabelSelector
+  name?: string | undefined
+  namespace?: string | undefined
+  parameterNotFoundAction?: string | undefined
+  selector?: MetaV1.LabelSelector | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.RuleWithOperations` */
 export interface RuleWithOperations {
-  apiGroups?: string[]
-  apiVersions?: string[]
-  operations?: string[]
-  resources?: string[]
-  scope?: string
+  apiGroups?: ReadonlyArray<string> | undefined
+  apiVersions?: ReadonlyArray<string> | undefined
+  operations?: ReadonlyArray<string> | undefined
+  resources?: ReadonlyArray<string> | undefined
+  scope?: string | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ServiceReference` */
 export interface ServiceReference {
   name: string
   namespace: string
-  path?: string
-  port?: number
+  path?: string | undefined
+  port?: number | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.TypeChecking` */
 export interface TypeChecking {
-  expressionWarnings?: ExpressionWarning[]
+  expressionWarnings?: ReadonlyArray<ExpressionWarning> | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy` */
 export interface ValidatingAdmissionPolicy {
-  apiVersion?: "admissionregistration.k8s.io/v1"
-  kind?: "ValidatingAdmissionPolicy"
-  metadata?: MetaV1.ObjectMeta
-  spec?: ValidatingAdmissionPolicySpec
-  status?: ValidatingAdmissionPolicyStatus
+  apiVersion?: "admissionregistration.k8s.io/v1" | undefined
+  kind?: "ValidatingAdmissionPolicy" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: ValidatingAdmissionPolicySpec | undefined
+  status?: ValidatingAdmissionPolicyStatus | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding` */
 export interface ValidatingAdmissionPolicyBinding {
-  apiVersion?: "admissionregistration.k8s.io/v1"
-  kind?: "ValidatingAdmissionPolicyBinding"
-  metadata?: MetaV1.ObjectMeta
-  spec?: ValidatingAdmissionPolicyBindingSpec
+  apiVersion?: "admissionregistration.k8s.io/v1" | undefined
+  kind?: "ValidatingAdmissionPolicyBinding" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: ValidatingAdmissionPolicyBindingSpec | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec` */
 export interface ValidatingAdmissionPolicyBindingSpec {
-  matchResources?: MatchResources
-  paramRef?: ParamRef
-  policyName?: string
-  validationActions?: string[]
+  matchResources?: MatchResources | undefined
+  paramRef?: ParamRef | undefined
+  policyName?: string | undefined
+  validationActions?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicySpec` */
 export interface ValidatingAdmissionPolicySpec {
-  auditAnnotations?: AuditAnnotation[]
-  failurePolicy?: string
-  matchConditions?: MatchCondition[]
-  matchConstraints?: MatchResources
-  paramKind?: ParamKind
-  validations?: Validation[]
-  variables?: Variable[]
+  auditAnnotations?: ReadonlyArray<AuditAnnotation> | undefined
+  failurePolicy?: string | undefined
+  matchConditions?: ReadonlyArray<MatchCondition> | undefined
+  matchConstraints?: MatchResources | undefined
+  paramKind?: ParamKind | undefined
+  validations?: ReadonlyArray<Validation> | undefined
+  variables?: ReadonlyArray<Variable> | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyStatus` */
 export interface ValidatingAdmissionPolicyStatus {
-  conditions?: MetaV1.Condition[]
-  observedGeneration?: number
-  typeChecking?: TypeChecking
+  conditions?: ReadonlyArray<MetaV1.Condition> | undefined
+  observedGeneration?: number | undefined
+  typeChecking?: TypeChecking | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ValidatingWebhook` */
 export interface ValidatingWebhook {
-  admissionReviewVersions: string[]
+  admissionReviewVersions: ReadonlyArray<string>
   clientConfig: WebhookClientConfig
-  failurePolicy?: string
-  matchConditions?: MatchCondition[]
-  matchPolicy?: string
+  failurePolicy?: string | undefined
+  matchConditions?: ReadonlyArray<MatchCondition> | undefined
+  matchPolicy?: string | undefined
   name: string
-  namespaceSelector?: MetaV1.LabelSelector
-  objectSelector?: MetaV1.LabelSelector
-  rules?: RuleWithOperations[]
+  namespaceSelector?: MetaV1.LabelSelector | undefined
+  objectSelector?: MetaV1.LabelSelector | undefined
+  rules?: ReadonlyArray<RuleWithOperations> | undefined
   sideEffects: string
-  timeoutSeconds?: number
+  timeoutSeconds?: number | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.ValidatingWebhookConfiguration` */
 export interface ValidatingWebhookConfiguration {
-  apiVersion?: "admissionregistration.k8s.io/v1"
-  kind?: "ValidatingWebhookConfiguration"
-  metadata?: MetaV1.ObjectMeta
-  webhooks?: ValidatingWebhook[]
+  apiVersion?: "admissionregistration.k8s.io/v1" | undefined
+  kind?: "ValidatingWebhookConfiguration" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  webhooks?: ReadonlyArray<ValidatingWebhook> | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.Validation` */
 export interface Validation {
   expression: string
-  message?: string
-  messageExpression?: string
-  reason?: string
+  message?: string | undefined
+  messageExpression?: string | undefined
+  reason?: string | undefined
 }
 
 /** `io.k8s.api.admissionregistration.v1.Variable` */
@@ -181,7 +181,7 @@ export interface Variable {
 
 /** `io.k8s.api.admissionregistration.v1.WebhookClientConfig` */
 export interface WebhookClientConfig {
-  caBundle?: string
-  service?: ServiceReference
-  url?: string
+  caBundle?: string | undefined
+  service?: ServiceReference | undefined
+  url?: string | undefined
 }

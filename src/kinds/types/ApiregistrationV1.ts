@@ -4,41 +4,41 @@ import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIService` */
 export interface APIService {
-  apiVersion?: "apiregistration.k8s.io/v1"
-  kind?: "APIService"
-  metadata?: MetaV1.ObjectMeta
-  spec?: APIServiceSpec
-  status?: APIServiceStatus
+  apiVersion?: "apiregistration.k8s.io/v1" | undefined
+  kind?: "APIService" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: APIServiceSpec | undefined
+  status?: APIServiceStatus | undefined
 }
 
 /** `io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceCondition` */
 export interface APIServiceCondition {
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceSpec` */
 export interface APIServiceSpec {
-  caBundle?: string
-  group?: string
+  caBundle?: string | undefined
+  group?: string | undefined
   groupPriorityMinimum: number
-  insecureSkipTLSVerify?: boolean
-  service?: ServiceReference
-  version?: string
+  insecureSkipTLSVerify?: boolean | undefined
+  service?: ServiceReference | undefined
+  version?: string | undefined
   versionPriority: number
 }
 
 /** `io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.APIServiceStatus` */
 export interface APIServiceStatus {
-  conditions?: APIServiceCondition[]
+  conditions?: ReadonlyArray<APIServiceCondition> | undefined
 }
 
 /** `io.k8s.kube-aggregator.pkg.apis.apiregistration.v1.ServiceReference` */
 export interface ServiceReference {
-  name?: string
-  namespace?: string
-  port?: number
+  name?: string | undefined
+  namespace?: string | undefined
+  port?: number | undefined
 }

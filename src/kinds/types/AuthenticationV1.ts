@@ -4,39 +4,39 @@ import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.api.authentication.v1.BoundObjectReference` */
 export interface BoundObjectReference {
-  apiVersion?: string
-  kind?: string
-  name?: string
-  uid?: string
+  apiVersion?: string | undefined
+  kind?: string | undefined
+  name?: string | undefined
+  uid?: string | undefined
 }
 
 /** `io.k8s.api.authentication.v1.SelfSubjectReview` */
 export interface SelfSubjectReview {
-  apiVersion?: "authentication.k8s.io/v1"
-  kind?: "SelfSubjectReview"
-  metadata?: MetaV1.ObjectMeta
-  status?: SelfSubjectReviewStatus
+  apiVersion?: "authentication.k8s.io/v1" | undefined
+  kind?: "SelfSubjectReview" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  status?: SelfSubjectReviewStatus | undefined
 }
 
 /** `io.k8s.api.authentication.v1.SelfSubjectReviewStatus` */
 export interface SelfSubjectReviewStatus {
-  userInfo?: UserInfo
+  userInfo?: UserInfo | undefined
 }
 
 /** `io.k8s.api.authentication.v1.TokenRequest` */
 export interface TokenRequest {
-  apiVersion?: "authentication.k8s.io/v1"
-  kind?: "TokenRequest"
-  metadata?: MetaV1.ObjectMeta
+  apiVersion?: "authentication.k8s.io/v1" | undefined
+  kind?: "TokenRequest" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
   spec: TokenRequestSpec
-  status?: TokenRequestStatus
+  status?: TokenRequestStatus | undefined
 }
 
 /** `io.k8s.api.authentication.v1.TokenRequestSpec` */
 export interface TokenRequestSpec {
-  audiences: string[]
-  boundObjectRef?: BoundObjectReference | null
-  expirationSeconds?: number
+  audiences: ReadonlyArray<string>
+  boundObjectRef?: BoundObjectReference | null | undefined
+  expirationSeconds?: number | undefined
 }
 
 /** `io.k8s.api.authentication.v1.TokenRequestStatus` */
@@ -47,33 +47,31 @@ export interface TokenRequestStatus {
 
 /** `io.k8s.api.authentication.v1.TokenReview` */
 export interface TokenReview {
-  apiVersion?: "authentication.k8s.io/v1"
-  kind?: "TokenReview"
-  metadata?: MetaV1.ObjectMeta
+  apiVersion?: "authentication.k8s.io/v1" | undefined
+  kind?: "TokenReview" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
   spec: TokenReviewSpec
-  status?: TokenReviewStatus
+  status?: TokenReviewStatus | undefined
 }
 
 /** `io.k8s.api.authentication.v1.TokenReviewSpec` */
 export interface TokenReviewSpec {
-  audiences?: string[]
-  token?: string
+  audiences?: ReadonlyArray<string> | undefined
+  token?: string | undefined
 }
 
 /** `io.k8s.api.authentication.v1.TokenReviewStatus` */
 export interface TokenReviewStatus {
-  audiences?: string[]
-  authenticated?: boolean
-  error?: string
-  user?: UserInfo
+  audiences?: ReadonlyArray<string> | undefined
+  authenticated?: boolean | undefined
+  error?: string | undefined
+  user?: UserInfo | undefined
 }
 
 /** `io.k8s.api.authentication.v1.UserInfo` */
 export interface UserInfo {
-  extra?: {
-    [k: string]: string[]
-  }
-  groups?: string[]
-  uid?: string
-  username?: string
+  extra?: { [k: string]: ReadonlyArray<string> } | undefined
+  groups?: ReadonlyArray<string> | undefined
+  uid?: string | undefined
+  username?: string | undefined
 }

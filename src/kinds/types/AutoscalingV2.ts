@@ -18,7 +18,7 @@ export interface ContainerResourceMetricStatus {
 
 /** `io.k8s.api.autoscaling.v2.CrossVersionObjectReference` */
 export interface CrossVersionObjectReference {
-  apiVersion?: string
+  apiVersion?: string | undefined
   kind: string
   name: string
 }
@@ -44,94 +44,94 @@ export interface HPAScalingPolicy {
 
 /** `io.k8s.api.autoscaling.v2.HPAScalingRules` */
 export interface HPAScalingRules {
-  policies?: HPAScalingPolicy[]
-  selectPolicy?: string
-  stabilizationWindowSeconds?: number
-  tolerance?: MetaV1.Quantity
+  policies?: ReadonlyArray<HPAScalingPolicy> | undefined
+  selectPolicy?: string | undefined
+  stabilizationWindowSeconds?: number | undefined
+  tolerance?: MetaV1.Quantity | undefined
 }
 
 /** `io.k8s.api.autoscaling.v2.HorizontalPodAutoscaler` */
 export interface HorizontalPodAutoscaler {
-  apiVersion?: "autoscaling/v2"
-  kind?: "HorizontalPodAutoscaler"
-  metadata?: MetaV1.ObjectMeta
-  spec?: HorizontalPodAutoscalerSpec
-  status?: HorizontalPodAutoscalerStatus
+  apiVersion?: "autoscaling/v2" | undefined
+  kind?: "HorizontalPodAutoscaler" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: HorizontalPodAutoscalerSpec | undefined
+  status?: HorizontalPodAutoscalerStatus | undefined
 }
 
 /** `io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerBehavior` */
 export interface HorizontalPodAutoscalerBehavior {
-  scaleDown?: HPAScalingRules
-  scaleUp?: HPAScalingRules
+  scaleDown?: HPAScalingRules | undefined
+  scaleUp?: HPAScalingRules | undefined
 }
 
 /** `io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerCondition` */
 export interface HorizontalPodAutoscalerCondition {
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerSpec` */
 export interface HorizontalPodAutoscalerSpec {
-  behavior?: HorizontalPodAutoscalerBehavior
+  behavior?: HorizontalPodAutoscalerBehavior | undefined
   maxReplicas: number
-  metrics?: MetricSpec[]
-  minReplicas?: number
+  metrics?: ReadonlyArray<MetricSpec> | undefined
+  minReplicas?: number | undefined
   scaleTargetRef: CrossVersionObjectReference
 }
 
 /** `io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerStatus` */
 export interface HorizontalPodAutoscalerStatus {
-  conditions?: HorizontalPodAutoscalerCondition[]
-  currentMetrics?: MetricStatus[] | null
-  currentReplicas?: number
+  conditions?: ReadonlyArray<HorizontalPodAutoscalerCondition> | undefined
+  currentMetrics?: ReadonlyArray<MetricStatus> | null | undefined
+  currentReplicas?: number | undefined
   desiredReplicas: number
-  lastScaleTime?: MetaV1.Time
-  observedGeneration?: number
+  lastScaleTime?: MetaV1.Time | undefined
+  observedGeneration?: number | undefined
 }
 
 /** `io.k8s.api.autoscaling.v2.MetricIdentifier` */
 export interface MetricIdentifier {
   name: string
-  selector?: MetaV1.LabelSelector
+  selector?: MetaV1.LabelSelector | undefined
 }
 
 /** `io.k8s.api.autoscaling.v2.MetricSpec` */
 export interface MetricSpec {
-  containerResource?: ContainerResourceMetricSource
-  external?: ExternalMetricSource
-  object?: ObjectMetricSource
-  pods?: PodsMetricSource
-  resource?: ResourceMetricSource
+  containerResource?: ContainerResourceMetricSource | undefined
+  external?: ExternalMetricSource | undefined
+  object?: ObjectMetricSource | undefined
+  pods?: PodsMetricSource | undefined
+  resource?: ResourceMetricSource | undefined
   type: string
 }
 
 /** `io.k8s.api.autoscaling.v2.MetricStatus` */
 export interface MetricStatus {
-  containerResource?: ContainerResourceMetricStatus
-  external?: ExternalMetricStatus
-  object?: ObjectMetricStatus
-  pods?: PodsMetricStatus
-  resource?: ResourceMetricStatus
+  containerResource?: ContainerResourceMetricStatus | undefined
+  external?: ExternalMetricStatus | undefined
+  object?: ObjectMetricStatus | undefined
+  pods?: PodsMetricStatus | undefined
+  resource?: ResourceMetricStatus | undefined
   type: string
 }
 
 /** `io.k8s.api.autoscaling.v2.MetricTarget` */
 export interface MetricTarget {
-  averageUtilization?: number
-  averageValue?: MetaV1.Quantity
+  averageUtilization?: number | undefined
+  averageValue?: MetaV1.Quantity | undefined
   type: string
-  value?: MetaV1.Quantity
+  value?: MetaV1.Quantity | undefined
 }
 
 /** `io.k8s.api.autoscaling.v2.MetricValueStatus` */
 export interface MetricValueStatus {
-  averageUtilization?: number
-  averageValue?: MetaV1.Quantity
-  value?: MetaV1.Quantity
+  averageUtilization?: number | undefined
+  averageValue?: MetaV1.Quantity | undefined
+  value?: MetaV1.Quantity | undefined
 }
 
 /** `io.k8s.api.autoscaling.v2.ObjectMetricSource` */

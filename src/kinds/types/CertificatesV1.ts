@@ -4,39 +4,37 @@ import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.api.certificates.v1.CertificateSigningRequest` */
 export interface CertificateSigningRequest {
-  apiVersion?: "certificates.k8s.io/v1"
-  kind?: "CertificateSigningRequest"
-  metadata?: MetaV1.ObjectMeta
+  apiVersion?: "certificates.k8s.io/v1" | undefined
+  kind?: "CertificateSigningRequest" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
   spec: CertificateSigningRequestSpec
-  status?: CertificateSigningRequestStatus
+  status?: CertificateSigningRequestStatus | undefined
 }
 
 /** `io.k8s.api.certificates.v1.CertificateSigningRequestCondition` */
 export interface CertificateSigningRequestCondition {
-  lastTransitionTime?: MetaV1.Time | null
-  lastUpdateTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  lastUpdateTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.api.certificates.v1.CertificateSigningRequestSpec` */
 export interface CertificateSigningRequestSpec {
-  expirationSeconds?: number
-  extra?: {
-    [k: string]: string[]
-  }
-  groups?: string[]
+  expirationSeconds?: number | undefined
+  extra?: { [k: string]: ReadonlyArray<string> } | undefined
+  groups?: ReadonlyArray<string> | undefined
   request: string
   signerName: string
-  uid?: string
-  usages?: string[]
-  username?: string
+  uid?: string | undefined
+  usages?: ReadonlyArray<string> | undefined
+  username?: string | undefined
 }
 
 /** `io.k8s.api.certificates.v1.CertificateSigningRequestStatus` */
 export interface CertificateSigningRequestStatus {
-  certificate?: string
-  conditions?: CertificateSigningRequestCondition[]
+  certificate?: string | undefined
+  conditions?: ReadonlyArray<CertificateSigningRequestCondition> | undefined
 }

@@ -4,19 +4,19 @@ import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.api.coordination.v1.Lease` */
 export interface Lease {
-  apiVersion?: "coordination.k8s.io/v1"
-  kind?: "Lease"
-  metadata?: MetaV1.ObjectMeta
-  spec?: LeaseSpec
+  apiVersion?: "coordination.k8s.io/v1" | undefined
+  kind?: "Lease" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: LeaseSpec | undefined
 }
 
 /** `io.k8s.api.coordination.v1.LeaseSpec` */
 export interface LeaseSpec {
-  acquireTime?: MetaV1.MicroTime
-  holderIdentity?: string
-  leaseDurationSeconds?: number
-  leaseTransitions?: number
-  preferredHolder?: string
-  renewTime?: MetaV1.MicroTime
-  strategy?: string
+  acquireTime?: MetaV1.MicroTime | undefined
+  holderIdentity?: string | undefined
+  leaseDurationSeconds?: number | undefined
+  leaseTransitions?: number | undefined
+  preferredHolder?: string | undefined
+  renewTime?: MetaV1.MicroTime | undefined
+  strategy?: string | undefined
 }

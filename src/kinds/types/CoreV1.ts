@@ -1,25 +1,26 @@
 // Generated from a Kubernetes 1.34 API server by `npm run generate`. Do not edit.
 
+import type * as Redacted from "effect/Redacted"
 import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.api.core.v1.AWSElasticBlockStoreVolumeSource` */
 export interface AWSElasticBlockStoreVolumeSource {
-  fsType?: string
-  partition?: number
-  readOnly?: boolean
+  fsType?: string | undefined
+  partition?: number | undefined
+  readOnly?: boolean | undefined
   volumeID: string
 }
 
 /** `io.k8s.api.core.v1.Affinity` */
 export interface Affinity {
-  nodeAffinity?: NodeAffinity
-  podAffinity?: PodAffinity
-  podAntiAffinity?: PodAntiAffinity
+  nodeAffinity?: NodeAffinity | undefined
+  podAffinity?: PodAffinity | undefined
+  podAntiAffinity?: PodAntiAffinity | undefined
 }
 
 /** `io.k8s.api.core.v1.AppArmorProfile` */
 export interface AppArmorProfile {
-  localhostProfile?: string
+  localhostProfile?: string | undefined
   type: string
 }
 
@@ -31,161 +32,153 @@ export interface AttachedVolume {
 
 /** `io.k8s.api.core.v1.AzureDiskVolumeSource` */
 export interface AzureDiskVolumeSource {
-  cachingMode?: string
+  cachingMode?: string | undefined
   diskName: string
   diskURI: string
-  fsType?: string
-  kind?: string
-  readOnly?: boolean
+  fsType?: string | undefined
+  kind?: string | undefined
+  readOnly?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.AzureFilePersistentVolumeSource` */
 export interface AzureFilePersistentVolumeSource {
-  readOnly?: boolean
+  readOnly?: boolean | undefined
   secretName: string
-  secretNamespace?: string | null
+  secretNamespace?: string | null | undefined
   shareName: string
 }
 
 /** `io.k8s.api.core.v1.AzureFileVolumeSource` */
 export interface AzureFileVolumeSource {
-  readOnly?: boolean
+  readOnly?: boolean | undefined
   secretName: string
   shareName: string
 }
 
 /** `io.k8s.api.core.v1.Binding` */
 export interface Binding {
-  apiVersion?: "v1"
-  kind?: "Binding"
-  metadata?: MetaV1.ObjectMeta
+  apiVersion?: "v1" | undefined
+  kind?: "Binding" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
   target: ObjectReference
 }
 
 /** `io.k8s.api.core.v1.CSIPersistentVolumeSource` */
 export interface CSIPersistentVolumeSource {
-  controllerExpandSecretRef?: SecretReference
-  controllerPublishSecretRef?: SecretReference
+  controllerExpandSecretRef?: SecretReference | undefined
+  controllerPublishSecretRef?: SecretReference | undefined
   driver: string
-  fsType?: string
-  nodeExpandSecretRef?: SecretReference
-  nodePublishSecretRef?: SecretReference
-  nodeStageSecretRef?: SecretReference
-  readOnly?: boolean
-  volumeAttributes?: {
-    [k: string]: string
-  }
+  fsType?: string | undefined
+  nodeExpandSecretRef?: SecretReference | undefined
+  nodePublishSecretRef?: SecretReference | undefined
+  nodeStageSecretRef?: SecretReference | undefined
+  readOnly?: boolean | undefined
+  volumeAttributes?: { [k: string]: string } | undefined
   volumeHandle: string
 }
 
 /** `io.k8s.api.core.v1.CSIVolumeSource` */
 export interface CSIVolumeSource {
   driver: string
-  fsType?: string
-  nodePublishSecretRef?: LocalObjectReference
-  readOnly?: boolean
-  volumeAttributes?: {
-    [k: string]: string
-  }
+  fsType?: string | undefined
+  nodePublishSecretRef?: LocalObjectReference | undefined
+  readOnly?: boolean | undefined
+  volumeAttributes?: { [k: string]: string } | undefined
 }
 
 /** `io.k8s.api.core.v1.Capabilities` */
 export interface Capabilities {
-  add?: string[]
-  drop?: string[]
+  add?: ReadonlyArray<string> | undefined
+  drop?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.CephFSPersistentVolumeSource` */
 export interface CephFSPersistentVolumeSource {
-  monitors: string[]
-  path?: string
-  readOnly?: boolean
-  secretFile?: string
-  secretRef?: SecretReference
-  user?: string
+  monitors: ReadonlyArray<string>
+  path?: string | undefined
+  readOnly?: boolean | undefined
+  secretFile?: string | undefined
+  secretRef?: SecretReference | undefined
+  user?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.CephFSVolumeSource` */
 export interface CephFSVolumeSource {
-  monitors: string[]
-  path?: string
-  readOnly?: boolean
-  secretFile?: string
-  secretRef?: LocalObjectReference
-  user?: string
+  monitors: ReadonlyArray<string>
+  path?: string | undefined
+  readOnly?: boolean | undefined
+  secretFile?: string | undefined
+  secretRef?: LocalObjectReference | undefined
+  user?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.CinderPersistentVolumeSource` */
 export interface CinderPersistentVolumeSource {
-  fsType?: string
-  readOnly?: boolean
-  secretRef?: SecretReference
+  fsType?: string | undefined
+  readOnly?: boolean | undefined
+  secretRef?: SecretReference | undefined
   volumeID: string
 }
 
 /** `io.k8s.api.core.v1.CinderVolumeSource` */
 export interface CinderVolumeSource {
-  fsType?: string
-  readOnly?: boolean
-  secretRef?: LocalObjectReference
+  fsType?: string | undefined
+  readOnly?: boolean | undefined
+  secretRef?: LocalObjectReference | undefined
   volumeID: string
 }
 
 /** `io.k8s.api.core.v1.ClientIPConfig` */
 export interface ClientIPConfig {
-  timeoutSeconds?: number
+  timeoutSeconds?: number | undefined
 }
 
 /** `io.k8s.api.core.v1.ClusterTrustBundleProjection` */
 export interface ClusterTrustBundleProjection {
-  labelSelector?: MetaV1.LabelSelector
-  name?: string
-  optional?: boolean
+  labelSelector?: MetaV1.LabelSelector | undefined
+  name?: string | undefined
+  optional?: boolean | undefined
   path: string
-  signerName?: string
+  signerName?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ComponentCondition` */
 export interface ComponentCondition {
-  error?: string
-  message?: string
+  error?: string | undefined
+  message?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.api.core.v1.ComponentStatus` */
 export interface ComponentStatus {
-  apiVersion?: "v1"
-  conditions?: ComponentCondition[]
-  kind?: "ComponentStatus"
-  metadata?: MetaV1.ObjectMeta
+  apiVersion?: "v1" | undefined
+  conditions?: ReadonlyArray<ComponentCondition> | undefined
+  kind?: "ComponentStatus" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
 }
 
 /** `io.k8s.api.core.v1.ConfigMap` */
 export interface ConfigMap {
-  apiVersion?: "v1"
-  binaryData?: {
-    [k: string]: string
-  }
-  data?: {
-    [k: string]: string
-  }
-  immutable?: boolean
-  kind?: "ConfigMap"
-  metadata?: MetaV1.ObjectMeta
+  apiVersion?: "v1" | undefined
+  binaryData?: { [k: string]: string } | undefined
+  data?: { [k: string]: string } | undefined
+  immutable?: boolean | undefined
+  kind?: "ConfigMap" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
 }
 
 /** `io.k8s.api.core.v1.ConfigMapEnvSource` */
 export interface ConfigMapEnvSource {
-  name?: string
-  optional?: boolean
+  name?: string | undefined
+  optional?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.ConfigMapKeySelector` */
 export interface ConfigMapKeySelector {
   key: string
-  name?: string
-  optional?: boolean
+  name?: string | undefined
+  optional?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.ConfigMapNodeConfigSource` */
@@ -193,52 +186,52 @@ export interface ConfigMapNodeConfigSource {
   kubeletConfigKey: string
   name: string
   namespace: string
-  resourceVersion?: string
-  uid?: string
+  resourceVersion?: string | undefined
+  uid?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ConfigMapProjection` */
 export interface ConfigMapProjection {
-  items?: KeyToPath[]
-  name?: string
-  optional?: boolean
+  items?: ReadonlyArray<KeyToPath> | undefined
+  name?: string | undefined
+  optional?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.ConfigMapVolumeSource` */
 export interface ConfigMapVolumeSource {
-  defaultMode?: number
-  items?: KeyToPath[]
-  name?: string
-  optional?: boolean
+  defaultMode?: number | undefined
+  items?: ReadonlyArray<KeyToPath> | undefined
+  name?: string | undefined
+  optional?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.Container` */
 export interface Container {
-  args?: string[]
-  command?: string[]
-  env?: EnvVar[]
-  envFrom?: EnvFromSource[]
-  image?: string
-  imagePullPolicy?: string
-  lifecycle?: Lifecycle
-  livenessProbe?: Probe
+  args?: ReadonlyArray<string> | undefined
+  command?: ReadonlyArray<string> | undefined
+  env?: ReadonlyArray<EnvVar> | undefined
+  envFrom?: ReadonlyArray<EnvFromSource> | undefined
+  image?: string | undefined
+  imagePullPolicy?: string | undefined
+  lifecycle?: Lifecycle | undefined
+  livenessProbe?: Probe | undefined
   name: string
-  ports?: ContainerPort[]
-  readinessProbe?: Probe
-  resizePolicy?: ContainerResizePolicy[]
-  resources?: ResourceRequirements
-  restartPolicy?: string
-  restartPolicyRules?: ContainerRestartRule[]
-  securityContext?: SecurityContext
-  startupProbe?: Probe
-  stdin?: boolean
-  stdinOnce?: boolean
-  terminationMessagePath?: string
-  terminationMessagePolicy?: string
-  tty?: boolean
-  volumeDevices?: VolumeDevice[]
-  volumeMounts?: VolumeMount[]
-  workingDir?: string
+  ports?: ReadonlyArray<ContainerPort> | undefined
+  readinessProbe?: Probe | undefined
+  resizePolicy?: ReadonlyArray<ContainerResizePolicy> | undefined
+  resources?: ResourceRequirements | undefined
+  restartPolicy?: string | undefined
+  restartPolicyRules?: ReadonlyArray<ContainerRestartRule> | undefined
+  securityContext?: SecurityContext | undefined
+  startupProbe?: Probe | undefined
+  stdin?: boolean | undefined
+  stdinOnce?: boolean | undefined
+  terminationMessagePath?: string | undefined
+  terminationMessagePolicy?: string | undefined
+  tty?: boolean | undefined
+  volumeDevices?: ReadonlyArray<VolumeDevice> | undefined
+  volumeMounts?: ReadonlyArray<VolumeMount> | undefined
+  workingDir?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerExtendedResourceRequest` */
@@ -250,17 +243,17 @@ export interface ContainerExtendedResourceRequest {
 
 /** `io.k8s.api.core.v1.ContainerImage` */
 export interface ContainerImage {
-  names?: string[] | null
-  sizeBytes?: number
+  names?: ReadonlyArray<string> | null | undefined
+  sizeBytes?: number | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerPort` */
 export interface ContainerPort {
   containerPort: number
-  hostIP?: string
-  hostPort?: number
-  name?: string
-  protocol?: string
+  hostIP?: string | undefined
+  hostPort?: number | undefined
+  name?: string | undefined
+  protocol?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerResizePolicy` */
@@ -272,68 +265,66 @@ export interface ContainerResizePolicy {
 /** `io.k8s.api.core.v1.ContainerRestartRule` */
 export interface ContainerRestartRule {
   action: string
-  exitCodes?: ContainerRestartRuleOnExitCodes
+  exitCodes?: ContainerRestartRuleOnExitCodes | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerRestartRuleOnExitCodes` */
 export interface ContainerRestartRuleOnExitCodes {
   operator: string
-  values?: number[]
+  values?: ReadonlyArray<number> | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerState` */
 export interface ContainerState {
-  running?: ContainerStateRunning
-  terminated?: ContainerStateTerminated
-  waiting?: ContainerStateWaiting
+  running?: ContainerStateRunning | undefined
+  terminated?: ContainerStateTerminated | undefined
+  waiting?: ContainerStateWaiting | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerStateRunning` */
 export interface ContainerStateRunning {
-  startedAt?: MetaV1.Time | null
+  startedAt?: MetaV1.Time | null | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerStateTerminated` */
 export interface ContainerStateTerminated {
-  containerID?: string
+  containerID?: string | undefined
   exitCode: number
-  finishedAt?: MetaV1.Time | null
-  message?: string
-  reason?: string
-  signal?: number
-  startedAt?: MetaV1.Time | null
+  finishedAt?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
+  signal?: number | undefined
+  startedAt?: MetaV1.Time | null | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerStateWaiting` */
 export interface ContainerStateWaiting {
-  message?: string
-  reason?: string
+  message?: string | undefined
+  reason?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerStatus` */
 export interface ContainerStatus {
-  allocatedResources?: {
-    [k: string]: MetaV1.Quantity
-  }
-  allocatedResourcesStatus?: ResourceStatus[]
-  containerID?: string
+  allocatedResources?: { [k: string]: MetaV1.Quantity } | undefined
+  allocatedResourcesStatus?: ReadonlyArray<ResourceStatus> | undefined
+  containerID?: string | undefined
   image: string
   imageID: string
-  lastState?: ContainerState
+  lastState?: ContainerState | undefined
   name: string
   ready: boolean
-  resources?: ResourceRequirements
+  resources?: ResourceRequirements | undefined
   restartCount: number
-  started?: boolean
-  state?: ContainerState
-  stopSignal?: string
-  user?: ContainerUser
-  volumeMounts?: VolumeMountStatus[]
+  started?: boolean | undefined
+  state?: ContainerState | undefined
+  stopSignal?: string | undefined
+  user?: ContainerUser | undefined
+  volumeMounts?: ReadonlyArray<VolumeMountStatus> | undefined
 }
 
 /** `io.k8s.api.core.v1.ContainerUser` */
 export interface ContainerUser {
-  linux?: LinuxContainerUser
+  linux?: LinuxContainerUser | undefined
 }
 
 /** `io.k8s.api.core.v1.DaemonEndpoint` */
@@ -343,169 +334,169 @@ export interface DaemonEndpoint {
 
 /** `io.k8s.api.core.v1.DownwardAPIProjection` */
 export interface DownwardAPIProjection {
-  items?: DownwardAPIVolumeFile[]
+  items?: ReadonlyArray<DownwardAPIVolumeFile> | undefined
 }
 
 /** `io.k8s.api.core.v1.DownwardAPIVolumeFile` */
 export interface DownwardAPIVolumeFile {
-  fieldRef?: ObjectFieldSelector
-  mode?: number
+  fieldRef?: ObjectFieldSelector | undefined
+  mode?: number | undefined
   path: string
-  resourceFieldRef?: ResourceFieldSelector
+  resourceFieldRef?: ResourceFieldSelector | undefined
 }
 
 /** `io.k8s.api.core.v1.DownwardAPIVolumeSource` */
 export interface DownwardAPIVolumeSource {
-  defaultMode?: number
-  items?: DownwardAPIVolumeFile[]
+  defaultMode?: number | undefined
+  items?: ReadonlyArray<DownwardAPIVolumeFile> | undefined
 }
 
 /** `io.k8s.api.core.v1.EmptyDirVolumeSource` */
 export interface EmptyDirVolumeSource {
-  medium?: string
-  sizeLimit?: MetaV1.Quantity
+  medium?: string | undefined
+  sizeLimit?: MetaV1.Quantity | undefined
 }
 
 /** `io.k8s.api.core.v1.EndpointAddress` */
 export interface EndpointAddress {
-  hostname?: string
+  hostname?: string | undefined
   ip: string
-  nodeName?: string
-  targetRef?: ObjectReference
+  nodeName?: string | undefined
+  targetRef?: ObjectReference | undefined
 }
 
 /** `io.k8s.api.core.v1.EndpointPort` */
 export interface EndpointPort {
-  appProtocol?: string
-  name?: string
+  appProtocol?: string | undefined
+  name?: string | undefined
   port: number
-  protocol?: string
+  protocol?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.EndpointSubset` */
 export interface EndpointSubset {
-  addresses?: EndpointAddress[]
-  notReadyAddresses?: EndpointAddress[]
-  ports?: EndpointPort[]
+  addresses?: ReadonlyArray<EndpointAddress> | undefined
+  notReadyAddresses?: ReadonlyArray<EndpointAddress> | undefined
+  ports?: ReadonlyArray<EndpointPort> | undefined
 }
 
 /** `io.k8s.api.core.v1.Endpoints` */
 export interface Endpoints {
-  apiVersion?: "v1"
-  kind?: "Endpoints"
-  metadata?: MetaV1.ObjectMeta
-  subsets?: EndpointSubset[]
+  apiVersion?: "v1" | undefined
+  kind?: "Endpoints" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  subsets?: ReadonlyArray<EndpointSubset> | undefined
 }
 
 /** `io.k8s.api.core.v1.EnvFromSource` */
 export interface EnvFromSource {
-  configMapRef?: ConfigMapEnvSource
-  prefix?: string
-  secretRef?: SecretEnvSource
+  configMapRef?: ConfigMapEnvSource | undefined
+  prefix?: string | undefined
+  secretRef?: SecretEnvSource | undefined
 }
 
 /** `io.k8s.api.core.v1.EnvVar` */
 export interface EnvVar {
   name: string
-  value?: string
-  valueFrom?: EnvVarSource
+  value?: string | undefined
+  valueFrom?: EnvVarSource | undefined
 }
 
 /** `io.k8s.api.core.v1.EnvVarSource` */
 export interface EnvVarSource {
-  configMapKeyRef?: ConfigMapKeySelector
-  fieldRef?: ObjectFieldSelector
-  fileKeyRef?: FileKeySelector
-  resourceFieldRef?: ResourceFieldSelector
-  secretKeyRef?: SecretKeySelector
+  configMapKeyRef?: ConfigMapKeySelector | undefined
+  fieldRef?: ObjectFieldSelector | undefined
+  fileKeyRef?: FileKeySelector | undefined
+  resourceFieldRef?: ResourceFieldSelector | undefined
+  secretKeyRef?: SecretKeySelector | undefined
 }
 
 /** `io.k8s.api.core.v1.EphemeralContainer` */
 export interface EphemeralContainer {
-  args?: string[]
-  command?: string[]
-  env?: EnvVar[]
-  envFrom?: EnvFromSource[]
-  image?: string
-  imagePullPolicy?: string
-  lifecycle?: Lifecycle
-  livenessProbe?: Probe
+  args?: ReadonlyArray<string> | undefined
+  command?: ReadonlyArray<string> | undefined
+  env?: ReadonlyArray<EnvVar> | undefined
+  envFrom?: ReadonlyArray<EnvFromSource> | undefined
+  image?: string | undefined
+  imagePullPolicy?: string | undefined
+  lifecycle?: Lifecycle | undefined
+  livenessProbe?: Probe | undefined
   name: string
-  ports?: ContainerPort[]
-  readinessProbe?: Probe
-  resizePolicy?: ContainerResizePolicy[]
-  resources?: ResourceRequirements
-  restartPolicy?: string
-  restartPolicyRules?: ContainerRestartRule[]
-  securityContext?: SecurityContext
-  startupProbe?: Probe
-  stdin?: boolean
-  stdinOnce?: boolean
-  targetContainerName?: string
-  terminationMessagePath?: string
-  terminationMessagePolicy?: string
-  tty?: boolean
-  volumeDevices?: VolumeDevice[]
-  volumeMounts?: VolumeMount[]
-  workingDir?: string
+  ports?: ReadonlyArray<ContainerPort> | undefined
+  readinessProbe?: Probe | undefined
+  resizePolicy?: ReadonlyArray<ContainerResizePolicy> | undefined
+  resources?: ResourceRequirements | undefined
+  restartPolicy?: string | undefined
+  restartPolicyRules?: ReadonlyArray<ContainerRestartRule> | undefined
+  securityContext?: SecurityContext | undefined
+  startupProbe?: Probe | undefined
+  stdin?: boolean | undefined
+  stdinOnce?: boolean | undefined
+  targetContainerName?: string | undefined
+  terminationMessagePath?: string | undefined
+  terminationMessagePolicy?: string | undefined
+  tty?: boolean | undefined
+  volumeDevices?: ReadonlyArray<VolumeDevice> | undefined
+  volumeMounts?: ReadonlyArray<VolumeMount> | undefined
+  workingDir?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.EphemeralVolumeSource` */
 export interface EphemeralVolumeSource {
-  volumeClaimTemplate?: PersistentVolumeClaimTemplate
+  volumeClaimTemplate?: PersistentVolumeClaimTemplate | undefined
 }
 
 /** `io.k8s.api.core.v1.Event` */
 export interface Event {
-  action?: string
-  apiVersion?: "v1"
-  count?: number
-  eventTime?: MetaV1.MicroTime | null
-  firstTimestamp?: MetaV1.Time | null
+  action?: string | undefined
+  apiVersion?: "v1" | undefined
+  count?: number | undefined
+  eventTime?: MetaV1.MicroTime | null | undefined
+  firstTimestamp?: MetaV1.Time | null | undefined
   involvedObject: ObjectReference
-  kind?: "Event"
-  lastTimestamp?: MetaV1.Time | null
-  message?: string
+  kind?: "Event" | undefined
+  lastTimestamp?: MetaV1.Time | null | undefined
+  message?: string | undefined
   metadata: MetaV1.ObjectMeta
-  reason?: string
-  related?: ObjectReference
-  reportingComponent?: string
-  reportingInstance?: string
-  series?: EventSeries
-  source?: EventSource
-  type?: string
+  reason?: string | undefined
+  related?: ObjectReference | undefined
+  reportingComponent?: string | undefined
+  reportingInstance?: string | undefined
+  series?: EventSeries | undefined
+  source?: EventSource | undefined
+  type?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.EventSeries` */
 export interface EventSeries {
-  count?: number
-  lastObservedTime?: MetaV1.MicroTime | null
+  count?: number | undefined
+  lastObservedTime?: MetaV1.MicroTime | null | undefined
 }
 
 /** `io.k8s.api.core.v1.EventSource` */
 export interface EventSource {
-  component?: string
-  host?: string
+  component?: string | undefined
+  host?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ExecAction` */
 export interface ExecAction {
-  command?: string[]
+  command?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.FCVolumeSource` */
 export interface FCVolumeSource {
-  fsType?: string
-  lun?: number
-  readOnly?: boolean
-  targetWWNs?: string[]
-  wwids?: string[]
+  fsType?: string | undefined
+  lun?: number | undefined
+  readOnly?: boolean | undefined
+  targetWWNs?: ReadonlyArray<string> | undefined
+  wwids?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.FileKeySelector` */
 export interface FileKeySelector {
   key: string
-  optional?: boolean
+  optional?: boolean | undefined
   path: string
   volumeName: string
 }
@@ -513,74 +504,70 @@ export interface FileKeySelector {
 /** `io.k8s.api.core.v1.FlexPersistentVolumeSource` */
 export interface FlexPersistentVolumeSource {
   driver: string
-  fsType?: string
-  options?: {
-    [k: string]: string
-  }
-  readOnly?: boolean
-  secretRef?: SecretReference
+  fsType?: string | undefined
+  options?: { [k: string]: string } | undefined
+  readOnly?: boolean | undefined
+  secretRef?: SecretReference | undefined
 }
 
 /** `io.k8s.api.core.v1.FlexVolumeSource` */
 export interface FlexVolumeSource {
   driver: string
-  fsType?: string
-  options?: {
-    [k: string]: string
-  }
-  readOnly?: boolean
-  secretRef?: LocalObjectReference
+  fsType?: string | undefined
+  options?: { [k: string]: string } | undefined
+  readOnly?: boolean | undefined
+  secretRef?: LocalObjectReference | undefined
 }
 
 /** `io.k8s.api.core.v1.FlockerVolumeSource` */
 export interface FlockerVolumeSource {
-  datasetName?: string
-  datasetUUID?: string
+  datasetName?: string | undefined
+  datasetUUID?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.GCEPersistentDiskVolumeSource` */
 export interface GCEPersistentDiskVolumeSource {
-  fsType?: string
-  partition?: number
+  fsType?: string | undefined
+  partition?: number | undefined
   pdName: string
-  readOnly?: boolean
+  readOnly?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.GRPCAction` */
 export interface GRPCAction {
   port: number
-  service?: string | null
+  service?: string | null | undefined
 }
 
 /** `io.k8s.api.core.v1.GitRepoVolumeSource` */
 export interface GitRepoVolumeSource {
-  directory?: string
+  directory?: string | undefined
   repository: string
-  revision?: string
+  revision?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.GlusterfsPersistentVolumeSource` */
 export interface GlusterfsPersistentVolumeSource {
   endpoints: string
-  endpointsNamespace?: string
+  endpointsNamespace?: string | undefined
   path: string
-  readOnly?: boolean
+  readOnly?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.GlusterfsVolumeSource` */
 export interface GlusterfsVolumeSource {
   endpoints: string
   path: string
-  readOnly?: boolean
+  readOnly?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.HTTPGetAction` */
 export interface HTTPGetAction {
-  host?: string
-  httpHeaders?: HTTPHeader[]
-  path?: string
+  host?: string | undefined
+  httpHeaders?: ReadonlyArray<HTTPHeader> | undefined
+  path?: string | undefined
   port: MetaV1.IntOrString
-  scheme?: string
+  scheme?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.HTTPHeader` */
@@ -591,7 +578,7 @@ export interface HTTPHeader {
 
 /** `io.k8s.api.core.v1.HostAlias` */
 export interface HostAlias {
-  hostnames?: string[]
+  hostnames?: ReadonlyArray<string> | undefined
   ip: string
 }
 
@@ -603,180 +590,170 @@ export interface HostIP {
 /** `io.k8s.api.core.v1.HostPathVolumeSource` */
 export interface HostPathVolumeSource {
   path: string
-  type?: string
+  type?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ISCSIPersistentVolumeSource` */
 export interface ISCSIPersistentVolumeSource {
-  chapAuthDiscovery?: boolean
-  chapAuthSession?: boolean
-  fsType?: string
-  initiatorName?: string
+  chapAuthDiscovery?: boolean | undefined
+  chapAuthSession?: boolean | undefined
+  fsType?: string | undefined
+  initiatorName?: string | undefined
   iqn: string
-  iscsiInterface?: string
+  iscsiInterface?: string | undefined
   lun: number
-  portals?: string[]
-  readOnly?: boolean
-  secretRef?: SecretReference
+  portals?: ReadonlyArray<string> | undefined
+  readOnly?: boolean | undefined
+  secretRef?: SecretReference | undefined
   targetPortal: string
 }
 
 /** `io.k8s.api.core.v1.ISCSIVolumeSource` */
 export interface ISCSIVolumeSource {
-  chapAuthDiscovery?: boolean
-  chapAuthSession?: boolean
-  fsType?: string
-  initiatorName?: string
+  chapAuthDiscovery?: boolean | undefined
+  chapAuthSession?: boolean | undefined
+  fsType?: string | undefined
+  initiatorName?: string | undefined
   iqn: string
-  iscsiInterface?: string
+  iscsiInterface?: string | undefined
   lun: number
-  portals?: string[]
-  readOnly?: boolean
-  secretRef?: LocalObjectReference
+  portals?: ReadonlyArray<string> | undefined
+  readOnly?: boolean | undefined
+  secretRef?: LocalObjectReference | undefined
   targetPortal: string
 }
 
 /** `io.k8s.api.core.v1.ImageVolumeSource` */
 export interface ImageVolumeSource {
-  pullPolicy?: string
-  reference?: string
+  pullPolicy?: string | undefined
+  reference?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.KeyToPath` */
 export interface KeyToPath {
   key: string
-  mode?: number
+  mode?: number | undefined
   path: string
 }
 
 /** `io.k8s.api.core.v1.Lifecycle` */
 export interface Lifecycle {
-  postStart?: LifecycleHandler
-  preStop?: LifecycleHandler
-  stopSignal?: string
+  postStart?: LifecycleHandler | undefined
+  preStop?: LifecycleHandler | undefined
+  stopSignal?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.LifecycleHandler` */
 export interface LifecycleHandler {
-  exec?: ExecAction
-  httpGet?: HTTPGetAction
-  sleep?: SleepAction
-  tcpSocket?: TCPSocketAction
+  exec?: ExecAction | undefined
+  httpGet?: HTTPGetAction | undefined
+  sleep?: SleepAction | undefined
+  tcpSocket?: TCPSocketAction | undefined
 }
 
 /** `io.k8s.api.core.v1.LimitRange` */
 export interface LimitRange {
-  apiVersion?: "v1"
-  kind?: "LimitRange"
-  metadata?: MetaV1.ObjectMeta
-  spec?: LimitRangeSpec
+  apiVersion?: "v1" | undefined
+  kind?: "LimitRange" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: LimitRangeSpec | undefined
 }
 
 /** `io.k8s.api.core.v1.LimitRangeItem` */
 export interface LimitRangeItem {
-  default?: {
-    [k: string]: MetaV1.Quantity
-  }
-  defaultRequest?: {
-    [k: string]: MetaV1.Quantity
-  }
-  max?: {
-    [k: string]: MetaV1.Quantity
-  }
-  maxLimitRequestRatio?: {
-    [k: string]: MetaV1.Quantity
-  }
-  min?: {
-    [k: string]: MetaV1.Quantity
-  }
+  default?: { [k: string]: MetaV1.Quantity } | undefined
+  defaultRequest?: { [k: string]: MetaV1.Quantity } | undefined
+  max?: { [k: string]: MetaV1.Quantity } | undefined
+  maxLimitRequestRatio?: { [k: string]: MetaV1.Quantity } | undefined
+  min?: { [k: string]: MetaV1.Quantity } | undefined
   type: string
 }
 
 /** `io.k8s.api.core.v1.LimitRangeSpec` */
 export interface LimitRangeSpec {
-  limits: LimitRangeItem[] | null
+  limits: ReadonlyArray<LimitRangeItem> | null
 }
 
 /** `io.k8s.api.core.v1.LinuxContainerUser` */
 export interface LinuxContainerUser {
   gid: number
-  supplementalGroups?: number[]
+  supplementalGroups?: ReadonlyArray<number> | undefined
   uid: number
 }
 
 /** `io.k8s.api.core.v1.LoadBalancerIngress` */
 export interface LoadBalancerIngress {
-  hostname?: string
-  ip?: string
-  ipMode?: string
-  ports?: PortStatus[]
+  hostname?: string | undefined
+  ip?: string | undefined
+  ipMode?: string | undefined
+  ports?: ReadonlyArray<PortStatus> | undefined
 }
 
 /** `io.k8s.api.core.v1.LoadBalancerStatus` */
 export interface LoadBalancerStatus {
-  ingress?: LoadBalancerIngress[]
+  ingress?: ReadonlyArray<LoadBalancerIngress> | undefined
 }
 
 /** `io.k8s.api.core.v1.LocalObjectReference` */
 export interface LocalObjectReference {
-  name?: string
+  name?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.LocalVolumeSource` */
 export interface LocalVolumeSource {
-  fsType?: string
+  fsType?: string | undefined
   path: string
 }
 
 /** `io.k8s.api.core.v1.ModifyVolumeStatus` */
 export interface ModifyVolumeStatus {
   status: string
-  targetVolumeAttributesClassName?: string
+  targetVolumeAttributesClassName?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.NFSVolumeSource` */
 export interface NFSVolumeSource {
   path: string
-  readOnly?: boolean
+  readOnly?: boolean | undefined
   server: string
 }
 
 /** `io.k8s.api.core.v1.Namespace` */
 export interface Namespace {
-  apiVersion?: "v1"
-  kind?: "Namespace"
-  metadata?: MetaV1.ObjectMeta
-  spec?: NamespaceSpec
-  status?: NamespaceStatus
+  apiVersion?: "v1" | undefined
+  kind?: "Namespace" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: NamespaceSpec | undefined
+  status?: NamespaceStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.NamespaceCondition` */
 export interface NamespaceCondition {
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.api.core.v1.NamespaceSpec` */
 export interface NamespaceSpec {
-  finalizers?: string[]
+  finalizers?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.NamespaceStatus` */
 export interface NamespaceStatus {
-  conditions?: NamespaceCondition[]
-  phase?: string
+  conditions?: ReadonlyArray<NamespaceCondition> | undefined
+  phase?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.Node` */
 export interface Node {
-  apiVersion?: "v1"
-  kind?: "Node"
-  metadata?: MetaV1.ObjectMeta
-  spec?: NodeSpec
-  status?: NodeStatus
+  apiVersion?: "v1" | undefined
+  kind?: "Node" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: NodeSpec | undefined
+  status?: NodeStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeAddress` */
@@ -787,108 +764,104 @@ export interface NodeAddress {
 
 /** `io.k8s.api.core.v1.NodeAffinity` */
 export interface NodeAffinity {
-  preferredDuringSchedulingIgnoredDuringExecution?: PreferredSchedulingTerm[]
-  requiredDuringSchedulingIgnoredDuringExecution?: NodeSelector
+  preferredDuringSchedulingIgnoredDuringExecution?: ReadonlyArray<PreferredSchedulingTerm> | undefined
+  requiredDuringSchedulingIgnoredDuringExecution?: NodeSelector | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeCondition` */
 export interface NodeCondition {
-  lastHeartbeatTime?: MetaV1.Time | null
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
+  lastHeartbeatTime?: MetaV1.Time | null | undefined
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.api.core.v1.NodeConfigSource` */
 export interface NodeConfigSource {
-  configMap?: ConfigMapNodeConfigSource
+  configMap?: ConfigMapNodeConfigSource | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeConfigStatus` */
 export interface NodeConfigStatus {
-  active?: NodeConfigSource
-  assigned?: NodeConfigSource
-  error?: string
-  lastKnownGood?: NodeConfigSource
+  active?: NodeConfigSource | undefined
+  assigned?: NodeConfigSource | undefined
+  error?: string | undefined
+  lastKnownGood?: NodeConfigSource | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeDaemonEndpoints` */
 export interface NodeDaemonEndpoints {
-  kubeletEndpoint?: DaemonEndpoint
+  kubeletEndpoint?: DaemonEndpoint | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeFeatures` */
 export interface NodeFeatures {
-  supplementalGroupsPolicy?: boolean
+  supplementalGroupsPolicy?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeRuntimeHandler` */
 export interface NodeRuntimeHandler {
-  features?: NodeRuntimeHandlerFeatures
-  name?: string
+  features?: NodeRuntimeHandlerFeatures | undefined
+  name?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeRuntimeHandlerFeatures` */
 export interface NodeRuntimeHandlerFeatures {
-  recursiveReadOnlyMounts?: boolean
-  userNamespaces?: boolean
+  recursiveReadOnlyMounts?: boolean | undefined
+  userNamespaces?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeSelector` */
 export interface NodeSelector {
-  nodeSelectorTerms: NodeSelectorTerm[]
+  nodeSelectorTerms: ReadonlyArray<NodeSelectorTerm>
 }
 
 /** `io.k8s.api.core.v1.NodeSelectorRequirement` */
 export interface NodeSelectorRequirement {
   key: string
   operator: string
-  values?: string[]
+  values?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeSelectorTerm` */
 export interface NodeSelectorTerm {
-  matchExpressions?: NodeSelectorRequirement[]
-  matchFields?: NodeSelectorRequirement[]
+  matchExpressions?: ReadonlyArray<NodeSelectorRequirement> | undefined
+  matchFields?: ReadonlyArray<NodeSelectorRequirement> | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeSpec` */
 export interface NodeSpec {
-  configSource?: NodeConfigSource
-  externalID?: string
-  podCIDR?: string
-  podCIDRs?: string[]
-  providerID?: string
-  taints?: Taint[]
-  unschedulable?: boolean
+  configSource?: NodeConfigSource | undefined
+  externalID?: string | undefined
+  podCIDR?: string | undefined
+  podCIDRs?: ReadonlyArray<string> | undefined
+  providerID?: string | undefined
+  taints?: ReadonlyArray<Taint> | undefined
+  unschedulable?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeStatus` */
 export interface NodeStatus {
-  addresses?: NodeAddress[]
-  allocatable?: {
-    [k: string]: MetaV1.Quantity
-  }
-  capacity?: {
-    [k: string]: MetaV1.Quantity
-  }
-  conditions?: NodeCondition[]
-  config?: NodeConfigStatus
-  daemonEndpoints?: NodeDaemonEndpoints
-  features?: NodeFeatures
-  images?: ContainerImage[]
-  nodeInfo?: NodeSystemInfo
-  phase?: string
-  runtimeHandlers?: NodeRuntimeHandler[]
-  volumesAttached?: AttachedVolume[]
-  volumesInUse?: string[]
+  addresses?: ReadonlyArray<NodeAddress> | undefined
+  allocatable?: { [k: string]: MetaV1.Quantity } | undefined
+  capacity?: { [k: string]: MetaV1.Quantity } | undefined
+  conditions?: ReadonlyArray<NodeCondition> | undefined
+  config?: NodeConfigStatus | undefined
+  daemonEndpoints?: NodeDaemonEndpoints | undefined
+  features?: NodeFeatures | undefined
+  images?: ReadonlyArray<ContainerImage> | undefined
+  nodeInfo?: NodeSystemInfo | undefined
+  phase?: string | undefined
+  runtimeHandlers?: ReadonlyArray<NodeRuntimeHandler> | undefined
+  volumesAttached?: ReadonlyArray<AttachedVolume> | undefined
+  volumesInUse?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeSwapStatus` */
 export interface NodeSwapStatus {
-  capacity?: number
+  capacity?: number | undefined
 }
 
 /** `io.k8s.api.core.v1.NodeSystemInfo` */
@@ -902,217 +875,209 @@ export interface NodeSystemInfo {
   machineID: string
   operatingSystem: string
   osImage: string
-  swap?: NodeSwapStatus
+  swap?: NodeSwapStatus | undefined
   systemUUID: string
 }
 
 /** `io.k8s.api.core.v1.ObjectFieldSelector` */
 export interface ObjectFieldSelector {
-  apiVersion?: string
+  apiVersion?: string | undefined
   fieldPath: string
 }
 
 /** `io.k8s.api.core.v1.ObjectReference` */
 export interface ObjectReference {
-  apiVersion?: string
-  fieldPath?: string
-  kind?: string
-  name?: string
-  namespace?: string
-  resourceVersion?: string
-  uid?: string
+  apiVersion?: string | undefined
+  fieldPath?: string | undefined
+  kind?: string | undefined
+  name?: string | undefined
+  namespace?: string | undefined
+  resourceVersion?: string | undefined
+  uid?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.PersistentVolume` */
 export interface PersistentVolume {
-  apiVersion?: "v1"
-  kind?: "PersistentVolume"
-  metadata?: MetaV1.ObjectMeta
-  spec?: PersistentVolumeSpec
-  status?: PersistentVolumeStatus
+  apiVersion?: "v1" | undefined
+  kind?: "PersistentVolume" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: PersistentVolumeSpec | undefined
+  status?: PersistentVolumeStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.PersistentVolumeClaim` */
 export interface PersistentVolumeClaim {
-  apiVersion?: "v1"
-  kind?: "PersistentVolumeClaim"
-  metadata?: MetaV1.ObjectMeta
-  spec?: PersistentVolumeClaimSpec
-  status?: PersistentVolumeClaimStatus
+  apiVersion?: "v1" | undefined
+  kind?: "PersistentVolumeClaim" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: PersistentVolumeClaimSpec | undefined
+  status?: PersistentVolumeClaimStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.PersistentVolumeClaimCondition` */
 export interface PersistentVolumeClaimCondition {
-  lastProbeTime?: MetaV1.Time | null
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
+  lastProbeTime?: MetaV1.Time | null | undefined
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.api.core.v1.PersistentVolumeClaimSpec` */
 export interface PersistentVolumeClaimSpec {
-  accessModes?: string[]
-  dataSource?: TypedLocalObjectReference
-  dataSourceRef?: TypedObjectReference
-  resources?: VolumeResourceRequirements
-  selector?: MetaV1.LabelSelector
-  storageClassName?: string
-  volumeAttributesClassName?: string
-  volumeMode?: string
-  volumeName?: string
+  accessModes?: ReadonlyArray<string> | undefined
+  dataSource?: TypedLocalObjectReference | undefined
+  dataSourceRef?: TypedObjectReference | undefined
+  resources?: VolumeResourceRequirements | undefined
+  selector?: MetaV1.LabelSelector | undefined
+  storageClassName?: string | undefined
+  volumeAttributesClassName?: string | undefined
+  volumeMode?: string | undefined
+  volumeName?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.PersistentVolumeClaimStatus` */
 export interface PersistentVolumeClaimStatus {
-  accessModes?: string[]
-  allocatedResourceStatuses?: {
-    [k: string]: string
-  }
-  allocatedResources?: {
-    [k: string]: MetaV1.Quantity
-  }
-  capacity?: {
-    [k: string]: MetaV1.Quantity
-  }
-  conditions?: PersistentVolumeClaimCondition[]
-  currentVolumeAttributesClassName?: string
-  modifyVolumeStatus?: ModifyVolumeStatus
-  phase?: string
+  accessModes?: ReadonlyArray<string> | undefined
+  allocatedResourceStatuses?: { [k: string]: string } | undefined
+  allocatedResources?: { [k: string]: MetaV1.Quantity } | undefined
+  capacity?: { [k: string]: MetaV1.Quantity } | undefined
+  conditions?: ReadonlyArray<PersistentVolumeClaimCondition> | undefined
+  currentVolumeAttributesClassName?: string | undefined
+  modifyVolumeStatus?: ModifyVolumeStatus | undefined
+  phase?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.PersistentVolumeClaimTemplate` */
 export interface PersistentVolumeClaimTemplate {
-  metadata?: MetaV1.ObjectMeta
+  metadata?: MetaV1.ObjectMeta | undefined
   spec: PersistentVolumeClaimSpec
 }
 
 /** `io.k8s.api.core.v1.PersistentVolumeClaimVolumeSource` */
 export interface PersistentVolumeClaimVolumeSource {
   claimName: string
-  readOnly?: boolean
+  readOnly?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.PersistentVolumeSpec` */
 export interface PersistentVolumeSpec {
-  accessModes?: string[]
-  awsElasticBlockStore?: AWSElasticBlockStoreVolumeSource
-  azureDisk?: AzureDiskVolumeSource
-  azureFile?: AzureFilePersistentVolumeSource
-  capacity?: {
-    [k: string]: MetaV1.Quantity
-  }
-  cephfs?: CephFSPersistentVolumeSource
-  cinder?: CinderPersistentVolumeSource
-  claimRef?: ObjectReference
-  csi?: CSIPersistentVolumeSource
-  fc?: FCVolumeSource
-  flexVolume?: FlexPersistentVolumeSource
-  flocker?: FlockerVolumeSource
-  gcePersistentDisk?: GCEPersistentDiskVolumeSource
-  glusterfs?: GlusterfsPersistentVolumeSource
-  hostPath?: HostPathVolumeSource
-  iscsi?: ISCSIPersistentVolumeSource
-  local?: LocalVolumeSource
-  mountOptions?: string[]
-  nfs?: NFSVolumeSource
-  nodeAffinity?: VolumeNodeAffinity
-  persistentVolumeReclaimPolicy?: string
-  photonPersistentDisk?: PhotonPersistentDiskVolumeSource
-  portworxVolume?: PortworxVolumeSource
-  quobyte?: QuobyteVolumeSource
-  rbd?: RBDPersistentVolumeSource
-  scaleIO?: ScaleIOPersistentVolumeSource
-  storageClassName?: string
-  storageos?: StorageOSPersistentVolumeSource
-  volumeAttributesClassName?: string
-  volumeMode?: string
-  vsphereVolume?: VsphereVirtualDiskVolumeSource
+  accessModes?: ReadonlyArray<string> | undefined
+  awsElasticBlockStore?: AWSElasticBlockStoreVolumeSource | undefined
+  azureDisk?: AzureDiskVolumeSource | undefined
+  azureFile?: AzureFilePersistentVolumeSource | undefined
+  capacity?: { [k: string]: MetaV1.Quantity } | undefined
+  cephfs?: CephFSPersistentVolumeSource | undefined
+  cinder?: CinderPersistentVolumeSource | undefined
+  claimRef?: ObjectReference | undefined
+  csi?: CSIPersistentVolumeSource | undefined
+  fc?: FCVolumeSource | undefined
+  flexVolume?: FlexPersistentVolumeSource | undefined
+  flocker?: FlockerVolumeSource | undefined
+  gcePersistentDisk?: GCEPersistentDiskVolumeSource | undefined
+  glusterfs?: GlusterfsPersistentVolumeSource | undefined
+  hostPath?: HostPathVolumeSource | undefined
+  iscsi?: ISCSIPersistentVolumeSource | undefined
+  local?: LocalVolumeSource | undefined
+  mountOptions?: ReadonlyArray<string> | undefined
+  nfs?: NFSVolumeSource | undefined
+  nodeAffinity?: VolumeNodeAffinity | undefined
+  persistentVolumeReclaimPolicy?: string | undefined
+  photonPersistentDisk?: PhotonPersistentDiskVolumeSource | undefined
+  portworxVolume?: PortworxVolumeSource | undefined
+  quobyte?: QuobyteVolumeSource | undefined
+  rbd?: RBDPersistentVolumeSource | undefined
+  scaleIO?: ScaleIOPersistentVolumeSource | undefined
+  storageClassName?: string | undefined
+  storageos?: StorageOSPersistentVolumeSource | undefined
+  volumeAttributesClassName?: string | undefined
+  volumeMode?: string | undefined
+  vsphereVolume?: VsphereVirtualDiskVolumeSource | undefined
 }
 
 /** `io.k8s.api.core.v1.PersistentVolumeStatus` */
 export interface PersistentVolumeStatus {
-  lastPhaseTransitionTime?: MetaV1.Time
-  message?: string
-  phase?: string
-  reason?: string
+  lastPhaseTransitionTime?: MetaV1.Time | undefined
+  message?: string | undefined
+  phase?: string | undefined
+  reason?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.PhotonPersistentDiskVolumeSource` */
 export interface PhotonPersistentDiskVolumeSource {
-  fsType?: string
+  fsType?: string | undefined
   pdID: string
 }
 
 /** `io.k8s.api.core.v1.Pod` */
 export interface Pod {
-  apiVersion?: "v1"
-  kind?: "Pod"
-  metadata?: MetaV1.ObjectMeta
-  spec?: PodSpec
-  status?: PodStatus
+  apiVersion?: "v1" | undefined
+  kind?: "Pod" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: PodSpec | undefined
+  status?: PodStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.PodAffinity` */
 export interface PodAffinity {
-  preferredDuringSchedulingIgnoredDuringExecution?: WeightedPodAffinityTerm[]
-  requiredDuringSchedulingIgnoredDuringExecution?: PodAffinityTerm[]
+  preferredDuringSchedulingIgnoredDuringExecution?: ReadonlyArray<WeightedPodAffinityTerm> | undefined
+  requiredDuringSchedulingIgnoredDuringExecution?: ReadonlyArray<PodAffinityTerm> | undefined
 }
 
 /** `io.k8s.api.core.v1.PodAffinityTerm` */
 export interface PodAffinityTerm {
-  labelSelector?: MetaV1.LabelSelector
-  matchLabelKeys?: string[]
-  mismatchLabelKeys?: string[]
-  namespaceSelector?: MetaV1.LabelSelector
-  namespaces?: string[]
+  labelSelector?: MetaV1.LabelSelector | undefined
+  matchLabelKeys?: ReadonlyArray<string> | undefined
+  mismatchLabelKeys?: ReadonlyArray<string> | undefined
+  namespaceSelector?: MetaV1.LabelSelector | undefined
+  namespaces?: ReadonlyArray<string> | undefined
   topologyKey: string
 }
 
 /** `io.k8s.api.core.v1.PodAntiAffinity` */
 export interface PodAntiAffinity {
-  preferredDuringSchedulingIgnoredDuringExecution?: WeightedPodAffinityTerm[]
-  requiredDuringSchedulingIgnoredDuringExecution?: PodAffinityTerm[]
+  preferredDuringSchedulingIgnoredDuringExecution?: ReadonlyArray<WeightedPodAffinityTerm> | undefined
+  requiredDuringSchedulingIgnoredDuringExecution?: ReadonlyArray<PodAffinityTerm> | undefined
 }
 
 /** `io.k8s.api.core.v1.PodCertificateProjection` */
 export interface PodCertificateProjection {
-  certificateChainPath?: string
-  credentialBundlePath?: string
-  keyPath?: string
+  certificateChainPath?: string | undefined
+  credentialBundlePath?: string | undefined
+  keyPath?: string | undefined
   keyType: string
-  maxExpirationSeconds?: number
+  maxExpirationSeconds?: number | undefined
   signerName: string
 }
 
 /** `io.k8s.api.core.v1.PodCondition` */
 export interface PodCondition {
-  lastProbeTime?: MetaV1.Time | null
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  observedGeneration?: number
-  reason?: string
+  lastProbeTime?: MetaV1.Time | null | undefined
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  observedGeneration?: number | undefined
+  reason?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.api.core.v1.PodDNSConfig` */
 export interface PodDNSConfig {
-  nameservers?: string[]
-  options?: PodDNSConfigOption[]
-  searches?: string[]
+  nameservers?: ReadonlyArray<string> | undefined
+  options?: ReadonlyArray<PodDNSConfigOption> | undefined
+  searches?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.PodDNSConfigOption` */
 export interface PodDNSConfigOption {
-  name?: string
-  value?: string
+  name?: string | undefined
+  value?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.PodExtendedResourceClaimStatus` */
 export interface PodExtendedResourceClaimStatus {
-  requestMappings: ContainerExtendedResourceRequest[] | null
+  requestMappings: ReadonlyArray<ContainerExtendedResourceRequest> | null
   resourceClaimName: string
 }
 
@@ -1134,14 +1099,14 @@ export interface PodReadinessGate {
 /** `io.k8s.api.core.v1.PodResourceClaim` */
 export interface PodResourceClaim {
   name: string
-  resourceClaimName?: string
-  resourceClaimTemplateName?: string
+  resourceClaimName?: string | undefined
+  resourceClaimTemplateName?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.PodResourceClaimStatus` */
 export interface PodResourceClaimStatus {
   name: string
-  resourceClaimName?: string
+  resourceClaimName?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.PodSchedulingGate` */
@@ -1151,117 +1116,113 @@ export interface PodSchedulingGate {
 
 /** `io.k8s.api.core.v1.PodSecurityContext` */
 export interface PodSecurityContext {
-  appArmorProfile?: AppArmorProfile
-  fsGroup?: number
-  fsGroupChangePolicy?: string
-  runAsGroup?: number
-  runAsNonRoot?: boolean
-  runAsUser?: number
-  seLinuxChangePolicy?: string
-  seLinuxOptions?: SELinuxOptions
-  seccompProfile?: SeccompProfile
-  supplementalGroups?: number[]
-  supplementalGroupsPolicy?: string
-  sysctls?: Sysctl[]
-  windowsOptions?: WindowsSecurityContextOptions
+  appArmorProfile?: AppArmorProfile | undefined
+  fsGroup?: number | undefined
+  fsGroupChangePolicy?: string | undefined
+  runAsGroup?: number | undefined
+  runAsNonRoot?: boolean | undefined
+  runAsUser?: number | undefined
+  seLinuxChangePolicy?: string | undefined
+  seLinuxOptions?: SELinuxOptions | undefined
+  seccompProfile?: SeccompProfile | undefined
+  supplementalGroups?: ReadonlyArray<number> | undefined
+  supplementalGroupsPolicy?: string | undefined
+  sysctls?: ReadonlyArray<Sysctl> | undefined
+  windowsOptions?: WindowsSecurityContextOptions | undefined
 }
 
 /** `io.k8s.api.core.v1.PodSpec` */
 export interface PodSpec {
-  activeDeadlineSeconds?: number
-  affinity?: Affinity
-  automountServiceAccountToken?: boolean
-  containers: Container[]
-  dnsConfig?: PodDNSConfig
-  dnsPolicy?: string
-  enableServiceLinks?: boolean
-  ephemeralContainers?: EphemeralContainer[]
-  hostAliases?: HostAlias[]
-  hostIPC?: boolean
-  hostNetwork?: boolean
-  hostPID?: boolean
-  hostUsers?: boolean
-  hostname?: string
-  hostnameOverride?: string
-  imagePullSecrets?: LocalObjectReference[]
-  initContainers?: Container[]
-  nodeName?: string
-  nodeSelector?: {
-    [k: string]: string
-  }
-  os?: PodOS
-  overhead?: {
-    [k: string]: MetaV1.Quantity
-  }
-  preemptionPolicy?: string
-  priority?: number
-  priorityClassName?: string
-  readinessGates?: PodReadinessGate[]
-  resourceClaims?: PodResourceClaim[]
-  resources?: ResourceRequirements
-  restartPolicy?: string
-  runtimeClassName?: string
-  schedulerName?: string
-  schedulingGates?: PodSchedulingGate[]
-  securityContext?: PodSecurityContext
-  serviceAccount?: string
-  serviceAccountName?: string
-  setHostnameAsFQDN?: boolean
-  shareProcessNamespace?: boolean
-  subdomain?: string
-  terminationGracePeriodSeconds?: number
-  tolerations?: Toleration[]
-  topologySpreadConstraints?: TopologySpreadConstraint[]
-  volumes?: Volume[]
+  activeDeadlineSeconds?: number | undefined
+  affinity?: Affinity | undefined
+  automountServiceAccountToken?: boolean | undefined
+  containers: ReadonlyArray<Container>
+  dnsConfig?: PodDNSConfig | undefined
+  dnsPolicy?: string | undefined
+  enableServiceLinks?: boolean | undefined
+  ephemeralContainers?: ReadonlyArray<EphemeralContainer> | undefined
+  hostAliases?: ReadonlyArray<HostAlias> | undefined
+  hostIPC?: boolean | undefined
+  hostNetwork?: boolean | undefined
+  hostPID?: boolean | undefined
+  hostUsers?: boolean | undefined
+  hostname?: string | undefined
+  hostnameOverride?: string | undefined
+  imagePullSecrets?: ReadonlyArray<LocalObjectReference> | undefined
+  initContainers?: ReadonlyArray<Container> | undefined
+  nodeName?: string | undefined
+  nodeSelector?: { [k: string]: string } | undefined
+  os?: PodOS | undefined
+  overhead?: { [k: string]: MetaV1.Quantity } | undefined
+  preemptionPolicy?: string | undefined
+  priority?: number | undefined
+  priorityClassName?: string | undefined
+  readinessGates?: ReadonlyArray<PodReadinessGate> | undefined
+  resourceClaims?: ReadonlyArray<PodResourceClaim> | undefined
+  resources?: ResourceRequirements | undefined
+  restartPolicy?: string | undefined
+  runtimeClassName?: string | undefined
+  schedulerName?: string | undefined
+  schedulingGates?: ReadonlyArray<PodSchedulingGate> | undefined
+  securityContext?: PodSecurityContext | undefined
+  serviceAccount?: string | undefined
+  serviceAccountName?: string | undefined
+  setHostnameAsFQDN?: boolean | undefined
+  shareProcessNamespace?: boolean | undefined
+  subdomain?: string | undefined
+  terminationGracePeriodSeconds?: number | undefined
+  tolerations?: ReadonlyArray<Toleration> | undefined
+  topologySpreadConstraints?: ReadonlyArray<TopologySpreadConstraint> | undefined
+  volumes?: ReadonlyArray<Volume> | undefined
 }
 
 /** `io.k8s.api.core.v1.PodStatus` */
 export interface PodStatus {
-  conditions?: PodCondition[]
-  containerStatuses?: ContainerStatus[]
-  ephemeralContainerStatuses?: ContainerStatus[]
-  extendedResourceClaimStatus?: PodExtendedResourceClaimStatus
-  hostIP?: string
-  hostIPs?: HostIP[]
-  initContainerStatuses?: ContainerStatus[]
-  message?: string
-  nominatedNodeName?: string
-  observedGeneration?: number
-  phase?: string
-  podIP?: string
-  podIPs?: PodIP[]
-  qosClass?: string
-  reason?: string
-  resize?: string
-  resourceClaimStatuses?: PodResourceClaimStatus[]
-  startTime?: MetaV1.Time
+  conditions?: ReadonlyArray<PodCondition> | undefined
+  containerStatuses?: ReadonlyArray<ContainerStatus> | undefined
+  ephemeralContainerStatuses?: ReadonlyArray<ContainerStatus> | undefined
+  extendedResourceClaimStatus?: PodExtendedResourceClaimStatus | undefined
+  hostIP?: string | undefined
+  hostIPs?: ReadonlyArray<HostIP> | undefined
+  initContainerStatuses?: ReadonlyArray<ContainerStatus> | undefined
+  message?: string | undefined
+  nominatedNodeName?: string | undefined
+  observedGeneration?: number | undefined
+  phase?: string | undefined
+  podIP?: string | undefined
+  podIPs?: ReadonlyArray<PodIP> | undefined
+  qosClass?: string | undefined
+  reason?: string | undefined
+  resize?: string | undefined
+  resourceClaimStatuses?: ReadonlyArray<PodResourceClaimStatus> | undefined
+  startTime?: MetaV1.Time | undefined
 }
 
 /** `io.k8s.api.core.v1.PodTemplate` */
 export interface PodTemplate {
-  apiVersion?: "v1"
-  kind?: "PodTemplate"
-  metadata?: MetaV1.ObjectMeta
-  template?: PodTemplateSpec
+  apiVersion?: "v1" | undefined
+  kind?: "PodTemplate" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  template?: PodTemplateSpec | undefined
 }
 
 /** `io.k8s.api.core.v1.PodTemplateSpec` */
 export interface PodTemplateSpec {
-  metadata?: MetaV1.ObjectMeta
-  spec?: PodSpec
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: PodSpec | undefined
 }
 
 /** `io.k8s.api.core.v1.PortStatus` */
 export interface PortStatus {
-  error?: string
+  error?: string | undefined
   port: number
   protocol: string
 }
 
 /** `io.k8s.api.core.v1.PortworxVolumeSource` */
 export interface PortworxVolumeSource {
-  fsType?: string
-  readOnly?: boolean
+  fsType?: string | undefined
+  readOnly?: boolean | undefined
   volumeID: string
 }
 
@@ -1273,350 +1234,332 @@ export interface PreferredSchedulingTerm {
 
 /** `io.k8s.api.core.v1.Probe` */
 export interface Probe {
-  exec?: ExecAction
-  failureThreshold?: number
-  grpc?: GRPCAction
-  httpGet?: HTTPGetAction
-  initialDelaySeconds?: number
-  periodSeconds?: number
-  successThreshold?: number
-  tcpSocket?: TCPSocketAction
-  terminationGracePeriodSeconds?: number
-  timeoutSeconds?: number
+  exec?: ExecAction | undefined
+  failureThreshold?: number | undefined
+  grpc?: GRPCAction | undefined
+  httpGet?: HTTPGetAction | undefined
+  initialDelaySeconds?: number | undefined
+  periodSeconds?: number | undefined
+  successThreshold?: number | undefined
+  tcpSocket?: TCPSocketAction | undefined
+  terminationGracePeriodSeconds?: number | undefined
+  timeoutSeconds?: number | undefined
 }
 
 /** `io.k8s.api.core.v1.ProjectedVolumeSource` */
 export interface ProjectedVolumeSource {
-  defaultMode?: number
-  sources?: VolumeProjection[] | null
+  defaultMode?: number | undefined
+  sources?: ReadonlyArray<VolumeProjection> | null | undefined
 }
 
 /** `io.k8s.api.core.v1.QuobyteVolumeSource` */
 export interface QuobyteVolumeSource {
-  group?: string
-  readOnly?: boolean
+  group?: string | undefined
+  readOnly?: boolean | undefined
   registry: string
-  tenant?: string
-  user?: string
+  tenant?: string | undefined
+  user?: string | undefined
   volume: string
 }
 
 /** `io.k8s.api.core.v1.RBDPersistentVolumeSource` */
 export interface RBDPersistentVolumeSource {
-  fsType?: string
+  fsType?: string | undefined
   image: string
-  keyring?: string
-  monitors: string[]
-  pool?: string
-  readOnly?: boolean
-  secretRef?: SecretReference
-  user?: string
+  keyring?: string | undefined
+  monitors: ReadonlyArray<string>
+  pool?: string | undefined
+  readOnly?: boolean | undefined
+  secretRef?: SecretReference | undefined
+  user?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.RBDVolumeSource` */
 export interface RBDVolumeSource {
-  fsType?: string
+  fsType?: string | undefined
   image: string
-  keyring?: string
-  monitors: string[]
-  pool?: string
-  readOnly?: boolean
-  secretRef?: LocalObjectReference
-  user?: string
+  keyring?: string | undefined
+  monitors: ReadonlyArray<string>
+  pool?: string | undefined
+  readOnly?: boolean | undefined
+  secretRef?: LocalObjectReference | undefined
+  user?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ReplicationController` */
 export interface ReplicationController {
-  apiVersion?: "v1"
-  kind?: "ReplicationController"
-  metadata?: MetaV1.ObjectMeta
-  spec?: ReplicationControllerSpec
-  status?: ReplicationControllerStatus
+  apiVersion?: "v1" | undefined
+  kind?: "ReplicationController" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: ReplicationControllerSpec | undefined
+  status?: ReplicationControllerStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.ReplicationControllerCondition` */
 export interface ReplicationControllerCondition {
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
   status: string
   type: string
 }
 
 /** `io.k8s.api.core.v1.ReplicationControllerSpec` */
 export interface ReplicationControllerSpec {
-  minReadySeconds?: number
-  replicas?: number
-  selector?: {
-    [k: string]: string
-  }
-  template?: PodTemplateSpec
+  minReadySeconds?: number | undefined
+  replicas?: number | undefined
+  selector?: { [k: string]: string } | undefined
+  template?: PodTemplateSpec | undefined
 }
 
 /** `io.k8s.api.core.v1.ReplicationControllerStatus` */
 export interface ReplicationControllerStatus {
-  availableReplicas?: number
-  conditions?: ReplicationControllerCondition[]
-  fullyLabeledReplicas?: number
-  observedGeneration?: number
-  readyReplicas?: number
+  availableReplicas?: number | undefined
+  conditions?: ReadonlyArray<ReplicationControllerCondition> | undefined
+  fullyLabeledReplicas?: number | undefined
+  observedGeneration?: number | undefined
+  readyReplicas?: number | undefined
   replicas: number
 }
 
 /** `io.k8s.api.core.v1.ResourceClaim` */
 export interface ResourceClaim {
   name: string
-  request?: string
+  request?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ResourceFieldSelector` */
 export interface ResourceFieldSelector {
-  containerName?: string
-  divisor?: MetaV1.Quantity
+  containerName?: string | undefined
+  divisor?: MetaV1.Quantity | undefined
   resource: string
 }
 
 /** `io.k8s.api.core.v1.ResourceHealth` */
 export interface ResourceHealth {
-  health?: string
+  health?: string | undefined
   resourceID: string
 }
 
 /** `io.k8s.api.core.v1.ResourceQuota` */
 export interface ResourceQuota {
-  apiVersion?: "v1"
-  kind?: "ResourceQuota"
-  metadata?: MetaV1.ObjectMeta
-  spec?: ResourceQuotaSpec
-  status?: ResourceQuotaStatus
+  apiVersion?: "v1" | undefined
+  kind?: "ResourceQuota" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: ResourceQuotaSpec | undefined
+  status?: ResourceQuotaStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.ResourceQuotaSpec` */
 export interface ResourceQuotaSpec {
-  hard?: {
-    [k: string]: MetaV1.Quantity
-  }
-  scopeSelector?: ScopeSelector
-  scopes?: string[]
+  hard?: { [k: string]: MetaV1.Quantity } | undefined
+  scopeSelector?: ScopeSelector | undefined
+  scopes?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.ResourceQuotaStatus` */
 export interface ResourceQuotaStatus {
-  hard?: {
-    [k: string]: MetaV1.Quantity
-  }
-  used?: {
-    [k: string]: MetaV1.Quantity
-  }
+  hard?: { [k: string]: MetaV1.Quantity } | undefined
+  used?: { [k: string]: MetaV1.Quantity } | undefined
 }
 
 /** `io.k8s.api.core.v1.ResourceRequirements` */
 export interface ResourceRequirements {
-  claims?: ResourceClaim[]
-  limits?: {
-    [k: string]: MetaV1.Quantity
-  }
-  requests?: {
-    [k: string]: MetaV1.Quantity
-  }
+  claims?: ReadonlyArray<ResourceClaim> | undefined
+  limits?: { [k: string]: MetaV1.Quantity } | undefined
+  requests?: { [k: string]: MetaV1.Quantity } | undefined
 }
 
 /** `io.k8s.api.core.v1.ResourceStatus` */
 export interface ResourceStatus {
   name: string
-  resources?: ResourceHealth[]
+  resources?: ReadonlyArray<ResourceHealth> | undefined
 }
 
 /** `io.k8s.api.core.v1.SELinuxOptions` */
 export interface SELinuxOptions {
-  level?: string
-  role?: string
-  type?: string
-  user?: string
+  level?: string | undefined
+  role?: string | undefined
+  type?: string | undefined
+  user?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ScaleIOPersistentVolumeSource` */
 export interface ScaleIOPersistentVolumeSource {
-  fsType?: string
+  fsType?: string | undefined
   gateway: string
-  protectionDomain?: string
-  readOnly?: boolean
+  protectionDomain?: string | undefined
+  readOnly?: boolean | undefined
   secretRef: SecretReference | null
-  sslEnabled?: boolean
-  storageMode?: string
-  storagePool?: string
+  sslEnabled?: boolean | undefined
+  storageMode?: string | undefined
+  storagePool?: string | undefined
   system: string
-  volumeName?: string
+  volumeName?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ScaleIOVolumeSource` */
 export interface ScaleIOVolumeSource {
-  fsType?: string
+  fsType?: string | undefined
   gateway: string
-  protectionDomain?: string
-  readOnly?: boolean
+  protectionDomain?: string | undefined
+  readOnly?: boolean | undefined
   secretRef: LocalObjectReference | null
-  sslEnabled?: boolean
-  storageMode?: string
-  storagePool?: string
+  sslEnabled?: boolean | undefined
+  storageMode?: string | undefined
+  storagePool?: string | undefined
   system: string
-  volumeName?: string
+  volumeName?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ScopeSelector` */
 export interface ScopeSelector {
-  matchExpressions?: ScopedResourceSelectorRequirement[]
+  matchExpressions?: ReadonlyArray<ScopedResourceSelectorRequirement> | undefined
 }
 
 /** `io.k8s.api.core.v1.ScopedResourceSelectorRequirement` */
 export interface ScopedResourceSelectorRequirement {
   operator: string
   scopeName: string
-  values?: string[]
+  values?: ReadonlyArray<string> | undefined
 }
 
 /** `io.k8s.api.core.v1.SeccompProfile` */
 export interface SeccompProfile {
-  localhostProfile?: string
+  localhostProfile?: string | undefined
   type: string
 }
 
 /** `io.k8s.api.core.v1.Secret` */
 export interface Secret {
-  apiVersion?: "v1"
-  data?: {
-    [k: string]: string
-  }
-  immutable?: boolean
-  kind?: "Secret"
-  metadata?: MetaV1.ObjectMeta
-  stringData?: {
-    [k: string]: string
-  }
-  type?: string
+  apiVersion?: "v1" | undefined
+  data?: { [k: string]: string } | undefined
+  immutable?: boolean | undefined
+  kind?: "Secret" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  stringData?: { [k: string]: string | Redacted.Redacted } | undefined
+  type?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.SecretEnvSource` */
 export interface SecretEnvSource {
-  name?: string
-  optional?: boolean
+  name?: string | undefined
+  optional?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.SecretKeySelector` */
 export interface SecretKeySelector {
   key: string
-  name?: string
-  optional?: boolean
+  name?: string | undefined
+  optional?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.SecretProjection` */
 export interface SecretProjection {
-  items?: KeyToPath[]
-  name?: string
-  optional?: boolean
+  items?: ReadonlyArray<KeyToPath> | undefined
+  name?: string | undefined
+  optional?: boolean | undefined
 }
 
 /** `io.k8s.api.core.v1.SecretReference` */
 export interface SecretReference {
-  name?: string
-  namespace?: string
+  name?: string | undefined
+  namespace?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.SecretVolumeSource` */
 export interface SecretVolumeSource {
-  defaultMode?: number
-  items?: KeyToPath[]
-  optional?: boolean
-  secretName?: string
+  defaultMode?: number | undefined
+  items?: ReadonlyArray<KeyToPath> | undefined
+  optional?: boolean | undefined
+  secretName?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.SecurityContext` */
 export interface SecurityContext {
-  allowPrivilegeEscalation?: boolean
-  appArmorProfile?: AppArmorProfile
-  capabilities?: Capabilities
-  privileged?: boolean
-  procMount?: string
-  readOnlyRootFilesystem?: boolean
-  runAsGroup?: number
-  runAsNonRoot?: boolean
-  runAsUser?: number
-  seLinuxOptions?: SELinuxOptions
-  seccompProfile?: SeccompProfile
-  windowsOptions?: WindowsSecurityContextOptions
+  allowPrivilegeEscalation?: boolean | undefined
+  appArmorProfile?: AppArmorProfile | undefined
+  capabilities?: Capabilities | undefined
+  privileged?: boolean | undefined
+  procMount?: string | undefined
+  readOnlyRootFilesystem?: boolean | undefined
+  runAsGroup?: number | undefined
+  runAsNonRoot?: boolean | undefined
+  runAsUser?: number | undefined
+  seLinuxOptions?: SELinuxOptions | undefined
+  seccompProfile?: SeccompProfile | undefined
+  windowsOptions?: WindowsSecurityContextOptions | undefined
 }
 
 /** `io.k8s.api.core.v1.Service` */
 export interface Service {
-  apiVersion?: "v1"
-  kind?: "Service"
-  metadata?: MetaV1.ObjectMeta
-  spec?: ServiceSpec
-  status?: ServiceStatus
+  apiVersion?: "v1" | undefined
+  kind?: "Service" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: ServiceSpec | undefined
+  status?: ServiceStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.ServiceAccount` */
 export interface ServiceAccount {
-  apiVersion?: "v1"
-  automountServiceAccountToken?: boolean
-  imagePullSecrets?: LocalObjectReference[]
-  kind?: "ServiceAccount"
-  metadata?: MetaV1.ObjectMeta
-  secrets?: ObjectReference[]
+  apiVersion?: "v1" | undefined
+  automountServiceAccountToken?: boolean | undefined
+  imagePullSecrets?: ReadonlyArray<LocalObjectReference> | undefined
+  kind?: "ServiceAccount" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  secrets?: ReadonlyArray<ObjectReference> | undefined
 }
 
 /** `io.k8s.api.core.v1.ServiceAccountTokenProjection` */
 export interface ServiceAccountTokenProjection {
-  audience?: string
-  expirationSeconds?: number
+  audience?: string | undefined
+  expirationSeconds?: number | undefined
   path: string
 }
 
 /** `io.k8s.api.core.v1.ServicePort` */
 export interface ServicePort {
-  appProtocol?: string
-  name?: string
-  nodePort?: number
+  appProtocol?: string | undefined
+  name?: string | undefined
+  nodePort?: number | undefined
   port: number
-  protocol?: string
-  targetPort?: MetaV1.IntOrString
+  protocol?: string | undefined
+  targetPort?: MetaV1.IntOrString | undefined
 }
 
 /** `io.k8s.api.core.v1.ServiceSpec` */
 export interface ServiceSpec {
-  allocateLoadBalancerNodePorts?: boolean
-  clusterIP?: string
-  clusterIPs?: string[]
-  externalIPs?: string[]
-  externalName?: string
-  externalTrafficPolicy?: string
-  healthCheckNodePort?: number
-  internalTrafficPolicy?: string
-  ipFamilies?: string[]
-  ipFamilyPolicy?: string
-  loadBalancerClass?: string
-  loadBalancerIP?: string
-  loadBalancerSourceRanges?: string[]
-  ports?: ServicePort[]
-  publishNotReadyAddresses?: boolean
-  selector?: {
-    [k: string]: string
-  }
-  sessionAffinity?: string
-  sessionAffinityConfig?: SessionAffinityConfig
-  trafficDistribution?: string
-  type?: string
+  allocateLoadBalancerNodePorts?: boolean | undefined
+  clusterIP?: string | undefined
+  clusterIPs?: ReadonlyArray<string> | undefined
+  externalIPs?: ReadonlyArray<string> | undefined
+  externalName?: string | undefined
+  externalTrafficPolicy?: string | undefined
+  healthCheckNodePort?: number | undefined
+  internalTrafficPolicy?: string | undefined
+  ipFamilies?: ReadonlyArray<string> | undefined
+  ipFamilyPolicy?: string | undefined
+  loadBalancerClass?: string | undefined
+  loadBalancerIP?: string | undefined
+  loadBalancerSourceRanges?: ReadonlyArray<string> | undefined
+  ports?: ReadonlyArray<ServicePort> | undefined
+  publishNotReadyAddresses?: boolean | undefined
+  selector?: { [k: string]: string } | undefined
+  sessionAffinity?: string | undefined
+  sessionAffinityConfig?: SessionAffinityConfig | undefined
+  trafficDistribution?: string | undefined
+  type?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.ServiceStatus` */
 export interface ServiceStatus {
-  conditions?: MetaV1.Condition[]
-  loadBalancer?: LoadBalancerStatus
+  conditions?: ReadonlyArray<MetaV1.Condition> | undefined
+  loadBalancer?: LoadBalancerStatus | undefined
 }
 
 /** `io.k8s.api.core.v1.SessionAffinityConfig` */
 export interface SessionAffinityConfig {
-  clientIP?: ClientIPConfig
+  clientIP?: ClientIPConfig | undefined
 }
 
 /** `io.k8s.api.core.v1.SleepAction` */
@@ -1626,20 +1569,20 @@ export interface SleepAction {
 
 /** `io.k8s.api.core.v1.StorageOSPersistentVolumeSource` */
 export interface StorageOSPersistentVolumeSource {
-  fsType?: string
-  readOnly?: boolean
-  secretRef?: ObjectReference
-  volumeName?: string
-  volumeNamespace?: string
+  fsType?: string | undefined
+  readOnly?: boolean | undefined
+  secretRef?: ObjectReference | undefined
+  volumeName?: string | undefined
+  volumeNamespace?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.StorageOSVolumeSource` */
 export interface StorageOSVolumeSource {
-  fsType?: string
-  readOnly?: boolean
-  secretRef?: LocalObjectReference
-  volumeName?: string
-  volumeNamespace?: string
+  fsType?: string | undefined
+  readOnly?: boolean | undefined
+  secretRef?: LocalObjectReference | undefined
+  volumeName?: string | undefined
+  volumeNamespace?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.Sysctl` */
@@ -1650,7 +1593,7 @@ export interface Sysctl {
 
 /** `io.k8s.api.core.v1.TCPSocketAction` */
 export interface TCPSocketAction {
-  host?: string
+  host?: string | undefined
   port: MetaV1.IntOrString
 }
 
@@ -1658,90 +1601,90 @@ export interface TCPSocketAction {
 export interface Taint {
   effect: string
   key: string
-  timeAdded?: MetaV1.Time
-  value?: string
+  timeAdded?: MetaV1.Time | undefined
+  value?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.Toleration` */
 export interface Toleration {
-  effect?: string
-  key?: string
-  operator?: string
-  tolerationSeconds?: number
-  value?: string
+  effect?: string | undefined
+  key?: string | undefined
+  operator?: string | undefined
+  tolerationSeconds?: number | undefined
+  value?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.TopologySelectorLabelRequirement` */
 export interface TopologySelectorLabelRequirement {
   key: string
-  values: string[]
+  values: ReadonlyArray<string>
 }
 
 /** `io.k8s.api.core.v1.TopologySelectorTerm` */
 export interface TopologySelectorTerm {
-  matchLabelExpressions?: TopologySelectorLabelRequirement[]
+  matchLabelExpressions?: ReadonlyArray<TopologySelectorLabelRequirement> | undefined
 }
 
 /** `io.k8s.api.core.v1.TopologySpreadConstraint` */
 export interface TopologySpreadConstraint {
-  labelSelector?: MetaV1.LabelSelector
-  matchLabelKeys?: string[]
+  labelSelector?: MetaV1.LabelSelector | undefined
+  matchLabelKeys?: ReadonlyArray<string> | undefined
   maxSkew: number
-  minDomains?: number
-  nodeAffinityPolicy?: string
-  nodeTaintsPolicy?: string
+  minDomains?: number | undefined
+  nodeAffinityPolicy?: string | undefined
+  nodeTaintsPolicy?: string | undefined
   topologyKey: string
   whenUnsatisfiable: string
 }
 
 /** `io.k8s.api.core.v1.TypedLocalObjectReference` */
 export interface TypedLocalObjectReference {
-  apiGroup?: string | null
+  apiGroup?: string | null | undefined
   kind: string
   name: string
 }
 
 /** `io.k8s.api.core.v1.TypedObjectReference` */
 export interface TypedObjectReference {
-  apiGroup?: string | null
+  apiGroup?: string | null | undefined
   kind: string
   name: string
-  namespace?: string
+  namespace?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.Volume` */
 export interface Volume {
-  awsElasticBlockStore?: AWSElasticBlockStoreVolumeSource
-  azureDisk?: AzureDiskVolumeSource
-  azureFile?: AzureFileVolumeSource
-  cephfs?: CephFSVolumeSource
-  cinder?: CinderVolumeSource
-  configMap?: ConfigMapVolumeSource
-  csi?: CSIVolumeSource
-  downwardAPI?: DownwardAPIVolumeSource
-  emptyDir?: EmptyDirVolumeSource
-  ephemeral?: EphemeralVolumeSource
-  fc?: FCVolumeSource
-  flexVolume?: FlexVolumeSource
-  flocker?: FlockerVolumeSource
-  gcePersistentDisk?: GCEPersistentDiskVolumeSource
-  gitRepo?: GitRepoVolumeSource
-  glusterfs?: GlusterfsVolumeSource
-  hostPath?: HostPathVolumeSource
-  image?: ImageVolumeSource
-  iscsi?: ISCSIVolumeSource
+  awsElasticBlockStore?: AWSElasticBlockStoreVolumeSource | undefined
+  azureDisk?: AzureDiskVolumeSource | undefined
+  azureFile?: AzureFileVolumeSource | undefined
+  cephfs?: CephFSVolumeSource | undefined
+  cinder?: CinderVolumeSource | undefined
+  configMap?: ConfigMapVolumeSource | undefined
+  csi?: CSIVolumeSource | undefined
+  downwardAPI?: DownwardAPIVolumeSource | undefined
+  emptyDir?: EmptyDirVolumeSource | undefined
+  ephemeral?: EphemeralVolumeSource | undefined
+  fc?: FCVolumeSource | undefined
+  flexVolume?: FlexVolumeSource | undefined
+  flocker?: FlockerVolumeSource | undefined
+  gcePersistentDisk?: GCEPersistentDiskVolumeSource | undefined
+  gitRepo?: GitRepoVolumeSource | undefined
+  glusterfs?: GlusterfsVolumeSource | undefined
+  hostPath?: HostPathVolumeSource | undefined
+  image?: ImageVolumeSource | undefined
+  iscsi?: ISCSIVolumeSource | undefined
   name: string
-  nfs?: NFSVolumeSource
-  persistentVolumeClaim?: PersistentVolumeClaimVolumeSource
-  photonPersistentDisk?: PhotonPersistentDiskVolumeSource
-  portworxVolume?: PortworxVolumeSource
-  projected?: ProjectedVolumeSource
-  quobyte?: QuobyteVolumeSource
-  rbd?: RBDVolumeSource
-  scaleIO?: ScaleIOVolumeSource
-  secret?: SecretVolumeSource
-  storageos?: StorageOSVolumeSource
-  vsphereVolume?: VsphereVirtualDiskVolumeSource
+  nfs?: NFSVolumeSource | undefined
+  persistentVolumeClaim?: PersistentVolumeClaimVolumeSource | undefined
+  photonPersistentDisk?: PhotonPersistentDiskVolumeSource | undefined
+  portworxVolume?: PortworxVolumeSource | undefined
+  projected?: ProjectedVolumeSource | undefined
+  quobyte?: QuobyteVolumeSource | undefined
+  rbd?: RBDVolumeSource | undefined
+  scaleIO?: ScaleIOVolumeSource | undefined
+  secret?: SecretVolumeSource | undefined
+  storageos?: StorageOSVolumeSource | undefined
+  vsphereVolume?: VsphereVirtualDiskVolumeSource | undefined
 }
 
 /** `io.k8s.api.core.v1.VolumeDevice` */
@@ -1753,52 +1696,48 @@ export interface VolumeDevice {
 /** `io.k8s.api.core.v1.VolumeMount` */
 export interface VolumeMount {
   mountPath: string
-  mountPropagation?: string
+  mountPropagation?: string | undefined
   name: string
-  readOnly?: boolean
-  recursiveReadOnly?: string
-  subPath?: string
-  subPathExpr?: string
+  readOnly?: boolean | undefined
+  recursiveReadOnly?: string | undefined
+  subPath?: string | undefined
+  subPathExpr?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.VolumeMountStatus` */
 export interface VolumeMountStatus {
   mountPath: string
   name: string
-  readOnly?: boolean
-  recursiveReadOnly?: string
+  readOnly?: boolean | undefined
+  recursiveReadOnly?: string | undefined
 }
 
 /** `io.k8s.api.core.v1.VolumeNodeAffinity` */
 export interface VolumeNodeAffinity {
-  required?: NodeSelector
+  required?: NodeSelector | undefined
 }
 
 /** `io.k8s.api.core.v1.VolumeProjection` */
 export interface VolumeProjection {
-  clusterTrustBundle?: ClusterTrustBundleProjection
-  configMap?: ConfigMapProjection
-  downwardAPI?: DownwardAPIProjection
-  podCertificate?: PodCertificateProjection
-  secret?: SecretProjection
-  serviceAccountToken?: ServiceAccountTokenProjection
+  clusterTrustBundle?: ClusterTrustBundleProjection | undefined
+  configMap?: ConfigMapProjection | undefined
+  downwardAPI?: DownwardAPIProjection | undefined
+  podCertificate?: PodCertificateProjection | undefined
+  secret?: SecretProjection | undefined
+  serviceAccountToken?: ServiceAccountTokenProjection | undefined
 }
 
 /** `io.k8s.api.core.v1.VolumeResourceRequirements` */
 export interface VolumeResourceRequirements {
-  limits?: {
-    [k: string]: MetaV1.Quantity
-  }
-  requests?: {
-    [k: string]: MetaV1.Quantity
-  }
+  limits?: { [k: string]: MetaV1.Quantity } | undefined
+  requests?: { [k: string]: MetaV1.Quantity } | undefined
 }
 
 /** `io.k8s.api.core.v1.VsphereVirtualDiskVolumeSource` */
 export interface VsphereVirtualDiskVolumeSource {
-  fsType?: string
-  storagePolicyID?: string
-  storagePolicyName?: string
+  fsType?: string | undefined
+  storagePolicyID?: string | undefined
+  storagePolicyName?: string | undefined
   volumePath: string
 }
 
@@ -1810,8 +1749,8 @@ export interface WeightedPodAffinityTerm {
 
 /** `io.k8s.api.core.v1.WindowsSecurityContextOptions` */
 export interface WindowsSecurityContextOptions {
-  gmsaCredentialSpec?: string
-  gmsaCredentialSpecName?: string
-  hostProcess?: boolean
-  runAsUserName?: string
+  gmsaCredentialSpec?: string | undefined
+  gmsaCredentialSpecName?: string | undefined
+  hostProcess?: boolean | undefined
+  runAsUserName?: string | undefined
 }

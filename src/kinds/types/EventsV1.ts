@@ -5,23 +5,23 @@ import type * as CoreV1 from "./CoreV1.js"
 
 /** `io.k8s.api.events.v1.Event` */
 export interface Event {
-  action?: string
-  apiVersion?: "events.k8s.io/v1"
-  deprecatedCount?: number
-  deprecatedFirstTimestamp?: MetaV1.Time | null
-  deprecatedLastTimestamp?: MetaV1.Time | null
-  deprecatedSource?: CoreV1.EventSource
+  action?: string | undefined
+  apiVersion?: "events.k8s.io/v1" | undefined
+  deprecatedCount?: number | undefined
+  deprecatedFirstTimestamp?: MetaV1.Time | null | undefined
+  deprecatedLastTimestamp?: MetaV1.Time | null | undefined
+  deprecatedSource?: CoreV1.EventSource | undefined
   eventTime: MetaV1.MicroTime | null
-  kind?: "Event"
-  metadata?: MetaV1.ObjectMeta
-  note?: string
-  reason?: string
-  regarding?: CoreV1.ObjectReference
-  related?: CoreV1.ObjectReference
-  reportingController?: string
-  reportingInstance?: string
-  series?: EventSeries
-  type?: string
+  kind?: "Event" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  note?: string | undefined
+  reason?: string | undefined
+  regarding?: CoreV1.ObjectReference | undefined
+  related?: CoreV1.ObjectReference | undefined
+  reportingController?: string | undefined
+  reportingInstance?: string | undefined
+  series?: EventSeries | undefined
+  type?: string | undefined
 }
 
 /** `io.k8s.api.events.v1.EventSeries` */

@@ -4,8 +4,8 @@ import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.api.flowcontrol.v1.ExemptPriorityLevelConfiguration` */
 export interface ExemptPriorityLevelConfiguration {
-  lendablePercent?: number
-  nominalConcurrencyShares?: number
+  lendablePercent?: number | undefined
+  nominalConcurrencyShares?: number | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.FlowDistinguisherMethod` */
@@ -15,33 +15,33 @@ export interface FlowDistinguisherMethod {
 
 /** `io.k8s.api.flowcontrol.v1.FlowSchema` */
 export interface FlowSchema {
-  apiVersion?: "flowcontrol.apiserver.k8s.io/v1"
-  kind?: "FlowSchema"
-  metadata?: MetaV1.ObjectMeta
-  spec?: FlowSchemaSpec
-  status?: FlowSchemaStatus
+  apiVersion?: "flowcontrol.apiserver.k8s.io/v1" | undefined
+  kind?: "FlowSchema" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: FlowSchemaSpec | undefined
+  status?: FlowSchemaStatus | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.FlowSchemaCondition` */
 export interface FlowSchemaCondition {
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
-  status?: string
-  type?: string
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
+  status?: string | undefined
+  type?: string | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.FlowSchemaSpec` */
 export interface FlowSchemaSpec {
-  distinguisherMethod?: FlowDistinguisherMethod
-  matchingPrecedence?: number
+  distinguisherMethod?: FlowDistinguisherMethod | undefined
+  matchingPrecedence?: number | undefined
   priorityLevelConfiguration: PriorityLevelConfigurationReference
-  rules?: PolicyRulesWithSubjects[]
+  rules?: ReadonlyArray<PolicyRulesWithSubjects> | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.FlowSchemaStatus` */
 export interface FlowSchemaStatus {
-  conditions?: FlowSchemaCondition[]
+  conditions?: ReadonlyArray<FlowSchemaCondition> | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.GroupSubject` */
@@ -51,47 +51,47 @@ export interface GroupSubject {
 
 /** `io.k8s.api.flowcontrol.v1.LimitResponse` */
 export interface LimitResponse {
-  queuing?: QueuingConfiguration
+  queuing?: QueuingConfiguration | undefined
   type: string
 }
 
 /** `io.k8s.api.flowcontrol.v1.LimitedPriorityLevelConfiguration` */
 export interface LimitedPriorityLevelConfiguration {
-  borrowingLimitPercent?: number
-  lendablePercent?: number
-  limitResponse?: LimitResponse
-  nominalConcurrencyShares?: number
+  borrowingLimitPercent?: number | undefined
+  lendablePercent?: number | undefined
+  limitResponse?: LimitResponse | undefined
+  nominalConcurrencyShares?: number | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.NonResourcePolicyRule` */
 export interface NonResourcePolicyRule {
-  nonResourceURLs: string[]
-  verbs: string[]
+  nonResourceURLs: ReadonlyArray<string>
+  verbs: ReadonlyArray<string>
 }
 
 /** `io.k8s.api.flowcontrol.v1.PolicyRulesWithSubjects` */
 export interface PolicyRulesWithSubjects {
-  nonResourceRules?: NonResourcePolicyRule[]
-  resourceRules?: ResourcePolicyRule[]
-  subjects: Subject[]
+  nonResourceRules?: ReadonlyArray<NonResourcePolicyRule> | undefined
+  resourceRules?: ReadonlyArray<ResourcePolicyRule> | undefined
+  subjects: ReadonlyArray<Subject>
 }
 
 /** `io.k8s.api.flowcontrol.v1.PriorityLevelConfiguration` */
 export interface PriorityLevelConfiguration {
-  apiVersion?: "flowcontrol.apiserver.k8s.io/v1"
-  kind?: "PriorityLevelConfiguration"
-  metadata?: MetaV1.ObjectMeta
-  spec?: PriorityLevelConfigurationSpec
-  status?: PriorityLevelConfigurationStatus
+  apiVersion?: "flowcontrol.apiserver.k8s.io/v1" | undefined
+  kind?: "PriorityLevelConfiguration" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  spec?: PriorityLevelConfigurationSpec | undefined
+  status?: PriorityLevelConfigurationStatus | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationCondition` */
 export interface PriorityLevelConfigurationCondition {
-  lastTransitionTime?: MetaV1.Time | null
-  message?: string
-  reason?: string
-  status?: string
-  type?: string
+  lastTransitionTime?: MetaV1.Time | null | undefined
+  message?: string | undefined
+  reason?: string | undefined
+  status?: string | undefined
+  type?: string | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationReference` */
@@ -101,30 +101,30 @@ export interface PriorityLevelConfigurationReference {
 
 /** `io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationSpec` */
 export interface PriorityLevelConfigurationSpec {
-  exempt?: ExemptPriorityLevelConfiguration
-  limited?: LimitedPriorityLevelConfiguration
+  exempt?: ExemptPriorityLevelConfiguration | undefined
+  limited?: LimitedPriorityLevelConfiguration | undefined
   type: string
 }
 
 /** `io.k8s.api.flowcontrol.v1.PriorityLevelConfigurationStatus` */
 export interface PriorityLevelConfigurationStatus {
-  conditions?: PriorityLevelConfigurationCondition[]
+  conditions?: ReadonlyArray<PriorityLevelConfigurationCondition> | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.QueuingConfiguration` */
 export interface QueuingConfiguration {
-  handSize?: number
-  queueLengthLimit?: number
-  queues?: number
+  handSize?: number | undefined
+  queueLengthLimit?: number | undefined
+  queues?: number | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.ResourcePolicyRule` */
 export interface ResourcePolicyRule {
-  apiGroups: string[]
-  clusterScope?: boolean
-  namespaces?: string[] | null
-  resources: string[]
-  verbs: string[]
+  apiGroups: ReadonlyArray<string>
+  clusterScope?: boolean | undefined
+  namespaces?: ReadonlyArray<string> | null | undefined
+  resources: ReadonlyArray<string>
+  verbs: ReadonlyArray<string>
 }
 
 /** `io.k8s.api.flowcontrol.v1.ServiceAccountSubject` */
@@ -135,10 +135,10 @@ export interface ServiceAccountSubject {
 
 /** `io.k8s.api.flowcontrol.v1.Subject` */
 export interface Subject {
-  group?: GroupSubject
+  group?: GroupSubject | undefined
   kind: string
-  serviceAccount?: ServiceAccountSubject
-  user?: UserSubject
+  serviceAccount?: ServiceAccountSubject | undefined
+  user?: UserSubject | undefined
 }
 
 /** `io.k8s.api.flowcontrol.v1.UserSubject` */

@@ -4,51 +4,51 @@ import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.api.rbac.v1.AggregationRule` */
 export interface AggregationRule {
-  clusterRoleSelectors?: MetaV1.LabelSelector[]
+  clusterRoleSelectors?: ReadonlyArray<MetaV1.LabelSelector> | undefined
 }
 
 /** `io.k8s.api.rbac.v1.ClusterRole` */
 export interface ClusterRole {
-  aggregationRule?: AggregationRule
-  apiVersion?: "rbac.authorization.k8s.io/v1"
-  kind?: "ClusterRole"
-  metadata?: MetaV1.ObjectMeta
-  rules?: PolicyRule[] | null
+  aggregationRule?: AggregationRule | undefined
+  apiVersion?: "rbac.authorization.k8s.io/v1" | undefined
+  kind?: "ClusterRole" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  rules?: ReadonlyArray<PolicyRule> | null | undefined
 }
 
 /** `io.k8s.api.rbac.v1.ClusterRoleBinding` */
 export interface ClusterRoleBinding {
-  apiVersion?: "rbac.authorization.k8s.io/v1"
-  kind?: "ClusterRoleBinding"
-  metadata?: MetaV1.ObjectMeta
+  apiVersion?: "rbac.authorization.k8s.io/v1" | undefined
+  kind?: "ClusterRoleBinding" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
   roleRef: RoleRef
-  subjects?: Subject[]
+  subjects?: ReadonlyArray<Subject> | undefined
 }
 
 /** `io.k8s.api.rbac.v1.PolicyRule` */
 export interface PolicyRule {
-  apiGroups?: string[]
-  nonResourceURLs?: string[]
-  resourceNames?: string[]
-  resources?: string[]
-  verbs: string[]
+  apiGroups?: ReadonlyArray<string> | undefined
+  nonResourceURLs?: ReadonlyArray<string> | undefined
+  resourceNames?: ReadonlyArray<string> | undefined
+  resources?: ReadonlyArray<string> | undefined
+  verbs: ReadonlyArray<string>
 }
 
 /** `io.k8s.api.rbac.v1.Role` */
 export interface Role {
-  apiVersion?: "rbac.authorization.k8s.io/v1"
-  kind?: "Role"
-  metadata?: MetaV1.ObjectMeta
-  rules?: PolicyRule[] | null
+  apiVersion?: "rbac.authorization.k8s.io/v1" | undefined
+  kind?: "Role" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  rules?: ReadonlyArray<PolicyRule> | null | undefined
 }
 
 /** `io.k8s.api.rbac.v1.RoleBinding` */
 export interface RoleBinding {
-  apiVersion?: "rbac.authorization.k8s.io/v1"
-  kind?: "RoleBinding"
-  metadata?: MetaV1.ObjectMeta
+  apiVersion?: "rbac.authorization.k8s.io/v1" | undefined
+  kind?: "RoleBinding" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
   roleRef: RoleRef
-  subjects?: Subject[]
+  subjects?: ReadonlyArray<Subject> | undefined
 }
 
 /** `io.k8s.api.rbac.v1.RoleRef` */
@@ -60,8 +60,8 @@ export interface RoleRef {
 
 /** `io.k8s.api.rbac.v1.Subject` */
 export interface Subject {
-  apiGroup?: string
+  apiGroup?: string | undefined
   kind: string
   name: string
-  namespace?: string
+  namespace?: string | undefined
 }

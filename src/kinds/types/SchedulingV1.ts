@@ -4,11 +4,11 @@ import type * as MetaV1 from "../../model/MetaV1.js"
 
 /** `io.k8s.api.scheduling.v1.PriorityClass` */
 export interface PriorityClass {
-  apiVersion?: "scheduling.k8s.io/v1"
-  description?: string
-  globalDefault?: boolean
-  kind?: "PriorityClass"
-  metadata?: MetaV1.ObjectMeta
-  preemptionPolicy?: string
+  apiVersion?: "scheduling.k8s.io/v1" | undefined
+  description?: string | undefined
+  globalDefault?: boolean | undefined
+  kind?: "PriorityClass" | undefined
+  metadata?: MetaV1.ObjectMeta | undefined
+  preemptionPolicy?: string | undefined
   value: number
 }

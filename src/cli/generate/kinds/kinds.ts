@@ -50,7 +50,7 @@ const format = (path: string, input: string): string =>
   )
 
 /** The generated files of `src/kinds`, by path from the repository's root, for what `describeServer` read. */
-export const generate = async ({ release, resources, schemas }: Described): Promise<Map<string, string>> => {
+export const generate = ({ release, resources, schemas }: Described): Map<string, string> => {
   const keyOf = (resource: KindName): string => `${apiVersionOf(resource)} ${resource.kind}`
   const schemaNames = new Map(
     Object.entries(schemas).flatMap(([name, schema]) =>
@@ -70,7 +70,7 @@ export const generate = async ({ release, resources, schemas }: Described): Prom
 
   // Subresources add the types of their bodies, such as Scale. Those that only stream, such as exec, have no schema.
   const roots = resources.flatMap((resource) => schemaNames.get(keyOf(resource)) ?? [])
-  const modules = await printModules(asSent(schemas), roots)
+  const modules = printModules(asSent(schemas), roots)
   const files = new Map([
     ["src/kinds/Kinds.ts", printKinds(kinds, [...modules.keys()])],
     ...Array.from(modules, ([module, code]) => [pathOf(module), code] as const),

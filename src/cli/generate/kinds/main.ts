@@ -11,7 +11,7 @@ const described = await ControlPlane.pipe(
   Effect.provide(ControlPlane.layer()),
   Effect.runPromise,
 )
-const files = await generate(described)
+const files = generate(described)
 
 const types = join(ROOT, "src/kinds/types")
 rmSync(types, { recursive: true, force: true })

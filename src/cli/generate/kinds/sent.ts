@@ -108,5 +108,7 @@ export const asSent = (schemas: ApiSchemas): ApiSchemas => {
       if (isNullable(type, schema, field, child)) child.nullable = true
     }
   }
+  // No server sends this field.
+  Object.assign(byType.get("core.v1.Secret")?.properties?.stringData?.additionalProperties ?? {}, { redactable: true })
   return adjusted
 }

@@ -15,7 +15,9 @@ export interface ApiSchema extends JSONSchemaProps {
   items?: ApiSchema
   additionalProperties?: ApiSchema
   properties?: Record<string, ApiSchema>
-  oneOf?: Array<ApiSchema>
+  oneOf?: ReadonlyArray<ApiSchema>
+  /** Not the server's: whether the client takes a `Redacted` value here. */
+  redactable?: boolean
   "x-kubernetes-group-version-kind"?: ReadonlyArray<KindName>
 }
 

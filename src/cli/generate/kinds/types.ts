@@ -1,6 +1,6 @@
 import { posix } from "node:path"
-import { printType, type TypeSchema } from "../../types/print.js"
-import { pascalCase } from "../../types/text.js"
+import { stringAt } from "../../../internal/json.js"
+import { pascalCase, propertyName, quote } from "../../types/text.js"
 import type { ApiSchema, ApiSchemas, KindName } from "./server.js"
 
 export const apiVersionOf = ({ group, version }: Omit<KindName, "kind">): string =>
@@ -28,37 +28,35 @@ export const specifierOf = (module: string, folder: string): string =>
 export const targetOf = (schema: ApiSchema): string | undefined =>
   (schema.$ref ?? schema.allOf?.[0]?.$ref)?.split("/").at(-1)
 
-/** Keeps names and shapes. An enum stays a string, since a later server may add values. */
-const shapeOf = (schema: ApiSchema, mention: (schemaName: string) => string): TypeSchema => {
-  const convert = (child: ApiSchema): TypeSchema => shapeOf(child, mention)
-  if (schema.nullable) return { anyOf: [convert({ ...schema, nullable: false }), { type: "null" }] }
+/**
+ * Keeps names and shapes. An enum stays a string, since a later server may add values. A list is readonly and an
+ * optional field may be undefined, so that what a Schema decodes fits.
+ */
+export const typeOf = (schema: ApiSchema, mention: (schemaName: string) => string): string => {
+  const convert = (child: ApiSchema): string => typeOf(child, mention)
+  if (schema.nullable) return `${convert({ ...schema, nullable: false })} | null`
+  if (schema.redactable) return `${convert({ ...schema, redactable: false })} | Redacted.Redacted`
   const target = targetOf(schema)
-  if (target) return { tsType: mention(target) }
-  if (schema.oneOf) return { anyOf: schema.oneOf.map(convert) }
-  if (schema.items) return { type: "array", items: convert(schema.items) }
-  if (schema.type === "integer" || schema.type === "number") return { type: "number" }
-  if (schema.type === "string" || schema.type === "boolean") return { type: schema.type }
+  if (target) return mention(target)
+  if (schema.oneOf) return schema.oneOf.map(convert).join(" | ")
+  if (schema.items) return `ReadonlyArray<${convert(schema.items)}>`
+  if (schema.additionalProperties) return `{ [k: string]: ${convert(schema.additionalProperties)} }`
+  if (schema.type !== "object" && schema.type !== undefined) return schema.type === "integer" ? "number" : schema.type
 
   const [declared, another] = schema["x-kubernetes-group-version-kind"] ?? []
-  const fixed = new Map<string, TypeSchema>()
-  if (declared && !another)
-    fixed.set("apiVersion", { enum: [apiVersionOf(declared)] }).set("kind", { enum: [declared.kind] })
-  return {
-    type: "object",
-    properties: Object.entries(schema.properties ?? {}).map(([name, child]) => ({
-      name,
-      required: schema.required?.includes(name) ?? false,
-      schema: fixed.get(name) ?? convert(child),
-    })),
-    additionalProperties: schema.additionalProperties && convert(schema.additionalProperties),
-  }
+  const fixed = declared && !another ? { apiVersion: quote(apiVersionOf(declared)), kind: quote(declared.kind) } : {}
+  const fields = Object.entries(schema.properties ?? {}).map(([name, child]) => {
+    const type = stringAt(fixed, name) ?? convert(child)
+    return `${propertyName(name)}${schema.required?.includes(name) ? `: ${type}` : `?: ${type} | undefined`}`
+  })
+  return `{\n${fields.join("\n")}\n}`
 }
 
 export const byName = <A>(all: ReadonlyMap<string, A>): Array<[string, A]> =>
   [...all].sort(([a], [b]) => (a < b ? -1 : 1))
 
 /** The code of one module for each group and version, with the types of `roots` and all that those mention. */
-export const printModules = async (schemas: ApiSchemas, roots: ReadonlyArray<string>): Promise<Map<string, string>> => {
+export const printModules = (schemas: ApiSchemas, roots: ReadonlyArray<string>): Map<string, string> => {
   const wanted = new Set(roots)
   const modules = new Map<string, { imports: Set<string>; types: Map<string, string> }>()
   // A set's iterator also visits what is added meanwhile.
@@ -66,14 +64,16 @@ export const printModules = async (schemas: ApiSchemas, roots: ReadonlyArray<str
     const { module, name } = placeOf(schemaName)
     const { imports, types } = modules.get(module) ?? { imports: new Set<string>(), types: new Map<string, string>() }
     modules.set(module, { imports, types })
-    const shape = shapeOf(schemas[schemaName] ?? {}, (other) => {
+    const type = typeOf(schemas[schemaName] ?? {}, (other) => {
       wanted.add(other)
       const place = placeOf(other)
       if (place.module === module) return place.name
       imports.add(`import type * as ${place.module} from "${specifierOf(place.module, "src/kinds/types")}"`)
       return `${place.module}.${place.name}`
     })
-    types.set(name, await printType(name, { ...shape, description: `\`${schemaName}\`` }))
+    if (type.includes("Redacted.")) imports.add('import type * as Redacted from "effect/Redacted"')
+    const declaration = type.startsWith("{") ? `interface ${name} ${type}` : `type ${name} = ${type}`
+    types.set(name, `/** \`${schemaName}\` */\nexport ${declaration}`)
   }
   return new Map(
     byName(modules).map(([module, { imports, types }]) => {
