@@ -1,3 +1,4 @@
+import type * as Redacted from "effect/Redacted"
 import type { Live } from "../model/object.js"
 import type { Fields, Labels } from "../model/selectors.js"
 
@@ -77,9 +78,11 @@ export interface DeleteOptions {
 export type DeepPartial<A, Extra = never> =
   A extends ReadonlyArray<infer Item>
     ? ReadonlyArray<DeepPartial<Item, Extra>>
-    : A extends object
-      ? { readonly [K in keyof A]?: DeepPartial<A[K], Extra> | Extra | undefined }
-      : A
+    : A extends Redacted.Redacted<unknown>
+      ? A
+      : A extends object
+        ? { readonly [K in keyof A]?: DeepPartial<A[K], Extra> | Extra | undefined }
+        : A
 
 /** One step of a JSON Patch (RFC 6902). */
 export type JsonPatchOperation =

@@ -9,6 +9,7 @@ import type { Resource } from "../model/Resource.js"
 import { cachedCopy, cachesOf } from "./caches.js"
 import { Restorer } from "./hidden.js"
 import { readIfAllowed } from "./read.js"
+import { withRevealedStringData } from "./secrets.js"
 import { checkValues } from "./values.js"
 
 /** Finds the stored JSON behind an object: it is remembered, cached, or else read. Gives nothing if none is needed. */
@@ -37,11 +38,14 @@ const restorerOf = <A extends KubeObject, I extends KubeObject>(
   })
 
 const encodeAsIs = <A extends KubeObject, I extends KubeObject>(
-  { codec, kind }: Resource<A, I>,
+  resource: Resource<A, I>,
   object: A,
 ): Either.Either<unknown, InvalidInput> =>
   Either.flatMap(
-    Either.mapLeft(guardedCodec(codec).encode(object), (detail) => new InvalidInput({ field: kind, detail })),
+    Either.mapBoth(guardedCodec(resource.codec).encode(object), {
+      onLeft: (detail) => new InvalidInput({ field: resource.kind, detail }),
+      onRight: (json) => withRevealedStringData(resource, json),
+    }),
     (json) => Either.map(checkValues(json), () => json),
   )
 

@@ -1,12 +1,20 @@
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import { isExact } from "../internal/exactJson.js"
-import { isRecord, type JsonRecord } from "../internal/json.js"
+import { isInstance, isRecord, type JsonRecord } from "../internal/json.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
+import { revealed } from "../model/secretData.js"
 import type { WriteKind } from "./writer.js"
 
 export const isSecret = ({ group, plural }: Id): boolean => group === "" && plural === "secrets"
+
+/** A Secret's `stringData` is the one place where a write takes `Redacted` values. */
+export const withRevealedStringData = (resource: Id, body: unknown): unknown => {
+  if (!isSecret(resource) || !isRecord(body) || !isRecord(body.stringData) || isInstance(body.stringData)) return body
+  const texts = Object.entries(body.stringData).map(([key, text]) => [key, revealed(text)])
+  return { ...body, stringData: Object.fromEntries(texts) }
+}
 
 const textsIn = (body: JsonRecord, field: string): Either.Either<JsonRecord, InvalidInput> => {
   const values = body[field] ?? {}

@@ -11,7 +11,8 @@ const classOf = (value: object): string => Object.prototype.toString.call(value)
 
 const objectProblem = (value: object): string | undefined => {
   if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype) return undefined
-  if (Redacted.isRedacted(value)) return "it is Redacted; pass Redacted.value of it"
+  if (Redacted.isRedacted(value))
+    return "it is Redacted, which only a Secret's stringData takes; pass Redacted.value of it"
   if (ArrayBuffer.isView(value)) return "JSON has no bytes; encode them as base64"
   if (!("toJSON" in value) || typeof value.toJSON !== "function")
     return classOf(value) === "Object" ? undefined : `JSON has no ${classOf(value)}`

@@ -15,7 +15,7 @@ import type { Composed } from "../plugin/hooks.js"
 import { type HasHooks, HooksKey } from "../plugin/installed.js"
 import { encodeCopy } from "./encoder.js"
 import { restoreDigits } from "./integers.js"
-import { isSecret, withoutStringData } from "./secrets.js"
+import { isSecret, withoutStringData, withRevealedStringData } from "./secrets.js"
 import { checkValues } from "./values.js"
 import { write } from "./write.js"
 import type { WriteKind } from "./writer.js"
@@ -79,8 +79,9 @@ export const withWrites = ({ send, ...verbs }: Verbs, hooks: Composed): ClientSe
 
   const submit = (kind: WriteKind, target: Target, ref: unknown, given: unknown, options: Options = {}) =>
     Effect.suspend(() => {
-      const checked = Either.flatMap(checkValues(given), () =>
-        isSecret(target.resource) ? withoutStringData(kind, given) : Either.right(given),
+      const plain = withRevealedStringData(target.resource, given)
+      const checked = Either.flatMap(checkValues(plain), () =>
+        isSecret(target.resource) ? withoutStringData(kind, plain) : Either.right(plain),
       )
       return Effect.flatMap(checked, (body) => {
         const owner = kind === "create" || kind === "apply" ? options.owner : undefined

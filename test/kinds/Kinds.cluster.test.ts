@@ -15,8 +15,8 @@ const modules = readdirSync(join(root, "src/kinds/types")).map((file) => `src/ki
 const generated = ["src/kinds/Kinds.ts", "src/model/MetaV1.ts", ...modules]
 const read = (path) => readFileSync(join(root, path), "utf8")
 
-it("the generated files are current; `npm run generate` rewrites them", async () => {
-  const files = await generate(described)
+it("the generated files are current; `npm run generate` rewrites them", () => {
+  const files = generate(described)
   expect([...files.keys()].sort()).toEqual(generated.toSorted())
   for (const [path, code] of files) expect(read(path), path).toBe(code)
 })

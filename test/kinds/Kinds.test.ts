@@ -42,3 +42,20 @@ it("Conditions takes the built-in kinds with their nulls, and an object that was
     export const created = (pod: Live<Kinds.Pod>): string | undefined => pod.metadata.creationTimestamp`
   expect(problemsOf({ "conditions.ts": code })).toEqual([])
 })
+
+it("a kind's type takes a Schema's readonly arrays and optional fields, and a Secret's takes Redacted text", () => {
+  const code = `import type * as Redacted from "effect/Redacted"
+    import { Checksum, type ClientService, Kinds, Secrets } from "effect-kube"
+    declare const spec: { readonly args: ReadonlyArray<string>; readonly image?: string | undefined }
+    declare const client: ClientService
+    declare const password: Redacted.Redacted
+    export const pod: Kinds.Pod = { spec: { containers: [{ name: "main", args: spec.args, image: spec.image }] } }
+    export const secret: Kinds.Secret = { stringData: { password } }
+    export const writes = [client.create(Kinds.Pod, pod), client.apply(Kinds.Secret, { stringData: { password } })]
+    export const uses = (map: Kinds.ConfigMap) => [Checksum.of(secret, map), Secrets.value(secret, "password")]
+    // @ts-expect-error
+    client.apply(Kinds.Secret, { data: { password } })
+    // @ts-expect-error
+    Checksum.of(pod)`
+  expect(problemsOf({ "manifests.ts": code })).toEqual([])
+})

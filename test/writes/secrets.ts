@@ -1,7 +1,7 @@
 import { inspect } from "node:util"
 import { expect } from "@effect/vitest"
-import { Cause, Effect, Logger, Schema, Stream } from "effect"
-import { Client, Controller, CustomResource, Informer, Kinds, Manifests, Wait } from "effect-kube"
+import { Cause, Effect, Logger, Redacted, Schema, Stream } from "effect"
+import { Checksum, Client, Controller, CustomResource, Informer, Kinds, Manifests, Secrets, Wait } from "effect-kube"
 import { until } from "../support/until.js"
 import { merge } from "../testing/contract/stage.js"
 import { control, install, soon } from "./stage.js"
@@ -13,6 +13,38 @@ const LEAK = new RegExp([STORED, SENT, "987654321"].flatMap((text) => [text, bto
 const everythingIn = (value) => `${inspect(value, { depth: 12 })} ${JSON.stringify(value)} ${value?.message}`
 
 export const secrets = {
+  *"every write takes Redacted values in a Secret's stringData, and nowhere else"({ person }) {
+    const stringData = (text) => ({ password: Redacted.make(text), user: "admin" })
+    const password = (secret) => Effect.map(Secrets.value(secret, "password"), Redacted.value)
+    const created = yield* person.create(Secret, { metadata, stringData: stringData("one") })
+    expect(yield* password(created)).toBe("one")
+    expect(yield* password(yield* person.update(Secret, { ...created, stringData: stringData("two") }))).toBe("two")
+    expect(yield* password(yield* person.patch(Secret, metadata, merge({ stringData: stringData("é") })))).toBe("é")
+    const applied = yield* person.apply(Secret, { metadata, stringData: stringData("four") }, { force: true })
+    expect(yield* password(applied)).toBe("four")
+
+    for (const kind of [Secret, ConfigMap]) {
+      const error = yield* Effect.flip(person.apply(kind, { metadata, data: stringData(SENT) }))
+      expect(error).toMatchObject({ _tag: "InvalidInput", field: "data.password" })
+      expect(everythingIn(error)).not.toMatch(LEAK)
+    }
+  },
+
+  *"a manifest has the checksum of the object that is stored for it"({ person }) {
+    const manifests = [
+      [
+        Secret,
+        { data: { b: btoa("old"), a: btoa("x") }, stringData: { b: "né\ud800", c: Redacted.make(""), d: undefined } },
+      ],
+      [Secret, { data: {} }],
+      [ConfigMap, { data: { z: "line\n", 10: "", 9: "🎉" }, binaryData: { raw: "/w==" } }],
+    ]
+    for (const [index, [kind, manifest]] of manifests.entries()) {
+      const stored = yield* person.create(kind, { ...manifest, metadata: { name: `a${index}` } })
+      expect(Checksum.of(stored)).toBe(Checksum.of(manifest))
+    }
+  },
+
   *"a refused patch of a Secret puts none of its values in the error, the log or a plugin's hands"(stage) {
     const { person, namespace, kube } = stage
     yield* person.create(Secret, { metadata, stringData: { password: STORED } })
