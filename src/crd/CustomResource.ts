@@ -1,4 +1,11 @@
-export { Conditions, extensions, IntOrString, make, PreserveUnknown } from "../edition/effect3/schema/resource.js"
+export {
+  Conditions,
+  extensions,
+  IntOrString,
+  immutable,
+  make,
+  PreserveUnknown,
+} from "../edition/effect3/schema/resource.js"
 export type {
   CustomObject,
   CustomResource,

@@ -1,11 +1,13 @@
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import { describeThrown } from "../internal/thrown.js"
-import type { JSONSchemaProps } from "../kinds/types/ApiextensionsV1.js"
+import type { JSONSchemaProps, ValidationRule } from "../kinds/types/ApiextensionsV1.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live } from "../model/object.js"
 import * as Resource from "../model/Resource.js"
+import { withRules } from "./cel.js"
 import { makeCodec } from "./codec.js"
+import { withImmutableFields } from "./immutable.js"
 import { parsed, type SchemaLibrary } from "./library.js"
 import { child, refuse } from "./paths.js"
 import { structural } from "./structural.js"
@@ -48,6 +50,11 @@ export interface Options<Spec, Status> extends Resource.Options {
   readonly selectableFields?: ReadonlyArray<string> | undefined
   /** Turns on the scale subresource. */
   readonly scale?: ScalePaths | undefined
+  /**
+   * CEL rules on the whole object, which see `self.metadata.name`, `self.spec` and `self.status`. Only the server runs
+   * them, on writes of the status too. An object has no status at first, so test `has(self.status)`.
+   */
+  readonly validations?: ReadonlyArray<ValidationRule> | undefined
 }
 
 /** What `Crd.manifest` needs beyond a resource's names. */
@@ -82,7 +89,7 @@ const schemaOf = <N>(
   library: SchemaLibrary<N>,
   specAst: N,
   statusAst: N | undefined,
-  description: string | undefined,
+  { description, validations = [] }: Options<unknown, unknown>,
 ): Either.Either<JSONSchemaProps, InvalidInput> =>
   Either.gen(function* () {
     const convert = (ast: N, path: string) =>
@@ -100,7 +107,7 @@ const schemaOf = <N>(
     // The server fills in no defaults below a missing parent. A rule might not hold for the empty spec.
     const omissible =
       Option.isSome(parsed(library.decoder(specAst), {})) && spec["x-kubernetes-validations"] === undefined
-    return {
+    const root = {
       type: "object",
       ...(description === undefined ? {} : { description }),
       ...(omissible ? {} : { required: ["spec"] }),
@@ -108,10 +115,9 @@ const schemaOf = <N>(
         apiVersion: { type: "string" },
         kind: { type: "string" },
         metadata: { type: "object" },
-        spec: omissible ? { ...spec, default: {} } : spec,
-        ...(status && { status }),
       },
     }
+    return yield* withImmutableFields(withRules(root, validations), omissible ? { ...spec, default: {} } : spec, status)
   })
 
 export const declare = <A extends KubeObject, I extends KubeObject, N>(
@@ -130,7 +136,7 @@ export const declare = <A extends KubeObject, I extends KubeObject, N>(
       scale: options.scale,
       hasStatus: status !== undefined,
       hasConditions: () => status !== undefined && library.hasField(status, "conditions"),
-      schema: () => schemaOf(library, options.spec.ast, status, options.description),
+      schema: () => schemaOf(library, options.spec.ast, status, options),
     },
   }
 }

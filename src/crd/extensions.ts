@@ -17,6 +17,9 @@ export interface Extensions {
   readonly validations?: ReadonlyArray<ValidationRule> | undefined
 }
 
+/** Marks an immutable value, until rules take its place. It never reaches a definition. */
+export const IMMUTABLE = "x-kubernetes-immutable"
+
 export const keywordsOf = (extensions: Extensions): JsonRecord => ({
   "x-kubernetes-list-type": extensions.listType,
   "x-kubernetes-list-map-keys": extensions.listMapKeys,

@@ -2,8 +2,7 @@
 // enum after converting one to the other's Go type, and it skips a string's type check for a list if there is a format.
 // What is added here makes its verdict the one that was meant.
 import { isRecord, type JsonRecord } from "../internal/json.js"
-
-const listOf = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
+import { listOf } from "./keywords.js"
 
 const exactly = (value: number): JsonRecord => ({ minimum: value, maximum: value })
 

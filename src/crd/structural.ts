@@ -3,15 +3,19 @@ import { escape as escapePattern } from "effect/RegExp"
 import { at, isRecord, type JsonRecord, sameJson } from "../internal/json.js"
 import type { JSONSchemaProps } from "../kinds/types/ApiextensionsV1.js"
 import type { InvalidInput } from "../model/KubeError.js"
+import { VALIDATIONS } from "./cel.js"
+import { IMMUTABLE } from "./extensions.js"
+import { defined, isValueCheck, listOf, only } from "./keywords.js"
 import { child, each, refuse } from "./paths.js"
 import { unsupportedInRe2 } from "./re2.js"
+import { withinBudget } from "./ruleBudget.js"
 import { withServerQuirks } from "./serverQuirks.js"
+import { taggedUnion } from "./taggedUnion.js"
 
 type Converted = Either.Either<JsonRecord, InvalidInput>
 
 const PRESERVE = "x-kubernetes-preserve-unknown-fields"
 const INT_OR_STRING = "x-kubernetes-int-or-string"
-const VALIDATIONS = "x-kubernetes-validations"
 
 const LOWER_BOUNDS = ["minLength", "minItems", "minProperties"]
 const UPPER_BOUNDS = ["maxLength", "maxItems", "maxProperties"]
@@ -20,8 +24,6 @@ const CHECKS = ["pattern", "format", "multipleOf", "enum"]
 const KEPT = ["type", "description", "default", "required", "nullable", ...LOWER_BOUNDS, ...UPPER_BOUNDS, ...CHECKS]
 /** These check nothing. */
 const IGNORED = ["$schema", "$id", "$comment", "title", "examples", "contentMediaType"]
-
-const listOf = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
 
 const typeOf = (value: unknown): string =>
   value === null ? "null" : Number.isInteger(value) ? "integer" : typeof value
@@ -57,18 +59,9 @@ const both = (current: JsonRecord, next: JsonRecord): JsonRecord => {
   return defined({ ...result, allOf: allOf.length > 0 ? allOf : undefined })
 }
 
-const defined = (schema: JsonRecord): JsonRecord =>
-  Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined))
-
-/** What a scalar's schema checks beyond its type, which is all that may stand inside `anyOf`. */
-const checksOf = (schema: JsonRecord): JsonRecord =>
-  Object.fromEntries(
-    Object.entries(schema).filter(([key]) => !/^(?:type|description|default|nullable|x-kubernetes-.*)$/.test(key)),
-  )
-
 /** The checks that accept what any of these scalars of one JSON type accepts. */
 const eitherOf = (members: ReadonlyArray<JsonRecord>): JsonRecord => {
-  const checks = members.map(checksOf)
+  const checks = members.map((member) => only(member, isValueCheck))
   if (checks.some((check) => Object.keys(check).length === 0)) return {}
   const listed = checks.filter((check) => check.enum !== undefined && Object.keys(check).length === 1)
   const values = [...new Set(listed.flatMap((check) => listOf(check.enum)))]
@@ -91,13 +84,17 @@ const intOrString = (integers: JsonRecord, strings: JsonRecord, path: string): C
 
 const union = (all: ReadonlyArray<JsonRecord>, path: string): Converted => {
   if (all.some((member) => member.type === undefined && member[PRESERVE] === true)) {
-    return Either.right({ [PRESERVE]: true, nullable: true })
+    return Either.right(
+      defined({ [PRESERVE]: true, nullable: true, [IMMUTABLE]: all.find((member) => member[IMMUTABLE])?.[IMMUTABLE] }),
+    )
   }
   const members = all.filter((member) => member.type !== "null")
   if (members.length === 0) return Either.right({ type: "null" })
   const nullable = all.some((member) => member.type === "null" || member.nullable === true) ? { nullable: true } : {}
   if (members.length === 1) return Either.right({ ...members[0], ...nullable })
-  if (members.some((member) => member[VALIDATIONS] !== undefined)) {
+  if (members.every((member) => member.type === "object"))
+    return Either.map(taggedUnion(members, path), (struct) => ({ ...struct, ...nullable }))
+  if (members.some((member) => (member[VALIDATIONS] ?? member[IMMUTABLE]) !== undefined)) {
     return refuse(path, "a validation rule belongs on the whole union, not on one of its members")
   }
   const of = (type: string): Array<JsonRecord> => members.filter((member) => member.type === type)
@@ -150,7 +147,9 @@ const keyword = (key: string, value: unknown, path: string): Converted => {
     case "additionalProperties":
       if (value === false) return Either.right({})
       return Either.map(field(value === true ? { $id: "/schemas/unknown" } : value, each(path)), (values) =>
-        values.type === undefined && values[PRESERVE] === true ? { [PRESERVE]: true } : { [key]: values },
+        values.type === undefined && values[PRESERVE] === true && !values[IMMUTABLE]
+          ? { [PRESERVE]: true }
+          : { [key]: values },
       )
     case "properties": {
       const fields = Object.entries(isRecord(value) ? value : {}).map(([name, schema]) =>
@@ -224,4 +223,4 @@ const field = (json: unknown, path: string): Converted =>
 
 /** Turns a JSON Schema into the dialect of OpenAPI that a CustomResourceDefinition holds, or says where it cannot. */
 export const structural = (json: unknown, path: string): Either.Either<JSONSchemaProps & JsonRecord, InvalidInput> =>
-  field(json, path)
+  Either.map(field(json, path), (schema) => withinBudget(schema))

@@ -164,11 +164,25 @@ describe.each(libraries)("a manifest from $name", (library) => {
   const endless = () => S.Struct({ next: S.optional(S.suspend(endless)) })
   const matching = (source, flags) => S.String.pipe(S.pattern(new RegExp(source, flags)))
   const keyedBy = (key) => S.Array(S.Struct({ key })).pipe(C.extensions({ listType: "map", listMapKeys: ["key"] }))
+  const tagged = (type, fields) => S.Struct({ type: S.Literal(type), ...fields })
   let calls = 0
   it.each([
     ["recursion", Tree, ".children[*].children[*]", "recursive"],
     ["recursion through a function", endless(), ".next".repeat(33), "recursive"],
     ["a union of structs", S.Union(S.Struct({ a: S.Int }), S.Struct({ b: S.Int })), "", "not structural"],
+    ["a union whose tag repeats", S.Union(tagged("a"), tagged("a", { b: S.Int })), "", "unless it has a tag"],
+    [
+      "a union's field with two types",
+      S.Union(tagged("a", { x: S.Int }), tagged("b", { x: S.String })),
+      ".x",
+      "its own name",
+    ],
+    ["a union's field that CEL cannot name", S.Union(tagged("a", { "1x": S.Int }), tagged("b")), ".1x", "CEL"],
+    ["an immutable member of a union", S.Union(C.immutable(tagged("a")), tagged("b")), "", "whole union"],
+    ["an immutable scalar member", S.Union(C.immutable(S.Int), S.String), "", "whole union"],
+    ["an immutable field in a plain list", S.Array(S.Struct({ a: C.immutable(S.Int) })), "[*].a", 'listType "map"'],
+    ["an immutable value of unknown type", S.Struct({ a: S.optional(C.immutable(S.Unknown)) }), ".a", "unknown type"],
+    ["an immutable field that CEL cannot name", S.Struct({ "1x": S.optional(C.immutable(S.Int)) }), ".1x", "CEL"],
     ["a union of a string and a boolean", S.Array(S.Union(S.String, S.Boolean)), "[*]", "(string, boolean)"],
     ["a union of a string and a fraction", S.Union(S.String, S.Number), "", "not structural"],
     ["listed integers or any string", S.Union(S.Literal(1), S.String), "", "int-or-string"],

@@ -8,7 +8,7 @@ import { schemaLibrary } from "../../edition/effect3/schema/describe.js"
 import { issuesOf } from "../../edition/effect3/schema/issues.js"
 import { atMost, type Condition, REASON, TIME } from "../../model/condition.js"
 import { type CustomObject, type CustomResource, declare, type Options } from "../declaration.js"
-import { duplicateIn, type Extensions, keywordsOf } from "../extensions.js"
+import { duplicateIn, type Extensions, IMMUTABLE, keywordsOf } from "../extensions.js"
 import type { Parser } from "../library.js"
 
 export type {
@@ -66,6 +66,13 @@ export const extensions =
   (options: Extensions) =>
   <A, I, R>(self: Schema.Schema<A, I, R>): Schema.Schema<A, I, R> =>
     self.pipe(Schema.filter((value) => duplicateIn(value, options), { [EXTENSIONS]: keywordsOf(options) }))
+
+/**
+ * Has the server refuse any change to a value, and also its addition or removal, alone or with a parent. In the status,
+ * it can be set once. An item of a map list or a record can still be added or removed as a whole.
+ */
+export const immutable = <A, I, R>(self: Schema.Schema<A, I, R>): Schema.Schema<A, I, R> =>
+  self.pipe(Schema.filter(() => true, { [EXTENSIONS]: { [IMMUTABLE]: true } }))
 
 /** A list of standard conditions, one of each type, which server-side apply merges by type. */
 export const Conditions: Schema.Schema<ReadonlyArray<Condition>> = Schema.Array(

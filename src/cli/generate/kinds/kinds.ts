@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { printSchemas, SCHEMAS_PATH } from "./schemas.js"
 import { asSent } from "./sent.js"
 import type { Described, KindName, Served } from "./server.js"
 import { apiVersionOf, pathOf, placeOf, printModules, specifierOf } from "./types.js"
@@ -49,7 +50,7 @@ const format = (path: string, input: string): string =>
     { cwd: ROOT, input, encoding: "utf8" },
   )
 
-/** The generated files of `src/kinds`, by path from the repository's root, for what `describeServer` read. */
+/** The generated files, by path from the repository's root, for what `describeServer` read. */
 export const generate = ({ release, resources, schemas }: Described): Map<string, string> => {
   const keyOf = (resource: KindName): string => `${apiVersionOf(resource)} ${resource.kind}`
   const schemaNames = new Map(
@@ -70,9 +71,11 @@ export const generate = ({ release, resources, schemas }: Described): Map<string
 
   // Subresources add the types of their bodies, such as Scale. Those that only stream, such as exec, have no schema.
   const roots = resources.flatMap((resource) => schemaNames.get(keyOf(resource)) ?? [])
-  const modules = printModules(asSent(schemas), roots)
+  const sent = asSent(schemas)
+  const modules = printModules(sent, roots)
   const files = new Map([
     ["src/kinds/Kinds.ts", printKinds(kinds, [...modules.keys()])],
+    [SCHEMAS_PATH, printSchemas(sent)],
     ...Array.from(modules, ([module, code]) => [pathOf(module), code] as const),
   ])
   const header = `// Generated from a Kubernetes ${release} API server by \`npm run generate\`. Do not edit.`

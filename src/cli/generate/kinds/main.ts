@@ -1,4 +1,4 @@
-// Rewrites the generated files of src/kinds from the kube-apiserver in KUBEBUILDER_ASSETS or on the PATH.
+// Rewrites the built-in kinds, their types and their Schemas from the kube-apiserver in KUBEBUILDER_ASSETS or on the PATH.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"

@@ -4,9 +4,9 @@ import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
 import { type CustomObject, type CustomResource, declare, type Options } from "../../../crd/declaration.js"
-import { duplicateIn, type Extensions, keywordsOf } from "../../../crd/extensions.js"
+import { duplicateIn, type Extensions, IMMUTABLE, keywordsOf } from "../../../crd/extensions.js"
 import type { Parser } from "../../../crd/library.js"
-import { atMost, type Condition, REASON, TIME } from "../../../model/condition.js"
+import { atMost, type Condition as ConditionJson, REASON, TIME } from "../../../model/condition.js"
 import { EXTENSIONS, type Keys, type Library } from "./ast.js"
 import { schemaLibrary } from "./describe.js"
 import { issuesOf } from "./issues.js"
@@ -55,19 +55,29 @@ export const extensions =
   <A, I, R>(self: Schema.Schema<A, I, R>): Schema.Schema<A, I, R> =>
     self.pipe(Schema.filter((value) => duplicateIn(value, options), { [EXTENSIONS]: keywordsOf(options) }))
 
+/**
+ * Has the server refuse any change to a value, and also its addition or removal, alone or with a parent. In the status,
+ * it can be set once. An item of a map list or a record can still be added or removed as a whole.
+ */
+export const immutable = <A, I, R>(self: Schema.Schema<A, I, R>): Schema.Schema<A, I, R> =>
+  self.pipe(Schema.filter(() => true, { [EXTENSIONS]: { [IMMUTABLE]: true } }))
+
+/** A standard condition, as `metav1.Condition` defines it. */
+export const Condition: Schema.Schema<ConditionJson> = Schema.Struct({
+  type: Schema.NonEmptyString.pipe(Schema.filter(...atMost(316))),
+  status: Schema.Literal("True", "False", "Unknown"),
+  reason: Schema.String.pipe(Schema.maxLength(1024), Schema.pattern(REASON)),
+  message: Schema.String.pipe(Schema.filter(...atMost(32768))),
+  lastTransitionTime: Schema.String.annotations({ jsonSchema: { type: "string", format: "date-time" } }).pipe(
+    Schema.pattern(TIME),
+  ),
+  observedGeneration: Schema.optionalWith(Schema.Int.pipe(Schema.nonNegative()), { exact: true }),
+})
+
 /** A list of standard conditions, one of each type, which server-side apply merges by type. */
-export const Conditions: Schema.Schema<ReadonlyArray<Condition>> = Schema.Array(
-  Schema.Struct({
-    type: Schema.NonEmptyString.pipe(Schema.filter(...atMost(316))),
-    status: Schema.Literal("True", "False", "Unknown"),
-    reason: Schema.String.pipe(Schema.maxLength(1024), Schema.pattern(REASON)),
-    message: Schema.String.pipe(Schema.filter(...atMost(32768))),
-    lastTransitionTime: Schema.String.annotations({ jsonSchema: { type: "string", format: "date-time" } }).pipe(
-      Schema.pattern(TIME),
-    ),
-    observedGeneration: Schema.optionalWith(Schema.Int.pipe(Schema.nonNegative()), { exact: true }),
-  }),
-).pipe(extensions({ listType: "map", listMapKeys: ["type"] }))
+export const Conditions: Schema.Schema<ReadonlyArray<ConditionJson>> = Schema.Array(Condition).pipe(
+  extensions({ listType: "map", listMapKeys: ["type"] }),
+)
 
 /** An integer or a string, as a port or `maxUnavailable` is. */
 export const IntOrString: Schema.Schema<number | string> = Schema.Union(Schema.Int, Schema.String)

@@ -2,9 +2,9 @@ import type * as DateTime from "effect/DateTime"
 import * as Schema from "effect/Schema"
 import type * as AST from "effect/SchemaAST"
 import { type CustomObject, type CustomResource, declare, type Options } from "../../../crd/declaration.js"
-import { duplicateIn, type Extensions, keywordsOf } from "../../../crd/extensions.js"
+import { duplicateIn, type Extensions, IMMUTABLE, keywordsOf } from "../../../crd/extensions.js"
 import { lazily, type SchemaLibrary } from "../../../crd/library.js"
-import { type Condition, REASON, TIME } from "../../../model/condition.js"
+import { type Condition as ConditionJson, REASON, TIME } from "../../../model/condition.js"
 import {
   EXTENSIONS,
   hasField,
@@ -55,17 +55,27 @@ export const extensions =
     return self.check(Schema.makeFilter(check, { [EXTENSIONS]: keywordsOf(options) }))
   }
 
+/**
+ * Has the server refuse any change to a value, and also its addition or removal, alone or with a parent. In the status,
+ * it can be set once. An item of a map list or a record can still be added or removed as a whole.
+ */
+export const immutable = <S extends Schema.Top>(self: S): S["Rebuild"] =>
+  self.check(Schema.makeFilter(() => true, { [EXTENSIONS]: { [IMMUTABLE]: true } }))
+
+/** A standard condition, as `metav1.Condition` defines it. */
+export const Condition: Schema.Codec<ConditionJson> = Schema.Struct({
+  type: Schema.NonEmptyString.check(Schema.isMaxCodePoints(316)),
+  status: Schema.Literals(["True", "False", "Unknown"]),
+  reason: Schema.String.check(Schema.isMaxLength(1024), Schema.isPattern(REASON)),
+  message: Schema.String.check(Schema.isMaxCodePoints(32768)),
+  lastTransitionTime: Schema.String.annotate({ format: "date-time" }).check(Schema.isPattern(TIME)),
+  observedGeneration: Schema.optionalKey(Schema.Int.check(Schema.isGreaterThanOrEqualTo(0))),
+})
+
 /** A list of standard conditions, one of each type, which server-side apply merges by type. */
-export const Conditions: Schema.Codec<ReadonlyArray<Condition>> = Schema.Array(
-  Schema.Struct({
-    type: Schema.NonEmptyString.check(Schema.isMaxCodePoints(316)),
-    status: Schema.Literals(["True", "False", "Unknown"]),
-    reason: Schema.String.check(Schema.isMaxLength(1024), Schema.isPattern(REASON)),
-    message: Schema.String.check(Schema.isMaxCodePoints(32768)),
-    lastTransitionTime: Schema.String.annotate({ format: "date-time" }).check(Schema.isPattern(TIME)),
-    observedGeneration: Schema.optionalKey(Schema.Int.check(Schema.isGreaterThanOrEqualTo(0))),
-  }),
-).pipe(extensions({ listType: "map", listMapKeys: ["type"] }))
+export const Conditions: Schema.Codec<ReadonlyArray<ConditionJson>> = Schema.Array(Condition).pipe(
+  extensions({ listType: "map", listMapKeys: ["type"] }),
+)
 
 /** An integer or a string, as a port or `maxUnavailable` is. */
 export const IntOrString: Schema.Codec<number | string> = Schema.Union([Schema.Int, Schema.String])
