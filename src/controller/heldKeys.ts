@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { addScopedListener } from "../informer/listener.js"
 import { isRecord, sameJson } from "../internal/json.js"
 import { splitKey } from "../model/object.js"
 import type { Source } from "../model/source.js"
@@ -26,7 +27,7 @@ export class HeldKeys {
   /** The informers that have `namespaces`. */
   readonly #sources: ReadonlyArray<Source>
   /** Those that are expected to gain and lose namespaces with the primary, though not at the same instant. */
-  readonly #followers: ReadonlyArray<Source>
+  readonly #movingWithPrimary: ReadonlyArray<Source>
   readonly #enqueue: (key: string, priority: number) => void
 
   constructor(
@@ -37,7 +38,7 @@ export class HeldKeys {
   ) {
     this.#primary = primary
     this.#sources = all.filter(({ namespaces }) => namespaces !== undefined)
-    this.#followers = all.filter(
+    this.#movingWithPrimary = all.filter(
       (source) =>
         canChange(primary) && canChange(source) && (owned.includes(source) || haveSameNamespaces(source, primary)),
     )
@@ -59,25 +60,20 @@ export class HeldKeys {
   }
 
   /** Releases keys for as long as the scope lasts. */
-  readonly listen: Effect.Effect<void, never, Scope.Scope> = Effect.asVoid(
-    Effect.acquireRelease(
-      Effect.sync(() =>
-        this.#sources.map((source) =>
-          source.addListener({
-            onChange: () => {},
-            onSnapshot: (_, namespace) => this.#release(namespace),
-            onNamespaceLeft: (namespace) => this.#release(namespace),
-          }),
-        ),
-      ),
-      (removers) => Effect.forEach(removers, (remove) => Effect.sync(remove)),
+  readonly listen: Effect.Effect<unknown, never, Scope.Scope> = Effect.suspend(() =>
+    Effect.forEach(this.#sources, (source) =>
+      addScopedListener(source, {
+        onChange: () => {},
+        onSnapshot: (_, namespace) => this.#release(namespace),
+        onNamespaceLeft: (namespace) => this.#release(namespace),
+      }),
     ),
   )
 
   #mustWait(namespace: string | undefined): boolean {
     return (
       this.#sources.some((source) => isUnsynced(source, namespace)) ||
-      (this.#primary.watches(namespace) && this.#followers.some((source) => !source.watches(namespace)))
+      (this.#primary.watches(namespace) && this.#movingWithPrimary.some((source) => !source.watches(namespace)))
     )
   }
 

@@ -5,8 +5,7 @@ import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import type { ConnectionService } from "../client/Connection.js"
-import { clusterOf } from "../client/cluster.js"
+import { type ClusterConnection, clusterOf } from "../client/cluster.js"
 import type { Change } from "../model/change.js"
 import type { Cluster } from "../model/cluster.js"
 import type { Health } from "../model/health.js"
@@ -16,31 +15,33 @@ import { type KubeObject, keyOf, type Live, nameOf, type ObjectRef, splitKey } f
 import type { Id } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
 import { matchesFields, matchesLabels, parseFields, parseLabels } from "../model/selectors.js"
-import type { Listener, Namespaces, Source, Undecodable } from "../model/source.js"
+import type { Listener, Namespaces, Source } from "../model/source.js"
 import { compare } from "../model/Version.js"
 import type { Composed } from "../plugin/hooks.js"
 import type { Report } from "../plugin/reporter.js"
-import type { Indexer } from "../store/InformerStore.js"
+import type { Decoder } from "../store/decoder.js"
+import { PrivateItem } from "../store/intake.js"
+import type { Indexer } from "../store/store.js"
 import type { WatchOptions } from "../watch/events.js"
 import type { DropCounter } from "./drops.js"
-import { JoinedMap } from "./joinedMap.js"
 import type { ResyncSchedulerService } from "./ResyncScheduler.js"
-import { Reflector, type ReflectorParts } from "./reflector.js"
+import { Reflector, type ReflectorOwner, type ReflectorParts } from "./reflector.js"
 
 /** The parts of one running informer, which all of its watches share. */
-export interface SourceParts {
+export interface SourceParts<A> {
   readonly name: string
   readonly resource: Id
   readonly watch: WatchOptions
   readonly namespaces: Namespaces | undefined
+  readonly decoder: Decoder<A>
   readonly scheduler: ResyncSchedulerService
   readonly pluginFilter: Composed["filter"]
   readonly report: Report
   readonly drops: DropCounter
 }
 
-/** A running informer behind the narrow `Source` interface, which documents most members. It joins its reflectors into one cache. */
-export class InformerSource<A extends KubeObject> implements Source<A> {
+/** A running informer, which joins its reflectors into one cache. Its two interfaces document most members. */
+export class InformerSource<A extends KubeObject> implements Source<A>, ReflectorOwner<A> {
   readonly resource: Id
   readonly resourceName: string
   readonly namespaces: Namespaces | undefined
@@ -54,22 +55,19 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   readonly members = new Map<string | undefined, Reflector<A>>()
   /** The indexes that were added after the start, which the store of a joining namespace needs too. */
   readonly addedIndexes = new Map<string, Indexer<A>>()
-  /** Replaced and never changed, so that a listener can add or remove listeners. */
   listeners: ReadonlyArray<Listener<A>> = []
   cluster: Cluster | undefined = undefined
   exit: Exit.Exit<never, InformerStopped> | undefined = undefined
-  /** The highest version at which a namespace has left. One that returns must not show an earlier state. */
   highestLeft: string | undefined = undefined
   synced = false
   size = 0
-  /** A reflector is in the middle of a batch. */
   applying = false
-  readonly #parts: SourceParts
+  readonly #parts: SourceParts<A>
   /** The connection in whose health reports the informer shows, and whose namespace is its default. */
-  #connection: ConnectionService | undefined
+  #connection: ClusterConnection | undefined
   #progress = Effect.unsafeMakeLatch()
 
-  constructor(parts: SourceParts, main: ReflectorParts<A>) {
+  constructor(parts: SourceParts<A>, main: ReflectorParts<A>) {
     this.watch = parts.watch
     const { labels, fields } = this.watch
     const selectors = Either.getOrUndefined(Either.all([parseLabels(labels), parseFields(fields)]))
@@ -110,12 +108,10 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
 
   readonly ready: Effect.Effect<void, InformerStopped> = this.until(() => this.synced)
 
-  /** Call this when a reflector has settled, or the namespaces have changed. */
   checkSynced(): void {
     this.synced ||= this.main.settled && [...this.members.values()].every(({ settled }) => settled)
   }
 
-  /** Has those who wait in `until` look again. */
   wake(): void {
     const progress = this.#progress
     this.#progress = Effect.unsafeMakeLatch()
@@ -145,14 +141,14 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
   }
 
   /** Moves the informer to the health reports of a connection, or of none. */
-  reportTo(connection: ConnectionService | undefined): void {
+  reportTo(connection: ClusterConnection | undefined): void {
     if (this.#connection) clusterOf(this.#connection).informers.delete(this)
     this.#connection = connection
     if (connection) clusterOf(connection).informers.add(this)
   }
 
   /** The watch has named the connection that it reads a resource from. */
-  onWatch(resource: Id, connection: ConnectionService): void {
+  onWatch(resource: Id, connection: ClusterConnection): void {
     if (this.cluster !== undefined || this.exit !== undefined || resourceName(resource) !== this.resourceName) return
     this.cluster = clusterOf(connection)
     this.reportTo(connection)
@@ -229,18 +225,20 @@ export class InformerSource<A extends KubeObject> implements Source<A> {
     return this.#partsFor(key).store.versionOf(key)
   }
 
-  readonly undecodable: ReadonlyMap<string, Undecodable> = new JoinedMap(
-    (key) => this.#partsFor(key).undecodable.current,
-    () => this.collect(({ undecodable }) => [...undecodable.current]),
-  )
+  readonly undecodable: Source["undecodable"] = {
+    get: (key) => this.#partsFor(key).undecodable.current.get(key),
+    has: (key) => this.#partsFor(key).undecodable.current.has(key),
+    keys: () => this.collect(({ undecodable }) => [...undecodable.current.keys()]),
+    entries: () => this.collect(({ undecodable }) => [...undecodable.current]),
+  }
 
   toServerJson(object: Live<A>): Live | undefined {
-    return this.#partsFor(keyOf(object)).toServerJson(object)
+    return this.resource.metadataOnly ? undefined : this.#parts.decoder.originalOf(object)
   }
 
   prepare(json: Live): Either.Either<Live<A>, DecodeError> {
     if (this.watch.managedFields === "drop") delete json.metadata.managedFields
-    return this.#partsFor(keyOf(json)).prepare(json)
+    return this.#parts.decoder.decodeFrozen(new PrivateItem(json), this.get(keyOf(json)))
   }
 
   versionIn(namespace: string | undefined): string | undefined {

@@ -6,12 +6,13 @@ import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { clusterOf } from "../../client/cluster.js"
 import type { ClientService } from "../../client/service.js"
+import { addScopedListener } from "../../informer/listener.js"
 import { firstToEnd } from "../../internal/race.js"
 import { currentForcedStop, runShutdownStep } from "../../internal/stopping.js"
 import { uuid } from "../../internal/uuid.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
-import type { Followed } from "../eventHandlers.js"
+import type { SubscribedEntry } from "../eventHandlers.js"
 import { LOW_PRIORITY } from "../queue.js"
 import { currentShards } from "../shards.js"
 import { capture, type Synced } from "./capture.js"
@@ -28,7 +29,7 @@ import { type Location, write } from "./storage.js"
 const SAVE_PERIOD = 10_000
 
 /** A controller's informers, with the name of the option that each came from. */
-export type Roles = ReadonlyArray<readonly [role: string, followed: Followed]>
+export type Roles = ReadonlyArray<readonly [role: string, subscribed: SubscribedEntry]>
 
 /** Loads one controller's checkpoint as it starts, and saves it while it runs. */
 export class Checkpointer {
@@ -138,15 +139,11 @@ export class Checkpointer {
       if (state !== undefined && !this.#isComplete) controller.enqueueAll()
       // From here on, and not only once the workers run, since changes are no longer compared with the checkpoint.
       for (const source of sources) {
-        const listener = {
+        yield* addScopedListener(source, {
           onChange: this.#markChanged,
           onUndecodable: this.#markChanged,
-          onSnapshot: (rollback: boolean) => rollback && this.#markChanged(),
-        }
-        yield* Effect.acquireRelease(
-          Effect.sync(() => source.addListener(listener)),
-          (remove) => Effect.sync(remove),
-        )
+          onSnapshot: (rollback) => rollback && this.#markChanged(),
+        })
       }
       this.#resumptions = subscriptions.map(
         (subscription, index) => new SourceResumption(subscription, controller, index === 0, state?.sources[index]),
@@ -166,7 +163,8 @@ export class Checkpointer {
     const save = Effect.suspend(() => {
       noteQueue()
       // An informer that has stopped has let go of the controller's own writes.
-      if (!this.#isChanged || controller.followers.some(({ source }) => source.exit !== undefined)) return Effect.void
+      if (!this.#isChanged || controller.registrations.some(({ source }) => source.exit !== undefined))
+        return Effect.void
       saved = queue.changes
       return this.#save(controller)
     })
