@@ -5,7 +5,8 @@ import * as Option from "effect/Option"
 import type * as Redacted from "effect/Redacted"
 import { revealed } from "./secretData.js"
 
-type Values<A = string> = Readonly<Record<string, A | undefined>> | undefined
+/** One of the maps that hold the data. */
+export type Values<A = string> = Readonly<Record<string, A | undefined>> | undefined
 
 /** A ConfigMap or a Secret, as a manifest or as it is stored. */
 export interface WithData {
