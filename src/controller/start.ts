@@ -1,5 +1,6 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as FiberRef from "effect/FiberRef"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
@@ -30,6 +31,7 @@ import {
   type HandlerRegistration,
   type SubscribedEntry,
 } from "./eventHandlers.js"
+import { currentMakeGate } from "./gate.js"
 import { HeldKeys } from "./heldKeys.js"
 import { type AnyHandlers, Lifecycle } from "./lifecycle.js"
 import { addWatchedHandler } from "./mappers.js"
@@ -46,7 +48,6 @@ import {
 import { OwnWriter } from "./own/writer.js"
 import { HIGHEST_PRIORITY, LOW_PRIORITY, type ReconcileRequest, type ReconcileResult } from "./queue.js"
 import { makeReconciler, type RunObserver } from "./reconcile.js"
-import { gateByShard } from "./shardGate.js"
 import { entryOf, type InformerEntry } from "./sources.js"
 import { StraySearch } from "./strays.js"
 import { subscribeTo } from "./subscribe.js"
@@ -215,7 +216,9 @@ export const start = <A extends KubeObject>(
       waitsFor: (source) => stillAwaited().add(source),
     }
     const starting: Starting = { settings, client, dispatcher, writer, sources: [], reader, checkpointer, pass }
-    const gate = yield* gateByShard(starting)
+    const makeGate = yield* FiberRef.get(currentMakeGate)
+    const gate = makeGate && (yield* makeGate(starting))
+    dispatcher.gate = gate
     const running: RunningController = {
       get sources() {
         return [...new Set([...starting.sources, ...stillAwaited()])]

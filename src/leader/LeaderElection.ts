@@ -7,19 +7,18 @@ import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { dual } from "effect/Function"
 import * as Scope from "effect/Scope"
-import { currentShards } from "../controller/shards.js"
+import { currentMakeGate } from "../controller/gate.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { currentSyncWaits } from "../informer/reader.js"
 import { scopeGauges } from "../internal/gauges.js"
-import { currentForcedStop } from "../internal/stopping.js"
+import { afterStop, currentForcedStop } from "../internal/stopping.js"
 import { stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import { keyOf } from "../model/object.js"
 import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
-import { type Announce, type Loss, makeElector } from "./elector.js"
-import { gaugeOfLease } from "./gauge.js"
+import { type Announce, describeLoss, gaugeOfLease, type Loss, makeElector } from "./elector.js"
 import { type Options, settingsOf } from "./settings.js"
 
 export type { Options } from "./settings.js"
@@ -34,11 +33,7 @@ export class LeadershipLost extends Data.TaggedError("LeadershipLost")<{
   readonly cause?: ClientError | undefined
 }> {
   override get message(): string {
-    const why =
-      this.holder === undefined
-        ? `it was not renewed in time${this.cause === undefined ? "" : `. ${this.cause.message}`}`
-        : `${JSON.stringify(this.holder)} holds it now`
-    return `Lost Lease ${this.lease}: ${why}`
+    return `Lost Lease ${this.lease}: ${describeLoss(this)}`
   }
 }
 
@@ -74,11 +69,7 @@ const guarded = <A, E, R>(
 
         const waited = yield* Effect.exit(restore(over.await))
         const exit = yield* Fiber.interrupt(worker)
-        const stopped = loss ?? (Exit.isFailure(waited) ? waited.cause : undefined)
-        if (stopped === undefined) return yield* exit
-        // Whatever went wrong while the work wound down is kept. Our own interruption of it is no news.
-        const failed = Exit.isFailure(exit) && !Cause.isInterruptedOnly(exit.cause)
-        return yield* Effect.failCause(failed ? Cause.sequential(stopped, exit.cause) : stopped)
+        return yield* afterStop(exit, loss ?? (Exit.isFailure(waited) ? waited.cause : undefined))
       }),
     ),
   )
@@ -108,7 +99,7 @@ const elect = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
       Effect.flatMap(ending, (loss) => new LeadershipLost({ lease, ...loss }))
     // No other replica runs this work, so a controller in it needs every key, whatever sharding is around the election.
     const term = Effect.scoped(work).pipe(
-      Effect.locally(currentShards, undefined),
+      Effect.locally(currentMakeGate, undefined),
       Effect.locally(currentSyncWaits, undefined),
     )
     return yield* guarded(term, [guard(elector.deadline), guard(elector.renew)], (cause) => {
