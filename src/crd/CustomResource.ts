@@ -7,6 +7,6 @@ export type {
   ScalePaths,
   Type,
 } from "./declaration.js"
-export { Conditions, extensions, IntOrString, make, PreserveUnknown } from "./edition/effect3/resource.js"
+export { Conditions, extensions, IntOrString, immutable, make, PreserveUnknown } from "./edition/effect3/resource.js"
 export type { Extensions } from "./extensions.js"
 export { type PartialJson, type Spoke, type Versioned, versions } from "./versions.js"

@@ -1,6 +1,6 @@
 import type * as Option from "effect/Option"
 import { hasProperty } from "effect/Predicate"
-import { changed, type Parser } from "../../../crd/library.js"
+import { changed, type Parser } from "../../library.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
 
 export interface Annotated {

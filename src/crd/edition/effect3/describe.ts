@@ -10,9 +10,9 @@ import {
   REFUSALS,
   SAMPLES,
   type SchemaLibrary,
-} from "../../../crd/library.js"
-import { child, each, refuse } from "../../../crd/paths.js"
-import { ANY_SIZE } from "../../../crd/structural.js"
+} from "../../library.js"
+import { child, each, refuse } from "../../paths.js"
+import { ANY_SIZE } from "../../structural.js"
 import { type JsonRecord, sameJson } from "../../../internal/json.js"
 import { describeThrown } from "../../../internal/thrown.js"
 import type { InvalidInput } from "../../../model/KubeError.js"

@@ -1,8 +1,8 @@
 // Rewrites a Schema so that it decodes whatever its definition admits.
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
-import { changed, parsed, SAMPLES } from "../../../crd/library.js"
-import { A_TIME, parsableTime, passesForMultiple, stringCheck } from "../../../crd/serverChecks.js"
+import { changed, parsed, SAMPLES } from "../../library.js"
+import { A_TIME, parsableTime, passesForMultiple, stringCheck } from "../../serverChecks.js"
 import { at } from "../../../internal/json.js"
 import { describeThrownByParser } from "../../../internal/quotedValues.js"
 import {

@@ -7,7 +7,7 @@ import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
 import type * as SchemaIssue from "effect/SchemaIssue"
 import * as SchemaParser from "effect/SchemaParser"
-import { changed, type Parser, parsed } from "../../../crd/library.js"
+import { changed, type Parser, parsed } from "../../library.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
 import { issuesOf } from "./issues.js"
 

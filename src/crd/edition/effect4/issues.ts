@@ -1,8 +1,8 @@
 // Effect's formatter passes on whatever a check or a transformation wrote, so a failure is put into words here.
 import * as SchemaIssue from "effect/SchemaIssue"
-import { DUPLICATE } from "../../../crd/extensions.js"
-import type { Issue } from "../../../crd/library.js"
-import { A_TIME } from "../../../crd/serverChecks.js"
+import { DUPLICATE } from "../../extensions.js"
+import type { Issue } from "../../library.js"
+import { A_TIME } from "../../serverChecks.js"
 import { stringAt } from "../../../internal/json.js"
 import { unlessQuoting } from "../../../internal/quotedValues.js"
 
