@@ -27,6 +27,7 @@ const Shaped = CustomResource.make({
     phase: Schema.String,
     tier: Schema.optionalWith(Schema.String, { default: () => "basic" }),
     leader: Schema.OptionFromNullOr(Schema.String),
+    label: Schema.propertySignature(Schema.String).pipe(Schema.fromKey("display-name")),
   }),
 })
 const Json = Resource.make(names("Base"))
@@ -133,6 +134,15 @@ export const scenarios = {
     expect(yield* stored).toEqual({ phase: "Running", tier: "gold" })
   },
 
+  *"a field with another name in JSON is set and removed under that name"() {
+    const shaped = yield* create("renamed", Shaped)
+    const stored = statusOf(shaped, Resource.make(names("Shaped")))
+    yield* Status.set(Shaped, shaped, { label: "One" })
+    expect(yield* stored).toHaveProperty("display-name", "One")
+    yield* Status.set(Shaped, shaped, { label: undefined })
+    expect(yield* stored).not.toHaveProperty("display-name")
+  },
+
   *"an object that has taken the name is spared"() {
     const base = yield* create("replaced")
     yield* withClient((client) => client.delete(Base, base))
@@ -186,6 +196,7 @@ export const scenarios = {
     expect(yield* Queue.take(runs)).toEqual([undefined, ["patch", "patch", "patch"]])
     // The events of its own writes come before this one's, and so would a run that they had caused.
     yield* patch(base, { metadata: { annotations: { poke: "1" } } })
+    // The one request is that edit.
     expect(yield* Queue.take(runs)).toEqual(["1", ["patch"]])
     yield* Fiber.interrupt(controller)
     expect(types((yield* statusOf(base)).conditions)).toEqual(["A", "B", "C"])
