@@ -77,7 +77,7 @@ const bodyOf = (operation: Operation, response: HttpClientResponse, onEnd: () =>
 }
 
 /** The platform's operators would skip the `execute` of a copy such as `{ ...http, execute }`. */
-const throughExecute = (http: HttpClient.HttpClient): HttpClient.HttpClient =>
+export const throughExecute = (http: HttpClient.HttpClient): HttpClient.HttpClient =>
   HttpClient.makeWith<HttpClientError, never, HttpClientError, never>(
     Effect.flatMap((request: HttpClientRequest) => http.execute(request)),
     (request): Effect.Effect<HttpClientRequest, HttpClientError> => Effect.succeed(request),

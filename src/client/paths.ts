@@ -1,4 +1,5 @@
 import * as Either from "effect/Either"
+import * as Redacted from "effect/Redacted"
 import type { ApiRequest } from "../model/api.js"
 import { InvalidInput, type Operation } from "../model/KubeError.js"
 import { resourceName } from "../model/resources.js"
@@ -45,6 +46,7 @@ export const pathOf = (request: ApiRequest): Either.Either<string, InvalidInput>
 
   const query = new URLSearchParams(verb === "watch" ? "watch=true" : "")
   for (const [key, value] of Object.entries(request.query ?? {})) if (value !== undefined) query.set(key, value)
+  if (request.command) for (const word of Redacted.value(request.command)) query.append("command", word)
   return Either.right(query.size === 0 ? path : `${path}?${query}`)
 }
 

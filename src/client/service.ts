@@ -15,6 +15,7 @@ import type {
   Patch,
   UpdateOptions,
 } from "./options.js"
+import type { Upgrading } from "./transport.js"
 
 /**
  * Reads and writes any resource. Every read goes to the server; informers are the cache.
@@ -73,6 +74,10 @@ export interface ClientService {
    */
   readonly request: (
     request: ApiRequest,
-    options?: { readonly retry?: boolean | undefined },
+    options?: {
+      readonly retry?: boolean | undefined
+      /** @internal */
+      readonly upgrade?: Upgrading | undefined
+    },
   ) => Effect.Effect<ApiResponse, ClientError, Scope.Scope>
 }

@@ -17,14 +17,21 @@ import type { ConnectionService } from "./Connection.js"
 import { announceWatch } from "./cluster.js"
 import { asDryRun, isDryRun } from "./dryRun.js"
 import { encodeBody } from "./encode.js"
-import { abortAll, makeExecute, type OpenRequests } from "./execute.js"
+import { abortAll, type Execute, makeExecute, type OpenRequests } from "./execute.js"
 import { operationOf, pathOf } from "./paths.js"
 import { isReset } from "./reset.js"
 import { statusError } from "./status.js"
 import { type Presented, Reauthenticator } from "./unauthorized.js"
 import { makeWarningHandler, parseWarnings } from "./warnings.js"
 
-type RequestOptions = { readonly retry?: boolean | undefined } | undefined
+/** Makes a request the handshake of a WebSocket. `openSocket` supplies it, so a program without one bundles none of that. */
+export interface Upgrading {
+  /** Called for each attempt. */
+  readonly execute: (http: HttpClient.HttpClient) => Execute
+  readonly redact: ((text: string) => string) | undefined
+}
+
+type RequestOptions = { readonly retry?: boolean | undefined; readonly upgrade?: Upgrading | undefined } | undefined
 
 /** Turns API requests into HTTP: credentials, hooks, spans, status mapping and retries. */
 export interface Transport {
@@ -55,6 +62,7 @@ const MAX_RETRIES = 10
 /** What the attempts of one call share. */
 interface Call {
   readonly open: OpenRequests
+  readonly upgrade: Upgrading | undefined
   /** The credentials of the latest attempt. */
   presented?: Presented
 }
@@ -97,6 +105,7 @@ export const makeTransport = (
     request: ApiRequest,
     response: ApiResponse,
     token: string | undefined,
+    hide: (text: string) => string,
   ): Effect.Effect<never, ClientError> => {
     const operation = operationOf(request)
     const { status, headers } = response
@@ -111,9 +120,7 @@ export const makeTransport = (
         // A proxy's error page may echo the request's headers.
         const text = token !== undefined && token.length >= 8 ? said.replaceAll(token, "<redacted>") : said
         const parsed = Either.getOrElse(parseJson(text, operation.resource), () => text)
-        return Effect.fail(
-          statusError(operation, status, parsed, headers["retry-after"], (text) => redact(request, text)),
-        )
+        return Effect.fail(statusError(operation, status, parsed, headers["retry-after"], hide))
       }),
     )
   }
@@ -143,14 +150,20 @@ export const makeTransport = (
       const url = connection.server + path.right
       const bare = HttpClientRequest.make(METHODS[request.verb])(url, text && { body: HttpBody.text(text.right, type) })
       const outgoing = HttpClientRequest.setHeaders(bare, headers)
-      return Effect.flatMap(execute(outgoing, operationOf(request), call.open), (response) => {
-        span.attribute("http.response.status_code", response.status)
-        const { status, headers } = response
-        const result = status >= 200 && status < 300 ? Effect.succeed(response) : toError(request, response, token)
-        if (headers.warning === undefined) return result
-        const warnings = parseWarnings(headers.warning).map((text) => redact(request, text))
-        return Effect.zipRight(onWarnings(warnings, request, hooks), result)
-      })
+      const { upgrade } = call
+      const hide = (text: string): string => redact(request, upgrade?.redact?.(text) ?? text)
+      return Effect.flatMap(
+        (upgrade?.execute(http) ?? execute)(outgoing, operationOf(request), call.open),
+        (response) => {
+          span.attribute("http.response.status_code", response.status)
+          const { status, headers } = response
+          const result =
+            status > 100 && status < 300 ? Effect.succeed(response) : toError(request, response, token, hide)
+          if (headers.warning === undefined) return result
+          const warnings = parseWarnings(headers.warning).map(hide)
+          return Effect.zipRight(onWarnings(warnings, request, hooks), result)
+        },
+      )
     })
   }
 
@@ -158,7 +171,7 @@ export const makeTransport = (
   const attempt = (request: ApiRequest, hooks: Composed, call: Call): Effect.Effect<ApiResponse, ClientError> => {
     const { verb, resource, namespace, name } = operationOf(request)
     const attributes = {
-      "http.request.method": METHODS[request.verb],
+      "http.request.method": call.upgrade ? "GET" : METHODS[request.verb],
       "server.address": connection.server,
       "k8s.resource": resource,
       ...(namespace !== undefined && { "k8s.namespace.name": namespace }),
@@ -177,7 +190,7 @@ export const makeTransport = (
     options: RequestOptions,
     open: OpenRequests,
   ): Effect.Effect<ApiResponse, ClientError> => {
-    const call: Call = { open }
+    const call: Call = { open, upgrade: options?.upgrade }
     const once = Effect.flatMap(isDryRun, (dryRun) =>
       Effect.flatMap(currentHooks, (hooks) => attempt(dryRun ? asDryRun(request) : request, hooks, call)),
     )

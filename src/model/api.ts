@@ -1,3 +1,4 @@
+import type * as Redacted from "effect/Redacted"
 import type * as Stream from "effect/Stream"
 import type { TransportError } from "./KubeError.js"
 import type { Id } from "./Resource.js"
@@ -17,13 +18,15 @@ export interface ApiRequest {
   readonly path?: ReadonlyArray<string> | undefined
   /** Parameters that are `undefined` are not sent. */
   readonly query?: Readonly<Record<string, string | undefined>> | undefined
+  /** For `exec`: the program and its arguments. They may hold passwords, so they are kept out of `query`. */
+  readonly command?: Redacted.Redacted<ReadonlyArray<string>> | undefined
   /** With names in lower case. */
   readonly headers?: Readonly<Record<string, string>> | undefined
   /** Sent as JSON. */
   readonly body?: unknown
 }
 
-/** A successful answer, whose body has yet to be read. */
+/** A successful answer, whose body has yet to be read. A WebSocket's has the status 101, and its messages as the body. */
 export interface ApiResponse {
   readonly status: number
   /** With names in lower case. */

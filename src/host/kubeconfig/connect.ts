@@ -3,7 +3,8 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Connection, type ConnectionOptions, makeConnection } from "../../client/Connection.js"
-import { makeHttpClient } from "../http/client.js"
+import { makeHttpClient, type TransportOptions } from "../http/client.js"
+import { withSockets } from "../socket/client.js"
 import { makeAuthority, makeCredentials } from "./credentials.js"
 import { discover, type Machine } from "./discover.js"
 import { errorAt, type KubeconfigError, reading } from "./error.js"
@@ -44,7 +45,7 @@ export const connect = (options: Options, machine: Machine): Layer.Layer<Connect
         route,
       ).pipe(Effect.mapError(({ field, detail }) => errorAt(field === "server" ? cluster.place : { field }, detail)))
       const server = new URL(cluster.server)
-      const http = yield* makeHttpClient({
+      const transport: TransportOptions = {
         hostname: server.hostname,
         ca,
         insecure: cluster.insecure ?? false,
@@ -53,7 +54,8 @@ export const connect = (options: Options, machine: Machine): Layer.Layer<Connect
         certificate: credentials.certificate,
         onNoResponse: credentials.recheck,
         impersonation: settings.impersonation,
-      })
+      }
+      const http = yield* withSockets(yield* makeHttpClient(transport), transport)
       return Context.add(Context.make(Connection, connection), HttpClient, http)
     }),
   )

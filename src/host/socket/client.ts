@@ -1,0 +1,134 @@
+import type { IncomingMessage } from "node:http"
+import type { Socket } from "node:net"
+import { clearInterval, setInterval } from "node:timers"
+import * as HttpClient from "@effect/platform/HttpClient"
+import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
+import * as HttpClientResponse from "@effect/platform/HttpClientResponse"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { WebSocket } from "ws"
+import { directSendOf, withDirectSend } from "../../client/direct.js"
+import { PROTOCOL_HEADER, type Upgrade, upgradeOf } from "../../client/socket/upgrade.js"
+import { requestError } from "../../edition/effect3/http.js"
+import type { TransportOptions } from "../http/client.js"
+import { dial } from "../http/dial.js"
+
+/** Keeps a load balancer from dropping the socket of a command that is quiet. */
+const PING_MILLIS = 15_000
+
+/** A refusal as a web response, whose body is read as it is asked for. */
+const refusalOf = (message: IncomingMessage): Response => {
+  const parts = message[Symbol.asyncIterator]()
+  const status = message.statusCode ?? 500
+  const body = new ReadableStream({
+    pull: async (controller) => {
+      const { done, value } = await parts.next()
+      if (done) controller.close()
+      else controller.enqueue(value)
+    },
+  })
+  const headers = Object.entries(message.headers).map(([name, value]): [string, string] => [name, String(value)])
+  return new Response(status < 400 ? null : body, { status, headers })
+}
+
+const attach = (socket: WebSocket, upgrade: Upgrade): void => {
+  const { inbox } = upgrade
+  // A ping that reaches a server which has closed resets the connection, and what we have yet to read would be lost.
+  const pings = setInterval(() => socket.isPaused || socket.ping(), PING_MILLIS).unref()
+  inbox.flow = socket
+  socket.on("message", (data: Buffer) => inbox.push(data))
+  socket.on("close", (code) => {
+    clearInterval(pings)
+    inbox.close(code)
+  })
+  upgrade.wire = {
+    protocol: socket.protocol,
+    send: (message) => Effect.async((resume) => socket.send(message, (error) => resume(Effect.succeed(!error)))),
+  }
+}
+
+/** Sends the handshake on a connection that has been made. */
+const handshake = async (
+  connection: Socket,
+  url: URL,
+  headers: TransportOptions["impersonation"],
+  upgrade: Upgrade,
+): Promise<Response> => {
+  const close = (): void => void connection.destroy()
+  upgrade.signal.addEventListener("abort", close)
+  if (upgrade.signal.aborted) close()
+  // Loaded here, so that a program which opens no socket does not wait for it.
+  const { WebSocket } = await import("ws")
+  upgrade.signal.throwIfAborted()
+  return new Promise((resolve, reject) => {
+    const socket = new WebSocket(url, [...upgrade.protocols], {
+      createConnection: () => connection,
+      headers,
+      perMessageDeflate: false,
+    })
+    socket.on("error", reject)
+    socket.on("unexpected-response", (_, message) => {
+      try {
+        resolve(refusalOf(message))
+      } catch (thrown) {
+        reject(thrown)
+      }
+    })
+    socket.on("open", () => {
+      attach(socket, upgrade)
+      resolve(new Response(null))
+    })
+  })
+}
+
+/** Makes a cluster's HTTP client open WebSockets too, each on a connection of its own. They end with the scope. */
+export const withSockets = (
+  http: HttpClient.HttpClient,
+  options: TransportOptions,
+): Effect.Effect<HttpClient.HttpClient, never, Scope.Scope> =>
+  Effect.gen(function* () {
+    const upgrades = new Set<Upgrade>()
+    let closed = false
+    yield* Effect.addFinalizer(() =>
+      Effect.sync(() => {
+        closed = true
+        for (const upgrade of upgrades) upgrade.close()
+      }),
+    )
+
+    const open = (request: HttpClientRequest, url: URL, upgrade: Upgrade): Effect.Effect<Response, unknown> =>
+      Effect.flatMap(Effect.all([options.ca, options.certificate]), ([ca, certificate]) =>
+        Effect.tryPromise({
+          try: async () => {
+            if (closed) throw new Error("the layer has been closed")
+            if (url.hostname !== options.hostname)
+              throw new Error(`the kubeconfig's HttpClient talks only to ${options.hostname}`)
+            upgrade.begin()
+            const { signal } = upgrade
+            upgrades.add(upgrade)
+            signal.addEventListener("abort", () => upgrades.delete(upgrade))
+            const { [PROTOCOL_HEADER]: _, ...own } = request.headers
+            const impersonation = own["impersonate-user"] === undefined && options.impersonation
+            // The server refuses a watch without an origin.
+            const headers = { "user-agent": "effect-kube", origin: url.origin, ...impersonation, ...own }
+            const settings = { certificate, protocols: ["http/1.1"], gate: undefined, signal }
+            return handshake(await dial(url, { ...options, ca }, settings), url, headers, upgrade)
+          },
+          catch: (cause) => cause,
+        }).pipe(Effect.tapError(() => options.onNoResponse ?? Effect.void)),
+      )
+
+    const opener = (upgrade: Upgrade): HttpClient.HttpClient =>
+      HttpClient.make((request, url) =>
+        Effect.mapBoth(open(request, url, upgrade), {
+          onFailure: (cause) => requestError(request, "Transport", { cause }),
+          onSuccess: (response) => HttpClientResponse.fromWeb(request, response),
+        }),
+      )
+    const both = HttpClient.transform(http, (plain, request) =>
+      Effect.flatMap(upgradeOf(request), (upgrade) => (upgrade ? opener(upgrade).execute(request) : plain)),
+    )
+    // A handshake never takes the direct path.
+    const direct = directSendOf(http)
+    return direct ? withDirectSend(both, direct) : both
+  })
