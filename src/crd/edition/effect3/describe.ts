@@ -1,5 +1,8 @@
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
+import { type JsonRecord, sameJson } from "../../../internal/json.js"
+import { describeThrown } from "../../../internal/thrown.js"
+import type { InvalidInput } from "../../../model/KubeError.js"
 import {
   changed,
   isConstant,
@@ -13,9 +16,6 @@ import {
 } from "../../library.js"
 import { child, each, refuse } from "../../paths.js"
 import { ANY_SIZE } from "../../structural.js"
-import { type JsonRecord, sameJson } from "../../../internal/json.js"
-import { describeThrown } from "../../../internal/thrown.js"
-import type { InvalidInput } from "../../../model/KubeError.js"
 import {
   type Annotated,
   type Ast,

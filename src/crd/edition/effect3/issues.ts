@@ -1,10 +1,10 @@
 // The libraries' own formatters print the value that failed, so a failure is put into words here, from the Schema.
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { DUPLICATE } from "../../extensions.js"
-import type { Issue } from "../../library.js"
 import { isRecord } from "../../../internal/json.js"
 import { unlessQuoting } from "../../../internal/quotedValues.js"
+import { DUPLICATE } from "../../extensions.js"
+import type { Issue } from "../../library.js"
 import type { Annotated, Ast, Keys } from "./ast.js"
 import { describesBuiltInParser } from "./descriptions.js"
 

@@ -7,8 +7,8 @@ import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
 import type * as SchemaIssue from "effect/SchemaIssue"
 import * as SchemaParser from "effect/SchemaParser"
-import { changed, type Parser, parsed } from "../../library.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
+import { changed, type Parser, parsed } from "../../library.js"
 import { issuesOf } from "./issues.js"
 
 /** The annotation that `CustomResource.extensions` leaves on its check: fields of the structural schema. */

@@ -1,9 +1,9 @@
 import * as Result from "effect/Result"
 import type * as AST from "effect/SchemaAST"
-import { flagProblem } from "../../library.js"
-import { refuse } from "../../paths.js"
 import { at, isRecord, type JsonRecord, stringAt } from "../../../internal/json.js"
 import type { InvalidInput } from "../../../model/KubeError.js"
+import { flagProblem } from "../../library.js"
+import { refuse } from "../../paths.js"
 import { EXTENSIONS } from "./ast.js"
 
 type Check = AST.Check<unknown>

@@ -1,10 +1,10 @@
 // Effect's formatter passes on whatever a check or a transformation wrote, so a failure is put into words here.
 import * as SchemaIssue from "effect/SchemaIssue"
+import { stringAt } from "../../../internal/json.js"
+import { unlessQuoting } from "../../../internal/quotedValues.js"
 import { DUPLICATE } from "../../extensions.js"
 import type { Issue } from "../../library.js"
 import { A_TIME } from "../../serverChecks.js"
-import { stringAt } from "../../../internal/json.js"
-import { unlessQuoting } from "../../../internal/quotedValues.js"
 
 /** What is known on the way down to a failure. */
 interface Place {

@@ -1,10 +1,10 @@
 import type * as DateTime from "effect/DateTime"
 import * as Schema from "effect/Schema"
 import type * as AST from "effect/SchemaAST"
+import { type Condition as ConditionJson, REASON, TIME } from "../../../model/condition.js"
 import { type CustomObject, type CustomResource, declare, type Options } from "../../declaration.js"
 import { duplicateIn, type Extensions, IMMUTABLE, keywordsOf } from "../../extensions.js"
 import { lazily, type SchemaLibrary } from "../../library.js"
-import { type Condition as ConditionJson, REASON, TIME } from "../../../model/condition.js"
 import {
   EXTENSIONS,
   hasField,

@@ -6,10 +6,10 @@ import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
 import * as SchemaGetter from "effect/SchemaGetter"
 import * as SchemaIssue from "effect/SchemaIssue"
-import { changed, parsed, SAMPLES } from "../../library.js"
-import { A_TIME, parsableTime, passesForMultiple, stringCheck } from "../../serverChecks.js"
 import { at, stringAt } from "../../../internal/json.js"
 import { describeThrownByParser } from "../../../internal/quotedValues.js"
+import { changed, parsed, SAMPLES } from "../../library.js"
+import { A_TIME, parsableTime, passesForMultiple, stringCheck } from "../../serverChecks.js"
 import {
   EXTENSIONS,
   fillsIn,
