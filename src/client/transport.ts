@@ -18,7 +18,7 @@ import { asDryRun, isDryRun } from "./dryRun.js"
 import { encodeBody } from "./encode.js"
 import { abortAll, type Execute, makeExecute, type OpenRequests } from "./execute.js"
 import { operationOf, pathOf } from "./paths.js"
-import type { RequestOptions } from "./read.js"
+
 import { isReset } from "./reset.js"
 import type { ClientService } from "./service.js"
 import { statusError } from "./status.js"
@@ -31,6 +31,8 @@ export interface Upgrading {
   readonly execute: (http: HttpClient.HttpClient) => Execute
   readonly redact: ((text: string) => string) | undefined
 }
+
+type RequestOptions = Parameters<ClientService["request"]>[1]
 
 /** Turns API requests into HTTP: credentials, hooks, spans, status mapping and retries. */
 export interface Transport extends Pick<ClientService, "request"> {
