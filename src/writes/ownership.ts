@@ -82,7 +82,7 @@ export const decideOwnership = (
   /** No garbage collector would remove a remote child that came after its owner's cleanup, as by a stale cache. */
   const sendRemote = (): OwnershipDecision => {
     if (ownState === undefined) return lookUpOwner()
-    const isStale = deletion === undefined && (ownState === "gone" || ownState === "deleting")
+    const isStale = !owner.metadata.deletionTimestamp && (ownState === "gone" || ownState === "deleting")
     return isStale ? refuseQuietly(owner, "is being deleted, and gets no new child") : send
   }
   if (child === undefined) {

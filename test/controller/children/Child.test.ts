@@ -33,12 +33,12 @@ test("applying and pruning wake nobody, and at rest a run sends no request", fun
       setItems(owner),
       Child.ready(Items),
     ])
-  const { ran } = yield* control({ children: [Items, Password, Copy], reads: [Secret], reconcile, resync: "1 hour" })
+  const { ran } = yield* control({ children: [Items, Password, Copy], reads: [Secret], reconcile, resync: "1 minute" })
   expect(yield* ran()).toEqual(["a"])
   yield* edit("a", "y")
   expect([yield* ran(), yield* secrets]).toEqual([["a"], ["password", "tls", "y", "copy"].sort()])
   yield* cluster.clearRequests
-  expect(yield* ran("1 hour")).toEqual(["a"])
+  expect(yield* ran("70 seconds")).toEqual(["a"])
   expect(yield* cluster.requests({ where: ({ verb }) => verb !== "watch" })).toEqual([])
 })
 
