@@ -8,9 +8,10 @@ import { build, makeBuildFolder, ROOT } from "./build.js"
 import { chartOf } from "./chart.js"
 import { PAGE } from "./edition/effect3/page.js"
 import type { Sample } from "./job.js"
+import { fillIn, publish } from "./manual.js"
 import { installPeers, PEERS, peersRefuse } from "./peers.js"
 import { type Row, type Runtime, SUITES, type Suite } from "./plan.js"
-import { fillIn, type Result, summarise, tableOf } from "./report.js"
+import { type Result, summarise, tableOf } from "./report.js"
 import { runSuite } from "./run.js"
 import { programOf } from "./site.js"
 
@@ -28,7 +29,7 @@ The live suites need etcd, kube-apiserver and kube-controller-manager, in KUBEBU
   --events N      events in each measured round of the live suites that watch Pods
   --warm-up N     events before the first of those rounds
   --profile DIR   write a CPU profile of each run on Node; a live suite writes DIR/SUITE/ROW.cpuprofile
-  --write         put the figures into docs/performance.md and its chart`
+  --write         update these suites' figures in docs/performance.md and its chart`
 
 const versionOf = (runtime: Runtime, node: string): string =>
   /\d+\.\d+\.\d+/.exec(execFileSync(programOf(runtime, node), ["--version"], { encoding: "utf8" }))?.[0] ?? "unknown"
@@ -52,11 +53,11 @@ const countOf = (option: string, value: string | undefined): number | undefined 
   return Number(value)
 }
 
-const writeDocs = (suite: Suite, rows: ReadonlyArray<Result>, machine: string, method: string): void => {
+const writeDocs = (suite: Suite, rows: ReadonlyArray<Result>, machine: string): void => {
   const path = join(ROOT, PAGE.folder, "performance.md")
-  const page = fillIn(readFileSync(path, "utf8"), `${PAGE.prefix}machine`, machine)
-  writeFileSync(path, fillIn(page, PAGE.prefix + suite.id, `${tableOf(suite, rows, false)}\n\n${method}`))
-  if (PAGE.hasChart && suite.id === "live") writeFileSync(path.replace(/md$/, "svg"), chartOf(suite.title, rows))
+  const page = publish(readFileSync(path, "utf8"), suite.id, rows, PAGE.isMainEdition)
+  writeFileSync(path, fillIn(page, "machine", machine))
+  if (PAGE.isMainEdition && suite.id === "live") writeFileSync(path.replace(/md$/, "svg"), chartOf(suite.title, rows))
 }
 
 const main = async (): Promise<void> => {
@@ -123,7 +124,7 @@ const main = async (): Promise<void> => {
     if (process.stderr.isTTY) process.stderr.write("\r\x1b[K")
     const method = `Median of ${suite.rounds}, at a load average of ${loadavg()[0]?.toFixed(1)}.`
     console.log(`\n${suite.title}\n\n${tableOf(suite, rows)}\n\n${method}\n`)
-    if (values.write && !suite.unpublished) writeDocs(suite, rows, machine, method)
+    if (values.write) writeDocs(suite, rows, machine)
   }
 }
 

@@ -47,8 +47,6 @@ export interface Table {
   readonly rounds: number
   /** It runs only when it is named. */
   readonly extra?: true
-  /** For comparing one commit with another. The manual has no table for it. */
-  readonly unpublished?: true
 }
 
 /** Caches of the Pods on a real API server. */
@@ -262,7 +260,6 @@ export const SUITES: ReadonlyArray<Suite> = [
   {
     id: "features",
     extra: true,
-    unpublished: true,
     title: "Options, hooks, subscribers and Schemas",
     unit: "event",
     rounds: 3,
@@ -279,7 +276,6 @@ export const SUITES: ReadonlyArray<Suite> = [
   {
     id: "transport",
     extra: true,
-    unpublished: true,
     title: "Transports",
     unit: "event",
     rounds: 3,
@@ -296,7 +292,6 @@ export const SUITES: ReadonlyArray<Suite> = [
   {
     id: "replay",
     extra: true,
-    unpublished: true,
     title: "Events that the cache has seen already, from memory",
     unit: "event",
     rounds: 7,
@@ -313,7 +308,6 @@ export const SUITES: ReadonlyArray<Suite> = [
   {
     id: "controller",
     extra: true,
-    unpublished: true,
     title: "The controller, on 2,000 small objects",
     unit: "object",
     rounds: 3,

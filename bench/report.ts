@@ -3,7 +3,7 @@ import { figure, table } from "../src/cli/bench/table.js"
 import type { Sample } from "./job.js"
 import type { Row, Suite } from "./plan.js"
 
-type Measure = keyof Sample
+export type Measure = keyof Sample
 
 /** A row's medians, and each as a multiple of its baseline's. */
 export interface Result extends Row {
@@ -26,6 +26,10 @@ const COLUMNS: ReadonlyArray<{ measure: Measure; name: string; title: (unit: str
 ]
 
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 0.1 ? 3 : 2)}×`
+
+/** A value in the unit of its measure's column. */
+export const figureOf = (measure: Measure, value: number): string =>
+  figure(value / (COLUMNS.find((column) => column.measure === measure)?.scale ?? 1))
 
 export const summarise = (
   rows: ReadonlyArray<Row>,
@@ -65,25 +69,16 @@ const verdict = ({ targets, atLeast, within, values, ratios }: Result): string =
     return `${name} ≤ ${target}× ${outcome(ratio / target - 1)}`
   }).join("; ")
 
-export const tableOf = (suite: Pick<Suite, "unit">, results: ReadonlyArray<Result>, withTargets = true): string => {
+export const tableOf = (suite: Pick<Suite, "unit">, results: ReadonlyArray<Result>): string => {
   const columns = COLUMNS.filter(({ measure }) => results.some((result) => result.values[measure] !== undefined))
-  const judged = withTargets && results.some((result) => verdict(result) !== "")
+  const judged = results.some((result) => verdict(result) !== "")
   const cells = ({ values, ratios }: Result): Array<string> =>
-    columns.map(({ measure, scale }) => {
+    columns.map(({ measure }) => {
       const [value, ratio] = [values[measure], ratios[measure]]
-      return value === undefined ? "" : figure(value / scale) + (ratio === undefined ? "" : ` (${times(ratio)})`)
+      return value === undefined ? "" : figureOf(measure, value) + (ratio === undefined ? "" : ` (${times(ratio)})`)
     })
   return table(
     ["", ...columns.map(({ title }) => title(suite.unit)), ...(judged ? ["Target"] : [])],
     results.map((result) => [result.label, ...cells(result), ...(judged ? [verdict(result)] : [])]),
   )
-}
-
-/** Puts new text between `<!-- bench:NAME -->` and the `<!-- /bench -->` after it. */
-export const fillIn = (page: string, name: string, text: string): string => {
-  const opening = `<!-- bench:${name} -->`
-  const start = page.indexOf(opening)
-  const end = page.indexOf("<!-- /bench -->", start)
-  if (start < 0 || end < 0) throw new Error(`the page has no place marked ${opening}`)
-  return `${page.slice(0, start)}${opening}\n${text}\n${page.slice(end)}`
 }

@@ -37,7 +37,10 @@ export type Variant = "standard" | "legacy"
 export interface ListOptions {
   /** Defaults to `"standard"`. */
   readonly variant?: Variant | undefined
-  /** Compares two types, as for `Array.sort`. Defaults to the variant's own order. */
+  /**
+   * Compares two types, as for `Array.sort`. The standard order is `Available`, `Ready`, others by code unit, `Paused`,
+   * `Deleting`. The legacy order is `Ready`, and then others by code unit.
+   */
   readonly order?: ((left: string, right: string) => number) | undefined
 }
 

@@ -7,7 +7,18 @@ import type { Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { joinPlugins, newPluginsTag, ProvidedPlugins } from "./installed.js"
 
-/** Why an informer listed. */
+/**
+ * Why an informer listed.
+ *
+ * - `start`: it is the first list.
+ * - `expired`: the server answered 410.
+ * - `short-watch`: a watch ended within a second, with no event.
+ * - `version-too-large`: the server said that it has not reached the watch's version.
+ * - `bad-event`: a line of the watch was broken, past a limit, or an error.
+ * - `dropped-events`: an event that came out of order may have held a change.
+ * - `stale-snapshot`: the last list was older than the cache, and was discarded.
+ * - `server-behind`: a probe found the server behind the watch.
+ */
 export type ListCause =
   | "start"
   | "expired"

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs"
 import { expect, it } from "vitest"
 import { chartOf } from "../../bench/chart.js"
+import { fillIn, LINES, publish } from "../../bench/manual.js"
 import { peersRefuse } from "../../bench/peers.js"
 import { SUITES } from "../../bench/plan.js"
-import { fillIn, summarise, tableOf } from "../../bench/report.js"
+import { summarise, tableOf } from "../../bench/report.js"
 
 const cpu = (...values) => values.map((value) => ({ cpu: value, heap: 2000 }))
 const results = summarise(
@@ -26,10 +27,6 @@ it("a row's median is compared with the baseline above it, and a missed target s
   expect(tableOf({ unit: "event" }, results)).toMatch(
     /A & B +\| +5\.00 \(0\.50×\) \| +2\.00 \(1\.00×\) \| CPU ≤ 0\.5× met by 0%; after churn ≤ 0\.5× MISSED by 100%/,
   )
-})
-
-it("the manual's tables have no targets", () => {
-  expect(tableOf({ unit: "event" }, results, false)).not.toMatch(/Target|≤/)
 })
 
 it("a target can be another row's figure", () => {
@@ -57,10 +54,30 @@ it("new figures replace only their own place in a page", () => {
   expect(() => fillIn(page("old"), "c", "new")).toThrow("no place marked")
 })
 
-it("the manual has a place for every suite that runs by default", () => {
-  const page = readFileSync("docs/performance.md", "utf8")
-  const ids = SUITES.filter((suite) => !suite.extra).map((suite) => suite.id)
-  for (const id of ["machine", ...ids]) expect(page).toContain(`<!-- bench:${id} -->`)
+const manual = readFileSync("docs/performance.md", "utf8")
+const cellsOf = (page, label) =>
+  page
+    .split("\n")
+    .find((line) => line.startsWith(`| ${label} `))
+    .split(/ *\| */)
+    .slice(2, -1)
+
+it("the manual's table has exactly the lines that a run writes, and each is a row of a suite", () => {
+  expect(publish(manual, "no suite", [], true)).toBe(manual)
+  expect(manual).toContain("<!-- bench:machine -->")
+  for (const [, suite, row] of LINES)
+    expect(SUITES.find(({ id }) => id === suite).rows.map(({ id }) => id)).toContain(row)
+})
+
+it("a run replaces only the figures of its own suite and edition", () => {
+  const { rows } = SUITES.find(({ id }) => id === "live-webhook")
+  const hooks = summarise(rows, new Map(rows.map(({ id }, i) => [id, cpu([100, 700, 200, 1800][i])])))
+  const onFour = publish(manual, "live-webhook", hooks, false)
+  const [mutating, backlog] = ["Mutating hook, µs/review", "Backlog, µs/event"]
+  expect(cellsOf(onFour, mutating)).toEqual([...cellsOf(manual, mutating).slice(0, -1), "9.00×"])
+  const onBoth = publish(onFour, "live-webhook", hooks, true)
+  expect(cellsOf(onBoth, mutating)).toEqual(["200", "", "", "9.00×", "9.00×"])
+  expect(cellsOf(onBoth, backlog)).toEqual(cellsOf(manual, backlog))
 })
 
 it("the peer is left out, with the reason, on a Node that is too old for it", () => {

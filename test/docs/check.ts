@@ -1,14 +1,15 @@
-import { join } from "node:path"
+import { dirname, join } from "node:path"
 import ts from "typescript"
 import { root } from "./pages.js"
 
-/** Type-checks every TypeScript block as a module of its own, all in one program. Copies of files are left to tsc. */
+/** Type-checks every TypeScript block as a module of its own, all in one program. A copy of a file can import its neighbours. */
 export const check = (pages) => {
   const examples = new Map()
   for (const { file, blocks } of pages) {
     for (const { language, copyOf, line, code } of blocks) {
-      if (copyOf || (language !== "ts" && language !== "typescript")) continue
-      examples.set(join(root, `${file}.${line}.ts`), { file, line, text: `${code.join("\n")}\nexport {}\n` })
+      if (language !== "ts" && language !== "typescript") continue
+      const name = copyOf ? join(dirname(file), copyOf) : file
+      examples.set(join(root, `${name}.${line}.ts`), { file, line, text: `${code.join("\n")}\nexport {}\n` })
     }
   }
   const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile)

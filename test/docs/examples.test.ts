@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { expect, it } from "@effect/vitest"
-import { isForEdition } from "../edition/effect3/expected.js"
+import { EDITION } from "../edition/effect3/expected.js"
 import { check } from "./check.js"
-import { pages as all, parse, root } from "./pages.js"
+import { pages as all, isFor, parse, root } from "./pages.js"
 
-const pages = all.filter(isForEdition)
+const pages = all.map((page) => ({ ...page, blocks: page.blocks.filter(isFor(EDITION)) }))
 
 it("every TypeScript example in the manual type-checks", { timeout: 300_000 }, () => {
   const wrong = ["Prose", "```ts", 'import { Kinds } from "effect-kube"', "const n: number = Kinds.Pod.kind", "```"]

@@ -10,22 +10,27 @@ export const parse = (markdown) => {
   const prose = []
   let open = null
   for (const [index, text] of markdown.split("\n").entries()) {
-    const [, fence, language, copyOf] = /^\s*(`{3,})(\S*)(?: file=(\S+))?/.exec(text) ?? []
+    const [, fence, language, copyOf, edition] = /^\s*(`{3,})(\S*)(?: file=(\S+))?(?: (effect\d))?/.exec(text) ?? []
     if (open && fence?.length >= open.fence.length && !language) open = null
     else if (open) open.code.push(text)
     else if (fence) {
-      open = { fence, language, copyOf, line: index + 2, code: [] }
+      open = { fence, language, copyOf, edition, line: index + 2, code: [] }
       blocks.push(open)
     } else prose.push({ line: index + 1, text })
   }
   return { blocks, prose }
 }
 
-export const read = (file) => ({ file, ...parse(readFileSync(join(root, file), "utf8")) })
+export const read = (file, folder = root) => ({ file, ...parse(readFileSync(join(folder, file), "utf8")) })
 
-export const pages = [
-  ...readdirSync(root).filter((name) => name === "README.md"),
-  ...readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" })
-    .filter((name) => name.endsWith(".md") && !name.includes("node_modules"))
-    .map((name) => join("docs", name)),
-].map(read)
+/** The pages of the repository, or of an installed package. */
+export const pagesIn = (folder) =>
+  ["", "docs"]
+    .flatMap((part) => readdirSync(join(folder, part)).map((name) => join(part, name)))
+    .filter((file) => file.endsWith(".md"))
+    .map((file) => read(file, folder))
+
+export const pages = pagesIn(root)
+
+/** Whether a block is for this edition: it names that one, or none. */
+export const isFor = (edition) => (block) => (block.edition ?? edition) === edition

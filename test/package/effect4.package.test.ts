@@ -6,7 +6,8 @@ import manifest from "../../package.json" with { type: "json" }
 import { root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
 import { run } from "./programs.js"
-import { followsTheTutorial, lintsClean, peersOf, temporaryFolder, worksInstalled } from "./suite.js"
+import { lintsClean, peersOf, temporaryFolder, worksInstalled } from "./suite.js"
+import { followsTheTutorial } from "./tutorial.js"
 
 const temp = temporaryFolder()
 const plane = await startPlane()
@@ -31,4 +32,4 @@ describe("installed with the README's line for Effect 4", () => {
   })
 })
 
-followsTheTutorial(temp, plane, tarball)
+followsTheTutorial(temp, plane, tarball, "effect4")

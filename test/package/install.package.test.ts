@@ -6,14 +6,8 @@ import manifest from "../../package.json" with { type: "json" }
 import { root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
 import { run } from "./programs.js"
-import {
-  examplesHaveDeclarations,
-  followsTheTutorial,
-  lintsClean,
-  peersOf,
-  temporaryFolder,
-  worksInstalled,
-} from "./suite.js"
+import { examplesHaveDeclarations, lintsClean, peersOf, temporaryFolder, worksInstalled } from "./suite.js"
+import { followsTheTutorial } from "./tutorial.js"
 
 const temp = temporaryFolder()
 const plane = await startPlane()
@@ -55,5 +49,5 @@ it("installed with --legacy-peer-deps, every entry point and the command still l
   await run(app, "npx", "--no", "effect-kube", "types", join(root, "docs/examples/types"))
 })
 
-followsTheTutorial(temp, plane, tarball)
+followsTheTutorial(temp, plane, tarball, "effect3")
 examplesHaveDeclarations(temp)

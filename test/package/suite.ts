@@ -5,9 +5,8 @@ import { Effect } from "effect"
 import { Kinds } from "effect-kube"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import main from "../../package.json" with { type: "json" }
-import { read, root } from "../docs/pages.js"
-import { kubectl } from "../examples/processes.js"
-import { kubeconfigOf } from "../support/accounts.js"
+import { brokenLinks } from "../docs/links.js"
+import { pages, pagesIn, read, root } from "../docs/pages.js"
 import { usesOfEveryExport } from "./inferred.js"
 import { poll, run, startNode, tool } from "./programs.js"
 import { programsOf } from "./readme.js"
@@ -54,17 +53,26 @@ export const worksInstalled = (temp, plane, { name, source, peers, optionalPeers
     await compile(programsOf(blocks, name), "--module", "nodenext", "--declaration")
   }, 600_000)
 
-  it("holds only the build, and brings no Effect package that was not asked for", () => {
+  it("holds only the build and the manual, and brings no Effect package that was not asked for", () => {
     expect(readdirSync(join(app, "node_modules/effect-kube")).sort()).toEqual([
       "CHANGELOG.md",
+      "CONTRIBUTING.md",
       "LICENSE",
       "README.md",
       "dist",
+      "docs",
       "package.json",
     ])
     const scope = join(app, "node_modules/@effect")
     const installed = existsSync(scope) ? readdirSync(scope).map((name) => `@effect/${name}`) : []
     expect(installed).toEqual(peers.flatMap((peer) => /^@effect\/\w+/.exec(peer) ?? []))
+  })
+
+  it("has every page of the manual but not the API reference, and each relative link resolves inside it", () => {
+    const installed = join(app, "node_modules/effect-kube")
+    expect(pagesIn(installed)).toEqual(pages)
+    expect(pagesIn(installed).flatMap((page) => brokenLinks(installed, page))).toEqual([])
+    expect(existsSync(join(installed, "docs/reference"))).toBe(false)
   })
 
   it("the first example lists and then watches", async () => {
@@ -132,36 +140,3 @@ export const examplesHaveDeclarations = (temp) =>
     writeFileSync(join(project, "tsconfig.examples.json"), JSON.stringify(config))
     await run(project, "npx", "--no", "--", "tsc", "-p", "tsconfig.examples.json")
   })
-
-export const followsTheTutorial = (temp, { run: perform }, tarball) =>
-  it("the tutorial: `init` in an empty folder gives an operator that passes its test and runs as its account", async () => {
-    const project = join(temp, "operator")
-    mkdirSync(project)
-    await run(project, "npx", "--yes", "--package", tarball, "effect-kube", "init", "--kind", "Shop")
-    await run(project, "npm", "install", "--no-audit", "--no-fund", "--strict-peer-deps")
-    expect(await run(project, "npm", "test")).toMatch(/1 passed/)
-    await run(project, "npx", "--no", "--", "tsc", "--declaration")
-    writeFileSync(join(temp, "operator.yaml"), await run(project, "npm", "run", "-s", "manifests"))
-    await perform(kubectl(["apply", "--warnings-as-errors", "-f", join(temp, "operator.yaml")]))
-    await perform(kubectl(["wait", "--for=condition=Established", "crd/shops.example.com"]))
-    await perform(kubectl(["apply", "-f", join(project, "sample.yaml")]))
-
-    // What the Dockerfile does.
-    const dockerfile = readFileSync(join(project, "Dockerfile"), "utf8")
-    await run(project, "sh", "-c", /^RUN (.*)$/m.exec(dockerfile)[1])
-    const KUBECONFIG = await perform(kubeconfigOf({ namespace: "shop-system", name: "shop" }))
-    // The image has what it copies from the build, and no node_modules.
-    const image = join(temp, "image")
-    for (const [, from, to] of dockerfile.matchAll(/^COPY --from=build \/app\/(\S+) (\S+)$/gm))
-      cpSync(join(project, from), join(image, to), { recursive: true })
-    expect(readdirSync(image, { recursive: true }).sort()).toEqual(["dist", "dist/main.mjs"])
-    const env = { HOME: image, KUBECONFIG, HEALTH_HOST: "127.0.0.1", HEALTH_PORT: "0" }
-    const output = startNode(image, JSON.parse(/^CMD (.*)$/m.exec(dockerfile)[1])[1], env)
-    await poll(() => perform(kubectl(["get", "shops"]))).toMatch(/sample +False/)
-    const [, port] = /metrics on port (\d+)/.exec(output())
-    expect((await fetch(`http://127.0.0.1:${port}/readyz`)).status).toBe(200)
-    expect(await (await fetch(`http://127.0.0.1:${port}/metrics`)).text()).toContain(
-      'leader_election_master_status{name="shop-system/shop"} 1',
-    )
-    expect(output()).not.toMatch(/WARN|ERROR/)
-  }, 600_000)

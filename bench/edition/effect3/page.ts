@@ -1,2 +1,2 @@
 /** Where `--write` puts this edition's figures. */
-export const PAGE = { folder: "docs", prefix: "", hasChart: true }
+export const PAGE = { folder: "docs", isMainEdition: true }

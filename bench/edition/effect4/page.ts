@@ -1,2 +1,2 @@
 /** Where `--write` puts this edition's figures: from the generated project, back in the repository. */
-export const PAGE = { folder: "../../../docs", prefix: "effect4-", hasChart: false }
+export const PAGE = { folder: "../../../docs", isMainEdition: false }

@@ -2,7 +2,7 @@ import { at, isRecord } from "../../internal/json.js"
 import { unicodeEscape } from "../../internal/jsonText.js"
 import type { PendingKey, SeenObject, SourceState, State } from "./state.js"
 
-// A checkpoint's state as JSON. This is a stored format, which docs/checkpoints.md describes. Each key is written once,
+// A checkpoint's state as JSON. This is a stored format, which docs/guarantees.md describes. Each key is written once,
 // in `keys`, and is referred to by its position there.
 
 /** Gives ASCII, so that a character is a byte in any store, and the text can be cut anywhere. */

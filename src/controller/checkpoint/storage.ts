@@ -5,7 +5,7 @@ import { getText } from "../../edition/effect3/keyValueStore.js"
 import { digest } from "../../internal/fingerprint.js"
 import { uuid } from "../../internal/uuid.js"
 
-// How a checkpoint's text lies in a store. This is a stored format, which docs/checkpoints.md describes.
+// How a checkpoint's text lies in a store. This is a stored format, which docs/guarantees.md describes.
 //
 // The value under the checkpoint's key is a header line, followed by the text if that fits. A longer text is written
 // first, in parts whose keys no other save uses, and the header that names them last. So a save that is cut off leaves

@@ -4,7 +4,7 @@ import { at } from "../../internal/json.js"
 import { certificatesIn, checkIdentity, fromBase64, toBase64 } from "./pem.js"
 import { bundleOf, type Certificates, type Issued } from "./rotation.js"
 
-// Clusters keep this format from release to release. docs/webhook-server.md describes it.
+// Clusters keep this format from release to release. docs/guarantees.md describes it.
 
 const VERSION = 1
 

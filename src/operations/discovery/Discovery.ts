@@ -39,6 +39,9 @@ const checkName = (field: string, text: unknown): Either.Either<string, InvalidI
  * Finds a resource by any name that kubectl takes, such as `deploy`, `Deployment.apps` or `deployments.v1.apps`, or by
  * a manifest's `apiVersion` and `kind`. If the cache has no answer, discovery is read again once.
  * A name in a group that cannot be read fails with that group's error.
+ *
+ * A plural, singular or kind wins over a short name, and then a built-in group wins over any other. Without a version,
+ * it gives the most preferred one. Of two resources with one kind, it gives the one that can be read and applied.
  */
 export const resolve = (
   name: string | { readonly apiVersion?: string | undefined; readonly kind?: string | undefined },

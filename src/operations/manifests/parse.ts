@@ -73,6 +73,14 @@ export const parseWanted = (
 /**
  * Reads YAML or JSON as kubectl does: any number of documents, with empty ones left out and lists replaced by their
  * items. It refuses text past 16 MiB or 2 million keys and values, aliases that add 16 MiB, and nesting past 200 levels.
+ *
+ * An integer past 2^53 becomes an object that holds its `digits`, and is sent in full. Within brackets, text that holds
+ * `?` or starts with `:` needs quotes. It differs from kubectl in these cases:
+ *
+ * - It keeps a named object that has a field `items`, and a document after `...` with no `---`, which kubectl drops.
+ * - It refuses text after the end of a document, a key indented with no-break spaces, a `!!binary` value that is not
+ *   UTF-8, and a tag with a `%` escape.
+ * - It reads a tab on an empty line or after a `-`, JSON's `\/` and surrogate pairs in YAML, and a `%YAML 1.1` line.
  */
 export const parse = (text: string, options?: ParseOptions): Either.Either<Array<Manifest>, ManifestError> =>
   parseWanted(text, options?.file, () => true)

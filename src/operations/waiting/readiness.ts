@@ -197,6 +197,14 @@ export const METADATA_ONLY = "a metadata-only resource has no status to judge"
 /**
  * Whether an object is ready, by the rules that `ready` waits for. It is pure, so a reconcile can ask it of a cached
  * child. An object that is being deleted is never ready.
+ *
+ * The rules are those of kstatus, with these differences:
+ *
+ * - A running or suspended Job waits, since what follows a Job needs its result. A Pod in phase `Failed` has failed.
+ * - A Pod in `CrashLoopBackOff` or without a node waits, since a dependency or a node may be on its way.
+ * - Counts of available replicas decide for workloads. `OnDelete` and a StatefulSet's partition excuse old replicas.
+ * - A workload with no `observedGeneration` waits, and so does a condition whose own `observedGeneration` is behind.
+ * - An APIService waits until it is available, and a custom object until it has the conditions that it declares.
  */
 export const readiness = <A extends KubeObject>(resource: Id, object: A): Readiness => {
   if (resource.metadataOnly) return { state: "Failed", reason: "MetadataOnly", message: METADATA_ONLY }

@@ -1,8 +1,8 @@
 /** From test/package. */
 export const API_REPORT = "api-report.txt"
 
-/** Whether a page of the manual has examples for this edition. */
-export const isForEdition = ({ file }) => file !== "docs/effect-4.md"
+/** What marks an example in the manual as only for this edition. */
+export const EDITION = "effect3"
 
 /** The spellings that a program in text needs. */
 export const SPELLING = {

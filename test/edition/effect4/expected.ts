@@ -1,8 +1,8 @@
 /** From the generated project's test/package, back to the repository. */
 export const API_REPORT = "../../../../../test/package/api-report-effect4.txt"
 
-/** Whether a page of the manual has examples for this edition. */
-export const isForEdition = ({ file }) => file === "docs/effect-4.md" || file === "README.md"
+/** What marks an example in the manual as only for this edition. */
+export const EDITION = "effect4"
 
 /** The spellings that a program in text needs. */
 export const SPELLING = {
