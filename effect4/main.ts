@@ -1,6 +1,6 @@
 // Usage: main.ts pack | generate | run COMMAND...
 import { spawnSync } from "node:child_process"
-import { copyFileSync, existsSync, readFileSync } from "node:fs"
+import { copyFileSync, cpSync, existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import process from "node:process"
 import { generate, HOME, ROOT } from "./generate.js"
@@ -25,6 +25,8 @@ if (action === "pack") {
   const folder = join(HOME, ".cache/package")
   install()
   generate(folder, ["src"])
+  // The manual is shipped as it is written, since translated examples would import this package's internals.
+  for (const path of ["CONTRIBUTING.md", "docs"]) cpSync(join(ROOT, path), join(folder, path), { recursive: true })
   run(folder, "npm", "run", "--silent", "build")
   run(folder, "npm", "pack", "--loglevel=error", "--pack-destination", ROOT)
 } else if (action === "generate") {
