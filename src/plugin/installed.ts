@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { globalValue } from "effect/GlobalValue"
 import { servicesIn } from "../edition/effect3/runtime.js"
 import { type Composed, compose } from "./hooks.js"
-import type { Plugin } from "./Plugin.js"
+import type { Plugin } from "./types.js"
 
 // Plugins come from two places. Those of a `Plugin.layer` run for everything that it is provided to. Those of
 // `Kube.layer({ plugins })` belong to that one cluster, so they do not reach another that is built or used inside it.
@@ -51,7 +51,10 @@ export const withProvidedPlugins = (hooks: Composed): Effect.Effect<Composed> =>
 /** The hooks in force. */
 export const Hooks: Effect.Effect<Composed> = /* @__PURE__ */ Effect.flatMap(ClusterHooks, withProvidedPlugins)
 
-/** Where the default `Client` and `InformerStore` keep the hooks that their layers were built with. */
+/**
+ * Where the default `Client` and `InformerStore` keep the hooks that their layers were built with. A wrapper that is
+ * made with `{ ...service }` copies it, and so keeps its cluster's plugins.
+ */
 export const HooksKey: unique symbol = Symbol.for("effect-kube/Hooks")
 
 export interface HasHooks {
