@@ -1,6 +1,6 @@
 // Usage: main.ts pack | generate | check | run COMMAND...
 import { spawnSync } from "node:child_process"
-import { existsSync } from "node:fs"
+import { cpSync, existsSync } from "node:fs"
 import { join } from "node:path"
 import process from "node:process"
 import { generate } from "./generate.js"
@@ -29,6 +29,8 @@ const project = join(HOME, "project")
 if (action === "pack") {
   const folder = join(HOME, "package")
   write(folder, ["src"])
+  // The manual is shipped as it is written, since translated examples would import this package's internals.
+  for (const path of ["CONTRIBUTING.md", "docs"]) cpSync(join(ROOT, path), join(folder, path), { recursive: true })
   run(folder, ["npm", "run", "--silent", "build"])
   run(folder, ["npm", "pack", "--loglevel=error", "--pack-destination", ROOT])
 } else if (action === "generate" || action === "check") {
