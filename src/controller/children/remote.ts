@@ -14,14 +14,14 @@ import {
 import type { ClientError } from "../../model/KubeError.js"
 import { controllerOf } from "../../model/Owner.js"
 import type { Live } from "../../model/object.js"
-import { type Id, metadataOnly } from "../../model/Resource.js"
+import { metadataOnly } from "../../model/Resource.js"
 import { isRequeue } from "../requeue.js"
 import type { Handling } from "../run.js"
 import type { ChildCache } from "./cache.js"
 import { deleteMember, forAll, whileQualified } from "./prune.js"
 
 interface Found {
-  readonly resource: Id
+  readonly cache: ChildCache
   readonly object: Live
 }
 
@@ -33,6 +33,15 @@ const remoteNamespaces = ({ sets }: ChildCache): ReadonlyArray<string | undefine
   sets.some(({ remote }) => remote === true)
     ? [undefined]
     : [...new Set(sets.flatMap(({ remote }) => (typeof remote === "object" ? remote : [])))]
+
+/** Takes the labels off a member, which is then nobody's. */
+const release: typeof deleteMember = (client, resource, member, isMember) =>
+  whileQualified(client, resource, member, isMember, (served, latest) => {
+    const labels = { [CONTROLLER_LABEL]: null, [SET_LABEL]: null, [OWNER_LABEL]: null }
+    const { resourceVersion } = latest.metadata
+    const metadata = { resourceVersion, labels, annotations: { [OWNER_ANNOTATION]: null } }
+    return client.patch(metadataOnly(served), latest, { type: "merge", body: { metadata } })
+  })
 
 /** Deletes an owner's remote children after its cleanup, or lets go of them if its deletion orphans. */
 export class RemoteChildren {
@@ -58,25 +67,27 @@ export class RemoteChildren {
 
   around<R>(owner: Live, cleanup: Effect.Effect<unknown, unknown, R>): Effect.Effect<unknown, unknown, R> {
     return Effect.gen(this, function* () {
-      const { client } = this.#controller
+      const { client, writer } = this.#controller
       const sawOrphaning = (): boolean => isOrphaning(owner) || this.#orphaning.has(owner.metadata.uid)
       const isOurs = (object: Live): boolean =>
         remoteOwnerOf(object)?.uid === owner.metadata.uid && !controllerOf(object)
-      const findAll = Effect.map(this.#list(owner, remoteNamespaces), (all) =>
+      const members = Effect.map(this.#list(owner, remoteNamespaces), (all) =>
         all.filter(({ object }) => isOurs(object)),
       )
-      const release = (found: Found): Effect.Effect<unknown, ClientError> => this.#release(found, isOurs)
+      const endAll = (found: ReadonlyArray<Found>, end: typeof deleteMember): Effect.Effect<unknown, ClientError> => {
+        for (const cache of new Set(found.map(({ cache }) => cache))) cache.sweep(writer.overlayOf(cache.source))
+        return forAll(found, ({ cache, object }) =>
+          cache.whilePruning(object, end(client, cache.source.resource, object, isOurs)),
+        )
+      }
 
       // First, since a restart during a long cleanup would forget it.
-      if (sawOrphaning()) yield* forAll(yield* findAll, release)
+      if (sawOrphaning()) yield* endAll(yield* members, release)
       const result = yield* cleanup
       if (isRequeue(result)) return result
-      const members = yield* findAll
-      const orphans = members.length > 0 && ((yield* this.#hasOrphans(owner)) || sawOrphaning())
-      yield* forAll(
-        members,
-        orphans ? release : ({ resource, object }) => deleteMember(client, resource, object, isOurs),
-      )
+      const left = yield* members
+      const orphans = left.length > 0 && ((yield* this.#hasOrphans(owner)) || sawOrphaning())
+      yield* endAll(left, orphans ? release : deleteMember)
       return result
     })
   }
@@ -89,9 +100,9 @@ export class RemoteChildren {
     const { name, client, children } = this.#controller
     const labels = { [CONTROLLER_LABEL]: name, [OWNER_LABEL]: owner.metadata.uid }
     const places = children.flatMap((cache) => namespacesOf(cache).map((namespace) => ({ cache, namespace })))
-    return forAll(places, ({ cache: { source }, namespace }) =>
-      Effect.map(client.list(metadataOnly(source.resource), { namespace, labels }), ({ items }) =>
-        items.map((object): Found => ({ resource: source.resource, object })),
+    return forAll(places, ({ cache, namespace }) =>
+      Effect.map(client.list(metadataOnly(cache.source.resource), { namespace, labels }), ({ items }) =>
+        items.map((object): Found => ({ cache, object })),
       ),
     ).pipe(Effect.map((lists) => lists.flat()))
   }
@@ -103,15 +114,5 @@ export class RemoteChildren {
     return Effect.map(this.#list(owner, beside), (found) =>
       found.some(({ object }) => hasOwnLabels(object) && !controllerOf(object) && !remoteOwnerOf(object)),
     )
-  }
-
-  #release({ resource, object }: Found, isOurs: (latest: Live) => boolean): Effect.Effect<unknown, ClientError> {
-    const { client } = this.#controller
-    const labels = { [CONTROLLER_LABEL]: null, [SET_LABEL]: null, [OWNER_LABEL]: null }
-    return whileQualified(client, resource, object, isOurs, (served, latest) => {
-      const { resourceVersion } = latest.metadata
-      const metadata = { resourceVersion, labels, annotations: { [OWNER_ANNOTATION]: null } }
-      return client.patch(metadataOnly(served), latest, { type: "merge", body: { metadata } })
-    })
   }
 }

@@ -233,7 +233,7 @@ test("under sharding, each replica keeps the children of its own keys", function
   for (const name of owners) yield* open(`${name}1`, name)
   for (const identity of ["one", "two"]) {
     const controller = Controller.run({ name: "tester", for: ConfigMap, ...withItems })
-    yield* Effect.forkScoped(Sharding.run(controller, { name: "tester", count: 4, identity }))
+    yield* Effect.forkScoped(Sharding.run(controller, { name: "tester", shards: 4, identity }))
   }
   yield* advance("1 minute")
   yield* cluster.clearRequests
