@@ -62,6 +62,12 @@ export class Dispatcher {
     this.#wake.unsafeOpen()
   }
 
+  skipDelays(): boolean {
+    const skipped = this.queue.skipDelays(this.now())
+    if (skipped) this.#wake.unsafeOpen()
+    return skipped
+  }
+
   /**
    * Takes keys that the gate has stopped admitting out of the queue, and ends once none of them is running.
    * Those that are get the grace period, or until `forcedStop` completes.

@@ -205,6 +205,15 @@ export class WorkQueue {
     }
   }
 
+  /** Makes the keys that wait for a debounce or a retry due now. Says whether there were any. */
+  skipDelays(now: number): boolean {
+    const delayed = [...this.#items.values()].filter(
+      (item) => this.#waiting.has(item) && (item.failures > 0 || item.firstAdded !== NEVER),
+    )
+    for (const item of delayed) this.restore({ ...item, due: now }, now, item.priority)
+    return delayed.length > 0
+  }
+
   /** Every key that it knows of. */
   keys(): Array<string> {
     return [...this.#items.keys()]

@@ -3,13 +3,12 @@ import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
 import type { Informer } from "../informer/Informer.js"
-import { isRecord } from "../internal/json.js"
 import { firstToEnd } from "../internal/race.js"
-import { describeThrown } from "../internal/thrown.js"
+import { describeFailure } from "../internal/thrown.js"
 import { sleep } from "../internal/time.js"
+import type { Cluster } from "../model/cluster.js"
 import type { KubeObject } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import type { Composed } from "../plugin/hooks.js"
@@ -25,6 +24,7 @@ import type { ReconcileRequest, ReconcileResult } from "./queue.js"
 import { isRequeue } from "./requeue.js"
 
 export interface Dependencies<A extends KubeObject, R> {
+  readonly cluster: Cluster
   readonly settings: ResolvedOptions
   readonly lifecycle: Lifecycle<A, R>
   readonly heldKeys: HeldKeys
@@ -45,10 +45,6 @@ export interface RunObserver {
   /** Not called for a run that is interrupted. */
   onEnd(key: string, exit: Exit.Exit<unknown, unknown>): void
 }
-
-/** A tagged error often has fields and no message. */
-const describeFailure = (error: unknown): string =>
-  isRecord(error) && "_tag" in error && !error.message ? Inspectable.toStringUnknown(error, 0) : describeThrown(error)
 
 /** Gives the function that runs one key: read it, call the handler that fits, and say what its result means for the queue. */
 export const makeReconciler = <A extends KubeObject, R>(
@@ -77,6 +73,8 @@ export const makeReconciler = <A extends KubeObject, R>(
         return "finished"
       }
       const verdict = (Option.isSome(failure) && onError?.(failure.value)) || "retry"
+      for (const observer of dependencies.cluster.observers)
+        observer.onFailure(controller, key, cause, verdict === "retry")
       metrics.error(1)
       metrics.errors(1)
       const subject = `Reconciling ${source.resourceName} ${key}`
@@ -101,6 +99,7 @@ export const makeReconciler = <A extends KubeObject, R>(
       const started = dispatcher.now()
       metrics.waited(waited / 1000)
       dependencies.observer?.onStart(key)
+      for (const observer of dependencies.cluster.observers) observer.onRun(controller, key)
       const info = { controller, resource: source.resource, key, failures }
       // The handler gets a scope that ends with the run, and inherits whatever a plugin provides around it.
       const scoped = Effect.mapInputContext(Effect.scoped(work), (inner: Context.Context<never>) =>

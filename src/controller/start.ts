@@ -218,6 +218,7 @@ export const start = <A extends KubeObject>(
     }
     const starting: Starting = { settings, client, dispatcher, writer, sources: [], reader, checkpointer, pass }
     const gate = yield* gateByShard(starting)
+    let following: ReadonlyArray<Follower> = []
     const running: RunningController = {
       get sources() {
         return [...new Set([...starting.sources, ...stillAwaited()])]
@@ -226,6 +227,8 @@ export const start = <A extends KubeObject>(
       queueSize: () => dispatcher.queue.size,
       enqueue: (key) => dispatcher.add(key, 0),
       overlayOf: (source) => writer.overlayOf(source),
+      hasChangesInFlight: () => following.some((follower) => follower.inFlight().length > 0),
+      skipDelays: () => dispatcher.skipDelays(),
     }
     yield* Effect.acquireRelease(
       Effect.sync(() => cluster.controllers.add(running)),
@@ -238,6 +241,7 @@ export const start = <A extends KubeObject>(
     const givenUp = firstToEnd(syncDeadline(starting, cluster), dispatcher.failed)
     const primary = yield* Effect.interruptible(firstToEnd(startSources(options, starting), givenUp))
     state = "running"
+    following = primary.followers
     const { source, lifecycle } = primary
     const strays = options.cleanup && new StraySearch({ ...starting, source, departures: lifecycle.departures })
     if (strays) yield* strays.start()
@@ -249,7 +253,7 @@ export const start = <A extends KubeObject>(
       at === 0 && strays ? { ...follower, drained: strays.tried } : follower,
     )
     const hooks = yield* Hooks
-    const synced = { ...primary, followers, writer, dispatcher }
+    const synced = { ...primary, followers, writer, dispatcher, cluster }
     const reconcile = makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass })
     const work = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, unknown> =>
       Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace })
@@ -258,4 +262,11 @@ export const start = <A extends KubeObject>(
     )
     const run = pass?.run(synced, workers, checkpointer) ?? workers
     return yield* checkpointer?.around(synced, run) ?? run
-  }).pipe(Effect.scoped)
+  }).pipe(
+    Effect.scoped,
+    Effect.onError((cause) =>
+      Effect.map(Client, ({ connection }) => {
+        for (const observer of clusterOf(connection).observers) observer.onStop(options.name, cause)
+      }),
+    ),
+  )

@@ -1,3 +1,6 @@
+import * as Inspectable from "effect/Inspectable"
+import { isRecord } from "./json.js"
+
 /** One line about whatever was thrown, with the causes that runtimes hide behind "fetch failed". */
 export const describeThrown = (thrown: unknown): string => {
   const parts: Array<string> = []
@@ -19,3 +22,7 @@ const stringOf = (value: unknown): string =>
       : "_tag" in value
         ? String(value._tag)
         : "an object that is not an Error"
+
+/** A tagged error often has fields and no message. */
+export const describeFailure = (error: unknown): string =>
+  isRecord(error) && "_tag" in error && !error.message ? Inspectable.toStringUnknown(error, 0) : describeThrown(error)

@@ -1,3 +1,4 @@
+import type * as Cause from "effect/Cause"
 import * as Redacted from "effect/Redacted"
 import { makeKeyedLock } from "../internal/keyedLock.js"
 import type { DiscoveryCache } from "./discovery.js"
@@ -17,6 +18,20 @@ export interface RunningController {
   enqueue(key: string): void
   /** What it has written that an informer's store does not show yet. */
   overlayOf(source: Source): ReadonlyMap<string, Live> | undefined
+  /** Whether a change has reached one of its informers, and has yet to enqueue its keys. */
+  hasChangesInFlight(): boolean
+  /** Makes the keys that wait for a debounce or a retry due now. Says whether there were any. */
+  skipDelays(): boolean
+}
+
+/** Hears how the controllers on a connection fare. A test uses it to say why they do not come to rest. */
+export interface ControllerObserver {
+  /** A handler starts. */
+  onRun(controller: string, key: string): void
+  /** It has failed. `willRetry` is false if `onError` has called the failure terminal or fatal. */
+  onFailure(controller: string, key: string, cause: Cause.Cause<unknown>, willRetry: boolean): void
+  /** The controller has ended, by a failure or an interruption. */
+  onStop(controller: string, cause: Cause.Cause<unknown>): void
 }
 
 /** A way to read one object. Each needs another right: a `patch` that is empty and a dry run is answered with the object. */
@@ -41,6 +56,7 @@ export class Cluster {
   readonly route: Redacted.Redacted
   readonly #informers = new Set<Source>()
   readonly #controllers = new Set<RunningController>()
+  readonly #observers = new Set<ControllerObserver>()
   readonly #webhookServers = new Set<() => WebhookServerHealth>()
   readonly #discovery: DiscoveryCache = { started: 0, outdated: 0 }
   readonly #writes: WriteState = { views: new Views(), withLock: makeKeyedLock(), allowedReads: new Map() }
@@ -57,6 +73,10 @@ export class Cluster {
 
   get controllers(): Set<RunningController> {
     return this.#controllers
+  }
+
+  get observers(): Set<ControllerObserver> {
+    return this.#observers
   }
 
   get webhookServers(): Set<() => WebhookServerHealth> {

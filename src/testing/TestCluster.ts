@@ -1,15 +1,27 @@
 import { HttpClient } from "@effect/platform/HttpClient"
 import * as Context from "effect/Context"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
 import { globalValue } from "effect/GlobalValue"
 import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
 import { Connection, type ConnectionOptions, makeConnection } from "../client/Connection.js"
+import { clusterOf } from "../client/cluster.js"
+import type { ClientService } from "../client/service.js"
+import * as Kube from "../Kube.js"
+import { checkDuration } from "../model/duration.js"
 import type { Id } from "../model/Resource.js"
+import { Client } from "../writes/Client.js"
+import { accountOf, type TestPermissions } from "./account.js"
 import type { Fault } from "./Fault.js"
 import { makeHttpClient } from "./http.js"
 import { checkInjection, type FaultTarget } from "./injections.js"
-import { Network } from "./network.js"
+import { ADMINISTRATOR, Network } from "./network.js"
 import { type LoggedRequest, matches, type RequestMatch } from "./requests.js"
+import type { ReadyWorkloads } from "./server/workloads.js"
+import type { NotSettled } from "./settling/NotSettled.js"
+import { Settling } from "./settling/settle.js"
 import { makeTestLogs, TestLogs } from "./TestLogs.js"
 import { makeTestWebhooks } from "./webhooks/serve.js"
 import { TestWebhooks } from "./webhooks/TestWebhooks.js"
@@ -21,6 +33,19 @@ export interface TestClusterOptions {
    * `CustomResource.versions` is served in all its versions, through its converters.
    */
   readonly resources?: ReadonlyArray<Id> | undefined
+  /**
+   * The operator's `Deploy.Options`, or just their `permissions`. Every connection then has the roles that
+   * `Deploy.manifests` gives, and gets a 403 for anything else. The test itself acts through `admin` and `asAdmin`.
+   */
+  readonly permissions?: TestPermissions | undefined
+  /**
+   * Reports workloads, Pods, Jobs, claims, disruption budgets and load balancers as ready, when they are created and
+   * after each change of their spec. A function chooses which. No Pods are made, and a status that the test writes
+   * stays until the next change of the spec.
+   */
+  readonly readyWorkloads?: ReadyWorkloads | undefined
+  /** How long `settle` waits, in real time, while something is unfinished and nothing happens. Defaults to 2 seconds. */
+  readonly patience?: Duration.DurationInput | undefined
   /**
    * What becomes of a streaming list. `"refuse"` answers 422, `"fail"` sends a 500 inside the stream, and `"silent"`
    * never marks the end of the initial events. Defaults to `"serve"`.
@@ -50,6 +75,22 @@ export interface ClusterSnapshot {
 
 /** Looks into the in-memory API server, and makes it misbehave. */
 export interface TestClusterService {
+  /** A client that may do anything, whatever the `permissions`. Its requests are logged as those of `"admin"`. */
+  readonly admin: ClientService
+  /** Runs an Effect, such as `Wait.ready` or `Crd.install`, with the services of `admin`. */
+  readonly asAdmin: <A, E, R>(effect: Effect.Effect<A, E, R>) => Effect.Effect<A, E, Exclude<R, Kube.Services>>
+  /** Forks an operator for as long as the scope lasts. If it fails, even while it builds its layers, so does `settle`. */
+  readonly start: <A, E, R>(
+    operator: Effect.Effect<A, E, R>,
+  ) => Effect.Effect<Fiber.RuntimeFiber<A, E>, never, R | Scope.Scope>
+  /**
+   * Waits until every informer has seen every write, and every controller has started and has nothing to do.
+   *
+   * It never moves the clock. A key that waits for `requeueAfter` or a resync is idle, and one that waits for a debounce
+   * or a retry runs at once. It fails with the reason if a handler throws, fails terminally or fails five times in a
+   * row, if a controller or an informer has failed, if the operator lacks a permission, or if it never comes to rest.
+   */
+  readonly settle: Effect.Effect<void, NotSettled>
   /** The matching requests among the latest 10,000, oldest first. */
   readonly requests: (match?: RequestMatch) => Effect.Effect<ReadonlyArray<LoggedRequest>>
   /** Waits until the log holds `count` (1) matching requests, and gives all that match. */
@@ -70,7 +111,7 @@ export interface TestClusterService {
   readonly inject: (fault: Fault, target?: FaultTarget) => Effect.Effect<FaultHandle>
   /** Releases every fault. */
   readonly heal: Effect.Effect<void>
-  /** Another connection to this cluster, under a name that requests can be matched by. */
+  /** Another connection to this cluster, under a name that requests can be matched by. Only `"admin"` may do anything. */
   readonly connect: (client: string) => Layer.Layer<Connection | HttpClient>
 }
 
@@ -79,9 +120,25 @@ const SERVER = "https://test-cluster.invalid"
 /** All test clusters have one URL, so each is told from the others by a number. */
 const created = globalValue("effect-kube/TestCluster/created", () => ({ count: 0 }))
 
-const make = (network: Network, options: TestClusterOptions): TestClusterService => {
-  const { storage } = network.server
+type Connect = TestClusterService["connect"]
+
+const connector = (network: Network, settling: Settling, options: TestClusterOptions["connection"]): Connect => {
   const route = ["TestCluster", ++created.count]
+  const connection = Effect.map(Effect.orDie(makeConnection({ ...options, server: SERVER }, route)), (made) => {
+    settling.observe(clusterOf(made))
+    return made
+  })
+  return (client) =>
+    Layer.merge(Layer.effect(Connection, connection), Layer.succeed(HttpClient, makeHttpClient(network, client)))
+}
+
+const make = (
+  network: Network,
+  settling: Settling,
+  connect: Connect,
+  admin: Context.Context<Kube.Services>,
+): TestClusterService => {
+  const { storage } = network.server
   const logged = (match: RequestMatch): ReadonlyArray<LoggedRequest> =>
     network.requests.filter((request) => matches(match, request)).map((request) => ({ ...request }))
 
@@ -93,6 +150,10 @@ const make = (network: Network, options: TestClusterOptions): TestClusterService
     })
 
   return {
+    admin: Context.get(admin, Client),
+    asAdmin: (effect) => Effect.provide(effect, admin),
+    start: (operator) => settling.start(operator),
+    settle: settling.settle,
     requests: (match = {}) => Effect.sync(() => logged(match)),
     awaitRequests,
     clearRequests: Effect.sync(() => network.clearRequests()),
@@ -123,11 +184,7 @@ const make = (network: Network, options: TestClusterOptions): TestClusterService
         })
       }),
     heal: Effect.sync(() => network.heal()),
-    connect: (client) =>
-      Layer.merge(
-        Layer.effect(Connection, Effect.orDie(makeConnection({ ...options.connection, server: SERVER }, route))),
-        Layer.succeed(HttpClient, makeHttpClient(network, client)),
-      ),
+    connect,
   }
 }
 
@@ -137,11 +194,19 @@ export class TestCluster extends Context.Tag("effect-kube/TestCluster")<TestClus
   static layer(
     options: TestClusterOptions = {},
   ): Layer.Layer<TestCluster | TestLogs | TestWebhooks | Connection | HttpClient> {
-    return Layer.unwrapEffect(
-      Effect.map(Effect.clock, (clock) => {
-        const network = new Network(options, clock)
-        const cluster = make(network, options)
-        const logs = makeTestLogs(network, options.connection?.namespace ?? "default")
+    return Layer.unwrapScoped(
+      Effect.gen(function* () {
+        const account = yield* Effect.orDie(accountOf(options))
+        const patience = yield* Effect.orDie(
+          checkDuration("patience", options.patience ?? "2 seconds", { positive: true }),
+        )
+        const namespace = account?.namespace ?? options.connection?.namespace ?? "default"
+        const network = new Network({ ...options, account }, yield* Effect.clock)
+        const settling = new Settling(network, patience)
+        const connect = connector(network, settling, { ...options.connection, namespace })
+        const admin = yield* Layer.build(Layer.provide(Kube.layer(), connect(ADMINISTRATOR)))
+        const cluster = make(network, settling, connect, admin)
+        const logs = makeTestLogs(network, namespace)
         return Layer.mergeAll(
           Layer.succeed(TestCluster, cluster),
           Layer.succeed(TestLogs, logs),

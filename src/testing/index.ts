@@ -1,6 +1,7 @@
 export * as Fault from "./Fault.js"
 export type { FaultTarget } from "./injections.js"
 export type { LoggedRequest, RequestMatch } from "./requests.js"
+export { NotSettled } from "./settling/NotSettled.js"
 export * as Simulation from "./simulation/Simulation.js"
 export {
   type ClusterSnapshot,

@@ -17,6 +17,9 @@ export interface Head {
   readonly headers: Readonly<Record<string, string>>
 }
 
+/** The name of the client that may do anything, whatever the operator's permissions. */
+export const ADMINISTRATOR = "admin"
+
 const LOG_SIZE = 10_000
 const JSON_HEADERS = { "content-type": "application/json" }
 
@@ -37,6 +40,8 @@ export class Network {
   review:
     | (<A, E>(call: Call, client: string, proceed: (call: Call) => Effect.Effect<A, E>) => Effect.Effect<A, E>)
     | undefined
+  /** Called for each request that is refused. */
+  onRefusal: ((request: LoggedRequest, refusal: Refusal) => void) | undefined
   /** The open watches, by their resource and namespace, so that a write costs nothing for those of others. */
   private readonly watches = new Map<string, Set<Exchange>>()
   private readonly followedLogs = new Set<Exchange>()
@@ -125,8 +130,10 @@ export class Network {
   }
 
   /** Takes a request to the server and back. It fails with what became of the connection. */
-  carry(exchange: Exchange, call: Call): Effect.Effect<Head, string> {
+  carry(exchange: Exchange, anonymous: Call): Effect.Effect<Head, string> {
     const { request } = exchange
+    const user = this.isAdministrator(request.client) ? undefined : this.server.access.account?.user
+    const call = user ? { ...anonymous, user } : anonymous
     const held = (tag: "HoldRequest" | "HoldResponse"): Effect.Effect<void> => {
       const injection = this.take(request, [tag])
       injection?.reach()
@@ -144,6 +151,10 @@ export class Network {
       })
     }
     return Effect.flatMap(held("HoldRequest"), () => this.review?.(call, request.client, proceed) ?? proceed(call))
+  }
+
+  protected isAdministrator(client: string): boolean {
+    return client === ADMINISTRATOR
   }
 
   private announce(): void {
@@ -172,7 +183,10 @@ export class Network {
     const stale = fault?._tag === "StaleList" ? fault.version : undefined
     const answer =
       fault?._tag === "Fail" ? refusalOf(fault) : this.server.handle(call, this.clock.unsafeCurrentTimeMillis(), stale)
-    if (answer instanceof Refusal) return this.refuse(exchange, answer)
+    if (answer instanceof Refusal) {
+      if (fault === undefined) this.onRefusal?.(request, answer)
+      return this.refuse(exchange, answer)
+    }
 
     if (answer instanceof Watcher) this.addWatch(exchange, answer)
     for (const distortion of this.injections) {

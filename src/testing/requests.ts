@@ -36,11 +36,13 @@ export interface RequestMatch {
   readonly where?: ((request: LoggedRequest) => boolean) | undefined
 }
 
+export const isRead = (verb: LoggedRequest["verb"]): boolean => verb === "get" || verb === "list" || verb === "watch"
+
 const agrees = (wanted: string | undefined, actual: string | undefined): boolean =>
   wanted === undefined || wanted === actual
 
 export const matches = (match: RequestMatch, request: LoggedRequest): boolean =>
-  (match.verb === "write" ? !["get", "list", "watch"].includes(request.verb) : agrees(match.verb, request.verb)) &&
+  (match.verb === "write" ? !isRead(request.verb) : agrees(match.verb, request.verb)) &&
   agrees(match.client, request.client) &&
   agrees(match.resource && resourceName(match.resource), request.resource) &&
   agrees(match.namespace, request.namespace) &&

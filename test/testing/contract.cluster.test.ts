@@ -3,10 +3,11 @@ import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, layer } from "@effect/vitest"
 import { Effect, Layer, Redacted } from "effect"
-import { Client, Informer, Kinds, Kube } from "effect-kube"
+import { Client, Deploy, Informer, Kinds, Kube } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
 import { Kubeconfig } from "effect-kube/kubeconfig"
 import { mockKubelet } from "../support/kubelet.js"
+import { deployed, OPERATOR } from "./contract/access.js"
 import { scenarios } from "./contract/scenarios.js"
 import { perform } from "./contract/stage.js"
 
@@ -27,6 +28,14 @@ const server = Effect.map(ControlPlane, (plane) => {
   return {
     stranger: clientOf("stranger", { token: "not-a-known-token" }),
     powerless: clientOf("powerless", { token: Redacted.value(plane.token), as: "nobody" }),
+    operator: Effect.gen(function* () {
+      const client = yield* Client
+      const namespace = { metadata: { name: "deployed" } }
+      yield* client.apply(Kinds.Namespace, namespace)
+      for (const manifest of yield* Deploy.manifests(deployed))
+        if (manifest.kind.includes("Role")) yield* client.apply(Kinds[manifest.kind], manifest)
+      return yield* clientOf("operator", { token: Redacted.value(plane.token), as: OPERATOR })
+    }),
     kubelet: mockKubelet,
     // A real server does both by itself, and the scenarios wait for that.
     compact: Effect.void,

@@ -87,36 +87,43 @@ export default {
 } satisfies Deploy.Options
 `
 
-const test = ({ kind }: Names): string => `import { expect, it } from "@effect/vitest"
+const test = ({ name, kind }: Names): string => `import { expect, it } from "@effect/vitest"
 import { Effect, Layer } from "effect"
-import { Client, Conditions, Kinds, Kube, Wait } from "effect-kube"
+import { Conditions, Crd, Kinds, Kube, LeaderElection } from "effect-kube"
 import { TestCluster } from "effect-kube/testing"
 import { controller, informers } from "../src/controller.js"
+import deploy from "../src/deploy.js"
 import { ${kind} } from "../src/resource.js"
 
-const inMemory = Kube.layer().pipe(Layer.provide(TestCluster.layer({ resources: [${kind}] })))
+// The operator has the role that its manifests give it. No Pod runs in memory, so a Deployment is reported as ready,
+// unless its image is missing.
+const inMemory = Layer.provideMerge(
+  Kube.layer(),
+  TestCluster.layer({
+    permissions: deploy,
+    readyWorkloads: ({ spec }) => !JSON.stringify(spec).includes("nginx:missing"),
+  }),
+)
 
 ${STARTER.scopedTest}("makes a Deployment, and is ready only while that has rolled out", () =>
   Effect.gen(function* () {
-    yield* Effect.forkScoped(Effect.provide(controller, informers))
-    const client = yield* Client
+    const { admin, asAdmin, settle, start } = yield* TestCluster
+    yield* asAdmin(Crd.install(${kind}))
+    yield* start(controller.pipe(LeaderElection.run({ name: "${name}" }), Effect.provide(informers)))
     const ref = { name: "sample" }
-    yield* client.create(${kind}, { metadata: ref, spec: { image: "nginx", replicas: 2 } })
+    const ready = Effect.map(admin.get(${kind}, ref), (object) => Conditions.get(object, "Ready"))
 
-    const waiting = yield* Wait.until(${kind}, ref, (object) => Conditions.get(object, "Ready") !== undefined)
-    expect(Conditions.get(waiting, "Ready")?.status).toBe("False")
-    const deployment = yield* client.get(Kinds.Deployment, ref)
+    // \`settle\` waits until the controller is idle, and fails with the error of a reconcile that fails.
+    yield* admin.create(${kind}, { metadata: ref, spec: { image: "nginx", replicas: 2 } })
+    yield* settle
+    const deployment = yield* admin.get(Kinds.Deployment, ref)
     expect(deployment.spec).toMatchObject({ replicas: 2, template: { spec: { containers: [{ image: "nginx" }] } } })
-
-    // No Pod runs in memory, so the test reports them as ready.
-    const status = { observedGeneration: 1, replicas: 2, updatedReplicas: 2, availableReplicas: 2 }
-    yield* client.apply(Kinds.Deployment, { metadata: ref, status }, { subresource: "status" })
-    yield* Wait.until(${kind}, ref, (object) => Conditions.isTrue(object, "Ready"))
+    expect(yield* ready).toMatchObject({ status: "True" })
 
     // The Pods of the old image do not count for a new one.
-    yield* client.patch(${kind}, ref, { type: "merge", body: { spec: { image: "nginx:missing" } } })
-    const changed = yield* Wait.until(${kind}, ref, (object) => Conditions.get(object, "Ready")?.observedGeneration === 2)
-    expect(Conditions.get(changed, "Ready")?.status).toBe("False")
+    yield* admin.patch(${kind}, ref, { type: "merge", body: { spec: { image: "nginx:missing" } } })
+    yield* settle
+    expect(yield* ready).toMatchObject({ status: "False", observedGeneration: 2 })
   }).pipe(Effect.provide(inMemory)),
 )
 `

@@ -3,6 +3,8 @@ import { describeThrown } from "../../internal/thrown.js"
 import { keyOf } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
+import { Access, type Account } from "./access.js"
+import { answerAccessReview } from "./accessReviews.js"
 import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
@@ -21,6 +23,7 @@ import { type Commit, Storage, type Stored } from "./storage.js"
 import { issueToken } from "./tokens.js"
 import { type StreamingLists, Watcher } from "./watcher.js"
 import { present, presentList, type View } from "./wire.js"
+import { type ReadyWorkloads, reportReady } from "./workloads.js"
 import { Write } from "./writes.js"
 
 export interface Settings {
@@ -28,6 +31,8 @@ export interface Settings {
   readonly streamingLists?: StreamingLists | undefined
   readonly opaqueVersions?: boolean | undefined
   readonly aggregatedDiscovery?: boolean | undefined
+  readonly readyWorkloads?: ReadyWorkloads | undefined
+  readonly account?: Account | undefined
 }
 
 export type Answer = { readonly status: number; readonly json: unknown } | Refusal | Watcher | LogReader
@@ -46,6 +51,7 @@ export class ApiServer {
   readonly storage: Storage
   readonly logs: ContainerLogs
   readonly admission: Admission = {}
+  readonly access: Access
   private readonly catalog: Catalog
   /** Commits that the server's own controllers have yet to see. */
   private readonly unsettled: Array<Commit> = []
@@ -59,6 +65,7 @@ export class ApiServer {
       this.unsettled.push(commit)
       onCommit(commit)
     })
+    this.access = new Access(this.storage, settings.account)
     this.logs = new ContainerLogs(this.storage)
   }
 
@@ -104,7 +111,10 @@ export class ApiServer {
       const aggregated = call.discovery.aggregated && this.settings.aggregatedDiscovery !== false
       return { status: 200, json: discover(this.catalog.all(), storage, call.discovery.path, aggregated) }
     }
+    this.access.authorize(call)
     const served = this.route(call)
+    const review = call.verb === "create" && answerAccessReview(this.access, served, call)
+    if (review) return { status: 201, json: review }
     const view = { served, metadataOnly: call.metadataOnly }
     if (call.subresource !== undefined && call.subresource !== "status") return this.subresource(served, call, now)
     switch (call.verb) {
@@ -123,7 +133,7 @@ export class ApiServer {
         return { status: 200, json: remains ? present(view, remains) : { ...SUCCESS, details } }
       }
       default: {
-        const write = new Write(storage, served, call, timestamp(now), this.admission.mutate)
+        const write = new Write(storage, served, call, timestamp(now), this.admission.mutate, this.access)
         const { created, object } = write[call.verb]()
         return { status: created ? 201 : 200, json: present(view, object) }
       }
@@ -157,7 +167,7 @@ export class ApiServer {
     const current = asRead(served, stored.object)
     if (call.verb === "get") return { status: 200, json: readScale(served, scale, current) }
     const patch = asReplicasPatch(served, scale, current, call)
-    const { object } = new Write(storage, served, patch, timestamp(now), undefined).patch()
+    const { object } = new Write(storage, served, patch, timestamp(now), undefined, this.access).patch()
     return { status: 200, json: scaleOf(served, scale, asRead(served, object)) }
   }
 
@@ -191,6 +201,7 @@ export class ApiServer {
     // The list grows while it is walked.
     for (const commit of this.unsettled) {
       collect(this.storage, commit, time)
+      if (this.settings.readyWorkloads) reportReady(this.storage, commit, time, this.settings.readyWorkloads)
       if (commit.resource === DEFINITIONS) this.establish(commit.key)
     }
     this.unsettled.length = 0

@@ -1,5 +1,6 @@
 import { own, stringAt } from "../../internal/json.js"
 import type { ApiRequest } from "../../model/api.js"
+import type { User } from "./access.js"
 import { parseExactly } from "./integers.js"
 import type { Reviews } from "./reviews.js"
 
@@ -19,6 +20,8 @@ export interface Call {
   readonly contentType: string
   readonly metadataOnly: boolean
   readonly authorization: string | undefined
+  /** Absent for the administrator. */
+  readonly user?: User | undefined
   /** `undefined` if there is none, or it is not JSON. */
   readonly body: unknown
   /** Present if admission hooks have a say in this call. */

@@ -46,7 +46,7 @@ const WITH_STATUS = words(`${WORKLOADS} Namespace Node PersistentVolume Persiste
   FlowSchema PriorityLevelConfiguration ReplicationController ResourceClaim ServiceCIDR ValidatingAdmissionPolicy
   VolumeAttachment`)
 const WITH_GENERATION = words(`${WORKLOADS} ${WEBHOOKS} EndpointSlice Ingress IngressClass NetworkPolicy
-  PodDisruptionBudget PriorityClass CustomResourceDefinition`)
+  PodDisruptionBudget PriorityClass CustomResourceDefinition ReplicationController`)
 const NEED_VERSION = words(`${WEBHOOKS} Lease PodDisruptionBudget CustomResourceDefinition`)
 const CREATE_ON_UPDATE = words(`Endpoints Event Lease LimitRange Service Role RoleBinding ClusterRole
   ClusterRoleBinding`)

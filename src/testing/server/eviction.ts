@@ -1,27 +1,19 @@
-import * as Either from "effect/Either"
 import { at, stringAt } from "../../internal/json.js"
-import { matchesLabels, parseLabels } from "../../model/selectors.js"
 import type { Call } from "./call.js"
 import { remove } from "./deletion.js"
 import { isEmpty, listOf, recordOf } from "./document.js"
 import { Refusal } from "./refusals.js"
-import { labelsOf } from "./scale.js"
+import { selects } from "./scale.js"
 import type { Storage, Stored } from "./storage.js"
 
-const BUDGETS = "poddisruptionbudgets.policy"
+export const BUDGETS = "poddisruptionbudgets.policy"
 
 const statusCount = ({ object }: Stored, field: string): number => Number(at(object, "status", field) ?? 0)
 
-/** A budget without a selector covers no Pod, and one with an empty selector covers every Pod in its namespace. */
 const covers = ({ object: budget }: Stored, { object: { metadata } }: Stored): boolean =>
-  budget.metadata.namespace === metadata.namespace &&
-  at(budget, "spec", "selector") != null &&
-  Either.match(parseLabels(labelsOf(at(budget, "spec", "selector"))), {
-    onLeft: () => false,
-    onRight: (it) => matchesLabels(it, metadata.labels),
-  })
+  budget.metadata.namespace === metadata.namespace && selects(at(budget, "spec", "selector"), metadata.labels)
 
-const isReady = ({ object }: Stored): boolean =>
+export const isReady = ({ object }: Stored): boolean =>
   listOf(at(object, "status", "conditions")).some((it) => at(it, "type") === "Ready" && at(it, "status") === "True")
 
 /** The budget that an eviction counts against. A Pod that serves nobody may go without counting. */

@@ -25,6 +25,8 @@ interface Particulars {
   readonly causes?: ReadonlyArray<Partial<FieldCause>> | undefined
   readonly retryAfterSeconds?: number | undefined
   readonly continue?: string | undefined
+  /** It is RBAC that refuses. */
+  readonly lacksPermission?: boolean | undefined
 }
 
 /** Thrown anywhere in the server to answer with a failed `Status`. It is no `Error`, since a stack trace is costly. */

@@ -1,8 +1,6 @@
 // The server is a synchronous function, and a hook is not. So a call is rehearsed: a rehearsal stops at the first hook
 // that has not answered yet, or else just before the write. Once every hook has answered, the call runs for real.
-import * as Either from "effect/Either"
 import { at, type JsonRecord, sameJson, stringAt } from "../../internal/json.js"
-import { matchesLabels, parseLabels } from "../../model/selectors.js"
 import type { AdmissionHook, Operation } from "../../webhook/hook.js"
 import type { Registration } from "../../webhook/registration.js"
 import type { Served } from "./catalog.js"
@@ -11,7 +9,7 @@ import { withDefaults } from "./defaults.js"
 import { type Document, listOf, toDocument } from "./document.js"
 import { jsonPatch } from "./patches.js"
 import { Refusal } from "./refusals.js"
-import { labelsOf } from "./scale.js"
+import { selects } from "./scale.js"
 import type { Storage } from "./storage.js"
 
 /** An admission hook, as the server knows it. */
@@ -35,9 +33,6 @@ export interface Pending<H> {
   readonly subject: Subject
   readonly settle: (outcome: Outcome) => void
 }
-
-const selects = (selector: unknown, labels: Readonly<Record<string, string>> | undefined): boolean =>
-  Either.match(parseLabels(labelsOf(selector)), { onLeft: () => false, onRight: (it) => matchesLabels(it, labels) })
 
 const refusalOf = (name: string, status: unknown): Refusal =>
   new Refusal(
@@ -112,7 +107,7 @@ export class Reviews<H extends Registered = Registered> {
   }
 
   private applies({ registration }: H, served: Served, { operation, object, oldObject }: Subject): boolean {
-    const { rules, objectSelector, namespaceSelector } = registration
+    const { rules, objectSelector = {}, namespaceSelector = {} } = registration
     if (!rules?.[0]?.operations?.includes(operation)) return false
     if (![object, oldObject].some((it) => it && selects(objectSelector, it.metadata.labels))) return false
     const { namespace, labels } = (object ?? oldObject)?.metadata ?? {}

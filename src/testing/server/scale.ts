@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
 import { at, type JsonRecord, stringAt } from "../../internal/json.js"
-import { formatLabels, type Labels, parseLabels } from "../../model/selectors.js"
+import { formatLabels, type Labels, matchesLabels, parseLabels } from "../../model/selectors.js"
 import type { Call } from "./call.js"
 import type { ScalePaths, Served } from "./catalog.js"
 import { type Document, listOf, recordOf, sortKeys, toDocument } from "./document.js"
@@ -23,6 +23,14 @@ export const labelsOf = (selector: unknown): Labels => ({
     })),
   },
 })
+
+/** An absent label selector selects nothing, and an empty one everything. */
+export const selects = (selector: unknown, labels: unknown): boolean =>
+  selector != null &&
+  Either.match(parseLabels(labelsOf(selector)), {
+    onLeft: () => false,
+    onRight: (requirements) => matchesLabels(requirements, stringsOf(labels)),
+  })
 
 /** A custom resource keeps its selector as text, and a ReplicationController as a map of labels. */
 const selectorText = (served: Served, selector: unknown): unknown => {

@@ -1,5 +1,6 @@
 import { sameJson } from "../../internal/json.js"
 import { keyOf } from "../../model/object.js"
+import type { Access } from "./access.js"
 import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import type { Served } from "./catalog.js"
@@ -51,6 +52,7 @@ export class Write {
     private readonly call: Call,
     time: string,
     private readonly mutate: Admission["mutate"],
+    private readonly access: Access,
   ) {
     this.author = { served, time, manager: call.query.fieldManager ?? "unknown", subresource: call.subresource }
   }
@@ -147,6 +149,7 @@ export class Write {
 
   private store(live: Stored | undefined, written: Document, given: Document): Written {
     const { served, call } = this
+    this.access.authorizeWrite(call, written, live?.object)
     const object = this.mutate && !call.subresource ? this.mutate(written, live?.object, call) : written
     const mutated = call.reviews?.mutate(served, subjectOf(object, live))
     const next = mutated ? this.confine(live, mutated) : object

@@ -7,9 +7,11 @@ import { Census, onSpanEnd } from "../../edition/effect3/simulation.js"
 import { Entropy } from "../../internal/uuid.js"
 import { checkDuration } from "../../model/duration.js"
 import { InvalidInput } from "../../model/KubeError.js"
+import { accountOf } from "../account.js"
 import { conduct } from "./conduct.js"
 import { Dice } from "./dice.js"
 import { drive } from "./drive.js"
+import { excerptOf } from "./excerpt.js"
 import { Exclusion } from "./exclusion.js"
 import { Journal, Referee } from "./journal.js"
 import { Loop } from "./loop.js"
@@ -20,9 +22,7 @@ import { CurrentWorld } from "./world.js"
 
 export type { FaultKind, Invariant, Program, Report, Scenario } from "./scenario.js"
 
-const SHOWN_LINES = 60
-
-/** A run broke an invariant. Its message has the seed and the end of the trace. */
+/** A run broke an invariant. Its message has the seed, and what happened to the objects at fault. */
 export class SimulationFailure extends Data.TaggedError("SimulationFailure")<{
   readonly seed: number
   /** A built-in invariant, the name of one of the scenario's checks, or `"setup"`. */
@@ -32,8 +32,9 @@ export class SimulationFailure extends Data.TaggedError("SimulationFailure")<{
   readonly trace: ReadonlyArray<string>
 }> {
   override get message(): string {
-    const hidden = this.trace.length - SHOWN_LINES
-    const lines = hidden > 0 ? [`(${hidden} earlier lines are in \`trace\`)`, ...this.trace.slice(hidden)] : this.trace
+    const shown = excerptOf(this.trace, this)
+    const hidden = this.trace.length - shown.length
+    const lines = hidden > 0 ? [`(${hidden} more lines are in \`trace\`)`, ...shown] : shown
     return [`Seed ${this.seed} broke ${this.invariant}: ${this.detail}`, ...lines].join("\n")
   }
 }
@@ -84,7 +85,12 @@ export const run = (
     const dice = new Dice(seed, 1)
     const loop = new Loop(new Dice(seed, 2))
     const journal = new Journal(() => loop.elapsed, chosen.unchecked ?? [])
-    const wire = new Wire(chosen.cluster ?? {}, loop, new Dice(seed, 3), journal)
+    const wire = new Wire(
+      { ...chosen.cluster, account: yield* accountOf(chosen.cluster ?? {}) },
+      loop,
+      new Dice(seed, 3),
+      journal,
+    )
     const secrets = new Secrets(wire, journal, chosen.secrets ?? [])
     const world = { scenario: chosen, duration, patience, loop, dice, journal, wire, secrets }
     const exclusion = new Exclusion(world)

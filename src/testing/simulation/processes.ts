@@ -61,6 +61,7 @@ export class Life implements Contender {
   /** Says whether the program needs starting again. */
   run(program: Program, exclusion: Exclusion): Effect.Effect<boolean> {
     const world = this.#world
+    world.wire.operators.add(this.actor)
     const listeners: Array<Fiber.Fiber<void>> = []
     // Nothing announces a new informer, but its first request follows at once.
     const enlist = Effect.suspend(() =>

@@ -53,8 +53,8 @@ export interface Scenario {
   readonly setup?: Program | undefined
   /** Checks that must all succeed some time after the faults stop. They are tried until they do. */
   readonly eventually?: Readonly<Record<string, Program>> | undefined
-  /** The cluster's options, such as its custom resources. */
-  readonly cluster?: TestClusterOptions | undefined
+  /** The cluster's options, such as its custom resources. Its `permissions` bind the processes, and nobody else. */
+  readonly cluster?: Omit<TestClusterOptions, "patience"> | undefined
   /** Plugins for each process. */
   readonly plugins?: ReadonlyArray<Plugin> | undefined
   /** The faults that each seed draws its mix from. Defaults to all. */

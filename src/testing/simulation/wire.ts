@@ -4,7 +4,7 @@ import * as Kinds from "../../kinds/Kinds.js"
 import { resourceName } from "../../model/resources.js"
 import type { Exchange } from "../exchange.js"
 import { type Head, Network } from "../network.js"
-import type { LoggedRequest } from "../requests.js"
+import { isRead, type LoggedRequest } from "../requests.js"
 import type { Settings } from "../server/apiServer.js"
 import type { Call } from "../server/call.js"
 import type { Commit } from "../server/storage.js"
@@ -17,8 +17,6 @@ import { type Aim, currentAim } from "./successors.js"
 export const OBSERVER = "scenario"
 
 export const LEASES = resourceName(Kinds.Lease)
-
-export const isRead = (verb: LoggedRequest["verb"]): boolean => verb === "get" || verb === "list" || verb === "watch"
 
 const describe = ({ verb, resource, name, subresource, query, status }: LoggedRequest): string => {
   const path = [resource, name, subresource].filter((part) => part !== undefined).join("/")
@@ -34,6 +32,8 @@ export class Wire extends Network {
   readonly arrivals: Array<(request: LoggedRequest) => void> = []
   /** Which object each write was meant for. */
   readonly aims = new WeakMap<LoggedRequest, Aim>()
+  /** The clients that are processes of the operator, and so have only its permissions. */
+  readonly operators = new Set<string>()
   readonly #vanished = new Set<string>()
   readonly #severed = new WeakSet<Exchange>()
   readonly #streaks = new Map<string, { readonly length: number; readonly until: number }>()
@@ -110,6 +110,10 @@ export class Wire extends Network {
       for (const listener of this.listeners) listener(commit, request)
     }
     return head
+  }
+
+  protected override isAdministrator(client: string): boolean {
+    return !this.operators.has(client)
   }
 
   #isDown(exchange: Exchange): boolean {

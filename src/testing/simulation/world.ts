@@ -66,13 +66,16 @@ export const servicesOf = (
   const http = HttpClient.transform(makeHttpClient(wire, OBSERVER), (_, request) =>
     Effect.flatMap(FiberRef.get(currentActor), (actor) => makeHttpClient(wire, actor).execute(request)),
   )
+  const namespace = wire.server.access.account?.namespace
   return Kube.layer({ plugins }).pipe(
     (kube) =>
       Layer.flatMap(kube, (services) =>
         Layer.succeedContext(Context.add(services, Client, withAims(Context.get(services, Client)))),
       ),
     Layer.provide(
-      Layer.orDie(Connection.layer({ ...scenario.cluster?.connection, server: "https://test-cluster.invalid" })),
+      Layer.orDie(
+        Connection.layer({ namespace, ...scenario.cluster?.connection, server: "https://test-cluster.invalid" }),
+      ),
     ),
     Layer.provide(Layer.succeed(HttpClient.HttpClient, http)),
   )

@@ -1,3 +1,4 @@
+import { access } from "./access.js"
 import { custom } from "./custom.js"
 import { collection, deletion } from "./deletion.js"
 import { discovery } from "./discovery.js"
@@ -5,6 +6,7 @@ import { compaction, lists } from "./lists.js"
 import { logs } from "./logs.js"
 import { objects } from "./objects.js"
 import { applies, patches } from "./patches.js"
+import { readiness } from "./readiness.js"
 import { refusals } from "./refusals.js"
 import { collections, eviction, scale, tokens } from "./subresources.js"
 import { bookmarks, initialEvents, watches } from "./watches.js"
@@ -27,6 +29,8 @@ export const scenarios = {
     ...tokens,
     ...collections,
     ...logs,
+    ...access,
+    ...readiness,
   },
   managed: collection,
   uncached: compaction,

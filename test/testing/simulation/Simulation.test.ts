@@ -216,9 +216,44 @@ it.effect("a failure gives its seed and the end of its trace, and replays exactl
     const failure = yield* failing
     const [headline, note, ...lines] = failure.message.split("\n")
     expect(headline).toMatch(/^Seed 42 broke writes-cease: a#\d+ wrote configmaps default\/a/)
-    expect(note).toContain(`${failure.trace.length - 60} earlier lines`)
-    expect(lines).toEqual(failure.trace.slice(-60))
+    expect(note).toContain(`${failure.trace.length - 60} more lines`)
+    expect(lines).toHaveLength(60)
+    expect(lines.at(-1)).toBe(failure.trace.at(-1))
     expect((yield* failing).trace).toEqual(failure.trace)
+  }),
+)
+
+it.effect("a failure shows what happened to the object that it names, however long ago, and no Lease renewals", () =>
+  Effect.gen(function* () {
+    const create = (name) => Effect.flatMap(Client, (client) => client.create(Kinds.ConfigMap, { metadata: { name } }))
+    const others = Array.from({ length: 80 }, (_, index) => `other-${index}`)
+    const scenario = {
+      setup: Effect.forEach(["culprit", ...others], create),
+      processes: { a: LeaderElection.run(Effect.never, { name: "culprit" }) },
+      eventually: { labelled: Effect.fail(new Error("culprit has no label")) },
+      faults: [],
+      patience: "5 minutes",
+    }
+    const { message, trace } = yield* Effect.flip(Simulation.run(scenario, { seed: 1 }))
+    expect(trace.slice(-60).filter((line) => line.includes("leases")).length).toBeGreaterThan(50)
+    expect(message).toContain("created configmaps default/culprit")
+    expect(message).not.toContain("leases")
+  }),
+)
+
+it.effect("the processes have the cluster's permissions, and the scenario may do anything", () =>
+  Effect.gen(function* () {
+    const create = (name) => Effect.flatMap(Client, (client) => client.create(Kinds.ConfigMap, { metadata: { name } }))
+    const { trace } = yield* Simulation.run(
+      {
+        cluster: { permissions: { gets: [Kinds.ConfigMap] } },
+        setup: create("allowed"),
+        processes: { a: Effect.zipRight(Effect.ignore(create("refused")), Effect.never) },
+        faults: [],
+      },
+      { seed: 1 },
+    )
+    expect(trace.join("\n")).toMatch(/create configmaps\/allowed -> 201.*create configmaps\/refused -> 403/s)
   }),
 )
 
