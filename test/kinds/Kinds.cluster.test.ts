@@ -12,7 +12,7 @@ import { problemsOf } from "../support/compile.js"
 const { run, client, ...plane } = await startPlane()
 const described = await describeServer({ ...plane, token: Redacted.make(plane.token) })
 const modules = readdirSync(join(root, "src/kinds/types")).map((file) => `src/kinds/types/${file}`)
-const generated = ["src/kinds/Kinds.ts", "src/model/MetaV1.ts", ...modules]
+const generated = ["src/kinds/Kinds.ts", "src/model/MetaV1.ts", "src/testing/server/builtIn/generated.ts", ...modules]
 const read = (path) => readFileSync(join(root, path), "utf8")
 
 it("the generated files are current; `npm run generate` rewrites them", async () => {

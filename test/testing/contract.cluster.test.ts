@@ -36,6 +36,7 @@ const server = Effect.map(ControlPlane, (plane) => {
         if (manifest.kind.includes("Role")) yield* client.apply(Kinds[manifest.kind], manifest)
       return yield* clientOf("operator", { token: Redacted.value(plane.token), as: OPERATOR })
     }),
+    minor,
     kubelet: mockKubelet,
     // A real server does both by itself, and the scenarios wait for that.
     compact: Effect.void,

@@ -11,7 +11,14 @@ const server = Effect.map(TestCluster, (cluster) => {
   const clientOf = (name) => Effect.provide(Client, Layer.provide(Layer.fresh(Client.layer), cluster.connect(name)))
   // It has no authentication, so the fault that stands in for it is held to the real answer.
   const stranger = Effect.zipRight(cluster.inject(Fault.fail(401), { client: "stranger" }), clientOf("stranger"))
-  return { ...cluster, kubelet: TestLogs, stranger, powerless: clientOf("powerless"), operator: clientOf("operator") }
+  return {
+    ...cluster,
+    minor: 34,
+    kubelet: TestLogs,
+    stranger,
+    powerless: clientOf("powerless"),
+    operator: clientOf("operator"),
+  }
 })
 
 const asAdministrator = Layer.unwrapEffect(Effect.map(TestCluster, (cluster) => cluster.connect("admin"))).pipe(

@@ -10,7 +10,7 @@ import type { Call } from "./call.js"
 import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
 import type { Converters } from "./conversion.js"
 import { asRead, establishedStatus } from "./defaults.js"
-import { collect, remove } from "./deletion.js"
+import { collect, remove, type ScopeOf } from "./deletion.js"
 import { discover, serviceUnavailable, subresourcesOf, unavailableVersions } from "./discovery.js"
 import { timestamp } from "./document.js"
 import { evict } from "./eviction.js"
@@ -53,6 +53,7 @@ export class ApiServer {
   readonly admission: Admission = {}
   readonly access: Access
   private readonly catalog: Catalog
+  private scopes: { readonly generation: number; readonly namespaced: ReadonlyMap<string, boolean> } | undefined
   /** Commits that the server's own controllers have yet to see. */
   private readonly unsettled: Array<Commit> = []
 
@@ -197,10 +198,18 @@ export class ApiServer {
     return stored
   }
 
+  private readonly scopeOf: ScopeOf = (apiVersion, kind) => {
+    if (this.scopes?.generation !== this.catalog.generation) {
+      const entries = this.catalog.all().map((it) => [`${it.apiVersion} ${it.kind}`, it.namespaced] as const)
+      this.scopes = { generation: this.catalog.generation, namespaced: new Map(entries) }
+    }
+    return this.scopes.namespaced.get(`${apiVersion} ${kind}`)
+  }
+
   private settle(time: string): void {
     // The list grows while it is walked.
     for (const commit of this.unsettled) {
-      collect(this.storage, commit, time)
+      collect(this.storage, this.scopeOf, commit, time)
       if (this.settings.readyWorkloads) reportReady(this.storage, commit, time, this.settings.readyWorkloads)
       if (commit.resource === DEFINITIONS) this.establish(commit.key)
     }

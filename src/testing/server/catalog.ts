@@ -2,10 +2,11 @@ import { at, stringAt } from "../../internal/json.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import { type Id, make } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
+import { builtInShape } from "./builtIn/shape.js"
 import type { Converters } from "./conversion.js"
 import { type Document, listOf } from "./document.js"
 import { ALL_VERBS, type Description, describeBuiltIn, words } from "./names.js"
-import { builtInShape, customShape, SCHEMALESS, type Shape } from "./shapes.js"
+import { customShape, SCHEMALESS, type Shape } from "./shapes.js"
 
 /** Where an object keeps what its scale subresource shows. */
 export interface ScalePaths {
@@ -79,7 +80,7 @@ const builtIn = (id: Id): Served => ({
   needsVersion: NEED_VERSION.includes(id.kind),
   createsOnUpdate: CREATE_ON_UPDATE.includes(id.kind),
   selectable: words(SELECTABLE[id.kind] ?? "metadata.name"),
-  shape: builtInShape(id.kind),
+  shape: builtInShape(id),
 })
 
 const declared = (id: Id): Served => ({

@@ -18,10 +18,9 @@ export const mergePatch = (target: unknown, patch: unknown): unknown => {
 
 const strategicList = (target: ReadonlyArray<unknown>, patch: ReadonlyArray<unknown>, shape: Shape): unknown => {
   const items = patch.filter((item) => at(item, "$patch") === undefined)
-  if (shape.keys === undefined || patch.some((item) => at(item, "$patch") === "replace")) return items
-  // A strategic patch knows an item by its first key alone.
-  const [key = ""] = shape.keys
-  const identify = (item: unknown): unknown => (shape.keys === "set" ? item : at(item, key))
+  const { mergeKey } = shape
+  if (mergeKey === undefined || patch.some((item) => at(item, "$patch") === "replace")) return items
+  const identify = (item: unknown): unknown => (mergeKey === "" ? item : at(item, mergeKey))
   const changes = new Map(patch.map((item) => [identify(item), item]))
   const present = new Set(target.map(identify))
   const kept = target.flatMap((item) => {

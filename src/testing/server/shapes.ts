@@ -6,6 +6,8 @@ import { stringifyExactly } from "./integers.js"
 export interface Shape {
   /** For a list: the fields that identify an item, or `"set"` if it is its own identity. Otherwise it is one value. */
   readonly keys?: ReadonlyArray<string> | "set" | undefined
+  /** For a list that a strategic patch merges: the field that identifies an item, or "" if it is its own identity. */
+  readonly mergeKey?: string | undefined
   /** A map that is replaced whole. */
   readonly atomic?: boolean | undefined
   /** A map that no schema names, so that whoever applies it owns the map itself as well as its fields. */
@@ -18,7 +20,7 @@ export interface Shape {
   readonly field: (name: string) => Shape
 }
 
-const PLAIN: Shape = { field: () => PLAIN }
+export const PLAIN: Shape = { field: () => PLAIN }
 const ATOMIC: Shape = { ...PLAIN, atomic: true }
 const UNNAMED: Shape = { unnamed: true, field: () => UNNAMED }
 
@@ -28,52 +30,6 @@ const struct = (fields: Readonly<Record<string, Shape>>, rest: Shape = PLAIN): S
 const given = (shape: Shape): Shape => ({ ...shape, given: true })
 
 const METADATA = given(struct({ finalizers: { ...PLAIN, keys: "set" }, ownerReferences: { ...ATOMIC, keys: ["uid"] } }))
-
-/** Built-in kinds use these names alike, at any depth. */
-const BUILT_IN: Shape = { field: (name) => own(BY_NAME, name) ?? BUILT_IN }
-const keyed = (...keys: ReadonlyArray<string>): Shape => ({ ...BUILT_IN, keys })
-const portsBy = (key: string): Shape => ({
-  ...struct({ protocol: { ...PLAIN, fallback: "TCP" } }),
-  keys: [key, "protocol"],
-})
-const withPorts = (shape: Shape, ports: Shape): Shape => ({
-  ...shape,
-  field: (name) => (name === "ports" ? ports : shape.field(name)),
-})
-const CONTAINERS = withPorts(keyed("name"), portsBy("containerPort"))
-
-const BY_NAME: Readonly<Record<string, Shape>> = {
-  metadata: METADATA,
-  spec: given(BUILT_IN),
-  status: given(BUILT_IN),
-  template: given(BUILT_IN),
-  containers: CONTAINERS,
-  initContainers: CONTAINERS,
-  ephemeralContainers: CONTAINERS,
-  conditions: keyed("type"),
-  env: keyed("name"),
-  hostAliases: keyed("ip"),
-  imagePullSecrets: { ...ATOMIC, keys: ["name"] },
-  volumeMounts: keyed("mountPath"),
-  volumes: keyed("name"),
-  webhooks: keyed("name"),
-  configMapKeyRef: ATOMIC,
-  fieldRef: ATOMIC,
-  nodeSelector: ATOMIC,
-  regarding: ATOMIC,
-  related: ATOMIC,
-  roleRef: ATOMIC,
-  secretKeyRef: ATOMIC,
-  selector: ATOMIC,
-}
-
-const SERVICE = struct({
-  metadata: METADATA,
-  spec: withPorts(given(BUILT_IN), portsBy("port")),
-  status: given(BUILT_IN),
-})
-
-export const builtInShape = (kind: string): Shape => (kind === "Service" ? SERVICE : BUILT_IN)
 
 /** A resource with no schema is taken to have a structured spec, and the usual conditions. */
 export const SCHEMALESS: Shape = struct({

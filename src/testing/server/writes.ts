@@ -2,6 +2,8 @@ import { sameJson } from "../../internal/json.js"
 import { keyOf } from "../../model/object.js"
 import type { Access } from "./access.js"
 import type { Admission } from "./admission.js"
+import { decode } from "./builtIn/decode.js"
+import { withClusterIP } from "./builtIn/network.js"
 import type { Call } from "./call.js"
 import type { Served } from "./catalog.js"
 import { asRead, asStored, firstStatus, withDefaults } from "./defaults.js"
@@ -12,7 +14,7 @@ import { jsonPatch, mergePatch, strategicPatch } from "./patches.js"
 import { cause, conflict, invalid, notFound, Refusal } from "./refusals.js"
 import type { Subject } from "./reviews.js"
 import type { Storage, Stored } from "./storage.js"
-import { checkPatchedSecret, validate } from "./validation.js"
+import { validate } from "./validation.js"
 
 export interface Written {
   readonly created: boolean
@@ -91,9 +93,7 @@ export class Write {
     if (!live) throw notFound(served, name)
     const target = { ...live.object, apiVersion: served.apiVersion }
     const patch = strategic ? strategicPatch : json ? jsonPatch : mergePatch
-    const patched = this.read(patch(target, body, served.shape))
-    checkPatchedSecret(served, patched, strategic ? body : patched)
-    return this.track(live, patched)
+    return this.track(live, this.read(patch(target, body, served.shape)))
   }
 
   private apply(name: string, live: Stored | undefined): Written {
@@ -119,7 +119,7 @@ export class Write {
 
   private read(json: unknown): Document {
     const { served, call } = this
-    const object = toDocument(json)
+    const object = toDocument(decode(served, call, json))
     const agree = (what: string, given: unknown, expected: string | undefined): void => {
       if (given === undefined || given === expected) return
       throw new Refusal(400, `the object's ${what} is ${JSON.stringify(given)}, but the request is for "${expected}"`)
@@ -152,7 +152,12 @@ export class Write {
     this.access.authorizeWrite(call, written, live?.object)
     const object = this.mutate && !call.subresource ? this.mutate(written, live?.object, call) : written
     const mutated = call.reviews?.mutate(served, subjectOf(object, live))
-    const next = mutated ? this.confine(live, mutated) : object
+    const next = withClusterIP(
+      served,
+      mutated ? this.confine(live, mutated) : object,
+      live?.object,
+      this.storage.version,
+    )
     return live
       ? { created: false, object: this.replace(live, next, given.metadata.resourceVersion) }
       : { created: true, object: this.insert(next) }

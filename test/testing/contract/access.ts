@@ -109,7 +109,9 @@ export const access = {
   *"an apply that creates needs the right to create"(stage) {
     const { restricted } = yield* granted(stage, rule("configmaps", ["patch"]))
     const apply = outcome(restricted.apply(ConfigMap, named("a", { namespace: stage.namespace })))
-    expect(yield* apply).toBe(cannot('configmaps "a"', "create", "configmaps", "", stage.namespace))
+    const why = cannot('configmaps "a"', "create", "configmaps", "", stage.namespace)
+    // An older server does not say why.
+    expect(yield* apply).toBe(stage.minor < 34 ? why.replace(/ User .*/, "") : why)
     yield* stage.client.create(ConfigMap, named("a"))
     expect(yield* apply).toBe("allowed")
   },

@@ -1,4 +1,6 @@
 // Valid objects of built-in kinds. Each takes fields to lay over its spec.
+import { expect } from "@effect/vitest"
+import { Effect } from "effect"
 import { Kinds } from "effect-kube"
 
 export const container = (fields = {}) => ({ name: "main", image: "web:1", ...fields })
@@ -35,3 +37,30 @@ export const sample = (kind, spec = {}, name = "a") => [
   Kinds[kind],
   { metadata: { name }, spec: { ...SPECS[kind](), ...spec } },
 ]
+
+/** The same for a kind that has no spec. */
+export const plain = (kind, fields = {}, metadata = {}) => [
+  Kinds[kind],
+  { metadata: { name: "a", ...metadata }, ...fields },
+]
+
+export const roleRef = (name, kind = "ClusterRole") => ({ apiGroup: "rbac.authorization.k8s.io", kind, name })
+
+/** `ok`, or else the code and the fields that the server names, in order. */
+const verdictOf = (effect) =>
+  Effect.match(effect, {
+    onSuccess: () => "ok",
+    onFailure: ({ code, causes = [], message }) =>
+      [code ?? message, ...new Set(causes.map(({ field }) => field).sort())].join(" "),
+  })
+
+/** `cases` are a name, what to send, the verdict, and that of Kubernetes 1.25 if it differs. */
+export const expectVerdicts = (minor, cases, send) =>
+  Effect.gen(function* () {
+    const [given, expected] = [{}, {}]
+    for (const [index, [name, input, verdict, older = verdict]] of cases.entries()) {
+      given[name] = yield* verdictOf(send(input, index))
+      expected[name] = minor < 34 ? older : verdict
+    }
+    expect(given).toEqual(expected)
+  })

@@ -1,6 +1,7 @@
 import { expect } from "@effect/vitest"
 import { Effect } from "effect"
 import { Kinds, Owner, Version } from "effect-kube"
+import { sample } from "./builtIns.js"
 import { ConfigMap, eventually, merge, named, refusal, versionOf } from "./stage.js"
 
 const keep = { finalizers: ["example.com/keep"] }
@@ -55,6 +56,8 @@ const family = (client, metadata) =>
     return { owner, child: yield* client.create(ConfigMap, named("child", metadata), { owner }) }
   })
 
+const referenceTo = ({ apiVersion, kind, metadata: { name, uid } }) => ({ apiVersion, kind, name, uid })
+
 /** These need the controller manager on a real control plane. */
 export const collection = {
   *"dependents go after their owner, unless another owner remains"({ client, gone }) {
@@ -85,6 +88,83 @@ export const collection = {
     expect((yield* client.get(ConfigMap, owner)).metadata.finalizers).toEqual(["foregroundDeletion"])
     yield* client.patch(ConfigMap, child, finalizers(null))
     yield* gone(ConfigMap, owner)
+  },
+
+  *"a Job's or a ReplicationController's Pods stay, unless the delete names a policy"({ client, gone }) {
+    for (const [name, kind, propagation] of [
+      ["a", "Job"],
+      ["b", "ReplicationController"],
+      ["c", "Job", "Background"],
+    ]) {
+      const owner = yield* client.create(...sample(kind, {}, name))
+      const pod = yield* client.create(...sample("Pod", {}, name), { owner })
+      yield* client.delete(Kinds[kind], owner, { propagation })
+      yield* gone(Kinds[kind], owner)
+      if (propagation) yield* gone(Kinds.Pod, pod)
+      else expect((yield* client.get(Kinds.Pod, pod)).metadata.ownerReferences).toBeUndefined()
+    }
+  },
+
+  *"a policy in an object's finalizers holds, unless the delete names another"({ client, gone }) {
+    for (const [name, propagation] of [["a"], ["b", "Background"]]) {
+      const owner = yield* client.create(ConfigMap, named(name, { finalizers: ["orphan"] }))
+      const child = yield* client.create(ConfigMap, named(`${name}-child`), { owner })
+      yield* client.delete(ConfigMap, owner, { propagation })
+      yield* gone(ConfigMap, owner)
+      if (propagation) yield* gone(ConfigMap, child)
+      else expect((yield* client.get(ConfigMap, child)).metadata.ownerReferences).toBeUndefined()
+    }
+  },
+
+  *"a child goes if its owner is in another namespace, or is not what the reference says"({
+    client,
+    namespace,
+    raw,
+    gone,
+    exists,
+  }) {
+    const elsewhere = `${namespace}-other`
+    yield* client.create(Kinds.Namespace, { metadata: { name: elsewhere } })
+    const owner = yield* client.create(ConfigMap, named("owner"))
+    for (const [name, reference, where = namespace] of [
+      ["away", referenceTo(owner), elsewhere],
+      ["uid", { ...referenceTo(owner), uid: "made-up" }],
+      ["name", { ...referenceTo(owner), name: "another" }],
+      ["kind", { ...referenceTo(owner), kind: "Secret" }],
+    ]) {
+      const body = named(name, { ownerReferences: [reference] })
+      yield* raw({ verb: "create", resource: ConfigMap, namespace: where, body })
+      yield* gone(ConfigMap, { name, namespace: where })
+    }
+    expect(yield* exists(ConfigMap, owner)).toBe(true)
+  },
+
+  *"a child stays if it is cluster-scoped and its owner is not, or if its owner's kind is not served"({
+    client,
+    namespace,
+    raw,
+    gone,
+    exists,
+  }) {
+    const { owner, child } = yield* family(client)
+    const create = (resource, reference) =>
+      raw({ verb: "create", resource, body: { metadata: { name: namespace, ownerReferences: [reference] } } })
+    const role = yield* create(Kinds.ClusterRole, referenceTo(owner))
+    const stray = yield* create(ConfigMap, { apiVersion: "nowhere.example.com/v1", kind: "X", name: "x", uid: "x" })
+    yield* client.delete(ConfigMap, owner)
+    yield* gone(ConfigMap, child)
+    // The collector has had its turn once a later deletion has been carried out too.
+    const later = yield* family(client)
+    yield* client.delete(ConfigMap, later.owner)
+    yield* gone(ConfigMap, later.child)
+    expect([yield* exists(Kinds.ClusterRole, role), yield* exists(ConfigMap, stray)]).toEqual([true, true])
+  },
+
+  *"a namespaced child goes with a cluster-scoped owner"({ client, namespace, gone }) {
+    const owner = yield* client.create(Kinds.ClusterRole, { metadata: { name: namespace } })
+    const child = yield* client.create(ConfigMap, named("child"), { owner })
+    yield* client.delete(Kinds.ClusterRole, owner)
+    yield* gone(ConfigMap, child)
   },
 
   *"deleting a namespace deletes what is in it"({ client, namespace, gone }) {

@@ -2,6 +2,8 @@ import { access } from "./access.js"
 import { custom } from "./custom.js"
 import { collection, deletion } from "./deletion.js"
 import { discovery } from "./discovery.js"
+import { immutability } from "./immutability.js"
+import { listKeys } from "./listKeys.js"
 import { compaction, lists } from "./lists.js"
 import { logs } from "./logs.js"
 import { objects } from "./objects.js"
@@ -9,6 +11,7 @@ import { applies, patches } from "./patches.js"
 import { readiness } from "./readiness.js"
 import { refusals } from "./refusals.js"
 import { collections, eviction, scale, tokens } from "./subresources.js"
+import { validation } from "./validation.js"
 import { bookmarks, initialEvents, watches } from "./watches.js"
 
 /** What both servers must do, grouped by what a real control plane needs in order to do it. */
@@ -30,6 +33,9 @@ export const scenarios = {
     ...collections,
     ...logs,
     ...access,
+    ...validation,
+    ...immutability,
+    ...listKeys,
     ...readiness,
   },
   managed: collection,

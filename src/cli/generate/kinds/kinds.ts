@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { asSent } from "./sent.js"
 import type { Described, KindName, Served } from "./server.js"
+import { printStructs, STRUCTS_PATH } from "./structs.js"
 import { apiVersionOf, pathOf, placeOf, printModules, specifierOf } from "./types.js"
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url))
@@ -73,6 +74,7 @@ export const generate = async ({ release, resources, schemas }: Described): Prom
   const modules = await printModules(asSent(schemas), roots)
   const files = new Map([
     ["src/kinds/Kinds.ts", printKinds(kinds, [...modules.keys()])],
+    [STRUCTS_PATH, printStructs(schemas, roots)],
     ...Array.from(modules, ([module, code]) => [pathOf(module), code] as const),
   ])
   const header = `// Generated from a Kubernetes ${release} API server by \`npm run generate\`. Do not edit.`

@@ -1,0 +1,117 @@
+import { at } from "../../../internal/json.js"
+import * as Quantity from "../../../model/Quantity.js"
+import {
+  checkPort,
+  checkPortName,
+  checkProtocol,
+  DATA_KEY,
+  type Form,
+  LABEL,
+  type Part,
+  quantityOf,
+  SUBDOMAIN,
+} from "./fields.js"
+
+const ENV_NAME: Form = ["printable ASCII characters other than =", (name) => /^[ -<>-~]+$/.test(name)]
+const POD_FIELD: Form = [
+  "a field that the downward API offers",
+  (path) =>
+    /^(metadata\.(name|namespace|uid|(labels|annotations)\['.+'\])|spec\.(nodeName|serviceAccountName)|status\.(host|pod)IPs?)$/.test(
+      path,
+    ),
+]
+const RESOURCE_NAME: Form = [
+  "a standard resource for containers, or have a domain",
+  (name) => /^(cpu|memory|ephemeral-storage|hugepages-.+)$|\//.test(name),
+]
+
+export const checkRelativePath = (path: Part): void =>
+  path.optional(["a relative path without ..", (text) => !/^\/|(^|\/)\.\.($|\/)/.test(text)])
+
+const checkPorts = (ports: Part): void => {
+  const names = new Set<unknown>()
+  for (const port of ports.items) {
+    checkPortName(port.at("name"))
+    if (!port.at("name").isEmpty) port.at("name").unique(names)
+    const number = port.at("containerPort")
+    if (number.value) number.between(1, 65535)
+    else number.refuse("Required", "Required value")
+    port.at("hostPort").between(0, 65535)
+    checkProtocol(port)
+  }
+}
+
+const checkEnv = (container: Part): void => {
+  for (const variable of container.at("env").items) {
+    variable.at("name").matches(ENV_NAME)
+    const from = variable.at("valueFrom")
+    if (!from.isSet) continue
+    if (from.entries.length !== 1) from.refuse("Invalid", "must specify exactly one source")
+    else if (!variable.at("value").isEmpty) from.refuse("Invalid", "may not be specified when `value` is not empty")
+    if (from.at("fieldRef").isSet) from.at("fieldRef.fieldPath").matches(POD_FIELD)
+    for (const reference of [from.at("configMapKeyRef"), from.at("secretKeyRef")].filter(({ isSet }) => isSet)) {
+      reference.at("name").check(reference.at("name").text, SUBDOMAIN)
+      reference.at("key").matches(DATA_KEY)
+    }
+  }
+  const sources = container.at("envFrom")
+  for (const source of sources.items) {
+    const references = [source.at("configMapRef"), source.at("secretRef")].filter(({ isSet }) => isSet)
+    for (const reference of references) reference.at("name").matches(SUBDOMAIN)
+    if (references.length !== 1) sources.refuse("Invalid", "must specify one of configMapRef and secretRef")
+  }
+}
+
+const checkMounts = (mounts: Part, volumes: ReadonlySet<unknown>): void => {
+  const paths = new Set<unknown>()
+  for (const mount of mounts.items) {
+    const [name, path] = [mount.at("name"), mount.at("mountPath")]
+    name.required()
+    if (!volumes.has(name.value)) name.refuse("NotFound", `Not found: ${JSON.stringify(name.text)}`)
+    if (path.required() && paths.has(path.value)) path.refuse("Invalid", "must be unique")
+    paths.add(path.value)
+    checkRelativePath(mount.as(mounts.path).at("subPath"))
+  }
+}
+
+const checkResources = (resources: Part): void => {
+  const [limits, requests] = [resources.at("limits"), resources.at("requests")]
+  for (const [name, amount] of [...limits.entries, ...requests.entries]) {
+    amount.check(name, RESOURCE_NAME)
+    if ((quantityOf(amount.value)?.nanos ?? 0n) < 0n) amount.refuse("Invalid", "must be greater than or equal to 0")
+  }
+  for (const [name, amount] of requests.entries) {
+    const [request, limit] = [quantityOf(amount.value), quantityOf(at(limits.value, name))]
+    if (request && limit && Quantity.compare(request, limit) > 0)
+      requests.refuse("Invalid", `must be less than or equal to the ${name} limit`)
+  }
+}
+
+const checkProbe = (probe: Part, succeedsOnce: boolean): void => {
+  if (!probe.isSet) return
+  const [handler, ...more] = ["exec", "httpGet", "tcpSocket", "grpc"]
+    .map((name) => probe.at(name))
+    .filter(({ isSet }) => isSet)
+  for (const another of more) another.refuse("Forbidden", "may not specify more than 1 handler type")
+  if (handler === undefined) probe.refuse("Required", "must specify a handler type")
+  else if (probe.at("exec").isSet) handler.at("command").required()
+  else checkPort(handler.at("port"))
+  for (const field of ["initialDelaySeconds", "timeoutSeconds", "periodSeconds", "failureThreshold"])
+    probe.at(field).atLeast(0)
+  if (succeedsOnce) probe.at("successThreshold").between(0, 1)
+}
+
+/** `names` holds those of the Pod's other containers. */
+export const checkContainer = (container: Part, names: Set<unknown>, volumes: ReadonlySet<unknown>): void => {
+  container.at("name").matches(LABEL)
+  container.at("name").unique(names)
+  container.at("image").required()
+  container.at("imagePullPolicy").oneOf("Always", "IfNotPresent", "Never")
+  checkPorts(container.at("ports"))
+  checkEnv(container)
+  checkMounts(container.at("volumeMounts"), volumes)
+  checkResources(container.at("resources"))
+  checkProbe(container.at("livenessProbe"), true)
+  checkProbe(container.at("startupProbe"), true)
+  checkProbe(container.at("readinessProbe"), false)
+}
