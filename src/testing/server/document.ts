@@ -1,4 +1,6 @@
-import { isRecord, type JsonRecord } from "../../internal/json.js"
+import * as Either from "effect/Either"
+import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
+import { type Labels, matchesLabels, parseLabels } from "../../model/selectors.js"
 import { Refusal } from "./refusals.js"
 
 export interface Metadata {
@@ -93,3 +95,26 @@ export const sortKeys = (value: unknown, rename: (key: string) => string = Strin
 
 /** Formats a time as `metav1.Time`. */
 export const timestamp = (epochMillis: number): string => `${new Date(epochMillis).toISOString().slice(0, 19)}Z`
+
+export const stringsOf = (json: unknown): Record<string, string> =>
+  Object.fromEntries(Object.entries(recordOf(sortKeys(json))).map(([key, value]) => [key, String(value)]))
+
+/** Reads a `LabelSelector` out of an object that nothing has validated. */
+export const labelsOf = (selector: unknown): Labels => ({
+  selector: {
+    matchLabels: stringsOf(at(selector, "matchLabels")),
+    matchExpressions: listOf(at(selector, "matchExpressions")).map((expression) => ({
+      key: stringAt(expression, "key") ?? "",
+      operator: stringAt(expression, "operator") ?? "",
+      values: listOf(at(expression, "values")).map(String),
+    })),
+  },
+})
+
+/** An absent label selector selects nothing, and an empty one everything. */
+export const selects = (selector: unknown, labels: unknown): boolean =>
+  selector != null &&
+  Either.match(parseLabels(labelsOf(selector)), {
+    onLeft: () => false,
+    onRight: (requirements) => matchesLabels(requirements, stringsOf(labels)),
+  })

@@ -1,9 +1,8 @@
 import { at, stringAt } from "../../internal/json.js"
 import type { Call } from "./call.js"
 import { remove } from "./deletion.js"
-import { isEmpty, listOf, recordOf } from "./document.js"
+import { isEmpty, listOf, recordOf, selects } from "./document.js"
 import { Refusal } from "./refusals.js"
-import { selects } from "./scale.js"
 import type { Storage, Stored } from "./storage.js"
 
 export const BUDGETS = "poddisruptionbudgets.policy"

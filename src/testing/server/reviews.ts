@@ -6,10 +6,9 @@ import type { Registration } from "../../webhook/registration.js"
 import type { Served } from "./catalog.js"
 import { convert } from "./conversion.js"
 import { withDefaults } from "./defaults.js"
-import { type Document, listOf, toDocument } from "./document.js"
+import { type Document, listOf, selects, toDocument } from "./document.js"
 import { jsonPatch } from "./patches.js"
 import { Refusal } from "./refusals.js"
-import { selects } from "./scale.js"
 import type { Storage } from "./storage.js"
 
 /** An admission hook, as the server knows it. */

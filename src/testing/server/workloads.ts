@@ -2,10 +2,9 @@
 import { digest } from "../../internal/fingerprint.js"
 import { at, type JsonRecord, own, sameJson } from "../../internal/json.js"
 import { isObject, type KubeObject, type Live } from "../../model/object.js"
-import { type Document, listOf, recordOf } from "./document.js"
+import { type Document, listOf, recordOf, selects } from "./document.js"
 import { BUDGETS, isReady } from "./eviction.js"
 import { trackUpdate } from "./managers.js"
-import { selects } from "./scale.js"
 import type { Commit, Storage, Stored } from "./storage.js"
 
 /** All of them, or those that a function chooses. */

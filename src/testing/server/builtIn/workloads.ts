@@ -1,6 +1,5 @@
 import { at } from "../../../internal/json.js"
-import { listOf, recordOf } from "../document.js"
-import { selects } from "../scale.js"
+import { listOf, recordOf, selects } from "../document.js"
 import { checkIntOrPercent, checkLabels, checkSelector, LABEL, LABEL_VALUE, type Part, type Rules } from "./fields.js"
 import { checkPodTemplate, differs, except } from "./pods.js"
 import { checkClaimSpec } from "./storage.js"
