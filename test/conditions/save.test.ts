@@ -48,7 +48,8 @@ describe("saving an object", () => {
   })
 
   test("removes what the copy lacks, and keeps what others have added since", function* () {
-    const owner = (uid) => ({ apiVersion: "v1", kind: "ConfigMap", name: uid, uid })
+    // The garbage collector cannot look up owners of a kind that is not served, and so leaves the object alone.
+    const owner = (uid) => ({ apiVersion: "nowhere.example.com/v1", kind: "Owner", name: uid, uid })
     const marks = (...names) => ({
       labels: Object.fromEntries(names.map((name) => [name, "x"])),
       finalizers: names.map((name) => `example.com/${name}`),

@@ -10,7 +10,7 @@ const test = (name, body, options) => it.effect(name, onCluster(body, options))
 const createAll = (...names) => Effect.forEach(names, (name) => create(name))
 const annotate = (name, annotations) => patch(name, { metadata: { annotations } }, Service)
 const createService = (name, annotations) =>
-  withClient((client) => client.create(Service, { metadata: { name, annotations } }))
+  withClient((client) => client.create(Service, { metadata: { name, annotations }, spec: { clusterIP: "None" } }))
 const byAnnotation = Controller.watch(
   Informer.make(Service),
   ({ metadata }) => metadata.annotations?.for.split(",") ?? [],

@@ -170,7 +170,7 @@ const history = (pass) =>
     Effect.forEach(["failing", "plain", "timed", "watching"], (name) =>
       create(name, { data: { value: "not stored" } }),
     ),
-    withClient((client) => client.create(Service, { metadata: { name: "theme" } })),
+    withClient((client) => client.create(Service, { metadata: { name: "theme" }, spec: { clusterIP: "None" } })),
     pass({
       reconcile: (map) =>
         ({ failing: Effect.fail("no"), timed: Effect.succeed(Controller.requeueAfter("5 minutes")) })[

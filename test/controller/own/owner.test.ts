@@ -9,8 +9,12 @@ it.effect(
   onCluster(function* ({ cluster }) {
     const [early, late] = yield* Effect.all([create("early"), create("late")])
     const { client, own } = yield* stage("versions")
-    const apply = (owner) => client.apply(ConfigMap, { metadata: { name: "child" } }, { owner, fieldManager: "tester" })
-    const held = yield* apply({ ...early, metadata: { ...early.metadata, name: "gone", uid: "gone" } })
+    const apply = (owner, ownerReferences) =>
+      client.apply(ConfigMap, { metadata: { name: "child", ownerReferences } }, { owner, fieldManager: "tester" })
+    // An owner that the garbage collector cannot look up keeps it from deleting the child.
+    const unserved = { apiVersion: "nowhere.example.com/v1", kind: "Owner", name: "a", uid: "a" }
+    const held = yield* apply({ ...early, metadata: { ...early.metadata, name: "gone", uid: "gone" } }, [unserved])
+    const dead = held.metadata.ownerReferences.find(({ controller }) => controller)
     yield* advance()
 
     const lookup = yield* cluster.inject(Fault.holdResponse(), {
@@ -19,7 +23,7 @@ it.effect(
     })
     const slow = yield* Effect.fork(Effect.flip(own(apply(late))))
     yield* lookup.reached
-    const ownerReferences = [{ ...held.metadata.ownerReferences[0], name: "early", uid: early.metadata.uid }]
+    const ownerReferences = [{ ...dead, name: "early", uid: early.metadata.uid }]
     yield* client.apply(ConfigMap, { metadata: { name: "child", ownerReferences } }, { fieldManager: "tester" })
     yield* advance()
     yield* lookup.release

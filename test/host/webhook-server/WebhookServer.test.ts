@@ -110,6 +110,7 @@ it.live("a hook answers a review in another version that its server converts, wi
 
 it.live("without match conditions, a start that fails leaves each hook's failurePolicy as it was", () =>
   inMemory(function* () {
+    yield* (yield* TestCluster).inject(Fault.fail(404), { resource: Kinds.SelfSubjectReview, times: Infinity })
     yield* Effect.scoped(start())
     const policy = Effect.map(registered("shop"), ({ failurePolicy }) => failurePolicy)
     const provide = Layer.effectDiscard(Effect.flatMap(policy, Effect.fail))

@@ -3,6 +3,7 @@ import { Effect, Fiber, Option, Schema, Stream } from "effect"
 import { Client, CustomResource, Kinds, Resource, Wait, WatchStream } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, always, ConfigMap, create, edit, onCluster, patch, remove } from "../../support/watching.js"
+import { sample } from "../../testing/contract/builtIns.js"
 import { conditions } from "./readinessCases.js"
 
 const Timer = CustomResource.make({
@@ -21,8 +22,7 @@ const setStatus = (resource, ref, status) =>
   Effect.flatMap(Client, (client) =>
     client.patch(resource, ref, { type: "merge", body: { status } }, { subresource: "status" }),
   )
-const createJob = (name) =>
-  Effect.flatMap(Client, (client) => client.create(Kinds.Job, { metadata: { name }, spec: {} }))
+const createJob = (name) => Effect.flatMap(Client, (client) => client.create(...sample("Job", {}, name)))
 
 it.effect(
   "a state that holds already ends the wait at once",

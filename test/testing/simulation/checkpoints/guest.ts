@@ -9,7 +9,7 @@ import { isManaged } from "../widgets.js"
  * there. A write to a child would not do: the next start would see that child changed, and reconcile its owner.
  */
 
-export const GUEST = { metadata: { name: "guest", labels: { active: "true" } } }
+export const GUEST = { metadata: { name: "guest", labels: { active: "true" } }, spec: { clusterIP: "None" } }
 
 export const makeRegister = () => {
   const noted = new Map()

@@ -99,7 +99,9 @@ export const scenario = (overrides = {}) =>
         Effect.log(JSON.stringify(options)),
         install,
         ...NAMES.slice(0, 2).map((name) => create(name)),
-        Effect.flatMap(Client, (client) => client.create(Kinds.Service, { metadata: { name: "theme" } })),
+        Effect.flatMap(Client, (client) =>
+          client.create(Kinds.Service, { metadata: { name: "theme" }, spec: { clusterIP: "None" } }),
+        ),
         disk.setup,
       ]),
       processes: mode.includes(" ") ? { worker1: process, worker2: process } : { worker: process },
