@@ -8,6 +8,7 @@ import { firstToEnd } from "../internal/race.js"
 import { currentForcedStop, runShutdownStep } from "../internal/stopping.js"
 import { sleep } from "../internal/time.js"
 import type { ControllerHealth } from "../model/health.js"
+import type { Gate } from "./gate.js"
 import type { ControllerMetrics } from "./metrics.js"
 import type { ResolvedOptions } from "./options.js"
 import { type ReconcileRequest, type ReconcileResult, WorkQueue } from "./queue.js"
@@ -17,13 +18,6 @@ const TIME_SLICE = 10
 /** The same as a count, for edge workers, whose clock stands still while code runs. */
 const STARTS_PER_SLICE = 64
 
-/** Says which keys may run in this process. */
-export interface Gate {
-  admits(key: string): boolean
-  /** A key was due, or was going to be, and is not admitted. */
-  onRefused(key: string): void
-}
-
 /** Gives due keys to workers. */
 export class Dispatcher {
   readonly queue: WorkQueue
@@ -32,6 +26,8 @@ export class Dispatcher {
   readonly now: () => number
   /** Called each time the dispatcher has started all that it can, which follows every add and every run. */
   readonly onWait = new Set<() => void>()
+  /** Called for each key that is added. */
+  onAdd: ((priority: number) => void) | undefined
   /** Absent if every key may run. */
   gate: Gate | undefined
   /** The worker of each key that is running. */
@@ -58,6 +54,7 @@ export class Dispatcher {
 
   add(key: string, priority: number): void {
     if (this.#refuses(key)) return
+    this.onAdd?.(priority)
     if (this.queue.add(key, this.now(), priority)) this.#adds++
     this.#wake.unsafeOpen()
   }

@@ -5,47 +5,44 @@ import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { dual } from "effect/Function"
 import * as Scope from "effect/Scope"
-import { currentShards } from "../controller/shards.js"
+import { currentMakeGate, type MakeGate } from "../controller/gate.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
-import { currentSyncWaits } from "../informer/reader.js"
+import { currentSyncWaits, type SyncWaits } from "../informer/reader.js"
 import { scopeGauges } from "../internal/gauges.js"
-import { currentForcedStop } from "../internal/stopping.js"
+import { afterStop, currentForcedStop } from "../internal/stopping.js"
 import { stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
-import { gaugesOfSharding } from "./gauges.js"
-import { makeReplica, type Replica } from "./replica.js"
+import { ShardGate } from "./gate.js"
+import { gaugesOfSharding, Replica } from "./replica.js"
+import { Rounds } from "./rounds.js"
 import { type Options, shardingSettingsOf } from "./settings.js"
+import { Shard } from "./shard.js"
 
 export type { Options } from "./settings.js"
 
 /**
- * Runs `work` beside the replica until it ends or the caller is interrupted, and then stops both.
+ * Runs `work` beside the rounds until it ends or the caller is interrupted, and then stops both.
  * They run as daemons, since children would hear of the caller's interruption at once and in no order.
  */
-const runBeside = <A, E, R>(work: Effect.Effect<A, E, R>, replica: Replica): Effect.Effect<A, E, R> =>
+const runBeside = <A, E, R>(work: Effect.Effect<A, E, R>, rounds: Rounds): Effect.Effect<A, E, R> =>
   Effect.uninterruptibleMask((restore) =>
     Effect.gen(function* () {
       const start = <B, E2, R2>(effect: Effect.Effect<B, E2, R2>) => Effect.forkDaemon(Effect.interruptible(effect))
       const over = yield* Effect.makeLatch()
-      const sharded = Effect.locally(Effect.scoped(work), currentShards, replica.shards)
-      const worker = yield* start(Effect.locally(sharded, currentSyncWaits, replica.syncWaits))
-      const rounds = yield* start(replica.run)
+      const worker = yield* start(work)
+      const runner = yield* start(rounds.run())
       worker.addObserver(() => over.unsafeOpen())
-      rounds.addObserver(() => over.unsafeOpen())
+      runner.addObserver(() => over.unsafeOpen())
 
       const waited = yield* Effect.exit(restore(over.await))
-      const stopping = yield* start(Effect.zipLeft(Fiber.interrupt(rounds), replica.stop))
+      const stopping = yield* start(Effect.zipLeft(Fiber.interrupt(runner), rounds.stop))
       const exit = yield* Fiber.interrupt(worker)
       const roundsExit = yield* Effect.flatten(Fiber.await(stopping))
       const died = Exit.isFailure(roundsExit) && Cause.isDie(roundsExit.cause) ? roundsExit.cause : undefined
-      const stopped = died ?? (Exit.isFailure(waited) ? waited.cause : undefined)
-      if (stopped === undefined) return yield* exit
-      // Whatever went wrong while the work wound down is kept. Our own interruption of it is no news.
-      const failed = Exit.isFailure(exit) && !Cause.isInterruptedOnly(exit.cause)
-      return yield* Effect.failCause(failed ? Cause.sequential(stopped, exit.cause) : stopped)
+      return yield* afterStop(exit, died ?? (Exit.isFailure(waited) ? waited.cause : undefined))
     }),
   )
 
@@ -55,15 +52,29 @@ const share = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
     const settings = yield* shardingSettingsOf(options, client.connection.namespace, yield* uuid)
     const labels = yield* inheritedLabels
     yield* Scope.extend(scopeGauges(gaugesOfSharding(settings), labels), scope)
-    const replica = makeReplica({
-      client,
-      settings,
-      now: yield* stopwatch,
-      report: yield* Scope.extend(makeReporter, scope),
-      labels,
-      forcedStop: yield* FiberRef.get(currentForcedStop),
-    })
-    return yield* runBeside(work, replica)
+    const report = yield* Scope.extend(makeReporter, scope)
+    const forcedStop = yield* FiberRef.get(currentForcedStop)
+    const replica = new Replica(client, settings, yield* stopwatch, report, labels, forcedStop)
+    for (let index = 0; index < settings.count; index++) replica.shards.push(new Shard(index, replica))
+    const rounds = new Rounds(replica)
+    const makeGate: MakeGate = (controller) =>
+      Effect.acquireRelease(
+        Effect.sync(() => {
+          const gate = new ShardGate(replica, controller, () => rounds.joinSoon())
+          replica.gates.add(gate)
+          return gate
+        }),
+        (gate) => Effect.sync(() => replica.gates.delete(gate)),
+      )
+    const syncWaits: SyncWaits = {
+      onBegin: () => void replica.syncWaits++,
+      onEnd: () => --replica.syncWaits === 0 && rounds.joinSoon(),
+    }
+    const gated = Effect.scoped(work).pipe(
+      Effect.locally(currentMakeGate, makeGate),
+      Effect.locally(currentSyncWaits, syncWaits),
+    )
+    return yield* runBeside(gated, rounds)
   })
 
 /**
