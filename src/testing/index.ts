@@ -1,6 +1,8 @@
+export type { TestPermissions } from "./account.js"
 export * as Fault from "./Fault.js"
 export type { FaultTarget } from "./injections.js"
 export type { LoggedRequest, RequestMatch } from "./requests.js"
+export type { ReadyWorkloads } from "./server/workloads.js"
 export { NotSettled } from "./settling/NotSettled.js"
 export * as Simulation from "./simulation/Simulation.js"
 export {

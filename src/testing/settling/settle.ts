@@ -61,8 +61,7 @@ export class Settling {
 
   readonly settle: Effect.Effect<void, NotSettled> = Effect.gen(this, function* () {
     const troubles = this.#troubles
-    const runs = new Map<string, number>()
-    troubles.runs = runs
+    const runs = troubles.begin()
     const mostKeys = this.network.server.storage.everything().length + MOST_NEW_KEYS
     let [quietRounds, stuckFor] = [0, 0]
     while (quietRounds < QUIET_ROUNDS) {
@@ -73,7 +72,7 @@ export class Settling {
         quietRounds = stuckFor = 0
         continue
       }
-      const refused = firstOf(this.#informers, refusedInformer)
+      const refused = firstOf(this.#informers, (source) => refusedInformer(this.network.server, source))
       if (refused) return yield* refused
       const unfinished = this.#unfinished()
       quietRounds = unfinished === undefined ? quietRounds + 1 : 0

@@ -16,7 +16,7 @@ const failed = (reason: NotSettled["reason"], what: string, cause: Cause.Cause<u
 /** What has gone wrong since `settle` last ended. */
 export class Troubles implements ControllerObserver {
   /** How often each key has run since `settle` began, by its description. */
-  runs: Map<string, number> | undefined
+  #runs: Map<string, number> | undefined
   /** The first trouble that no later run can make good. */
   #final: NotSettled | undefined
   /** The keys whose latest run has failed. */
@@ -27,10 +27,17 @@ export class Troubles implements ControllerObserver {
 
   constructor(private readonly onActivity: () => void) {}
 
+  /** Gives the count of runs from now on. A key that has been failing gets all its tries, since the test may have mended it. */
+  begin(): ReadonlyMap<string, number> {
+    this.#failuresInARow.clear()
+    this.#runs = new Map()
+    return this.#runs
+  }
+
   onRun(controller: string, key: string): void {
     const run = `${key} in the controller ${controller}`
     if (!this.#failing.delete(run)) this.#failuresInARow.delete(run)
-    this.runs?.set(run, (this.runs.get(run) ?? 0) + 1)
+    this.#runs?.set(run, (this.#runs.get(run) ?? 0) + 1)
     this.onActivity()
   }
 
@@ -77,7 +84,7 @@ export class Troubles implements ControllerObserver {
 
   /** Each trouble is reported once, so that a test can expect it, mend it and go on. */
   clear(): void {
-    this.runs = this.#final = this.#refusedWrite = this.#refusedRead = undefined
+    this.#runs = this.#final = this.#refusedWrite = this.#refusedRead = undefined
     this.#failing.clear()
     this.#failuresInARow.clear()
   }

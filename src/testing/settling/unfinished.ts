@@ -7,11 +7,16 @@ import { present } from "../server/wire.js"
 import { NotSettled } from "./NotSettled.js"
 
 /** An informer whose list or watch gets an answer that waiting does not change. */
-export const refusedInformer = (source: Source): NotSettled | undefined => {
+export const refusedInformer = (server: ApiServer, source: Source): NotSettled | undefined => {
   const health = source.health()
   const error = [health, ...(health.namespaces ?? [])]
     .map((it) => it.error)
-    .find((it) => it?._tag === "Forbidden" || it?._tag === "NotFound" || it?._tag === "Rejected")
+    .find(
+      (it) =>
+        it?._tag === "Forbidden" ||
+        (it?._tag === "NotFound" && !server.serves(source.resource)) ||
+        it?._tag === "Rejected",
+    )
   const detail = `The informer for ${source.resourceName} is refused: ${error?.message}`
   return error && new NotSettled({ reason: "Refused", detail, cause: error })
 }

@@ -101,6 +101,17 @@ export const immutability = {
       [plain("StorageClass", { provisioner: "a" }), { parameters: { a: "b" } }],
       "422 parameters",
     ],
+    [
+      "a volume's source",
+      [
+        plain(
+          "PersistentVolume",
+          spec({ accessModes: ["ReadWriteOnce"], capacity: { storage: "1Gi" }, hostPath: { path: "/a" } }),
+        ),
+        spec({ hostPath: { path: "/b" } }),
+      ],
+      "422 spec.persistentvolumesource",
+    ],
     ["a PriorityClass's value", [plain("PriorityClass", { value: 1 }), { value: 2 }], "422 value"],
   ]),
 

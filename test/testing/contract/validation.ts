@@ -199,6 +199,21 @@ export const validation = {
   ]),
 
   "Pods and their containers are validated": creating([
+    [
+      "an init container with a probe",
+      pod({}, { initContainers: [container({ name: "b", readinessProbe: { tcpSocket: { port: 1 } } })] }),
+      "422 spec.initContainers[0].readinessProbe",
+    ],
+    [
+      "a spread with no skew",
+      pod({}, { topologySpreadConstraints: [{ topologyKey: "a", whenUnsatisfiable: "DoNotSchedule" }] }),
+      "422 spec.topologySpreadConstraints[0].maxSkew",
+    ],
+    [
+      "an affinity with no topology",
+      pod({}, { affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{}] } } }),
+      "422 spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey",
+    ],
     ["no containers", sample("Pod", { containers: [] }), "422 spec.containers"],
     ["no image", pod({ image: undefined }), "422 spec.containers[0].image"],
     [

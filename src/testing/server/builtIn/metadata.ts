@@ -19,7 +19,7 @@ const NAMES: Readonly<Record<string, Form>> = {
 }
 
 const nameFormOf = ({ group, name }: Served): Form =>
-  group === "rbac.authorization.k8s.io" || group === "certificates.k8s.io"
+  ["rbac.authorization.k8s.io", "certificates.k8s.io", "apiregistration.k8s.io"].includes(group)
     ? PATH_SEGMENT
     : (own(NAMES, name) ?? SUBDOMAIN)
 

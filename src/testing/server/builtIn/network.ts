@@ -84,7 +84,8 @@ const checkBackend = (backend: Part): void => {
   else if (service.isSet) {
     service.at("name").matches(LABEL)
     if (service.at("port").isEmpty) backend.refuse("Required", "port name or number is required")
-    if (service.at("port").entries.length > 1) backend.refuse("Invalid", "cannot set both port name & port number")
+    if (service.at("port.name").value && service.at("port.number").value)
+      backend.refuse("Invalid", "cannot set both port name & port number")
   }
 }
 

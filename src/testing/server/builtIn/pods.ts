@@ -32,6 +32,8 @@ const checkVolumes = (volumes: Part): Set<unknown> => {
   return names
 }
 
+const ONLY_LONG_RUNNING = ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"]
+
 /** `claims` are the volumes that a StatefulSet adds. */
 const checkPodSpec = (spec: Part, claims: ReadonlyArray<unknown>): void => {
   const volumes = new Set([...checkVolumes(spec.at("volumes")), ...claims])
@@ -39,6 +41,23 @@ const checkPodSpec = (spec: Part, claims: ReadonlyArray<unknown>): void => {
   spec.at("containers").required()
   for (const container of [...spec.at("containers").items, ...spec.at("initContainers").items])
     checkContainer(container, names, volumes)
+  for (const container of spec.at("initContainers").items) {
+    for (const field of container.at("restartPolicy").isSet ? [] : ONLY_LONG_RUNNING)
+      if (container.at(field).isSet)
+        container.at(field).refuse("Forbidden", "an init container needs restartPolicy: Always for it")
+  }
+  for (const constraint of spec.at("topologySpreadConstraints").items) {
+    constraint.at("maxSkew").between(1, 2 ** 31 - 1)
+    constraint.at("topologyKey").required()
+  }
+  for (const kind of ["podAffinity", "podAntiAffinity"]) {
+    for (const term of spec.at(`affinity.${kind}.requiredDuringSchedulingIgnoredDuringExecution`).items)
+      term.at("topologyKey").required()
+    for (const term of spec.at(`affinity.${kind}.preferredDuringSchedulingIgnoredDuringExecution`).items) {
+      term.at("weight").between(1, 100)
+      term.at("podAffinityTerm.topologyKey").required()
+    }
+  }
   spec.at("restartPolicy").oneOf("Always", "OnFailure", "Never")
   spec.at("dnsPolicy").oneOf("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None")
   spec.at("serviceAccountName").optional(SUBDOMAIN)
@@ -94,10 +113,17 @@ export const differs = (part: Part, fixed: (value: unknown) => unknown = (value)
 export const except = (value: unknown, ...fields: ReadonlyArray<string>): Record<string, unknown> =>
   mapFields(recordOf(value), (field, key) => (fields.includes(key) ? undefined : field))
 
-const fixedInPod = (spec: unknown): unknown => {
+/** A Pod that a scheduling gate holds back may still be told where to run. */
+const fixedInPod = (spec: unknown, isGated: boolean): unknown => {
   const withoutImages = (field: string): unknown => listOf(at(spec, field)).map((it) => except(it, "image"))
   return {
-    ...except(spec, "activeDeadlineSeconds", "tolerations", "schedulingGates"),
+    ...except(
+      spec,
+      "activeDeadlineSeconds",
+      "tolerations",
+      "schedulingGates",
+      ...(isGated ? ["nodeSelector", "affinity"] : []),
+    ),
     containers: withoutImages("containers"),
     initContainers: withoutImages("initContainers"),
   }
@@ -111,7 +137,7 @@ export const POD_RULES: Rules = {
       ({ value, old }) => pod.isUpdate && listOf(value).length !== listOf(old).length,
     )
     if (resized) resized.refuse("Forbidden", "pod updates may not add or remove containers")
-    else if (differs(spec, fixedInPod))
+    else if (differs(spec, (value) => fixedInPod(value, spec.at("schedulingGates").old !== undefined)))
       spec.refuse(
         "Forbidden",
         "pod updates may not change fields other than images, activeDeadlineSeconds and tolerations",

@@ -90,6 +90,14 @@ export const STORAGE_RULES: Rules = {
     checkClaimSpec(claim.at("spec"))
     if (claim.isUpdate) checkClaimUpdate(claim)
   },
+  persistentvolumes: (volume) => {
+    const spec = volume.at("spec")
+    spec.at("accessModes").required()
+    spec.at("capacity").required()
+    spec.at("volumeMode").as("volumeMode").immutable("Filesystem")
+    if (["csi", "hostPath", "local", "nfs"].some((source) => differs(spec.at(source))))
+      spec.at("persistentvolumesource").refuse("Forbidden", "the source is immutable after creation")
+  },
   "storageclasses.storage.k8s.io": (object) => {
     object.at("provisioner").required()
     for (const [field, fallback] of [["parameters"], ["provisioner"], ["reclaimPolicy", "Delete"]] as const)
