@@ -5,7 +5,8 @@ import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { describeThrown } from "../internal/thrown.js"
 import { checkDuration } from "../model/duration.js"
-import { CredentialsError, InvalidInput } from "../model/KubeError.js"
+import { checkBaseUrl, refuse } from "../model/input.js"
+import { CredentialsError, type InvalidInput } from "../model/KubeError.js"
 import { attachCluster } from "./cluster.js"
 
 /** Where a cluster is, and how to prove who we are. TLS belongs to the `HttpClient`. */
@@ -51,20 +52,6 @@ export interface ConnectionService {
   readonly maxResponseBytes: number
 }
 
-const refuse = (field: string, detail: string): Effect.Effect<never, InvalidInput> =>
-  Effect.fail(new InvalidInput({ field, detail }))
-
-// The URL is not quoted, since what is wrong with it may be a password.
-const checkServer = (server: string): Effect.Effect<string, InvalidInput> => {
-  const url = URL.canParse(server) ? new URL(server) : undefined
-  if (url?.protocol !== "https:" && url?.protocol !== "http:")
-    return refuse("server", "expected an https:// or http:// URL")
-  if (url.username || url.password || url.search || url.hash) {
-    return refuse("server", "the URL must not have a user, password, query or fragment")
-  }
-  return Effect.succeed(url.origin + url.pathname.replace(/\/+$/, ""))
-}
-
 // Checked here because fetch would quote a bad header value in its own error.
 const checkToken = (
   token: string | Redacted.Redacted | undefined,
@@ -105,7 +92,7 @@ export const makeConnection = <R>(
       Effect.isEffect(token) ? Effect.provide(token, context) : Effect.succeed(token),
     )
     const connection: ConnectionService = {
-      server: yield* checkServer(options.server),
+      server: yield* checkBaseUrl("server", options.server, "https://", "http://"),
       namespace: options.namespace ?? "default",
       token: source.pipe(
         Effect.mapError((cause) =>
