@@ -1,4 +1,5 @@
 import { access } from "./access.js"
+import { builtInRules } from "./builtInRules.js"
 import { custom } from "./custom.js"
 import { collection, deletion } from "./deletion.js"
 import { discovery } from "./discovery.js"
@@ -11,7 +12,6 @@ import { applies, patches } from "./patches.js"
 import { readiness } from "./readiness.js"
 import { refusals } from "./refusals.js"
 import { collections, eviction, scale, tokens } from "./subresources.js"
-import { validation } from "./validation.js"
 import { bookmarks, initialEvents, watches } from "./watches.js"
 
 /** What both servers must do, grouped by what a real control plane needs in order to do it. */
@@ -33,7 +33,7 @@ export const scenarios = {
     ...collections,
     ...logs,
     ...access,
-    ...validation,
+    ...builtInRules,
     ...immutability,
     ...listKeys,
     ...readiness,

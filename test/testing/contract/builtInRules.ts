@@ -35,7 +35,7 @@ const creating = (cases) =>
     )
   }
 
-export const validation = {
+export const builtInRules = {
   "each kind has its own rule for names": creating([
     ["a Job of 63", sample("Job", {}, long(63)), "ok"],
     ["a Job of 64", sample("Job", {}, long(64)), "422 metadata.labels spec.template.labels"],
