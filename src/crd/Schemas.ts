@@ -1,13 +1,13 @@
 // Generated from a Kubernetes 1.34 API server by `npm run generate`. Do not edit.
 
-import { type Codec, quantity, struct } from "./edition/effect3/builtIn.js"
-import { IntOrString } from "./edition/effect3/resource.js"
 import type * as AppsV1 from "../kinds/types/AppsV1.js"
 import type * as BatchV1 from "../kinds/types/BatchV1.js"
 import type * as CoreV1 from "../kinds/types/CoreV1.js"
 import type * as NetworkingV1 from "../kinds/types/NetworkingV1.js"
 import type * as PolicyV1 from "../kinds/types/PolicyV1.js"
 import type * as MetaV1 from "../model/MetaV1.js"
+import { type Codec, quantity, struct } from "./edition/effect3/builtIn.js"
+import { IntOrString } from "./edition/effect3/resource.js"
 
 export { Condition, Conditions, IntOrString } from "./edition/effect3/resource.js"
 

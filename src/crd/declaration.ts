@@ -140,7 +140,6 @@ export const declare = <A extends KubeObject, I extends KubeObject, N>(
       hasConditions: () => status !== undefined && library.hasField(status, "conditions"),
       schema: () => schemaOf(library, options.spec.ast, status, options),
       hasObservedGeneration: () => status !== undefined && library.hasField(status, "observedGeneration"),
-      schema: () => schemaOf(library, options.spec.ast, status, options.description),
     },
   }
 }

@@ -1,7 +1,7 @@
 import type * as Option from "effect/Option"
 import { hasProperty } from "effect/Predicate"
-import { changed, type Parser } from "../../library.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
+import { changed, type Parser } from "../../library.js"
 
 export interface Annotated {
   readonly annotations: { readonly [key: symbol]: unknown }

@@ -1,9 +1,9 @@
 import * as Either from "effect/Either"
 import { escape as escapePattern } from "effect/RegExp"
-import { flagProblem } from "../../library.js"
-import { refuse } from "../../paths.js"
 import { isRecord, type JsonRecord } from "../../../internal/json.js"
 import type { InvalidInput } from "../../../model/KubeError.js"
+import { flagProblem } from "../../library.js"
+import { refuse } from "../../paths.js"
 import { type Annotated, EXTENSIONS, type Library, recordAt } from "./ast.js"
 
 /** Which built-in filter a refinement is, such as `Pattern`, and its arguments. The libraries store these differently. */

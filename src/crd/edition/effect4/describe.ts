@@ -2,12 +2,12 @@ import * as Option from "effect/Option"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
-import { changed, isConstant, MOST_SUSPENDS, numberLimits, parsed, REFUSALS, SAMPLES } from "../../library.js"
-import { child, each, refuse } from "../../paths.js"
-import { ANY_SIZE } from "../../structural.js"
 import { at, type JsonRecord, sameJson } from "../../../internal/json.js"
 import { describeThrown } from "../../../internal/thrown.js"
 import type { InvalidInput } from "../../../model/KubeError.js"
+import { changed, isConstant, MOST_SUSPENDS, numberLimits, parsed, REFUSALS, SAMPLES } from "../../library.js"
+import { child, each, refuse } from "../../paths.js"
+import { ANY_SIZE } from "../../structural.js"
 import {
   EXTENSIONS,
   fillsIn,
