@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as FiberRef from "effect/FiberRef"
 import * as Random from "effect/Random"
 import type { JsonPatchOperation } from "../client/options.js"
 import { retryOnConflict } from "../client/retry.js"
@@ -13,6 +14,7 @@ import { compare } from "../model/Version.js"
 import { cachedCopy } from "../writes/caches.js"
 import { replaced } from "../writes/identity.js"
 import type { CachedCopy } from "../writes/writer.js"
+import { currentWriter } from "../writes/writer.js"
 
 /** The object to patch. */
 export interface PatchTarget {
@@ -97,12 +99,18 @@ export const patchLatest = <E>(
       return Effect.flatMap(read, () => new InvalidInput({ field: "resource", detail }))
     }
 
+    const skip = (latest: Live): Effect.Effect<Live> =>
+      Effect.map(FiberRef.get(currentWriter), (writer) => {
+        writer?.onSkipped("merge", { verb: "patch", resource, namespace, name, subresource })
+        return latest
+      })
+
     const copy = yield* knownCopy(client, target)
     // The first attempt saves a read by deciding on the cached copy. That may be stale, so a conflict or a failure of
     // `decide` falls through to a fresh read. So does "no patch needed", unless a stale copy is sure to requeue the key.
     const patchForCopy = copy && (yield* Effect.either(decide(copy.json)))
     if (copy !== undefined && patchForCopy !== undefined && Either.isRight(patchForCopy)) {
-      if (patchForCopy.right === undefined && copy.requeuesIfStale) return copy.json
+      if (patchForCopy.right === undefined && copy.requeuesIfStale) return yield* skip(copy.json)
       const sent = patchForCopy.right && (yield* Effect.either(send(copy.json, patchForCopy.right)))
       if (sent !== undefined && Either.isRight(sent)) return sent.right
       if (sent !== undefined && Either.isLeft(sent) && !isConflict(sent.left))
@@ -111,7 +119,7 @@ export const patchLatest = <E>(
 
     const attempt = Effect.flatMap(read, (latest) =>
       Effect.flatMap(decide(latest), (patch) =>
-        patch ? Effect.catchAll(send(latest, patch), failNamingMissingSubresource) : Effect.succeed(latest),
+        patch ? Effect.catchAll(send(latest, patch), failNamingMissingSubresource) : skip(latest),
       ),
     )
     const retried = retryOnConflict(attempt, { attempts, isConflict, delay: () => Random.nextIntBetween(100, 201) })

@@ -15,8 +15,27 @@ import type { Budget, PassResult } from "./pass.js"
 import type { Readable } from "./references/cache.js"
 import { start } from "./start.js"
 
+export type {
+  CauseType,
+  ControllerOverview,
+  ControllerWarning,
+  ExplainedRun,
+  Explanation,
+  IgnoredChange,
+  IgnoredReason,
+  InformerOverview,
+  KeyShard,
+  KeyState,
+  KeyStatus,
+  Overview,
+  RunCause,
+  RunOutcome,
+  RunWrite,
+  Via,
+} from "../model/explanation.js"
 export { type Checkpoint, type CheckpointOptions, checkpoint } from "./checkpoint/options.js"
-export { ReconcileTimeout, SyncTimeout } from "./errors.js"
+export { ReconcileTimeout, SyncTimeout, UnknownController } from "./errors.js"
+export { explain, overview } from "./explain/explain.js"
 export type {
   Described,
   Handlers,

@@ -8,6 +8,7 @@ import { firstToEnd } from "../internal/race.js"
 import { currentForcedStop, runShutdownStep } from "../internal/stopping.js"
 import { sleep } from "../internal/time.js"
 import type { ControllerHealth } from "../model/health.js"
+import type { Wakes } from "./explain/wake.js"
 import type { Gate } from "./gate.js"
 import type { ControllerMetrics } from "./metrics.js"
 import type { ResolvedOptions } from "./options.js"
@@ -28,9 +29,11 @@ export class Dispatcher {
   readonly onWait = new Set<() => void>()
   /** Called for each key that is added. */
   onAdd: ((priority: number) => void) | undefined
+  /** Called when a key's worker has ended, however it has. */
+  onDone: ((key: string) => void) | undefined
   /** Absent if every key may run. */
   gate: Gate | undefined
-  /** The worker of each key that is running. */
+  /** The worker of each key that is running, oldest first. */
   readonly #workers = new Map<string, Fiber.Fiber<unknown, unknown>>()
   readonly #settings: ResolvedOptions
   readonly #metrics: ControllerMetrics
@@ -46,16 +49,22 @@ export class Dispatcher {
     this.#metrics = metrics
   }
 
-  get load(): Pick<ControllerHealth, "waiting" | "running" | "longestRunning"> {
+  get load(): Pick<
+    ControllerHealth,
+    "waiting" | "delayed" | "failing" | "running" | "longestRunning" | "longestRunningKey"
+  > {
     const now = this.now()
     const [oldest = now] = this.running.values()
-    return { waiting: this.queue.depth, running: this.running.size, longestRunning: Duration.millis(now - oldest) }
+    const [longestRunningKey] = this.#workers.keys()
+    const { depth: waiting, delayed, failing } = this.queue
+    const longestRunning = Duration.millis(now - oldest)
+    return { waiting, delayed, failing, running: this.running.size, longestRunning, longestRunningKey }
   }
 
-  add(key: string, priority: number): void {
+  add(key: string, priority: number, causes: Wakes): void {
     if (this.#refuses(key)) return
     this.onAdd?.(priority)
-    if (this.queue.add(key, this.now(), priority)) this.#adds++
+    if (this.queue.add(key, this.now(), priority, causes)) this.#adds++
     this.#wake.unsafeOpen()
   }
 
@@ -132,6 +141,7 @@ export class Dispatcher {
         fiber.addObserver((exit) => {
           running.delete(fiber)
           this.#workers.delete(request.key)
+          this.onDone?.(request.key)
           queue.done(request, this.now(), Exit.isSuccess(exit) ? exit.value : "failed")
           this.#refuses(request.key)
           this.#wake.unsafeOpen()
@@ -196,6 +206,8 @@ export class Dispatcher {
 
   #publish(): void {
     this.#metrics.depth(this.queue.depth)
+    this.#metrics.delayed(this.queue.delayed)
+    this.#metrics.failing(this.queue.failing)
     this.#metrics.active(this.running.size)
     if (this.#adds > 0) this.#metrics.adds(this.#adds)
     this.#adds = 0

@@ -27,3 +27,16 @@ export class ReconcileTimeout extends Data.TaggedError("ReconcileTimeout")<{
     return `Controller ${this.controller} gave up on ${this.key} after ${Duration.format(this.after)}`
   }
 }
+
+/** No controller of this name runs on the client's connection. */
+export class UnknownController extends Data.TaggedError("UnknownController")<{
+  readonly controller: string
+  /** The names of those that do. */
+  readonly running: ReadonlyArray<string>
+}> {
+  override get message(): string {
+    const others =
+      this.running.length > 0 ? `These do: ${this.running.join(", ")}` : "None does, as in a replica that waits to lead"
+    return `No controller named ${this.controller} runs on this connection. ${others}`
+  }
+}

@@ -5,16 +5,20 @@ import * as Stream from "effect/Stream"
 import { passingOnThrow } from "../informer/listener.js"
 import type { Reader, ReadLog } from "../informer/reader.js"
 import { type Change, statesOf } from "../model/change.js"
+import type { IgnoredReason, Via } from "../model/explanation.js"
 import * as Owner from "../model/Owner.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
 import { groupOf, type OwnerName } from "../model/references.js"
 import { withoutSecretValues } from "../model/secretCause.js"
 import type { Listener, Source } from "../model/source.js"
+import type { Journal } from "./explain/journal.js"
+import { ReadPaths } from "./explain/readPaths.js"
+import { because, becauseOf, type Wakes, wakeOfChange } from "./explain/wake.js"
 import type { ChangeHandler } from "./own/listener.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
-import type { Dependencies } from "./references/dependencies.js"
+import type { ReferenceCache } from "./references/cache.js"
 import type { InformerEntry } from "./sources.js"
 import type { ControllerSubscription } from "./subscribe.js"
 
@@ -29,7 +33,10 @@ export interface ControllerHandle {
   readonly isPass: boolean
   /** Whether the object with this key and uid is known to be gone, and has no successor in the cache. */
   isDeleted(key: string, uid: string | undefined): boolean
-  enqueue(key: string, priority: number): void
+  enqueue(key: string, priority: number, causes: Wakes): void
+  /** Whether a key may run in this replica. */
+  admits(key: string): boolean
+  readonly journal: Journal
   /** Logs a fault in the user's code, from outside any Effect. */
   warn(message: string, cause: Cause.Cause<unknown>): void
   /** Stops the controller. */
@@ -38,6 +45,7 @@ export interface ControllerHandle {
 
 /** One of a controller's informers, subscribed to. */
 export interface SubscribedEntry extends InformerEntry {
+  readonly via: Via
   readonly subscription: ControllerSubscription
   /** Present if the controller has a checkpoint. */
   readonly resumption?: Resumption | undefined
@@ -76,18 +84,38 @@ export interface HandlerRegistration {
   readonly drained: Effect.Effect<void>
 }
 
+/** One change on its way to the queue. */
+export interface Delivery {
+  readonly priority: number
+  /** The key whose own write it was. */
+  readonly writtenByKey: string | undefined
+  /** The change as a cause. It is worked out only if it concerns a key. */
+  causes(): Wakes
+}
+
+/** Enqueues a key that a change concerns, unless the change is its own write. */
+export const wake = (controller: ControllerHandle, key: string, delivery: Delivery): void => {
+  if (key === delivery.writtenByKey) controller.journal.ignore(key, delivery.causes(), "own-write")
+  // A key of another replica is refused, and its cause is not worth working out.
+  else controller.enqueue(key, delivery.priority, controller.admits(key) ? delivery.causes() : [])
+}
+
 /** Maps an informer's changes to the keys to reconcile. */
 interface EventHandler {
-  /** Enqueues the keys that a change concerns, except `writtenByKey`, whose own write it was. */
-  enqueue(change: Change, priority: number, writtenByKey: string | undefined): void
+  /** Wakes the keys that a change concerns. */
+  enqueue(change: Change, delivery: Delivery): void
+  /** Those keys, if they are known without running a mapper. */
+  keysConcerned(change: Change): Iterable<string> | undefined
+  /** Completes a change's cause. */
+  complete?(causes: Wakes): Wakes
   /** The key that any change to this object is sure to enqueue, if that is known without running a mapper. */
   keyAlwaysEnqueued(object: Live): string | undefined
   onUndecodable?(key: string): void
   readonly onRemembered?: OnRemembered
 }
 
-export const enqueueAll = (controller: ControllerHandle, priority: number): void => {
-  for (const key of controller.primary.keys()) controller.enqueue(key, priority)
+export const enqueueAll = (controller: ControllerHandle, priority: number, causes: Wakes): void => {
+  for (const key of controller.primary.keys()) controller.enqueue(key, priority, causes)
 }
 
 /** The key of a child's owner, if that is of this resource in any API version. */
@@ -106,7 +134,7 @@ export const addEventHandler = (
   handler: EventHandler,
 ): Effect.Effect<Omit<HandlerRegistration, "keysOf">, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const { subscription, priority, resumption } = subscribed
+    const { subscription, priority, resumption, via } = subscribed
     const { source, wrapped } = subscription
     const filters = [subscription.filter, subscribed.filter].filter((filter) => filter !== undefined)
     const passes = passingOnThrow<KubeObject>(
@@ -117,21 +145,56 @@ export const addEventHandler = (
           withoutSecretValues(source.resourceName, statesOf(change), Cause.die(thrown)),
         ),
     )
+    const { journal } = controller
+    const causesOf = (change: Change, writtenByKey: string | undefined): Wakes => {
+      const causes = wakeOfChange(via, source, change, writtenByKey, journal.wall)
+      return handler.complete?.(causes) ?? causes
+    }
+    const noteRejected = (change: Change, writtenByKey: string | undefined, reason: IgnoredReason): void => {
+      const keys = handler.keysConcerned(change)
+      if (keys === undefined) journal.ignoreUnmapped(causesOf(change, writtenByKey), reason)
+      let causes: Wakes | undefined
+      for (const key of keys ?? []) {
+        if (!controller.admits(key)) continue
+        causes ??= causesOf(change, writtenByKey)
+        journal.ignore(key, causes, key === writtenByKey ? "own-write" : reason)
+      }
+    }
     const onChange = (change: Change, writtenByKey?: string): void => {
       if (!passes(change)) {
         source.countDrop("filtered")
+        noteRejected(change, writtenByKey, "filter")
         return
       }
       if (writtenByKey !== undefined) source.countDrop("own-write")
       const routine = change._tag === "Resync" || (change._tag === "Added" && change.initial)
-      handler.enqueue(change, routine ? LOW_PRIORITY : priority, writtenByKey)
+      let causes: Wakes | undefined
+      handler.enqueue(change, {
+        priority: routine ? LOW_PRIORITY : priority,
+        writtenByKey,
+        causes: () => {
+          causes ??= causesOf(change, writtenByKey)
+          return causes
+        },
+      })
     }
+    const onMissed = (change: Change): void =>
+      handler.enqueue(change, {
+        priority: LOW_PRIORITY,
+        writtenByKey: undefined,
+        causes: () => [
+          { type: "checkpoint", count: 1, paths: [], via, resource: source.resourceName, key: change.key },
+        ],
+      })
+    const wakeAll = (type: "rollback" | "overflow"): void =>
+      enqueueAll(controller, priority, becauseOf(type, via, source))
     const unfiltered = filters.length === 0 && !source.hasPluginFilter && wrapped === undefined
     const changeHandler: ChangeHandler = {
       onChange,
+      onRejected: (change) => noteRejected(change, undefined, "plugin-filter"),
       onUndecodable: (key: string) => handler.onUndecodable?.(key),
       // A rollback may have undone writes that no informer shows.
-      onRollback: () => enqueueAll(controller, priority),
+      onRollback: () => wakeAll("rollback"),
       alwaysEnqueues: (object: Live, key: string) => unfiltered && handler.keyAlwaysEnqueued(object) === key,
     }
     const inFlight = (): Array<InFlight> =>
@@ -145,19 +208,24 @@ export const addEventHandler = (
     if (wrapped !== undefined) {
       const deliver = controller.writer.watchThroughStream(source, changeHandler)
       const run: Effect.Effect<void> = Stream.runForEach(wrapped, (change) => Effect.sync(() => deliver(change))).pipe(
-        Effect.catchTag("SubscriberOverflow", () => Effect.zipRight(Effect.sync(changeHandler.onRollback), run)),
+        Effect.catchTag("SubscriberOverflow", () =>
+          Effect.zipRight(
+            Effect.sync(() => wakeAll("overflow")),
+            run,
+          ),
+        ),
         Effect.catchAllCause((cause) => Effect.sync(() => controller.fail(cause))),
       )
       return yield* Effect.as(Effect.forkScoped(Effect.interruptible(run)), registration)
     }
     // Replays are never an echo, so they need not pass the ledger.
     const replays: Listener<Live> = {
-      onChange: (change, passedPluginFilters) => (passedPluginFilters ? onChange(change) : undefined),
+      onChange: (change, passedPluginFilters) =>
+        passedPluginFilters ? onChange(change) : changeHandler.onRejected?.(change),
     }
     yield* Effect.sync(() => {
       // A checkpoint holds no old object for a filter to judge by, so what has changed since is delivered.
-      if (resumption?.catchUp)
-        resumption.catchUp((change) => handler.enqueue(change, LOW_PRIORITY, undefined), handler.onRemembered)
+      if (resumption?.catchUp) resumption.catchUp(onMissed, handler.onRemembered)
       else source.replay(replays)
       controller.writer.watch(source, changeHandler)
     })
@@ -174,16 +242,17 @@ export const addPrimaryHandler = (
 ): Effect.Effect<HandlerRegistration, never, Scope.Scope> => {
   const adding = addEventHandler(controller, subscribed, {
     keyAlwaysEnqueued: keyOf,
-    onUndecodable: (key) => controller.enqueue(key, subscribed.priority),
-    enqueue: (change, priority, writtenByKey) => {
+    onUndecodable: (key) => controller.enqueue(key, subscribed.priority, because("undecodable")),
+    keysConcerned: ({ key }) => [key],
+    enqueue: (change, delivery) => {
       if (change._tag === "Deleted") onDeleted(change.key, change.object)
-      if (change.key !== writtenByKey) controller.enqueue(change.key, priority)
+      wake(controller, change.key, delivery)
     },
   })
   // The initial replay has only what is in the store.
   return Effect.map(adding, (registration) => {
     if (!subscribed.resumption?.catchUp)
-      for (const key of controller.primary.undecodable.keys()) controller.enqueue(key, LOW_PRIORITY)
+      for (const key of controller.primary.undecodable.keys()) controller.enqueue(key, LOW_PRIORITY, because("start"))
     return { ...registration, keysOf: (object) => [keyOf(object)] }
   })
 }
@@ -198,15 +267,21 @@ export const addOwnedHandler = (
   const keyOfOwner = (child: Live): string | undefined => ownerKey(primary.resource, child, ownerOf(child))
   const adding = addEventHandler(controller, subscribed, {
     keyAlwaysEnqueued: keyOfOwner,
-    enqueue: (change, priority, writtenByKey) => {
+    keysConcerned: (change) => new Set(statesOf(change).flatMap(keysOf)),
+    enqueue: (change, delivery) => {
+      let woken: string | undefined
       for (const child of statesOf(change)) {
         const owner = ownerOf(child)
         const key = ownerKey(primary.resource, child, owner)
-        if (key === undefined || key === writtenByKey) continue
+        if (key === undefined || key === woken) continue
         // The owner of a remote child may be one that another installation reconciles.
         if (owner?.namespace !== undefined && !primary.watches(owner.namespace)) continue
         // The collection of a deleted owner's children is no news, and each wake would have to ask the server.
-        if (!controller.isDeleted(key, owner?.uid)) controller.enqueue(key, priority)
+        if (controller.isDeleted(key, owner?.uid)) controller.journal.ignore(key, delivery.causes(), "owner-deleted")
+        else {
+          wake(controller, key, delivery)
+          woken = key
+        }
       }
     },
   })
@@ -221,15 +296,20 @@ export const addOwnedHandler = (
 export const addReferenceHandler = (
   controller: ControllerHandle,
   subscribed: SubscribedEntry,
-  dependencies: Dependencies,
+  cache: ReferenceCache,
 ): Effect.Effect<HandlerRegistration, never, Scope.Scope> => {
+  const { dependencies } = cache
+  const paths = new ReadPaths()
+  cache.onFetched = (key, before, after) => paths.onFetched(key, before, after)
   const adding = addEventHandler(controller, subscribed, {
     keyAlwaysEnqueued: () => undefined,
     onRemembered: (object, keys) => {
       for (const key of keys) dependencies.add(key, object)
     },
-    enqueue: (change, priority, writtenByKey) => {
-      for (const key of dependencies.readersOf(change.key)) if (key !== writtenByKey) controller.enqueue(key, priority)
+    keysConcerned: ({ key }) => dependencies.readersOf(key),
+    complete: (causes) => causes.map((cause) => paths.awaiting(cause)),
+    enqueue: (change, delivery) => {
+      for (const key of dependencies.readersOf(change.key)) wake(controller, key, delivery)
     },
   })
   const keysOf = (object: Live): ReadonlyArray<string> => [...dependencies.readersOf(keyOf(object))]

@@ -3,6 +3,7 @@ import * as FiberRef from "effect/FiberRef"
 import { globalValue } from "effect/GlobalValue"
 import type * as Scope from "effect/Scope"
 import type { ClientService } from "../client/service.js"
+import type { KeyShard } from "../model/explanation.js"
 import type { ShardingHealth } from "../model/health.js"
 import type { Source } from "../model/source.js"
 import type { Dispatcher } from "./dispatcher.js"
@@ -18,6 +19,7 @@ export interface Gate {
    * and then calls `onOpened`. `forget` is called for a deleted object's key that will not run here after all.
    */
   start(forget: (key: string) => void, onOpened: () => void): Effect.Effect<unknown, never, Scope.Scope>
+  shardOf(key: string): KeyShard
   health(): ShardingHealth
 }
 

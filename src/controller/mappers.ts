@@ -9,19 +9,20 @@ import { withoutSecretValues } from "../model/secretCause.js"
 import {
   addEventHandler,
   type ControllerHandle,
+  type Delivery,
   enqueueAll,
   type HandlerRegistration,
   type InFlight,
   type SubscribedEntry,
+  wake,
 } from "./eventHandlers.js"
+import { becauseOf } from "./explain/wake.js"
 import type { Watched } from "./sources.js"
 
 /** How many objects may wait for a slow mapper. Past that, every key is enqueued instead. */
 const MAPPER_BACKLOG = 4096
 
-interface Mapping extends InFlight {
-  readonly priority: number
-}
+interface Mapping extends InFlight, Delivery {}
 
 /** Follows an entry of `watches`. Its mapper may be an Effect, so changes wait for a fiber that runs it. */
 export const addWatchedHandler = (
@@ -65,8 +66,7 @@ export const addWatchedHandler = (
             Effect.forEach(mapping.objects, (object) => keysOf(object, controller.reader)),
             {
               onSuccess: (lists) => {
-                for (const key of new Set(lists.flat()))
-                  if (key !== mapping.writtenByKey) controller.enqueue(key, mapping.priority)
+                for (const key of new Set(lists.flat())) wake(controller, key, mapping)
                 started.delete(mapping)
               },
               onFailure: (cause) => warn(mapping.objects ?? [], cause),
@@ -75,7 +75,11 @@ export const addWatchedHandler = (
 
     /** Those that are left in `started` could not be mapped, and share one enqueue of every key. */
     const enqueueForUnmapped = (): void => {
-      if (started.size > 0) enqueueAll(controller, Math.max(...Array.from(started, ({ priority }) => priority)))
+      if (started.size === 0) return
+      const unmapped = [...started]
+      const type = unmapped.some(({ objects }) => objects === undefined) ? "overflow" : "mapper-failed"
+      const causes = becauseOf(type, subscribed.via, subscribed.subscription.source)
+      enqueueAll(controller, Math.max(...unmapped.map(({ priority }) => priority)), causes)
       started.clear()
     }
 
@@ -93,9 +97,10 @@ export const addWatchedHandler = (
     )
     const registration = yield* addEventHandler(controller, subscribed, {
       keyAlwaysEnqueued: () => undefined,
-      enqueue: (change, priority, writtenByKey) => {
-        if (backlog.length < MAPPER_BACKLOG) backlog.push({ objects: statesOf(change), priority, writtenByKey })
-        else backlog = [{ objects: undefined, priority, writtenByKey: undefined }]
+      keysConcerned: () => undefined,
+      enqueue: (change, delivery) => {
+        if (backlog.length < MAPPER_BACKLOG) backlog.push({ ...delivery, objects: statesOf(change) })
+        else backlog = [{ ...delivery, objects: undefined, writtenByKey: undefined, causes: () => [] }]
         drained.unsafeClose()
         filled.unsafeOpen()
       },

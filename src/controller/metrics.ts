@@ -7,7 +7,7 @@ import { type GaugeSeries, scopeGauges } from "../edition/gauges.js"
 type Results = "success" | "requeued" | "error" | "errors" | "terminal" | "defects" | "timeouts" | "time"
 
 export type ControllerMetrics = Readonly<
-  Record<Results | "active" | "limit" | "depth" | "adds" | "retries" | "waited", Metrics.Meter>
+  Record<Results | "active" | "limit" | "depth" | "delayed" | "failing" | "adds" | "retries" | "waited", Metrics.Meter>
 >
 
 const metersOf = (controller: string, inherited: Metrics.InheritedLabels): ControllerMetrics => {
@@ -37,6 +37,8 @@ const metersOf = (controller: string, inherited: Metrics.InheritedLabels): Contr
     active: gauge("controller_runtime_active_workers", "Reconciles that are running", own),
     limit: gauge("controller_runtime_max_concurrent_reconciles", "Reconciles that may run at once", own),
     depth: gauge("workqueue_depth", "Keys that are due and have no worker", queue),
+    delayed: gauge("effect_kube_controller_delayed_keys", "Keys that wait for a retry, a requeue or a debounce", own),
+    failing: gauge("effect_kube_controller_failing_keys", "Keys whose last reconcile failed, and is retried", own),
     adds: counter("workqueue_adds_total", "Keys added", queue),
     retries: counter("workqueue_retries_total", "Retries scheduled", queue),
     waited: seconds("workqueue_queue_duration_seconds", "Time from being due to getting a worker", queue),
@@ -52,6 +54,8 @@ export const controllerMetrics = (
   const gauges: ReadonlyArray<GaugeSeries> = [
     ["controller_runtime_active_workers", { controller }],
     ["controller_runtime_max_concurrent_reconciles", { controller }],
+    ["effect_kube_controller_delayed_keys", { controller }],
+    ["effect_kube_controller_failing_keys", { controller }],
     ["workqueue_depth", queue],
     ["workqueue_unfinished_work_seconds", queue],
     ["workqueue_longest_running_processor_seconds", queue],

@@ -1,5 +1,6 @@
 import { Bucket } from "../internal/bucket.js"
 import { Heap, type Placed } from "../internal/heap.js"
+import { because, mergeWakes, NO_WAKES, type Wakes } from "./explain/wake.js"
 
 /** The priority of keys from an initial list or a resync. Others have 0. */
 export const LOW_PRIORITY = -100
@@ -22,6 +23,8 @@ export interface ReconcileRequest {
   readonly failures: number
   /** How long the key was due before it got a worker. */
   readonly waited: number
+  /** Why it runs. */
+  readonly causes: Wakes
 }
 
 /** How a run ended: with nothing more to do, with a failure to retry, or asking to run again after so long. */
@@ -32,6 +35,12 @@ export interface QueuedKey {
   readonly key: string
   readonly due: number
   readonly failures: number
+}
+
+/** What the queue holds for a key. Its `due` and `causes` are those of its next run. */
+export interface KeyInQueue extends QueuedKey {
+  readonly running: boolean
+  readonly causes: Wakes
 }
 
 interface Item extends Placed {
@@ -46,6 +55,9 @@ interface Item extends Placed {
   arrival: number
   /** When the last run asked for the next. */
   timer: number
+  /** The cause that the timer adds, if the key has not run before its time. */
+  timerCause: Wakes
+  causes: Wakes
   /** When the first add since the last run began came. */
   firstAdded: number
 }
@@ -63,6 +75,8 @@ export class WorkQueue {
   readonly #retries = new Bucket(10, 100)
   readonly #settings: QueueSettings
   #arrivals = 0
+  #running = 0
+  #failing = 0
   #closed = false
   #defersTimers = false
   /** The keys whose adds were refused after `close`, which a checkpoint must not forget. */
@@ -86,13 +100,31 @@ export class WorkQueue {
     return this.#items.size
   }
 
+  /** How many keys wait for a retry, a requeue or a debounce. */
+  get delayed(): number {
+    return this.#items.size - this.#ready.size - this.#running
+  }
+
+  /** How many keys have failed in their last run, and are to be retried. */
+  get failing(): number {
+    return this.#failing
+  }
+
+  get(key: string): KeyInQueue | undefined {
+    return this.#items.get(key)
+  }
+
+  all(): Iterable<KeyInQueue> {
+    return this.#items.values()
+  }
+
   /** When the first key that is not due yet will be. */
   get nextDue(): number {
     return this.#waiting.first?.due ?? NEVER
   }
 
   /** Asks for a run, and says whether that is news. Any number of adds during a run cause exactly one more. */
-  add(key: string, now: number, priority = 0): boolean {
+  add(key: string, now: number, priority = 0, causes = NO_WAKES): boolean {
     this.changes++
     if (this.#closed) {
       this.#refused.add(key)
@@ -100,6 +132,7 @@ export class WorkQueue {
     }
     this.advance(now)
     const item = this.#items.get(key) ?? this.#create(key)
+    item.causes = mergeWakes(item.causes, causes)
     if (this.#ready.has(item)) {
       if (priority <= item.priority) return false
       this.#ready.remove(item)
@@ -131,8 +164,11 @@ export class WorkQueue {
     const item = this.#ready.first
     if (item === undefined || this.#closed || !this.mayTake()) return undefined
     this.#ready.remove(item)
-    const request = { key: item.key, priority: item.priority, failures: item.failures, waited: now - item.due }
+    const causes = item.timer <= now ? mergeWakes(item.causes, item.timerCause) : item.causes
+    const request = { key: item.key, priority: item.priority, failures: item.failures, waited: now - item.due, causes }
     item.running = true
+    this.#running++
+    item.causes = item.timerCause = NO_WAKES
     item.priority = Number.NEGATIVE_INFINITY
     item.due = item.timer = item.firstAdded = NEVER
     return request
@@ -145,8 +181,10 @@ export class WorkQueue {
     this.advance(now)
     this.changes++
     item.running = false
-    item.failures = result === "failed" ? item.failures + 1 : 0
+    this.#running--
+    this.#setFailures(item, result === "failed" ? item.failures + 1 : 0)
     if (result !== "finished") {
+      item.timerCause = because(result === "failed" ? "retry" : "requeue")
       item.timer = now + (result === "failed" ? this.#retryDelay(item, now) : result.after)
       item.priority = Math.max(item.priority, request.priority)
     }
@@ -169,11 +207,12 @@ export class WorkQueue {
   }
 
   /** Puts back a key of a `snapshot`, before any has been taken. */
-  restore({ key, due, failures }: QueuedKey, now: number, priority: number): void {
+  restore({ key, due, failures }: QueuedKey, now: number, priority: number, cause = because("checkpoint")): void {
     const item = this.#items.get(key) ?? this.#create(key)
     this.#ready.remove(item)
     this.#waiting.remove(item)
-    item.failures = failures
+    this.#setFailures(item, failures)
+    item.timerCause = cause
     item.priority = Math.max(item.priority, priority)
     item.timer = due
     item.due = Math.min(item.due, due)
@@ -210,7 +249,8 @@ export class WorkQueue {
     const delayed = [...this.#items.values()].filter(
       (item) => this.#waiting.has(item) && (item.failures > 0 || item.firstAdded !== NEVER),
     )
-    for (const item of delayed) this.restore({ ...item, due: now }, now, item.priority)
+    for (const item of delayed)
+      this.restore({ ...item, due: now }, now, item.priority, item.failures > 0 ? item.timerCause : NO_WAKES)
     return delayed.length > 0
   }
 
@@ -225,12 +265,18 @@ export class WorkQueue {
     if (item === undefined || item.running) return
     this.#ready.remove(item)
     this.#waiting.remove(item)
+    this.#setFailures(item, 0)
     this.#items.delete(key)
   }
 
   /** Refuses adds, and starts nothing new. */
   close(): void {
     this.#closed = true
+  }
+
+  #setFailures(item: Item, failures: number): void {
+    this.#failing += Math.sign(failures) - Math.sign(item.failures)
+    item.failures = failures
   }
 
   #retryDelay(item: Item, now: number): number {
@@ -252,6 +298,8 @@ export class WorkQueue {
       due: NEVER,
       arrival: 0,
       timer: NEVER,
+      timerCause: NO_WAKES,
+      causes: NO_WAKES,
       firstAdded: NEVER,
     }
     this.#items.set(key, item)

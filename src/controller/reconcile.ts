@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import type { ConditionMerge } from "../conditions/ConditionMerge.js"
+import { cut } from "../events/text.js"
 import type { Informer } from "../informer/Informer.js"
 import { firstToEnd } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
@@ -17,6 +18,9 @@ import { isOwnerDeleting } from "../writes/ownership.js"
 import { reportOutcome } from "./condition.js"
 import type { Dispatcher } from "./dispatcher.js"
 import { ReconcileTimeout } from "./errors.js"
+import type { Journal } from "./explain/journal.js"
+import type { RunRecord } from "./explain/record.js"
+import { describeWakes } from "./explain/wake.js"
 import { describeSafely, fitForLog } from "./failures.js"
 import type { HeldKeys } from "./heldKeys.js"
 import type { Lifecycle } from "./lifecycle.js"
@@ -26,6 +30,9 @@ import type { OwnWriter } from "./own/writer.js"
 import type { ReconcileRequest, ReconcileResult } from "./queue.js"
 import { delayOf, isRequeue } from "./requeue.js"
 import { CurrentRun, type Handling, Run } from "./run.js"
+
+/** How much of an error is remembered, in bytes. */
+const LONGEST_ERROR = 1024
 
 export interface Dependencies<A extends KubeObject, R> {
   readonly cluster: Cluster
@@ -41,6 +48,9 @@ export interface Dependencies<A extends KubeObject, R> {
   readonly writer: OwnWriter
   readonly dispatcher: Dispatcher
   readonly metrics: ControllerMetrics
+  readonly journal: Journal
+  /** Whether debug lines are logged. If not, none is put together. */
+  readonly logsRuns: boolean
   readonly observer?: RunObserver | undefined
 }
 
@@ -57,6 +67,7 @@ export const makeReconciler = <A extends KubeObject, R>(
 ): ((request: ReconcileRequest) => Effect.Effect<ReconcileResult, never, R | ConditionMerge>) => {
   const { settings, lifecycle, heldKeys, onError, informer, source, hooks, writer, dispatcher, metrics } = dependencies
   const { name: controller, timeout, condition } = settings
+  const { journal, logsRuns } = dependencies
   const { references } = dependencies.handling
 
   const withTimeout = (key: string, work: Effect.Effect<unknown, unknown>): Effect.Effect<unknown, unknown> => {
@@ -68,15 +79,21 @@ export const makeReconciler = <A extends KubeObject, R>(
     return firstToEnd(work, late)
   }
 
-  const handleFailure = (run: Run, cause: Cause.Cause<unknown>): Effect.Effect<ReconcileResult> =>
+  const handleFailure = (run: Run, record: RunRecord, cause: Cause.Cause<unknown>): Effect.Effect<ReconcileResult> =>
     Effect.gen(function* () {
       const { key } = run
       const failure = Cause.isDie(cause) ? Option.none() : Cause.failureOption(cause)
+      record.outcome = "failed"
+      record.detail = cut(
+        describeSafely(
+          Option.getOrElse(failure, () => Cause.squash(cause)),
+          run,
+        ),
+        LONGEST_ERROR,
+      )
       // Trying again cannot help, and nothing is wrong: the deletion's next step wakes the key.
       if (Option.isSome(failure) && [...Cause.failures(cause)].every((error) => isOwnerDeleting(error))) {
-        yield* Effect.logDebug(
-          `Reconciling ${source.resourceName} ${key} waits for the next change: ${describeSafely(failure.value, run)}`,
-        )
+        record.outcome = "waiting"
         return "finished"
       }
       const verdict = (Option.isSome(failure) && onError?.(failure.value)) || "retry"
@@ -93,7 +110,10 @@ export const makeReconciler = <A extends KubeObject, R>(
         const next = verdict === "retry" ? "will be retried" : "waits for the next change"
         yield* Effect.logWarning(`${subject} failed, and ${next}: ${describeSafely(failure.value, run)}`)
       }
-      if (verdict === "terminal") metrics.terminal(1)
+      if (verdict === "terminal") {
+        metrics.terminal(1)
+        record.outcome = "terminal"
+      }
       // A fatal failure leaves its key in the queue, where a checkpoint finds it.
       if (verdict !== "retry") return verdict === "fatal" ? "failed" : "finished"
       metrics.retries(1)
@@ -123,6 +143,7 @@ export const makeReconciler = <A extends KubeObject, R>(
 
   const runWork = (
     { key, failures, waited }: ReconcileRequest,
+    record: RunRecord,
     cached: Live | undefined,
     work: Effect.Effect<unknown, unknown, R>,
   ): Effect.Effect<ReconcileResult, never, R | ConditionMerge> =>
@@ -130,6 +151,7 @@ export const makeReconciler = <A extends KubeObject, R>(
       const context = yield* Effect.context<R>()
       const run = new Run(dependencies.handling, key)
       const started = dispatcher.now()
+      journal.begin(record, started)
       metrics.waited(waited / 1000)
       dependencies.observer?.onStart(key)
       for (const observer of dependencies.cluster.observers) observer.onRun(controller, key)
@@ -139,6 +161,8 @@ export const makeReconciler = <A extends KubeObject, R>(
         Context.add(Context.merge(context, inner), CurrentRun, run),
       )
       const exit = yield* withCondition(run, cached, withTimeout(key, hooks.aroundReconcile(info, scoped))).pipe(
+        // Not before the handler has ended, since that can read its span.
+        Effect.ensuring(Effect.suspend(() => Effect.annotateCurrentSpan("causes", describeWakes(record.causes)))),
         Effect.withSpan("reconcile", {
           root: true,
           captureStackTrace: false,
@@ -146,27 +170,41 @@ export const makeReconciler = <A extends KubeObject, R>(
         }),
         Effect.exit,
       )
-      metrics.time((dispatcher.now() - started) / 1000)
+      record.duration = dispatcher.now() - started
+      metrics.time(record.duration / 1000)
       dependencies.observer?.onEnd(key, exit)
-      if (Exit.isFailure(exit)) return yield* handleFailure(run, exit.cause)
+      if (Exit.isFailure(exit)) return yield* handleFailure(run, record, exit.cause)
       keepDependencies(key, run.read)
       const after = isRequeue(exit.value)
         ? delayOf(exit.value, yield* Clock.currentTimeMillis)
         : Number.POSITIVE_INFINITY
+      record.outcome = run.waiting ? "waiting" : Number.isFinite(after) ? "requeued" : "succeeded"
+      if (run.waiting) record.detail = cut(run.waiting.message, LONGEST_ERROR)
       if (!Number.isFinite(after)) {
         metrics.success(1)
         return "finished"
       }
+      record.requeueAfter = after
       metrics.requeued(1)
       return { after }
     })
 
-  const reconcile = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, R | ConditionMerge> =>
+  const logRun = (record: RunRecord): Effect.Effect<void> =>
+    Effect.suspend(() => Effect.logDebug(`Reconciling ${source.resourceName} ${record.key}: ${record.describe()}`))
+
+  const reconcile = (
+    request: ReconcileRequest,
+    record: RunRecord,
+  ): Effect.Effect<ReconcileResult, never, R | ConditionMerge> =>
     informer.get(request.key).pipe(
       Effect.flatMap((found): Effect.Effect<ReconcileResult, never, R | ConditionMerge> => {
         const cached = Option.getOrUndefined(found)
         const work = lifecycle.workFor(request.key, cached)
-        if (work !== undefined) return runWork(request, cached, work)
+        if (work !== undefined) {
+          const running = runWork(request, record, cached, work)
+          return logsRuns ? Effect.ensuring(running, logRun(record)) : running
+        }
+        journal.ignore(request.key, request.causes, cached === undefined ? "absent" : "no-handler")
         keepDependencies(request.key, undefined)
         return Effect.succeed("finished")
       }),
@@ -178,8 +216,8 @@ export const makeReconciler = <A extends KubeObject, R>(
         }),
       ),
       Effect.annotateLogs({ controller, key: request.key }),
-      (effect) => writer.runAs(request.key, effect),
+      (effect) => writer.runAs(request.key, effect, record),
     )
 
-  return (request) => (heldKeys.hold(request.key, request.priority) ? Effect.succeed("finished") : reconcile(request))
+  return (request) => (heldKeys.hold(request) ? Effect.succeed("finished") : reconcile(request, journal.open(request)))
 }

@@ -1,8 +1,10 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as FiberRef from "effect/FiberRef"
+import * as Runtime from "effect/Runtime"
 import { clusterOf } from "../client/cluster.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
+import { logsDebug } from "../edition/effect3/runtime.js"
 import { currentReader, type Reader } from "../informer/reader.js"
 import { firstToEnd } from "../internal/race.js"
 import { sleep, stopwatch } from "../internal/time.js"
@@ -17,7 +19,11 @@ import { type Checkpointer, openCheckpoint } from "./checkpoint/checkpointer.js"
 import { Dispatcher } from "./dispatcher.js"
 import { SyncTimeout } from "./errors.js"
 import type { HandlerRegistration } from "./eventHandlers.js"
+import { Journal } from "./explain/journal.js"
+import { type Asked, explanationOf, overviewOf } from "./explain/report.js"
+import { because } from "./explain/wake.js"
 import { currentMakeGate } from "./gate.js"
+import type { HeldKeys } from "./heldKeys.js"
 import { controllerMetrics, measureRunning } from "./metrics.js"
 import { type AnyOptions, resolveOptions } from "./options.js"
 import { OwnWriter } from "./own/writer.js"
@@ -64,6 +70,14 @@ export const start = <A extends KubeObject>(
     const dispatcher = new Dispatcher(settings, metrics, yield* stopwatch)
     yield* measureRunning(name, labels, () => Array.from(dispatcher.running.values(), (at) => dispatcher.now() - at))
     const writer = new OwnWriter({ name, mode, unstamped, id: yield* uuid })
+    const clock = yield* Effect.clock
+    const runFork = Runtime.runFork(yield* Effect.runtime<never>())
+    const journal = new Journal({
+      wall: () => clock.unsafeCurrentTimeMillis(),
+      now: dispatcher.now,
+      log: ({ key, message }) => runFork(Effect.annotateLogs(Effect.logWarning(message), { controller: name, key })),
+    })
+    dispatcher.onDone = (key) => journal.end(key)
     const checkpointer = yield* openCheckpoint(name, options.checkpoint, dispatcher)
     let state: "starting" | "running" = "starting"
     /** Other informers that a handler or a mapper has had to wait for. */
@@ -82,6 +96,7 @@ export const start = <A extends KubeObject>(
       client,
       dispatcher,
       writer,
+      journal,
       sources: [],
       reader,
       checkpointer,
@@ -91,13 +106,18 @@ export const start = <A extends KubeObject>(
     const makeGate = yield* FiberRef.get(currentMakeGate)
     const gate = makeGate && (yield* makeGate(starting))
     dispatcher.gate = gate
+    let heldKeys: HeldKeys | undefined
+    const asked = (): Asked => ({ name, journal, dispatcher, sources: running.sources, heldKeys })
     const running: RunningController = {
+      name,
+      explain: (ref) => explanationOf(asked(), ref),
+      overview: () => overviewOf(asked()),
       get sources() {
         return [...new Set([...starting.sources, ...stillAwaited()])]
       },
       health: () => ({ name, state, ...dispatcher.load, ...(gate && { sharding: gate.health() }) }),
       queueSize: () => dispatcher.queue.size,
-      enqueue: (key) => dispatcher.add(key, 0),
+      enqueue: (key) => dispatcher.add(key, 0, because("test")),
       overlayOf: (source) => writer.overlayOf(source),
       hasChangesInFlight: () => registered.some((registration) => registration.inFlight().length > 0),
       skipDelays: () => dispatcher.skipDelays(),
@@ -114,6 +134,8 @@ export const start = <A extends KubeObject>(
     const primary = yield* Effect.interruptible(firstToEnd(startSources(options, starting), givenUp))
     state = "running"
     registered = primary.registrations
+    heldKeys = primary.heldKeys
+    yield* Effect.forkScoped(Effect.interruptible(journal.watchRuns))
     const { source, lifecycle } = primary
     const strays = lifecycle.hasCleanup
       ? new StraySearch({ ...starting, source, departures: lifecycle.departures })
@@ -128,7 +150,16 @@ export const start = <A extends KubeObject>(
     )
     const hooks = yield* Hooks
     const synced = { ...primary, registrations, writer, dispatcher, cluster }
-    const reconcile = makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass })
+    const reconcile = makeReconciler({
+      ...synced,
+      journal,
+      logsRuns: yield* logsDebug,
+      settings,
+      onError: options.onError,
+      hooks,
+      metrics,
+      observer: pass,
+    })
     const work = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, unknown> =>
       Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace })
     const workers = dispatcher.run(

@@ -7,6 +7,7 @@ import type { ClientService } from "../client/service.js"
 import * as Informer from "../informer/Informer.js"
 import { addScopedListener } from "../informer/listener.js"
 import type { Reader } from "../informer/reader.js"
+import type { Via } from "../model/explanation.js"
 import { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
@@ -24,6 +25,8 @@ import {
   type HandlerRegistration,
   type SubscribedEntry,
 } from "./eventHandlers.js"
+import type { Journal } from "./explain/journal.js"
+import { because, type Wakes } from "./explain/wake.js"
 import { handlersOf } from "./handlers.js"
 import { HeldKeys } from "./heldKeys.js"
 import { Lifecycle } from "./lifecycle.js"
@@ -42,6 +45,7 @@ export interface Starting {
   readonly client: ClientService
   readonly dispatcher: Dispatcher
   readonly writer: OwnWriter
+  readonly journal: Journal
   /** Its informers, added as they are acquired. */
   readonly sources: Array<Source>
   readonly reader: Reader
@@ -62,8 +66,8 @@ export interface Started<A extends KubeObject> {
 
 /** One of a controller's informers, with the option that it came from and the way from its changes to keys. */
 interface Role {
-  readonly option: "for" | "owns" | "watches" | "children" | "reads"
-  readonly entry: SubscribedEntry
+  readonly option: Via
+  readonly entry: Omit<SubscribedEntry, "via">
   addHandler(
     controller: ControllerHandle,
     entry: SubscribedEntry,
@@ -90,8 +94,11 @@ const failWith = (source: Source, dispatcher: Dispatcher): Effect.Effect<unknown
 }
 
 const startTrigger = (controller: ControllerHandle, trigger: Trigger): Effect.Effect<unknown, never, unknown> => {
+  const causes = because("trigger")
   const enqueue = (ref: Stream.Stream.Success<Trigger>): void =>
-    ref === undefined ? enqueueAll(controller, 0) : controller.enqueue(controller.primary.keyFor(ref), 0)
+    ref === undefined
+      ? enqueueAll(controller, 0, causes)
+      : controller.enqueue(controller.primary.keyFor(ref), 0, causes)
   return Stream.runForEachChunk(trigger, (refs) => Effect.sync(() => Array.from(refs, enqueue))).pipe(
     Effect.catchAllCause((cause) => Effect.sync(() => controller.fail(cause))),
     Effect.forkScoped,
@@ -128,8 +135,9 @@ const acquireInformers = <A extends KubeObject>(
       roles.push({ option: "children", entry: { ...entryOf(informer), subscription }, addHandler })
     }
     const references = yield* startReferenceCaches(name, { informer, source }, reads)
-    for (const { informer, subscription, dependencies } of references) {
-      const addHandler: Role["addHandler"] = (controller, entry) => addReferenceHandler(controller, entry, dependencies)
+    for (const cache of references) {
+      const { informer, subscription } = cache
+      const addHandler: Role["addHandler"] = (controller, entry) => addReferenceHandler(controller, entry, cache)
       roles.push({ option: "reads", entry: { ...entryOf(informer), subscription }, addHandler })
     }
 
@@ -151,15 +159,17 @@ export const startSources = <A extends KubeObject>(
   starting: Starting,
 ): Effect.Effect<Started<A>, unknown, unknown> =>
   Effect.gen(function* () {
-    const { client, dispatcher, writer, sources, reader, checkpointer, isPass } = starting
+    const { client, dispatcher, writer, journal, sources, reader, checkpointer, isPass } = starting
     const { roles, ...acquired } = yield* acquireInformers(options, starting)
     const { source, lifecycle } = acquired
     const sourceOf = ({ entry }: Role): Source => entry.subscription.source
     sources.push(...roles.map(sourceOf))
-    const named: Roles = roles.map(({ option, entry }) => [option, entry])
+    const named: Roles = roles.map(({ option, entry }) => [option, { ...entry, via: option }])
     if (checkpointer || isPass) yield* refuseWrapped(named)
+    // A pass without a checkpoint reconciles every object, and needs no watch to find a change.
+    if (checkpointer || !isPass) journal.sight = { sources, references: acquired.handling.references }
 
-    const enqueue = (key: string, priority: number): void => dispatcher.add(key, priority)
+    const enqueue = (key: string, priority: number, causes: Wakes): void => dispatcher.add(key, priority, causes)
     const besidePrimary = roles.filter(({ option }) => option !== "for" && option !== "watches").map(sourceOf)
     const heldKeys = new HeldKeys(source, besidePrimary, sources, enqueue)
     yield* heldKeys.listen
@@ -172,6 +182,8 @@ export const startSources = <A extends KubeObject>(
       isPass,
       isDeleted: (key, uid) => lifecycle.departures.isDeleted(key, uid),
       enqueue,
+      admits: (key) => dispatcher.gate?.admits(key) ?? true,
+      journal,
       warn: (message, cause) => runFork(Effect.logWarning(message, cause)),
       fail: (cause) => dispatcher.fail(cause),
     }
@@ -180,8 +192,8 @@ export const startSources = <A extends KubeObject>(
     // What a pass has left goes first in the next, and in a controller that keeps running, live changes do.
     const duePriority = isPass ? HIGHEST_PRIORITY : LOW_PRIORITY
     const resumptions = checkpointer ? yield* checkpointer.resume(named, client, lifecycle.departures, duePriority) : []
-    const registrations = yield* Effect.forEach(roles, ({ entry, addHandler }, at) =>
-      addHandler(controller, { ...entry, resumption: resumptions[at] }),
+    const registrations = yield* Effect.forEach(roles, ({ option, entry, addHandler }, at) =>
+      addHandler(controller, { ...entry, via: option, resumption: resumptions[at] }),
     )
 
     // Mappers finish the initial lists first, or each key would run once for its own and again for theirs.

@@ -1,5 +1,6 @@
 // A stray is an object that has a controller's finalizer and is outside its informer's selectors or namespaces.
 // No watch shows one that left while the controller was down, so a list of metadata without the selectors finds it.
+
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type * as Scope from "effect/Scope"
@@ -13,6 +14,7 @@ import { formatFields } from "../model/selectors.js"
 import type { Source } from "../model/source.js"
 import { canLeaveSelectors, type Departures, fieldsOf, isOnIdentity } from "./departures.js"
 import type { Dispatcher } from "./dispatcher.js"
+import { because } from "./explain/wake.js"
 import { isUnsynced } from "./heldKeys.js"
 import type { ResolvedOptions } from "./options.js"
 import { LOW_PRIORITY } from "./queue.js"
@@ -194,7 +196,7 @@ export class StraySearch {
       const pending = new Set(departures.keys())
       for (const { key } of strays.filter(({ key }) => !pending.has(key))) {
         departures.addUnseen(key)
-        dispatcher.add(key, LOW_PRIORITY)
+        dispatcher.add(key, LOW_PRIORITY, because("unselected"))
       }
       return Effect.void
     }

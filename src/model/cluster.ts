@@ -2,16 +2,20 @@ import type * as Cause from "effect/Cause"
 import * as Redacted from "effect/Redacted"
 import { makeKeyedLock } from "../internal/keyedLock.js"
 import type { DiscoveryCache } from "./discovery.js"
+import type { ControllerOverview, Explanation } from "./explanation.js"
 import type { ControllerHealth, WebhookServerHealth } from "./health.js"
-import type { Live } from "./object.js"
+import type { Live, ObjectRef } from "./object.js"
 import type { Source } from "./source.js"
 import { Views } from "./views.js"
 
 /** A controller, as health reports and the simulation see it. */
 export interface RunningController {
+  readonly name: string
   /** The informers that wake it, the one that it is for first, and those that a handler has waited for. */
   readonly sources: ReadonlyArray<Source>
   health(): ControllerHealth
+  explain(ref: string | ObjectRef): Explanation
+  overview(): ControllerOverview
   /** How many keys its queue holds, due or not. */
   queueSize(): number
   /** Asks for a reconcile. */

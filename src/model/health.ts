@@ -51,9 +51,15 @@ export interface ControllerHealth {
   readonly state: "starting" | "running"
   /** How many keys are due and have no worker. */
   readonly waiting: number
+  /** How many wait for a retry, a requeue or a debounce. */
+  readonly delayed: number
+  /** How many have failed in their last run, and are retried. `Controller.overview` names them. */
+  readonly failing: number
   readonly running: number
   /** How long the oldest running reconcile has taken so far. */
   readonly longestRunning: Duration.Duration
+  /** The key of that reconcile. */
+  readonly longestRunningKey?: string | undefined
   /** Present under `Sharding.run`. */
   readonly sharding?: ShardingHealth | undefined
 }

@@ -2,6 +2,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
+import { informerOverview } from "../controller/explain/report.js"
 import type {
   ControllerHealth,
   Health as InformerHealth,
@@ -44,13 +45,6 @@ const works = (informer: InformerHealth): boolean => {
 
 const isListening = ({ state }: WebhookServerHealth): boolean => state === "listening"
 
-const toJson = ({ error, silentFor, namespaces, ...rest }: InformerHealth): object => ({
-  ...rest,
-  error: error?.message,
-  silentSeconds: silentFor && Duration.toSeconds(silentFor),
-  namespaces: namespaces?.map(toJson),
-})
-
 const reportOn = (connection: ConnectionService): Report => {
   const cluster = clusterOf(connection)
   const running = [...cluster.controllers]
@@ -91,7 +85,7 @@ const respond = (request: Request, report: Report): Response => {
   const body = {
     live,
     ready,
-    informers: informers.map(toJson),
+    informers: informers.map(informerOverview),
     controllers: controllers.map(({ longestRunning, ...rest }) => ({
       ...rest,
       longestRunningSeconds: Duration.toSeconds(longestRunning),

@@ -2,13 +2,17 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SyncTimeout } from "../controller/errors.js"
+import { because } from "../controller/explain/wake.js"
 import type { Gate, Gated } from "../controller/gate.js"
 import { LOW_PRIORITY } from "../controller/queue.js"
 import { firstToEnd } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
+import { holderOf } from "../leader/machine.js"
+import type { KeyShard } from "../model/explanation.js"
 import type { ShardingHealth } from "../model/health.js"
+import { keyOf } from "../model/object.js"
 import { type Behind, catchUp } from "./catchUp.js"
-import { shardOf } from "./format.js"
+import { shardLeaseName, shardOf } from "./format.js"
 import type { Replica } from "./replica.js"
 
 /** Bounds the memory of absent keys where a controller's time limits are infinite, in milliseconds. */
@@ -49,6 +53,14 @@ export class ShardGate implements Gate {
     const { settings, members, held } = this.#replica
     const catchingUp = held.filter((shard) => !this.#open.has(shard))
     return { name: settings.name, shards: settings.count, members, held, catchingUp }
+  }
+
+  shardOf(key: string): KeyShard {
+    const { settings, shards } = this.#replica
+    const index = this.#shardOf(key)
+    const holder = holderOf(shards[index]?.lease)
+    const lease = keyOf({ name: shardLeaseName(settings.name, index), namespace: settings.namespace })
+    return { index, lease, ...(holder && { holder }), isHere: shards[index]?.mayRun === true }
   }
 
   admits(key: string): boolean {
@@ -134,7 +146,7 @@ export class ShardGate implements Gate {
     for (const key of [...this.#absent.keys(), ...(primary?.keys() ?? []), ...(primary?.undecodable.keys() ?? [])]) {
       if (!this.#catchingUp.has(this.#shardOf(key))) continue
       this.#absent.delete(key)
-      dispatcher.add(key, LOW_PRIORITY)
+      dispatcher.add(key, LOW_PRIORITY, because("shard"))
     }
     this.#catchingUp.clear()
   }

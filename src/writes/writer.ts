@@ -39,6 +39,8 @@ export interface Writer {
   readonly name: string
   /** Takes each write that has been allowed, and sends it, changes it first, or answers it without sending. */
   readonly intercept: (write: Write, send: Send) => Effect.Effect<Answer, ClientError>
+  /** Hears of a write that was found needless before it came to `intercept`. */
+  onSkipped(kind: WriteKind, request: ApiRequest): void
   /** False if the controller has been told not to follow its own writes. */
   readonly overlaysWrites: boolean
   /** The object that the running handler was called for. */

@@ -13,6 +13,7 @@ import { uuid } from "../../internal/uuid.js"
 import { InvalidInput } from "../../model/KubeError.js"
 import type { Dispatcher } from "../dispatcher.js"
 import type { SubscribedEntry } from "../eventHandlers.js"
+import { because } from "../explain/wake.js"
 import { currentMakeGate } from "../gate.js"
 import { LOW_PRIORITY } from "../queue.js"
 import { capture, type Synced } from "./capture.js"
@@ -131,11 +132,11 @@ export class Checkpointer {
         dispatcher.queue.restore({ ...queued, due }, now, due <= now ? duePriority : 0)
       }
       const controller: Resuming = {
-        enqueue: (key) => dispatcher.add(key, LOW_PRIORITY),
+        enqueue: (key) => dispatcher.add(key, LOW_PRIORITY, because("checkpoint")),
         enqueueAll: () => {
           const [primary] = sources
           for (const key of [...(primary?.keys() ?? []), ...(primary?.undecodable.keys() ?? [])])
-            dispatcher.add(key, LOW_PRIORITY)
+            dispatcher.add(key, LOW_PRIORITY, because("checkpoint"))
         },
         onDeleted: (key) => departures.addUnseen(key),
         onChanged: this.#markChanged,

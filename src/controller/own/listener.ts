@@ -7,6 +7,8 @@ import { Ledger } from "./ledger.js"
 export interface ChangeHandler {
   /** `writtenByKey` is present on the echo of an own write, and is the key whose reconcile made it. */
   onChange(change: Change, writtenByKey: string | undefined): void
+  /** A plugin's filter has rejected a change. */
+  onRejected?(change: Change): void
   onRollback(): void
   onUndecodable?(key: string): void
   /** Whether any change to this object is sure to enqueue this key. */
@@ -49,6 +51,7 @@ export class OwnWriteListener implements Listener<KubeObject> {
 
   onChange(change: Change, passedPluginFilters: boolean): void {
     this.ledger.onStoreChange(change)
+    if (!passedPluginFilters) for (const handler of this.handlers) handler.onRejected?.(change)
     if (!this.throughStream) this.ledger.deliverOrHold(change, passedPluginFilters)
   }
 

@@ -42,7 +42,7 @@ const withoutAnnotation = (value: unknown, annotation: string, prefix = ""): Jso
 }
 
 /** Whether a list item is the one that a member of a field set (`k:{…}` or `v:…`) stands for. */
-const names = (member: string, item: unknown, allowDefaults: boolean): boolean => {
+export const namesItem = (member: string, item: unknown, allowDefaults: boolean): boolean => {
   const id: unknown = Either.getOrUndefined(Either.try(() => JSON.parse(member.slice(2))))
   if (member.startsWith("v:")) return sameJson(id, item)
   if (!member.startsWith("k:") || !isRecord(id) || !isRecord(item)) return false
@@ -117,9 +117,9 @@ const sameList = (desired: ReadonlyArray<unknown>, live: ReadonlyArray<unknown>,
   return (
     members.length === desired.length &&
     desired.every((item) => {
-      const member = members.find((m) => names(m, item, false)) ?? members.find((m) => names(m, item, true))
+      const member = members.find((m) => namesItem(m, item, false)) ?? members.find((m) => namesItem(m, item, true))
       if (member === undefined) return false
-      const position = live.findIndex((other) => names(member, other, false))
+      const position = live.findIndex((other) => namesItem(member, other, false))
       // An apply also puts its items in its own order.
       if (position <= previous) return false
       previous = position

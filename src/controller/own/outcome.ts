@@ -1,10 +1,12 @@
 import * as Cause from "effect/Cause"
+import type * as Exit from "effect/Exit"
 import type { Answer } from "../../client/verbs.js"
+import type { ApiRequest } from "../../model/api.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live } from "../../model/object.js"
 import { fromServerJson, type OwnWriteSource } from "../../model/source.js"
 import { versionIn } from "../../writes/body.js"
-import type { Write } from "../../writes/writer.js"
+import type { Write, WriteKind } from "../../writes/writer.js"
 import type { Claim } from "./claims.js"
 import { isOnlyWhatWasSent } from "./echo.js"
 import type { Outcome } from "./ledger.js"
@@ -15,10 +17,18 @@ import { stampOf } from "./stamp.js"
 /** How a controller recognizes its own writes. */
 export type Mode = "versions" | "annotation" | "off"
 
+/** Hears of the writes of one reconcile. */
+export interface WriteLog {
+  onSkipped(kind: WriteKind, request: ApiRequest): void
+  /** Gives the function that hears how the write has ended. */
+  onSent(write: Write): (exit: Exit.Exit<Answer, unknown>) => void
+}
+
 /** The reconcile that a fiber works for. Fibers that it forks share this value. */
 export interface RunningReconcile {
   /** The key being reconciled. Cleared when the reconcile ends. */
   key: string | undefined
+  readonly log?: WriteLog | undefined
 }
 
 /** A write as it is sent, with what is known of it beforehand. */

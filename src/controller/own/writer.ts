@@ -20,6 +20,7 @@ import {
   outcomeOfFailure,
   preconditionOf,
   type RunningReconcile,
+  type WriteLog,
 } from "./outcome.js"
 import { applyWithLiveStamp, STAMP, stampFor, stampOf, withPrecondition, withStamp } from "./stamp.js"
 
@@ -51,9 +52,9 @@ export class OwnWriter {
    * The echoes of its writes do not enqueue `key`, the one being reconciled. Those of a fiber that outlives the effect
    * do, since no reconcile is left to act on them.
    */
-  runAs<A, E, R>(key: string | undefined, effect: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
+  runAs<A, E, R>(key: string | undefined, effect: Effect.Effect<A, E, R>, log?: WriteLog): Effect.Effect<A, E, R> {
     return Effect.suspend(() => {
-      const reconcile: RunningReconcile = { key }
+      const reconcile: RunningReconcile = { key, log }
       const end = Effect.sync(() => {
         reconcile.key = undefined
       })
@@ -62,6 +63,7 @@ export class OwnWriter {
         overlaysWrites: this.#settings.mode !== "off",
         subject: undefined,
         intercept: (write, send) => this.#intercept(write, send, reconcile),
+        onSkipped: (kind, request) => log?.onSkipped(kind, request),
         sources: () => Array.from(this.#listeners, ({ source }) => source),
         overlayOf: (source: OwnWriteSource) => this.overlayOf(source),
         cachedCopy: (cluster, resource, key) => this.#cachedCopy(cluster, resource, key, reconcile.key),
@@ -178,15 +180,14 @@ export class OwnWriter {
   #intercept(write: Write, send: Send, reconcile: RunningReconcile): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
       const listeners = this.#listenersFor(write.cluster, write.request.resource)
-      if (listeners.length === 0) return yield* send(write.request)
       const { name, namespace, body, subresource, query } = write.request
       const { mode } = this.#settings
       const key = name === undefined ? undefined : keyOf({ name, namespace })
-      if (mode === "off") {
+      if (mode === "off" || listeners.length === 0) {
         // Only a new object is followed, since one that is deleted before the watch has shown it would wake nobody.
         const lacking = listeners.filter(({ ledger }) => key === undefined || ledger.cached(key) === undefined)
         return yield* this.#send(
-          { write, mode, key, base: undefined, stamp: undefined, reconcile: { key: undefined } },
+          { write, mode, key, base: undefined, stamp: undefined, reconcile: { ...reconcile, key: undefined } },
           lacking,
           send,
         )
@@ -196,8 +197,10 @@ export class OwnWriter {
       const applier = { manager: query?.fieldManager, subresource, ignore: STAMP }
       // The cache can prove an apply needless only if the controller follows it, and so gets an event if it was stale.
       const maySkip = applying && key !== undefined && isCurrent && handlers.length > 0
-      if (maySkip && matchesApplied(body, live, applier, ledger?.rewritesOf(key, applier)))
+      if (maySkip && matchesApplied(body, live, applier, ledger?.rewritesOf(key, applier))) {
+        reconcile.log?.onSkipped(write.kind, write.request)
         return { json: cloneJson(live), created: false }
+      }
 
       const answer = yield* this.#sendClaimed(write, key, listeners, send, reconcile)
       if (applying && key !== undefined) {
@@ -257,15 +260,17 @@ export class OwnWriter {
 
   #send(attempt: Attempt, listeners: ReadonlyArray<OwnWriteListener>, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.acquireUseRelease(
-      Effect.sync(() =>
-        listeners.map((listener) => ({
+      Effect.sync(() => ({
+        onEnd: attempt.reconcile.log?.onSent(attempt.write),
+        open: listeners.map((listener) => ({
           listener,
           pending: listener.ledger.begin(attempt.key, attempt.base, attempt.write.request.namespace),
         })),
-      ),
+      })),
       () => send(attempt.write.request),
-      (open, exit) =>
+      ({ onEnd, open }, exit) =>
         Effect.sync(() => {
+          onEnd?.(exit)
           for (const { listener, pending } of open) {
             listener.ledger.end(
               pending,

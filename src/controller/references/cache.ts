@@ -33,6 +33,8 @@ export class ReferenceCache {
   readonly subscription: ControllerSubscription
   readonly source: Source
   readonly dependencies: Dependencies = new Dependencies((key) => this.#fetched.delete(key))
+  /** Hears of each fetch, with the state that was held before. */
+  onFetched: ((key: string, before: Live | undefined, after: Live | undefined) => void) | undefined
   readonly #fetched = new Map<string, Live>()
   readonly #withLock = makeKeyedLock()
 
@@ -63,6 +65,7 @@ export class ReferenceCache {
       if (fetched && (order === "same" || (order !== "older" && this.#isAhead(key)))) return Effect.succeed(fetched)
       if (version === undefined) return Effect.succeed(undefined)
       return Effect.map(orAbsent(client.get(asJson<KubeObject>(this.resource), splitKey(key))), (json) => {
+        this.onFetched?.(key, fetched, json)
         if (json && this.dependencies.readersOf(key).size > 0) this.#fetched.set(key, json)
         else this.#fetched.delete(key)
         return json

@@ -3,6 +3,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
+import * as LogLevel from "effect/LogLevel"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
 
@@ -61,3 +62,5 @@ export type ContextOf<T> =
       : never
 
 export const servicesIn = (context: Context.Context<never>): ReadonlyMap<string, unknown> => context.mapUnsafe
+
+export const logsDebug: Effect.Effect<boolean> = /* @__PURE__ */ LogLevel.isEnabled("Debug")
