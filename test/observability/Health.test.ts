@@ -39,7 +39,7 @@ test("the report shows a controller's work, and forgets what has been closed", f
   const { fiber } = yield* control({ reconcile: () => Effect.never })
   yield* advance("7 seconds")
   expect((yield* Health.report).controllers).toEqual([
-    { name: "tester", state: "running", waiting: 2, running: 1, longestRunning: Duration.seconds(7) },
+    { name: "tester", state: "running", waiting: 2, delayed: 0, failing: 0, running: 1, longestRunning: Duration.seconds(7), longestRunningKey: "default/a" },
   ])
   yield* Fiber.interrupt(fiber)
   expect(yield* Health.report).toEqual({ live: true, ready: true, informers: [], controllers: [], webhookServers: [] })
@@ -83,6 +83,8 @@ test("metrics have controller-runtime's names", function* () {
     controller_runtime_active_workers: 0,
     controller_runtime_max_concurrent_reconciles: 1,
     workqueue_depth: 0,
+    effect_kube_controller_delayed_keys: 0,
+    effect_kube_controller_failing_keys: 0,
     workqueue_adds_total: 3,
     workqueue_retries_total: 3,
     workqueue_queue_duration_seconds: 7,

@@ -27,8 +27,8 @@ it.effect(
 )
 
 for (const [tag, around, count] of [
-  ["election", LeaderElection.run({ name: "work" }), 7],
-  ["sharding", Sharding.run({ name: "work", shards: 2 }), 9],
+  ["election", LeaderElection.run({ name: "work" }), 9],
+  ["sharding", Sharding.run({ name: "work", shards: 2 }), 11],
 ])
   it.effect(
     `no gauge outlasts a controller and its ${tag}`,

@@ -60,6 +60,7 @@ export const join = (name, { reconcile = () => Effect.void, sharding, around = (
     )
     replica.health = Effect.map(Effect.provide(Health.report, services), ({ controllers }) => controllers[0]?.sharding)
     replica.held = Effect.map(replica.health, ({ held }) => held)
+    replica.explain = (name) => Effect.provide(Controller.explain("tester", { name }), services)
     replica.probe = Effect.provide(Health.handler, services)
     replica.stop = Effect.zipRight(Fiber.interruptFork(replica.fiber), advance())
     /** The runs since this was last asked, sorted. */

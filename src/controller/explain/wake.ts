@@ -99,12 +99,9 @@ const joined = (earlier: Wake, later: Wake): Wake => ({
 })
 
 const withWake = (all: Wakes, wake: Wake): Wakes => {
-  const at = all.findIndex((other) => isSameCause(other, wake))
-  const same = all[at]
-  if (same !== undefined) {
-    if (wake.key === undefined && wake.type !== "more") return all
-    return all.map((other) => (other === same ? joined(same, wake) : other))
-  }
+  if (wake.key === undefined && wake.type !== "more" && all.some(({ type }) => type === wake.type)) return all
+  const same = all.find((other) => isSameCause(other, wake))
+  if (same !== undefined) return all.map((other) => (other === same ? joined(same, wake) : other))
   // There are few causes without an object, so each of them has room.
   if (all.length < MOST_CAUSES || wake.key === undefined) return [...all, wake]
   return withWake(all, { type: "more", count: wake.count, paths: NO_PATHS })

@@ -1,8 +1,10 @@
 import { Context, Effect, Option, Stream } from "effect"
-import { keyOf } from "effect-kube"
+import { Controller, keyOf } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
+import { SourceKey } from "../../../src/informer/service.js"
 import { isExact } from "../../../src/internal/exactJson.js"
 import { findAll } from "../../../src/internal/jsonPaths.js"
+import { faultIn } from "./causes.js"
 
 /**
  * Checks from outside that nothing fires without a reason: a key runs again only after a failure, trouble with a
@@ -22,19 +24,29 @@ export class Audit extends Context.Tag("Audit")() {
       /** When each key's latest run began, if it went well. */
       runs: new Map(),
       reruns: [],
+      /** When each key's latest run of this term began, however it went. */
+      attempts: new Map(),
+      /** Each run, with what the controller said of it as it began. */
+      explained: [],
       gaps: [],
       watchFailures: [],
       relists: [],
       broken: [],
     }))
 
-  static newTerm = Effect.map(Audit, (audit) => audit.runs.clear())
+  static newTerm = Effect.map(Audit, (audit) => {
+    audit.runs.clear()
+    audit.attempts.clear()
+  })
 
   static follow = (informer) =>
     Effect.gen(function* () {
       const audit = yield* Audit
       const { changes } = yield* informer.subscription()
-      const note = (change) => Effect.sync(() => audit.changes.push({ change, time: audit.now() }))
+      // A Schema hides the fields that it does not know, and a cause names those too.
+      const jsonOf = (state) => state && (informer[SourceKey].toServerJson(state) ?? state)
+      const withJson = (change) => ({ ...change, states: [change.old, change.object].map(jsonOf) })
+      const note = (change) => Effect.sync(() => audit.changes.push({ change: withJson(change), time: audit.now() }))
       yield* Effect.forkScoped(Stream.runForEach(changes, note))
     })
 }
@@ -122,9 +134,17 @@ export const auditor = {
       if (controller !== "widget") return next
       const began = audit.now()
       if (audit.runs.has(key)) audit.reruns.push({ key, since: audit.runs.get(key), began })
+      const before = { since: audit.attempts.get(key), hasFailed: audit.attempts.has(key) && !audit.runs.has(key) }
+      audit.attempts.set(key, began)
       audit.runs.delete(key)
       audit.began.set(key, began)
-      return Effect.tap(next, () => audit.runs.set(key, began))
+      return Controller.explain(controller, key).pipe(
+        Effect.map(({ runs, ignored }) =>
+          audit.explained.push({ key, began, ...before, causes: runs.at(-1).causes, ignored }),
+        ),
+        Effect.orDie,
+        Effect.zipRight(Effect.tap(next, () => audit.runs.set(key, began))),
+      )
     }, next),
   onLifecycle: (event) =>
     withAudit((audit) => {
@@ -137,6 +157,42 @@ export const auditor = {
       return Effect.void
     }, Effect.void),
 }
+
+/** The audit's own account of why a key ran, in the terms of `faultIn`. */
+const groundsFor = (audit, { key, since, began, hasFailed, ignored }, isFiltered) => {
+  const between = (time) => time >= (since ?? 0) && time <= began
+  const seen = audit.changes.filter(
+    ({ change, time }) => between(time) && (change.object.kind === "Service" || keysOf(change).includes(key)),
+  )
+  // Where the key's turn found nothing to do, that has used up its causes.
+  const isUsedUp = ignored.some(({ reason }) => !/own-write|filter/.test(reason))
+  const mustWake = ({ change, time }) =>
+    !isUsedUp &&
+    time > (since ?? began) &&
+    time < began &&
+    !change.initial &&
+    !audit.writes.some(({ response }) => shows(change, response)) &&
+    (change.object.kind !== "ConfigMap" || change.object.metadata.ownerReferences?.[0]?.name === key.split("/")[1]) &&
+    (change.object.kind !== "Widget" || !isFiltered || change.old?.metadata.generation !== change.object.metadata.generation)
+  const hasMissed = audit.gaps.some(between) || audit.writes.some((write) => wentMissing(audit, write, began))
+  const allows = ({ type, at }) =>
+    (type === "start" && since === undefined) ||
+    (type === "unselected" && since === undefined) ||
+    (type === "undecodable" && audit.broken.length > 0) ||
+    (type === "rollback" && at === undefined && audit.relists.some(between)) ||
+    // A write that the watch went past is told as its undoing.
+    ((type === "rollback" || type === "deleted") && hasMissed)
+  const changesOf = (all) => all.map(({ change }) => change)
+  const possible = changesOf(seen.filter((one) => !isEcho(audit, one)))
+  return { possible, certain: changesOf(seen.filter(mustWake)), allows, hasFailed }
+}
+
+export const checkCauses = (audit, { filtered }) =>
+  Effect.forEach(audit.explained.splice(0), (run) => {
+    const fault = faultIn(run.causes, groundsFor(audit, run, filtered))
+    const detail = `${run.key} ran at ${(run.began / 1000).toFixed(3)}, and ${fault}`
+    return Simulation.check("the causes of each reconcile", fault === undefined, detail)
+  })
 
 export const checkReasons = (audit) =>
   Effect.forEach(audit.reruns.splice(0), (rerun) =>

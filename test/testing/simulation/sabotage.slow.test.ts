@@ -3,6 +3,7 @@ import { Effect, Either, Fiber, ParseResult } from "effect"
 import { Simulation } from "effect-kube/testing"
 import * as encode from "../../../src/client/encode.js"
 import * as renewal from "../../../src/client/renewal.js"
+import * as wakes from "../../../src/controller/explain/wake.js"
 import * as finalizers from "../../../src/controller/finalizers.js"
 import * as echo from "../../../src/controller/own/echo.js"
 import { Ledger } from "../../../src/controller/own/ledger.js"
@@ -10,6 +11,7 @@ import * as issues from "../../../src/crd/edition/effect3/issues.js"
 import { InformerSource } from "../../../src/informer/source.js"
 import { UndecodableObjects } from "../../../src/informer/undecodable.js"
 import * as respelling from "../../../src/internal/respell.js"
+import * as changedPaths from "../../../src/model/changedPaths.js"
 import * as decoder from "../../../src/store/decoder.js"
 import { MemoryStore } from "../../../src/store/memory.js"
 import { HighWaterMark } from "../../../src/watch/highWaterMark.js"
@@ -103,6 +105,26 @@ const wrap = (holder, name, change) => {
 
 /** These need no faults, only the right neighbours. */
 const NEIGHBOURS = [
+  {
+    what: "the merging of causes",
+    invariant: "the causes of each reconcile",
+    detail: "no cause says",
+    options: { cpu: true, seconds: 15 },
+    apply: () => vi.spyOn(wakes, "mergeWakes").mockImplementation((_, later) => later),
+  },
+  {
+    what: "the right object in a cause",
+    invariant: "the causes of each reconcile",
+    detail: "the audit has not seen",
+    apply: () =>
+      wrap(wakes, "wakeOfChange", (wakeOf) => (via, source, change, ...rest) => wakeOf(via, source, { ...change, key: "default/other" }, ...rest)),
+  },
+  {
+    what: "every changed path in a cause",
+    invariant: "the causes of each reconcile",
+    detail: "was updated at",
+    apply: () => wrap(changedPaths, "changedFields", (find) => (before, after) => find(before, after, 1)),
+  },
   {
     what: "a renewal that passes nothing between callers",
     invariant: "only what was meant changes",

@@ -1,7 +1,7 @@
 import { Effect, Record } from "effect"
 import { Client, Kinds, LeaderElection } from "effect-kube"
 import { CurrentWorld } from "../../../src/testing/simulation/world.js"
-import { Audit, auditor, checkReasons } from "./audit.js"
+import { Audit, auditor, checkCauses, checkReasons } from "./audit.js"
 import { oneOf, percent, weighted } from "./chance.js"
 import { expiringTokens } from "./credentials.js"
 import { install, NAMES, PlainWidget, Widget } from "./definition.js"
@@ -112,6 +112,7 @@ export const scenario = (overrides = {}) =>
         "every deletion finishes": deletionsFinish,
         "every member is listed": membersAreListed(options),
         "a reason for each reconcile": Effect.suspend(() => Effect.forEach(audits, checkReasons)),
+        "the causes of each reconcile": Effect.suspend(() => Effect.forEach(audits, (audit) => checkCauses(audit, options))),
         "the last round begins": last.begin,
       },
     }
