@@ -51,6 +51,8 @@ export interface Sample {
   readonly stall?: number
   /** Bytes of resident memory of the whole process. */
   readonly rss?: number
+  /** Bytes of heap that a controller holds beside its informer, in all. */
+  readonly held?: number
   /** Requests other than watches, for each object. */
   readonly requests?: number
   /** Bytes of checkpoint for each object and child. */

@@ -4,7 +4,7 @@ import { SHARD_SUITES, type ShardSuite } from "./shardPlan.js"
 
 export type Runtime = "node" | "bun" | "deno"
 export type MemoryCase = "baseline" | "defaults" | "old" | "repeated"
-export type ControllerCase = "queue" | "filtered" | "unfiltered" | "merge"
+export type ControllerCase = "queue" | "filtered" | "unfiltered" | "merge" | "held"
 
 /** What a worker that does all its rounds in one process is told. */
 export interface InProcessJob {
@@ -320,6 +320,17 @@ export const SUITES: ReadonlyArray<Suite> = [
       { id: "unfiltered", label: 'The same with ownWrites: "off", so two reconciles' },
       { id: "merge", label: "Diff and merge of eight conditions" },
     ],
+  },
+  {
+    id: "explanations",
+    extra: true,
+    title: "What a controller remembers after 100,000 keys have run",
+    unit: "key",
+    rounds: 1,
+    worker: "controller",
+    runtime: "node",
+    size: { objects: 100_000, events: 0 },
+    rows: [{ id: "held", label: "The controller, without its informer", within: { held: 16 * 2 ** 20 } }],
   },
   ...SHARD_SUITES,
 ]

@@ -21,6 +21,7 @@ const COLUMNS: ReadonlyArray<{ measure: Measure; name: string; title: (unit: str
   { measure: "heap", name: "after churn", title: () => "Heap after churn, KB/object", scale: 1000 },
   { measure: "stall", name: "stall", title: () => "Longest stall, ms", scale: 1 },
   { measure: "rss", name: "memory", title: () => "Resident memory, MiB", scale: 2 ** 20 },
+  { measure: "held", name: "memory", title: () => "Heap held, MiB", scale: 2 ** 20 },
   { measure: "requests", name: "requests", title: (unit) => `Requests/${unit}`, scale: 1 },
   { measure: "checkpoint", name: "size", title: () => "Checkpoint, bytes/object or child", scale: 1 },
 ]

@@ -1,6 +1,8 @@
 // The controller's own costs, on small objects and with no network. Prints the Samples of each case.
+import process from "node:process"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as Fiber from "effect/Fiber"
 import * as Mailbox from "effect/Mailbox"
 import * as Stream from "effect/Stream"
 import { Client, Conditions, Controller, Informer, Kinds, Kube, type Live, type Plugin } from "effect-kube"
@@ -8,8 +10,9 @@ import { cpuMicros } from "../../src/cli/bench/measure.js"
 import { offline } from "../../src/cli/bench/replay.js"
 import { lineOf } from "../../src/cli/bench/wire.js"
 import { isObject } from "../../src/model/object.js"
+import type { Sample } from "../job.js"
 import type { ControllerCase } from "../plan.js"
-import { collectYoung } from "./gc.js"
+import { collectAll, collectYoung } from "./gc.js"
 import { job, runRounds } from "./rounds.js"
 
 const { objects } = job
@@ -70,6 +73,26 @@ const control = ({ reconciles, writes, ownWrites }: Scenario): Promise<number> =
     }).pipe(Effect.scoped, Effect.provide(Kube.layer({ plugins: [server] }))),
   ).pipe(Effect.provide(offline), Effect.runPromise)
 
+const heapUsed = Effect.promise(() => collectAll().then(() => process.memoryUsage().heapUsed))
+
+/** The heap that is freed by stopping a controller that has run each key once. It is nearly all explanations. */
+const held = (): Promise<Sample> =>
+  Effect.flatMap(makeServer, (server) =>
+    Effect.gen(function* () {
+      const informer = yield* Informer.make(Kinds.ConfigMap)
+      const finished = yield* Effect.makeLatch()
+      let done = 0
+      const reconcile = () => (++done === objects ? finished.open : Effect.void)
+      const fiber = yield* Effect.fork(Controller.run({ name: "bench", for: Effect.succeed(informer), reconcile }))
+      yield* finished.await
+      const whileRunning = yield* heapUsed
+      const { runs } = yield* Controller.explain("bench", `default/item-${objects - 1}`)
+      if (runs.length !== 1) throw new Error("the last key's run is not remembered")
+      yield* Fiber.interrupt(fiber)
+      return { held: whileRunning - (yield* heapUsed) }
+    }).pipe(Effect.scoped, Effect.provide(Kube.layer({ plugins: [server] }))),
+  ).pipe(Effect.provide(offline), Effect.runPromise)
+
 const MERGES = 20_000
 
 /** Ours changes one of eight conditions, while a rival has changed another. */
@@ -103,4 +126,5 @@ await runRounds<ControllerCase>({
   filtered: () => control({ reconciles: objects, writes: true }),
   unfiltered: () => control({ reconciles: 2 * objects, writes: true, ownWrites: "off" }),
   merge,
+  held,
 })

@@ -4,6 +4,7 @@ import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { passingOnThrow } from "../informer/listener.js"
 import type { Reader, ReadLog } from "../informer/reader.js"
+import { sameJson } from "../internal/json.js"
 import { type Change, statesOf } from "../model/change.js"
 import type { IgnoredReason, Via } from "../model/explanation.js"
 import * as Owner from "../model/Owner.js"
@@ -269,19 +270,18 @@ export const addOwnedHandler = (
     keyAlwaysEnqueued: keyOfOwner,
     keysConcerned: (change) => new Set(statesOf(change).flatMap(keysOf)),
     enqueue: (change, delivery) => {
-      let woken: string | undefined
+      // An update has two states, which mostly have the same owner.
+      let told: OwnerName | undefined
       for (const child of statesOf(change)) {
         const owner = ownerOf(child)
         const key = ownerKey(primary.resource, child, owner)
-        if (key === undefined || key === woken) continue
+        if (key === undefined || sameJson(owner, told)) continue
+        told = owner
         // The owner of a remote child may be one that another installation reconciles.
         if (owner?.namespace !== undefined && !primary.watches(owner.namespace)) continue
         // The collection of a deleted owner's children is no news, and each wake would have to ask the server.
         if (controller.isDeleted(key, owner?.uid)) controller.journal.ignore(key, delivery.causes(), "owner-deleted")
-        else {
-          wake(controller, key, delivery)
-          woken = key
-        }
+        else wake(controller, key, delivery)
       }
     },
   })

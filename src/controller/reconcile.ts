@@ -5,6 +5,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
+import * as Scope from "effect/Scope"
 import type { ConditionMerge } from "../conditions/ConditionMerge.js"
 import { cut } from "../events/text.js"
 import type { Informer } from "../informer/Informer.js"
@@ -157,18 +158,21 @@ export const makeReconciler = <A extends KubeObject, R>(
       for (const observer of dependencies.cluster.observers) observer.onRun(controller, key)
       const info = { controller, resource: source.resource, key, failures }
       // The handler gets a scope that ends with the run, and inherits whatever a plugin provides around it.
-      const scoped = Effect.mapInputContext(Effect.scoped(work), (inner: Context.Context<never>) =>
-        Context.add(Context.merge(context, inner), CurrentRun, run),
+      const scoped = Effect.scopedWith((scope) =>
+        Effect.mapInputContext(work, (inner: Context.Context<never>) =>
+          Context.add(Context.add(Context.merge(context, inner), CurrentRun, run), Scope.Scope, scope),
+        ),
       )
-      const exit = yield* withCondition(run, cached, withTimeout(key, hooks.aroundReconcile(info, scoped))).pipe(
-        // Not before the handler has ended, since that can read its span.
-        Effect.ensuring(Effect.suspend(() => Effect.annotateCurrentSpan("causes", describeWakes(record.causes)))),
-        Effect.withSpan("reconcile", {
-          root: true,
-          captureStackTrace: false,
-          attributes: { controller, resource: source.resourceName, key },
-        }),
-        Effect.exit,
+      const handled = withCondition(run, cached, withTimeout(key, hooks.aroundReconcile(info, scoped)))
+      const attributes = { controller, resource: source.resourceName, key }
+      const exit = yield* Effect.exit(
+        Effect.useSpan("reconcile", { root: true, captureStackTrace: false, attributes }, (span) =>
+          // Not before the handler has ended, since that can read its span.
+          Effect.onExit(Effect.withParentSpan(handled, span), () => {
+            span.attribute("causes", describeWakes(record.causes))
+            return Effect.void
+          }),
+        ),
       )
       record.duration = dispatcher.now() - started
       metrics.time(record.duration / 1000)

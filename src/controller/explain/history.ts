@@ -3,8 +3,8 @@ import type { RunRecord } from "./record.js"
 import type { Symptoms } from "./symptoms.js"
 import type { Wake } from "./wake.js"
 
-export const MOST_RUNS = 10
-export const MOST_IGNORED = 10
+const MOST_RUNS = 10
+const MOST_IGNORED = 10
 /** What one generation of histories may weigh. A unit stands for about 100 bytes. */
 export const GENERATION_WEIGHT = 50_000
 

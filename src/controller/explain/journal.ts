@@ -12,7 +12,7 @@ import { type Finding, fightWarning, longRunWarning, loopWarning, WarningLimiter
 export const MOST_FAILED = 500
 const MOST_UNMAPPED = 100
 const MOST_WARNINGS = 50
-export const LONG_RUN_MILLIS = 120_000
+const LONG_RUN_MILLIS = 120_000
 
 export interface JournalOptions {
   /** The wall clock, and the dispatcher's. */

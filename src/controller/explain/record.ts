@@ -11,7 +11,7 @@ import type { WriteLog } from "../own/outcome.js"
 import { describeWakes, type Wakes } from "./wake.js"
 
 /** How many writes a run keeps. Those that were sent push out those that were skipped. */
-export const MOST_WRITES = 32
+const MOST_WRITES = 32
 
 export interface WriteRecord {
   readonly verb: RunWrite["verb"]

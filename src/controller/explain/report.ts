@@ -98,7 +98,7 @@ const statusOf = (asked: Asked, key: string): KeyStatus => {
   const [wall, queued, running] = [journal.wall(), dispatcher.queue.get(key), journal.running.get(key)]
   const last = endedRuns(journal, key).at(-1)
   const error = last?.outcome === "failed" || last?.outcome === "terminal" ? last.detail : undefined
-  const isFailing = (queued?.failures ?? 0) > 0 || journal.failed.has(key)
+  const isFailing = (queued?.failures ?? 0) > 0 || (journal.failed.has(key) && dispatcher.gate?.admits(key) !== false)
   return {
     key,
     state: stateOf(asked, key),
@@ -128,7 +128,9 @@ const summaryOf = (asked: Asked, told: Omit<Explanation, "summary">): string => 
     queued: `${failed}is due, and waits for a worker`,
     delayed: `${failed}runs again in ${inWords(dueAt - wall)}`,
     held: "waits until the controller's informers have caught up with its namespace or its shard",
-    idle: isGone ? "is not in the cache any more" : `${failed}waits for a change${waitingFor ? `: ${waitingFor}` : ""}`,
+    idle: isGone
+      ? "is not in the controller's cache"
+      : `${failed}waits for a change${waitingFor ? `: ${waitingFor}` : ""}`,
     elsewhere: `is in shard ${shard?.index}, which ${holder}`,
     unknown: `is not among the ${resource} that controller ${asked.name} sees. Check its name and namespace, and the informer's selectors`,
   }

@@ -1,15 +1,15 @@
 // Finds a key that keeps waking itself, and a field that it and another manager keep taking from each other.
 import { resourceName } from "../../model/resources.js"
 import { STAMP } from "../own/stamp.js"
-import type { RunRecord } from "./record.js"
+import type { RunRecord, WriteRecord } from "./record.js"
 import { isSameObject, type Wake, type Wakes } from "./wake.js"
 
 /** How many runs in a row a key must wake itself for. */
-export const LOOP_RUNS = 25
+const LOOP_RUNS = 25
 /** Where somebody's answer to its write wakes it, they must fall within this time, which the steps of a rollout do not. */
 const LOOP_MILLIS = 60_000
 /** How often a field must be taken from the key, with no longer pause than this. */
-export const FIGHT_ROUNDS = 5
+const FIGHT_ROUNDS = 5
 const FIGHT_PAUSE = 600_000
 /** How many objects are followed for one key. */
 const MOST_OBJECTS = 8
@@ -37,15 +37,23 @@ const isWithin = (path: string, outer: string): boolean =>
   path.startsWith(outer) && (path.length === outer.length || ".[".includes(path.charAt(outer.length)))
 
 /**
- * Names the key as the author of a change that one of its last runs wrote, where the ledger had no proof. A write that
- * changes nothing is answered with somebody else's version, which the field manager gives away.
+ * Whether a write, of so many to that object, made a change that has the version of its answer. One that changes
+ * nothing is answered with somebody else's version.
  */
+const hasMade = ({ manager, subresource }: WriteRecord, writes: number, wake: Wake): boolean =>
+  wake.manager === undefined
+    ? wake.count <= writes && wake.paths.some((path) => isWithin(path, "status")) === (subresource === "status")
+    : wake.manager === manager
+
+/** Names the key as the author of a change that one of its last runs wrote, where the ledger had no proof. */
 export const withAuthor = (wake: Wake, runs: ReadonlyArray<RunRecord>): Wake => {
   if (wake.writtenBy !== undefined || wake.version === undefined || wake.type === "deleted") return wake
-  for (const { key: writtenBy, writes } of runs)
-    for (const { version, key, resource, manager } of writes)
-      if (version === wake.version && key === wake.key && resourceName(resource) === wake.resource)
-        return wake.manager === undefined || wake.manager === manager ? { ...wake, writtenBy } : wake
+  const isToObject = ({ key, resource }: WriteRecord): boolean =>
+    key === wake.key && resourceName(resource) === wake.resource
+  for (const { key: writtenBy, writes } of runs) {
+    const write = writes.find((write) => write.version === wake.version && isToObject(write))
+    if (write) return hasMade(write, writes.filter(isToObject).length, wake) ? { ...wake, writtenBy } : wake
+  }
   return wake
 }
 

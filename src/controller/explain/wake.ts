@@ -8,7 +8,7 @@ import { managerOf } from "./managers.js"
 export const MOST_PATHS = 16
 const LONGEST_PATH = 400
 /** How many causes a run keeps. The rest are counted. */
-export const MOST_CAUSES = 32
+const MOST_CAUSES = 32
 
 /** Why a key is put into the queue. It holds names alone, and all the keys that one change wakes share it. */
 export interface Wake {
@@ -70,9 +70,10 @@ export const wakeOfChange = (
   if (change._tag === "Updated") {
     // A path is the server's, whatever a Schema has made of the field.
     const [old, now] = [source.toServerJson(change.old), source.toServerJson(object)]
-    const fields = changedFields(old && now ? old : change.old, old && now ? now : object, MOST_PATHS + 1)
+    const [before, after] = old && now ? [old, now] : [change.old, object]
+    const fields = changedFields(before, after, MOST_PATHS + 1)
     paths = fields.map((path) => shortened(formatPath(path)))
-    manager = managerOf(now ?? object, fields)
+    manager = managerOf(before, after, fields)
   }
   const type = change._tag === "Updated" && change.rollback ? "rollback" : TYPES[change._tag]
   const version = object.metadata.resourceVersion

@@ -5,7 +5,7 @@ import { describeWake, type Wake } from "./wake.js"
 export type Finding = Omit<ControllerWarning, "at">
 
 /** How long a warning is not logged again, and how many of one type are logged in that time. */
-export const QUIET_MILLIS = 600_000
+const QUIET_MILLIS = 600_000
 const MOST_LOGGED = 10
 
 const objectOf = ({ resource = "", key = "" }: Wake): NonNullable<Finding["object"]> => ({ resource, key })

@@ -45,7 +45,10 @@ it("a busy key pushes out no quiet one, and its own writes push out no filtered 
     journal.ignore("busy", changeOf("busy"), "own-write")
   }
   expect(journal.histories.get("quiet").runs).toHaveLength(1)
-  expect(journal.histories.get("busy").ignored.map(({ reason }) => reason)).toEqual(["filter", ...Array(10).fill("own-write")])
+  expect(journal.histories.get("busy").ignored.map(({ reason }) => reason)).toEqual([
+    "filter",
+    ...Array(10).fill("own-write"),
+  ])
 })
 
 it("a run keeps so many causes and paths, counts the other causes, and has room for one without an object", () => {

@@ -37,7 +37,10 @@ layer(realServer({ controllerManager: true }), onRealServer)("explanations on a 
   }) {
     const name = "contested"
     const explain = yield* control(client, name, () => deploymentOf(name, "app:ours"))
-    const isOurs = Effect.map(client.get(Deployment, { name }), ({ spec }) => spec.template.spec.containers[0].image === "app:ours")
+    const isOurs = Effect.map(
+      client.get(Deployment, { name }),
+      ({ spec }) => spec.template.spec.containers[0].image === "app:ours",
+    )
     const body = { spec: { template: { spec: { containers: [{ name: "app", image: "app:theirs" }] } } } }
     const round = Effect.zipRight(
       until("the controller has the image", isOurs),
@@ -51,14 +54,21 @@ layer(realServer({ controllerManager: true }), onRealServer)("explanations on a 
       path,
       rival: "image-updater",
     })
-    expect(log.filter((line) => line.startsWith("WARN"))).toEqual([expect.stringContaining(`image-updater keep taking ${path}`)])
+    expect(log.filter((line) => line.startsWith("WARN"))).toEqual([
+      expect.stringContaining(`image-updater keep taking ${path}`),
+    ])
   })
 
   test("a key that changes its Deployment in each run, and is woken by its status, is a loop", function* ({ client }) {
     const name = "restless"
     let runs = 0
-    const explain = yield* control(client, name, () => deploymentOf(name, "app", { progressDeadlineSeconds: 600 + runs++ }))
-    expect(yield* until("it warns", warningOf(explain))).toMatchObject({ type: "loop", path: "spec.progressDeadlineSeconds" })
+    const explain = yield* control(client, name, () =>
+      deploymentOf(name, "app", { progressDeadlineSeconds: 600 + runs++ }),
+    )
+    expect(yield* until("it warns", warningOf(explain))).toMatchObject({
+      type: "loop",
+      path: "spec.progressDeadlineSeconds",
+    })
   })
 
   test("rollouts warn of nothing", function* ({ client }) {

@@ -1,3 +1,6 @@
+import { setTimeout } from "node:timers/promises"
+import { setFlagsFromString } from "node:v8"
+import { runInNewContext } from "node:vm"
 import { expect } from "@effect/vitest"
 import { Effect, Logger, LogLevel, Queue, Stream } from "effect"
 import { Child, Client, Controller, Filter, Health, Informer, Prometheus } from "effect-kube"
@@ -22,7 +25,12 @@ test("a run has its causes, times, outcome and writes, as plain JSON", function*
   const cause = { key: "default/a", resource: "configmaps", count: 1 }
   const text = "configmaps default/a updated by alice (data.size)"
   expect(told.runs).toEqual([
-    { ...run, startedAt: 0, causes: [{ ...cause, type: "start", paths: [], text: "start" }], writes: [{ ...write, outcome: "sent" }] },
+    {
+      ...run,
+      startedAt: 0,
+      causes: [{ ...cause, type: "start", paths: [], text: "start" }],
+      writes: [{ ...write, outcome: "sent" }],
+    },
     {
       ...run,
       startedAt: 5000,
@@ -82,7 +90,12 @@ test("a retry or a requeue is a cause only if its time has come", function* () {
   const { ran } = yield* control({ reconcile: () => results.shift() })
   yield* Effect.all([ran("1 second"), ran("1 minute"), edit("a", 1), ran()])
   const { runs } = yield* explain()
-  expect(runs.map(({ causes }) => causes.map(({ type }) => type))).toEqual([["start"], ["retry"], ["requeue"], ["updated"]])
+  expect(runs.map(({ causes }) => causes.map(({ type }) => type))).toEqual([
+    ["start"],
+    ["retry"],
+    ["requeue"],
+    ["updated"],
+  ])
   expect(runs.slice(0, 2)).toMatchObject([
     { outcome: "failed", error: "no" },
     { outcome: "requeued", requeueAfterMillis: 60_000 },
@@ -156,7 +169,8 @@ test("each run has one debug line, and its span gets the causes once the handler
   const { ran } = yield* Logger.withMinimumLogLevel(control({ reconcile }), LogLevel.Debug)
   yield* Effect.zipRight(patchAs("alice", ConfigMap, "a", { data: { size: "1" } }), ran())
   const change = "configmaps default/a updated by alice (data.size)"
-  const line = (causes) => `DEBUG Reconciling configmaps default/a: succeeded after 0 ms. Causes: ${causes}. Writes: 0 sent, 0 skipped, 0 failed`
+  const line = (causes) =>
+    `DEBUG Reconciling configmaps default/a: succeeded after 0 ms. Causes: ${causes}. Writes: 0 sent, 0 skipped, 0 failed`
   expect(log.filter((line) => line.includes("Reconciling"))).toEqual([line("start"), line(change)])
   expect(seen.map(([span, during]) => [during, span.attributes.get("causes")])).toEqual([
     [undefined, "start"],
@@ -164,10 +178,40 @@ test("each run has one debug line, and its span gets the causes once the handler
   ])
 })
 
+test("a removal by one manager is not put down to another, whose item has only moved", function* () {
+  yield* create("a", { data: { size: "small" } })
+  const client = yield* Client
+  const hold = (fieldManager, finalizers) =>
+    client.apply(ConfigMap, { metadata: { name: "a", finalizers } }, { fieldManager })
+  yield* Effect.all([hold("alice", ["a.io/alice"]), hold("bob", ["a.io/bob"])])
+  const { ran } = yield* control()
+  yield* Effect.zipRight(hold("alice", []), ran())
+  const [{ paths, manager }] = yield* causes()
+  expect([paths, manager]).toEqual([["metadata.finalizers[0]", "metadata.finalizers[1]"], undefined])
+})
+
+test("what is remembered of a key keeps none of its objects alive", function* () {
+  setFlagsFromString("--expose-gc")
+  const collect = Effect.promise(() => setTimeout().then(runInNewContext("() => gc()")))
+  yield* create("a")
+  const seen = []
+  const reconcile = (owner) => {
+    const watched = (object) => seen.push(new WeakRef(object))
+    return Effect.map(putSecret("child", { n: `${watched(owner)}` }, { owner }), watched)
+  }
+  const { ran } = yield* control({ owns: [Informer.make(Secret)], reconcile })
+  for (let n = 0; n < 5; n++) yield* Effect.zipRight(edit("a", n), ran())
+  yield* collect
+  expect((yield* explain()).runs).toHaveLength(6)
+  expect(seen.slice(0, 6).map((object) => object.deref())).toEqual(Array(6).fill(undefined))
+})
+
 test("a handler cannot ask why it runs", function* () {
   yield* create("a")
   yield* control({ reconcile: () => explain(), onError: () => "terminal" })
-  expect((yield* explain()).runs).toMatchObject([{ outcome: "terminal", error: expect.stringContaining("must not depend") }])
+  expect((yield* explain()).runs).toMatchObject([
+    { outcome: "terminal", error: expect.stringContaining("must not depend") },
+  ])
   expect((yield* overview).failing).toMatchObject([{ key: "default/a", state: "idle", failures: 1 }])
 })
 
@@ -181,13 +225,17 @@ test("an error repeats no value of a Secret that the run has read", function* ()
 test("an unknown controller, an unknown key and a bad name each get a clear answer", function* () {
   expect((yield* Effect.flip(explain())).message).toContain("None does, as in a replica that waits to lead")
   yield* control()
-  expect(yield* Effect.flip(Controller.explain("testr", "a"))).toMatchObject({ _tag: "UnknownController", running: ["tester"] })
+  expect(yield* Effect.flip(Controller.explain("testr", "a"))).toMatchObject({
+    _tag: "UnknownController",
+    running: ["tester"],
+  })
   expect(yield* explain("typo")).toMatchObject({
     state: "unknown",
     runs: [],
     summary: expect.stringContaining("default/typo is not among the configmaps"),
   })
-  for (const ref of [undefined, "", {}]) expect((yield* Effect.flip(Controller.explain("tester", ref))).field).toBe("ref")
+  for (const ref of [undefined, "", {}])
+    expect((yield* Effect.flip(Controller.explain("tester", ref))).field).toBe("ref")
 })
 
 test("a key that has failed 16 times shows in health, metrics and the overview, until it succeeds", function* () {

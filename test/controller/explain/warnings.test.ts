@@ -11,15 +11,22 @@ const times = (count, step) => Effect.forEach(Array(count).keys(), step)
 /** What the controller of a child's kind does after each change to it. */
 const observe = (n) => patchAs("kubelet", Secret, "child", { metadata: { annotations: { observed: `${n}` } } })
 
-for (const [ownWrites, most] of [["versions", 351], ["off", 30]])
-  test(`a key that wakes itself ${most} times is named once, with the path (ownWrites: ${ownWrites})`, function* ({ log }) {
+for (const [ownWrites, most] of [
+  ["versions", 351],
+  ["off", 30],
+])
+  test(`a key that wakes itself ${most} times is named once, with the path (ownWrites: ${ownWrites})`, function* ({
+    log,
+  }) {
     yield* Effect.all([create("a"), create("quiet")])
     let runs = 0
     const reconcile = ({ metadata }) =>
       metadata.name === "a" && ++runs < most ? Effect.delay(patch("a", { data: { seen: `${runs}` } }), 8) : Effect.void
     const { ran } = yield* control({ reconcile, ownWrites })
     yield* times(Math.ceil(most / 10), () => ran(100))
-    expect(warned(log)).toEqual([expect.stringMatching(/default\/a keeps waking itself.* changes data\.seen of configmaps/)])
+    expect(warned(log)).toEqual([
+      expect.stringMatching(/default\/a keeps waking itself.* changes data\.seen of configmaps/),
+    ])
     const { warnings, busiest } = yield* overview
     expect(warnings).toMatchObject([{ type: "loop", key: "default/a", path: "data.seen" }])
     expect(busiest.map(({ key, recentRuns }) => [key, recentRuns])).toEqual([
@@ -49,7 +56,10 @@ test("steps by requeueAfter(0) are no loop, though each wakes the key by a write
 test("nor is a stream of edits, each of which the key notes on its object and passes to a child", function* ({ log }) {
   yield* create("a", { data: { value: "" } })
   const reconcile = (owner) =>
-    Effect.zipRight(putSecret("child", { value: owner.data.value }, { owner }), patch("a", { data: { seen: owner.data.value } }))
+    Effect.zipRight(
+      putSecret("child", { value: owner.data.value }, { owner }),
+      patch("a", { data: { seen: owner.data.value } }),
+    )
   const { ran } = yield* control({ owns, reconcile })
   yield* times(27, (n) => Effect.all([edit("a", n), ran(), observe(n), ran()]))
   yield* times(27, (n) => Effect.all([edit("a", `again ${n}`), ran()]))
@@ -60,7 +70,10 @@ test("nor is a stream of edits, each of which the key notes on its object and pa
 test("nor is a rollout in which each step waits for the one before", function* ({ log }) {
   yield* create("a")
   let partition = 40
-  const { ran } = yield* control({ owns, reconcile: (owner) => putSecret("child", { at: `${partition--}` }, { owner }) })
+  const { ran } = yield* control({
+    owns,
+    reconcile: (owner) => putSecret("child", { at: `${partition--}` }, { owner }),
+  })
   yield* times(40, (n) => Effect.zipRight(observe(n), ran("5 seconds")))
   expect(warned(log)).toEqual([])
 })
@@ -75,7 +88,9 @@ test("a field that a rival keeps taking is named with the rival, once in a while
   yield* times(3, (n) => Effect.zipRight(retake(n), ran("1 second")))
   expect(warned(log)).toEqual([])
   yield* times(28, (n) => Effect.zipRight(retake(n), ran("1 second")))
-  const line = expect.stringContaining("default/a and the manager autoscaler keep taking data.size of secrets default/child")
+  const line = expect.stringContaining(
+    "default/a and the manager autoscaler keep taking data.size of secrets default/child",
+  )
   expect(warned(log)).toEqual([line])
   expect((yield* explain()).warnings).toMatchObject([{ type: "fight", path: "data.size", rival: "autoscaler" }])
   yield* times(3, (n) => Effect.zipRight(retake(n), ran("5 minutes")))
@@ -101,7 +116,10 @@ test("a run that hangs is named by health at once, and by a warning after two mi
   expect((yield* Health.report).controllers[0].longestRunningKey).toBe("default/b")
   expect(warned(log)).toEqual([])
   yield* ran("1 second")
-  expect(yield* explain("b")).toMatchObject({ state: "running", runs: [{ outcome: "running", durationMillis: 120_000 }] })
+  expect(yield* explain("b")).toMatchObject({
+    state: "running",
+    runs: [{ outcome: "running", durationMillis: 120_000 }],
+  })
   expect((yield* overview).running).toMatchObject([{ key: "default/b", runningSince: 0 }, { key: "default/a" }])
   yield* ran("15 minutes")
   expect(warned(log).map((line) => line.split(",")[0])).toEqual([
@@ -121,7 +139,9 @@ test("a child without its informer's label is named with the label, and one with
   const { ran } = yield* control({ owns: [Informer.make(Secret, { labels })], reconcile })
   yield* Effect.all([edit("a", 1), ran(), (yield* Client).delete(Secret, { name: "a" })])
   expect(yield* ran()).toEqual([])
-  expect(warned(log)).toEqual([expect.stringMatching(/default\/a wrote its child secrets default\/a.*metadata\.labels\.app/)])
+  expect(warned(log)).toEqual([
+    expect.stringMatching(/default\/a wrote its child secrets default\/a.*metadata\.labels\.app/),
+  ])
   expect((yield* explain()).warnings).toMatchObject([
     { type: "unseen-write", object: { resource: "secrets", key: "default/a" }, path: "metadata.labels.app" },
   ])

@@ -173,7 +173,9 @@ const groundsFor = (audit, { key, since, began, hasFailed, ignored }, isFiltered
     !change.initial &&
     !audit.writes.some(({ response }) => shows(change, response)) &&
     (change.object.kind !== "ConfigMap" || change.object.metadata.ownerReferences?.[0]?.name === key.split("/")[1]) &&
-    (change.object.kind !== "Widget" || !isFiltered || change.old?.metadata.generation !== change.object.metadata.generation)
+    (change.object.kind !== "Widget" ||
+      !isFiltered ||
+      change.old?.metadata.generation !== change.object.metadata.generation)
   const hasMissed = audit.gaps.some(between) || audit.writes.some((write) => wentMissing(audit, write, began))
   const allows = ({ type, at }) =>
     (type === "start" && since === undefined) ||

@@ -19,7 +19,10 @@ const differences = ({ states }) => {
   )
 }
 
-const overlap = (one, other) => [".", "["].some((next) => `${one}${next}`.startsWith(`${other}${next}`) || `${other}${next}`.startsWith(`${one}${next}`))
+const overlap = (one, other) =>
+  [".", "["].some(
+    (next) => `${one}${next}`.startsWith(`${other}${next}`) || `${other}${next}`.startsWith(`${one}${next}`),
+  )
 
 const typeOf = ({ _tag, rollback }) => (rollback ? "rollback" : _tag.toLowerCase())
 

@@ -117,7 +117,13 @@ const NEIGHBOURS = [
     invariant: "the causes of each reconcile",
     detail: "the audit has not seen",
     apply: () =>
-      wrap(wakes, "wakeOfChange", (wakeOf) => (via, source, change, ...rest) => wakeOf(via, source, { ...change, key: "default/other" }, ...rest)),
+      wrap(
+        wakes,
+        "wakeOfChange",
+        (wakeOf) =>
+          (via, source, change, ...rest) =>
+            wakeOf(via, source, { ...change, key: "default/other" }, ...rest),
+      ),
   },
   {
     what: "every changed path in a cause",

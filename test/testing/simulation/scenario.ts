@@ -112,7 +112,9 @@ export const scenario = (overrides = {}) =>
         "every deletion finishes": deletionsFinish,
         "every member is listed": membersAreListed(options),
         "a reason for each reconcile": Effect.suspend(() => Effect.forEach(audits, checkReasons)),
-        "the causes of each reconcile": Effect.suspend(() => Effect.forEach(audits, (audit) => checkCauses(audit, options))),
+        "the causes of each reconcile": Effect.suspend(() =>
+          Effect.forEach(audits, (audit) => checkCauses(audit, options)),
+        ),
         "the last round begins": last.begin,
       },
     }
