@@ -45,7 +45,10 @@ export const build = async (folder: string): Promise<void> => {
   await tsup.build({ ...config, config: false, outDir })
   await esbuild.build({
     entryPoints: [
-      ...["http", "memory", "controller"].map((name) => ({ in: join(ROOT, "bench/workers", `${name}.ts`), out: name })),
+      ...["http", "memory", "controller", "references"].map((name) => ({
+        in: join(ROOT, "bench/workers", `${name}.ts`),
+        out: name,
+      })),
       ...["watcher", "writer", "controller", "webhook", "pass", "replica"].map((name) => ({
         in: join(ROOT, "bench/live", `${name}.ts`),
         out: `live-${name}`,

@@ -19,6 +19,7 @@ export const LINES: ReadonlyArray<Line> = [
   ["Backlog, µs/event", "cache", "defaults", "cpu"],
   ["Backlog of Secrets, µs/event", "cache-variants", "defaults as Secrets", "cpu"],
   ["Controller, µs/object", "live-controller", "controller", "cpu"],
+  ["Controller with `Child`, µs/object", "live-controller", "children", "cpu"],
   ["Validating hook, µs/review", "live-webhook", "validate", "cpu"],
   ["Mutating hook, µs/review", "live-webhook", "mutate", "cpu"],
   ["Four sharded replicas against one, reconciles/s", "shards", "four", "throughput"],

@@ -86,7 +86,7 @@ type OfflineSuite = Table &
   (
     | { readonly worker: "http"; readonly rows: ReadonlyArray<HttpRow> }
     | {
-        readonly worker: "memory" | "controller"
+        readonly worker: "memory" | "controller" | "references"
         readonly runtime: Runtime
         readonly size: Workload
         readonly rows: ReadonlyArray<Row>
@@ -191,6 +191,7 @@ export const SUITES: ReadonlyArray<Suite> = [
     rows: [
       { id: "baseline", label: "Baseline", library: "baseline" },
       { id: "controller", label: "Controller.run", library: "effect-kube", targets: { cpu: 1.3, requests: 1 } },
+      { id: "children", label: "The same with Child and condition", library: "children", targets: { requests: 1 } },
     ],
   },
   {
@@ -319,6 +320,21 @@ export const SUITES: ReadonlyArray<Suite> = [
       { id: "filtered", label: "A reconcile that writes, its echo filtered" },
       { id: "unfiltered", label: 'The same with ownWrites: "off", so two reconciles' },
       { id: "merge", label: "Diff and merge of eight conditions" },
+    ],
+  },
+  {
+    id: "references",
+    extra: true,
+    title: "10,000 Secrets, of which a controller reads one",
+    unit: "object",
+    rounds: 2,
+    worker: "references",
+    runtime: "node",
+    size: { objects: 10_000, events: 0 },
+    rows: [
+      { id: "baseline", label: "An informer of Secrets" },
+      { id: "metadata", label: "An informer of their metadata" },
+      { id: "reads", label: "Controller.read", noMoreThan: { row: "metadata", measure: "rest" } },
     ],
   },
   ...SHARD_SUITES,

@@ -31,7 +31,7 @@ export type StartWatcher = (
 
 /** One run of one controller, in a process of its own. */
 export interface ControllerJob extends Access {
-  readonly library: "baseline" | "effect-kube"
+  readonly library: "baseline" | "effect-kube" | "children"
   readonly namespace: string
   readonly profile: string | undefined
 }

@@ -1,3 +1,4 @@
+import process from "node:process"
 import { setTimeout } from "node:timers/promises"
 
 /** Collects twice, and gives the collector's threads time to finish, so that none of it is charged to what comes next. */
@@ -15,3 +16,10 @@ export const collectAll = (): Promise<void> => collect("major")
 
 /** For rounds that share a process, where forcing a full collection would throw compiled code away each time. */
 export const collectYoung = (): Promise<void> => collect("minor")
+
+export const heldBytes = async (): Promise<number> => {
+  await collectAll()
+  const { heapUsed, external } = process.memoryUsage()
+  // Bun counts the same strings in both.
+  return process.versions.bun ? heapUsed : heapUsed + external
+}

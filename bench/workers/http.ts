@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises"
 import { cpuMicros } from "../../src/cli/bench/measure.js"
 import type { Job, Reader, Sample, Start } from "../job.js"
 import { baseline } from "./baseline.js"
-import { collectAll } from "./gc.js"
+import { heldBytes } from "./gc.js"
 import { clientNode } from "./peers.js"
 import { verify } from "./verify.js"
 
@@ -19,13 +19,6 @@ const job: Job = JSON.parse(process.argv[2] ?? "")
 const { reader, workload } = job
 const start = await LIBRARIES[reader.library]()
 const signal = async (path: string): Promise<string> => (await fetch(job.server + path)).text()
-
-const heldBytes = async (): Promise<number> => {
-  await collectAll()
-  const { heapUsed, external } = process.memoryUsage()
-  // Bun counts the same strings in both.
-  return process.versions.bun ? heapUsed : heapUsed + external
-}
 
 /** Starts timing the event loop, and gives the way to stop and learn of its longest pause. */
 const watchLoop = (): (() => Promise<number>) => {

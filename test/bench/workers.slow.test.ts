@@ -19,6 +19,7 @@ it.each([
   ["features", ["drop", "plugins", "subscribers", "schema"]],
   ["transport", ["fetch TLS", "defaults 64 KB chunks"]],
   ["controller", ["queue", "filtered", "unfiltered"]],
+  ["references", ["baseline", "metadata", "reads"]],
   ["replay", ["baseline", "old", "repeated"]],
 ])("the %s suite runs on a small workload", async (id, ids) => {
   const suite = SUITES.find((one) => one.id === id)

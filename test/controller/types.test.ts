@@ -64,3 +64,45 @@ it("errors and requirements are in the types, and a missing informer layer does 
     expect.stringMatching(new RegExp(`^typed:${code.length - 1}: .*'Pods' is not assignable`, "s")),
   ])
 })
+
+const withChildren = `
+import { Effect, Layer, Option } from "effect"
+import { Child, type Client, type ConditionMerge, Controller, type Informer, Kinds, Kube } from "effect-kube"
+import { TestCluster } from "effect-kube/testing"
+
+const [Password, Server] = [Child.make("password", Kinds.Secret), Child.make("server", Kinds.Deployment)]
+const reconcile = (map: Kinds.ConfigMap) =>
+  Effect.gen(function* () {
+    const tls: Option.Option<Kinds.Secret> = yield* Controller.read(Kinds.Secret, { name: "tls" })
+    const password: Kinds.Secret = yield* Child.once(Password, { metadata: { name: "a" }, data: map.data })
+    const replicas: number | undefined = (yield* Child.apply(Server, { spec: { replicas: 1 } })).spec?.replicas
+    yield* Child.ready(Server)
+  })
+const whole = Controller.run({
+  name: "whole",
+  for: Kinds.ConfigMap,
+  children: [Password, Server],
+  reads: [Kinds.Secret],
+  condition: "Ready",
+  reconcile,
+  cleanup: (map) => Effect.log(map.immutable, map.metadata.uid.length),
+})
+type Same<A, B> = [A, B] extends [B, A] ? true : false
+const needs: Same<${contextOf}<typeof whole>, Client | ConditionMerge | Informer.Requirements> = true
+const fails: Same<${errorOf}<typeof whole>, Controller.Failure> = true
+
+const kube = Layer.provide(Kube.layer(), TestCluster.layer())
+Effect.runFork(Effect.provide(whole, kube))
+Child.apply(Server, { spec: { replicas: "one" } })
+Effect.runFork(Effect.provide(Controller.run({ name: "a", for: Kinds.ConfigMap, children: [Password], reconcile }), kube))
+`
+
+it("a child that is not listed does not compile, and nor does a manifest of another shape", {
+  timeout: 300_000,
+}, () => {
+  const code = withChildren.split("\n")
+  expect(check([{ file: "typed", blocks: [{ language: "ts", line: 1, code }] }])).toEqual([
+    expect.stringMatching(new RegExp(`^typed:${code.length - 2}: .*'string' is not assignable`, "s")),
+    expect.stringMatching(new RegExp(`^typed:${code.length - 1}: .*Listed<"server">`, "s")),
+  ])
+})

@@ -133,7 +133,7 @@ export const WORKLOAD_RULES: Rules = {
       claims.map((claim) => claim.at("metadata.name").value),
     )
     if (differs(spec, fixedInStatefulSet))
-      spec.refuse("Forbidden", `updates to fields other than ${MUTABLE_IN_STATEFUL_SET.join(", ")} are forbidden`)
+      spec.refuse("Forbidden", `updates to fields other than '${MUTABLE_IN_STATEFUL_SET.join("', '")}' are forbidden`)
     if (object.isUpdate) return
     spec.at("serviceName").optional(LABEL)
     for (const claim of claims) checkClaimSpec(claim.at("spec"))
