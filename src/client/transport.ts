@@ -5,6 +5,7 @@ import * as HttpTraceContext from "@effect/platform/HttpTraceContext"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as FiberRef from "effect/FiberRef"
 import * as Redacted from "effect/Redacted"
 import type * as Tracer from "effect/Tracer"
 import { sleep } from "../internal/time.js"
@@ -14,7 +15,7 @@ import type { Composed } from "../plugin/hooks.js"
 import { parseJson, readText } from "./body.js"
 import type { ConnectionService } from "./Connection.js"
 import { announceWatch } from "./cluster.js"
-import { asDryRun, isDryRun } from "./dryRun.js"
+import { asDryRun, checkDryRun, currentDryRun, type SendDry } from "./dryRun.js"
 import { encodeBody } from "./encode.js"
 import { abortAll, type Execute, makeExecute, type OpenRequests } from "./execute.js"
 import { operationOf, pathOf } from "./paths.js"
@@ -187,9 +188,7 @@ export const makeTransport = (
     open: OpenRequests,
   ): Effect.Effect<ApiResponse, ClientError> => {
     const call: Call = { open, upgrade: options?.upgrade }
-    const once = Effect.flatMap(isDryRun, (dryRun) =>
-      Effect.flatMap(currentHooks, (hooks) => attempt(dryRun ? asDryRun(request) : request, hooks, call)),
-    )
+    const once = Effect.flatMap(currentHooks, (hooks) => attempt(request, hooks, call))
     const go = (retries: number, onUnauthorized: OnUnauthorized): Effect.Effect<ApiResponse, ClientError> =>
       Effect.catchAll(once, (error) => {
         const { presented } = call
@@ -207,6 +206,13 @@ export const makeTransport = (
     return reads ? Effect.zipRight(announceWatch(request.resource, connection), go(0, "check")) : go(0, "check")
   }
 
+  const submit: typeof withRetries = (request, options, open) =>
+    Effect.flatMap(FiberRef.get(currentDryRun), (dryRun) => {
+      if (dryRun === undefined) return withRetries(request, options, open)
+      const send: SendDry = (request) => withRetries(asDryRun(request), options, open)
+      return Effect.flatMap(checkDryRun(request), () => dryRun(request, send, connection))
+    })
+
   return {
     request: (request, options) =>
       Effect.flatMap(
@@ -214,12 +220,12 @@ export const makeTransport = (
           Effect.sync((): OpenRequests => new Set()),
           abortAll,
         ),
-        (open) => withRetries(request, options, open),
+        (open) => submit(request, options, open),
       ),
     requestText: (request) =>
       Effect.suspend(() => {
         const open: OpenRequests = new Set()
-        const read = Effect.flatMap(withRetries(request, undefined, open), (response) =>
+        const read = Effect.flatMap(submit(request, undefined, open), (response) =>
           Effect.map(readText(response, operationOf(request), connection), (text) => ({
             status: response.status,
             text,
