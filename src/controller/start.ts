@@ -16,6 +16,7 @@ import type { Synced } from "./checkpoint/capture.js"
 import { type Checkpointer, openCheckpoint } from "./checkpoint/checkpointer.js"
 import { Dispatcher } from "./dispatcher.js"
 import { SyncTimeout } from "./errors.js"
+import type { HandlerRegistration } from "./eventHandlers.js"
 import { currentMakeGate } from "./gate.js"
 import { controllerMetrics, measureRunning } from "./metrics.js"
 import { type AnyOptions, resolveOptions } from "./options.js"
@@ -86,6 +87,7 @@ export const start = <A extends KubeObject>(
       checkpointer,
       isPass: pass !== undefined,
     }
+    let registered: ReadonlyArray<HandlerRegistration> = []
     const makeGate = yield* FiberRef.get(currentMakeGate)
     const gate = makeGate && (yield* makeGate(starting))
     dispatcher.gate = gate
@@ -97,6 +99,8 @@ export const start = <A extends KubeObject>(
       queueSize: () => dispatcher.queue.size,
       enqueue: (key) => dispatcher.add(key, 0),
       overlayOf: (source) => writer.overlayOf(source),
+      hasChangesInFlight: () => registered.some((registration) => registration.inFlight().length > 0),
+      skipDelays: () => dispatcher.skipDelays(),
     }
     yield* Effect.acquireRelease(
       Effect.sync(() => cluster.controllers.add(running)),
@@ -109,6 +113,7 @@ export const start = <A extends KubeObject>(
     const givenUp = firstToEnd(syncDeadline(starting, cluster), dispatcher.failed)
     const primary = yield* Effect.interruptible(firstToEnd(startSources(options, starting), givenUp))
     state = "running"
+    registered = primary.registrations
     const { source, lifecycle } = primary
     const strays = lifecycle.hasCleanup
       ? new StraySearch({ ...starting, source, departures: lifecycle.departures })
@@ -122,7 +127,7 @@ export const start = <A extends KubeObject>(
       at === 0 && strays ? { ...registration, drained: strays.tried } : registration,
     )
     const hooks = yield* Hooks
-    const synced = { ...primary, registrations, writer, dispatcher }
+    const synced = { ...primary, registrations, writer, dispatcher, cluster }
     const reconcile = makeReconciler({ ...synced, settings, onError: options.onError, hooks, metrics, observer: pass })
     const work = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, unknown> =>
       Effect.locally(reconcile(request), currentReader, { ...reader, namespace: splitKey(request.key).namespace })
@@ -131,4 +136,11 @@ export const start = <A extends KubeObject>(
     )
     const run = pass?.run(synced, workers, checkpointer) ?? workers
     return yield* checkpointer?.around(synced, run) ?? run
-  }).pipe(Effect.scoped)
+  }).pipe(
+    Effect.scoped,
+    Effect.onError((cause) =>
+      Effect.map(Client, ({ connection }) => {
+        for (const observer of clusterOf(connection).observers) observer.onStop(options.name, cause)
+      }),
+    ),
+  )

@@ -1,10 +1,15 @@
+import { access } from "./access.js"
+import { builtInRules } from "./builtInRules.js"
 import { custom } from "./custom.js"
 import { collection, deletion } from "./deletion.js"
 import { discovery } from "./discovery.js"
+import { immutability } from "./immutability.js"
+import { listKeys } from "./listKeys.js"
 import { compaction, lists } from "./lists.js"
 import { logs } from "./logs.js"
 import { objects } from "./objects.js"
 import { applies, patches } from "./patches.js"
+import { readiness } from "./readiness.js"
 import { refusals } from "./refusals.js"
 import { collections, eviction, scale, tokens } from "./subresources.js"
 import { bookmarks, initialEvents, watches } from "./watches.js"
@@ -27,6 +32,11 @@ export const scenarios = {
     ...tokens,
     ...collections,
     ...logs,
+    ...access,
+    ...builtInRules,
+    ...immutability,
+    ...listKeys,
+    ...readiness,
   },
   managed: collection,
   uncached: compaction,
