@@ -38,7 +38,7 @@ it("the names follow from the kind", async () => {
 
 it.each([
   ["--kind", 'A"; evil("'],
-  ["--kind", "Client"],
+  ["--kind", "Child"],
   ["--group", "example"],
   ["--group", "apps.k8s.io"],
   ["--name", "Shop"],

@@ -4,7 +4,7 @@ import { Client, Conditions, Crd, Informer, Kinds, Kube, Wait } from "effect-kub
 import { ControlPlane } from "effect-kube/control-plane"
 import * as starter from "../../docs/examples/starter/controller.js"
 import { Website as StarterWebsite } from "../../docs/examples/starter/resource.js"
-import { controller } from "../../docs/examples/website/operator.js"
+import { controller, recorder } from "../../docs/examples/website/operator.js"
 import { Website } from "../../docs/examples/website/Website.js"
 import { until } from "../support/until.js"
 
@@ -14,8 +14,8 @@ const Live = Kube.layer().pipe(
 )
 
 const OPERATORS = [
-  ["starter", StarterWebsite, Effect.provide(starter.controller, starter.informers)],
-  ["website", Website, controller("website")],
+  ["starter", StarterWebsite, starter.controller],
+  ["website", Website, Effect.provide(controller("website"), recorder)],
 ]
 
 layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("with a real Deployment controller", (it) => {

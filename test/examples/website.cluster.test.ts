@@ -84,7 +84,7 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("the Website 
       expect(seen).toEqual({ reconciles: 20, writes: Array(20).fill(["deployments", "websites status"]).flat() })
       expect(readyOf(yield* read(Website, ref))).toMatchObject({
         observedGeneration: 21,
-        message: "Deployment blog: its controller has not yet seen generation 21",
+        message: "Deployment edits/blog: its controller has not yet seen generation 21",
       })
 
       seen.writes = []

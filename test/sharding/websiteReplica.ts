@@ -4,7 +4,7 @@ import { NodeRuntime } from "@effect/platform-node"
 import { Effect, Layer } from "effect"
 import { Kube, Sharding } from "effect-kube"
 import { Kubeconfig } from "effect-kube/kubeconfig"
-import { controller } from "../../docs/examples/website/operator.js"
+import { controller, recorder } from "../../docs/examples/website/operator.js"
 
 const { JOURNAL, IDENTITY: identity } = process.env
 const note = (what, key) => Effect.sync(() => appendFileSync(JOURNAL, `${identity} ${what} ${key}\n`))
@@ -21,6 +21,7 @@ const journal = {
 }
 
 controller().pipe(
+  Effect.provide(recorder),
   Sharding.run({ name: "website", shards: 8, identity, leaseDuration: 8000, renewDeadline: 6000, retryPeriod: 700 }),
   Effect.provide(Layer.provide(Kube.layer({ plugins: [journal] }), Kubeconfig.layer())),
   NodeRuntime.runMain,

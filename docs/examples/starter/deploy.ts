@@ -1,14 +1,10 @@
-import { type Deploy, Kinds } from "effect-kube"
+import type { Deploy } from "effect-kube"
+import { controller } from "./controller.js"
 import { Website } from "./resource.js"
 
 export default {
   name: "website",
   image: "website:dev",
   definitions: [Website],
-  permissions: {
-    watches: [Website, Kinds.Deployment],
-    applies: [{ resource: Kinds.Deployment, owner: Website }],
-    setsConditions: [Website],
-    leads: "website",
-  },
+  permissions: { controllers: [controller], leads: "website" },
 } satisfies Deploy.Options

@@ -1,5 +1,6 @@
-import { type Deploy, Kinds } from "effect-kube"
+import type { Deploy } from "effect-kube"
 import { webhooks } from "./hooks.js"
+import { controller } from "./operator.js"
 import { AllWebsites } from "./versions.js"
 import { Website } from "./Website.js"
 
@@ -8,12 +9,5 @@ export default {
   image: "example.com/website-operator:1",
   definitions: [AllWebsites],
   webhooks,
-  permissions: {
-    watches: [Website, Kinds.Deployment, Kinds.Service],
-    applies: [Kinds.Deployment, Kinds.Service].map((resource) => ({ resource, owner: Website })),
-    setsConditions: [Website],
-    finalizes: [Website],
-    recordsEvents: [Website],
-    leads: "website",
-  },
+  permissions: { controllers: [controller()], recordsEvents: [Website], leads: "website" },
 } satisfies Deploy.Options

@@ -12,8 +12,8 @@ export interface Names {
 
 /** What the project's files import or declare beside the kind. */
 const TAKEN = [
-  ...["Client", "Conditions", "Controller", "CustomResource", "Deploy", "Effect", "Informer", "Kinds", "Kube"],
-  ...["Layer", "LeaderElection", "OwnedDeployments", "Schema", "TestCluster", "Wait"],
+  ...["Child", "Conditions", "Controller", "Crd", "CustomResource", "Deploy", "Effect", "Kinds", "Kube"],
+  ...["Layer", "LeaderElection", "OwnedDeployment", "Schema", "TestCluster"],
 ]
 
 const LABEL = /^[a-z](?:[a-z0-9-]*[a-z0-9])?$/

@@ -100,7 +100,7 @@ docker build -t $IMAGE . && docker push $IMAGE
 npm run -s manifests -- --image $IMAGE | kubectl apply -f -
 \`\`\`
 
-When the controller starts to do something new, add it to \`permissions\` in \`src/deploy.ts\`.
+Its role follows from the controller's options. Add what a handler calls by itself to \`permissions\` in \`src/deploy.ts\`.
 `
 
 const sample = ({ kind, group }: Names): string =>

@@ -19,38 +19,29 @@ export const ${kind} = CustomResource.make({
 export type ${kind} = CustomResource.Type<typeof ${kind}>
 `
 
-const controller = ({ name, kind, group }: Names): string => `import { Effect, Layer } from "effect"
-import { Client, Conditions, Controller, Informer, Kinds, Wait } from "effect-kube"
+const controller = ({ name, kind, group }: Names): string => `import { Effect } from "effect"
+import { Child, Controller, Kinds } from "effect-kube"
 import { ${kind} } from "./resource.js"
 
-const LABEL = "${group}/${kind.toLowerCase()}"
-
-class ${kind}Informer extends Informer.Tag<${kind}Informer>()("${kind}Informer", ${kind}) {}
-class OwnedDeployments extends Informer.Tag<OwnedDeployments>()("OwnedDeployments", Kinds.Deployment, {
-  labels: LABEL,
-}) {}
+const OwnedDeployment = Child.make("deployment", Kinds.Deployment)
 
 const deploymentFor = ({ metadata: { name, uid }, spec: { image, replicas } }: ${kind}): Kinds.Deployment => {
-  const labels = { [LABEL]: uid }
+  const labels = { "${group}/${kind.toLowerCase()}": uid }
   const template = { metadata: { labels }, spec: { containers: [{ name: "main", image }] } }
   return { metadata: { name, labels }, spec: { replicas, selector: { matchLabels: labels }, template } }
 }
 
-const reconcile = (object: ${kind}) =>
-  Effect.gen(function* () {
-    const client = yield* Client
-    const deployment = yield* client.apply(Kinds.Deployment, deploymentFor(object), { owner: object })
-    const { state, reason, message } = Wait.readiness(Kinds.Deployment, deployment)
-    yield* Conditions.set(${kind}, object, {
-      type: "Ready",
-      status: state === "Ready" ? "True" : "False",
-      reason,
-      message: \`Deployment \${object.metadata.name}: \${message}\`,
-    })
-  })
-
-export const informers = Layer.merge(${kind}Informer.layer, OwnedDeployments.layer)
-export const controller = Controller.run({ name: "${name}", for: ${kind}Informer, owns: [OwnedDeployments], reconcile })
+export const controller = Controller.run({
+  name: "${name}",
+  for: ${kind},
+  children: [OwnedDeployment],
+  condition: "Ready",
+  reconcile: (object) =>
+    Effect.gen(function* () {
+      yield* Child.apply(OwnedDeployment, deploymentFor(object))
+      yield* Child.ready(OwnedDeployment)
+    }),
+})
 `
 
 const main = ({ name }: Names): string => `import { NodeRuntime } from "@effect/platform-node"
@@ -58,32 +49,28 @@ import { Effect, Layer } from "effect"
 import { Kube, LeaderElection } from "effect-kube"
 import { HealthServer } from "effect-kube/health-server"
 import { Kubeconfig } from "effect-kube/kubeconfig"
-import { controller, informers } from "./controller.js"
+import { controller } from "./controller.js"
 
 const { HEALTH_HOST, HEALTH_PORT = "8081", POD_NAME } = process.env
 
-// The informers are outside the election, so a standby's cache is warm. \`runMain\` stops gracefully on SIGTERM.
+// Only the replica that leads runs the controller. \`runMain\` stops gracefully on SIGTERM.
 controller.pipe(
   LeaderElection.run({ name: "${name}", identity: POD_NAME }),
-  Effect.provide(Layer.merge(informers, HealthServer.layer({ host: HEALTH_HOST, port: Number(HEALTH_PORT) }))),
+  Effect.provide(HealthServer.layer({ host: HEALTH_HOST, port: Number(HEALTH_PORT) })),
   Effect.provide(Kube.layer().pipe(Layer.provide(Kubeconfig.layer()))),
   NodeRuntime.runMain,
 )
 `
 
-const deploy = ({ name, kind }: Names): string => `import { type Deploy, Kinds } from "effect-kube"
+const deploy = ({ name, kind }: Names): string => `import type { Deploy } from "effect-kube"
+import { controller } from "./controller.js"
 import { ${kind} } from "./resource.js"
 
 export default {
   name: "${name}",
   image: "${name}:dev",
   definitions: [${kind}],
-  permissions: {
-    watches: [${kind}, Kinds.Deployment],
-    applies: [{ resource: Kinds.Deployment, owner: ${kind} }],
-    setsConditions: [${kind}],
-    leads: "${name}",
-  },
+  permissions: { controllers: [controller], leads: "${name}" },
 } satisfies Deploy.Options
 `
 
@@ -91,7 +78,7 @@ const test = ({ name, kind }: Names): string => `import { expect, it } from "@ef
 import { Effect, Layer } from "effect"
 import { Conditions, Crd, Kinds, Kube, LeaderElection } from "effect-kube"
 import { TestCluster } from "effect-kube/testing"
-import { controller, informers } from "../src/controller.js"
+import { controller } from "../src/controller.js"
 import deploy from "../src/deploy.js"
 import { ${kind} } from "../src/resource.js"
 
@@ -109,7 +96,7 @@ ${STARTER.scopedTest}("makes a Deployment, and is ready only while that has roll
   Effect.gen(function* () {
     const { admin, asAdmin, settle, start } = yield* TestCluster
     yield* asAdmin(Crd.install(${kind}))
-    yield* start(controller.pipe(LeaderElection.run({ name: "${name}" }), Effect.provide(informers)))
+    yield* start(controller.pipe(LeaderElection.run({ name: "${name}" })))
     const ref = { name: "sample" }
     const ready = Effect.map(admin.get(${kind}, ref), (object) => Conditions.get(object, "Ready"))
 
