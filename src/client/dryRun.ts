@@ -42,4 +42,7 @@ export const withDryRun = <A, E, R>(
 ): Effect.Effect<A, E, R> => Effect.locally(effect, currentDryRun, dryRun)
 
 /** Whether the running fiber is inside {@link withDryRun}. */
-export const isDryRun: Effect.Effect<boolean> = /* @__PURE__ */ Effect.map(/* @__PURE__ */ FiberRef.get(currentDryRun), Boolean)
+export const isDryRun: Effect.Effect<boolean> = /* @__PURE__ */ Effect.map(
+  /* @__PURE__ */ FiberRef.get(currentDryRun),
+  Boolean,
+)

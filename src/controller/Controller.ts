@@ -1,10 +1,11 @@
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { isDryRun } from "../client/dryRun.js"
 import type { ConditionMerge } from "../conditions/ConditionMerge.js"
 import type { ContextOf, ErrorOf } from "../edition/effect3/runtime.js"
 import type { Requirements } from "../informer/Informer.js"
 import type { InformerStopped } from "../model/informerErrors.js"
-import type { ClientError } from "../model/KubeError.js"
+import { type ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Client } from "../writes/Client.js"
 import type { ChildSet, ListedIn } from "./children/declaration.js"
@@ -12,6 +13,8 @@ import type { ReconcileTimeout, SyncTimeout } from "./errors.js"
 import { runOnce } from "./once.js"
 import type { AnyOptions, Described, Handlers, Owns, Relations, Settings, Sources, Trigger, Watch } from "./options.js"
 import type { Budget, PassResult } from "./pass.js"
+import { hasHandlers, runPlan } from "./plan/plan.js"
+import type { Plan } from "./plan/result.js"
 import type { Readable } from "./references/cache.js"
 import { start } from "./start.js"
 
@@ -30,6 +33,8 @@ export type {
   Watch,
 } from "./options.js"
 export type { Budget, PassResult } from "./pass.js"
+export { formatPlan, planExitCode } from "./plan/format.js"
+export type { Plan, PlannedChange, PlannedField, Unplanned } from "./plan/result.js"
 export type { Readable } from "./references/cache.js"
 export { read } from "./references/read.js"
 export { type Requeue, requeueAfter, requeueAt } from "./requeue.js"
@@ -140,3 +145,56 @@ export function once<A extends KubeObject>(
 ): Effect.Effect<PassResult, unknown, unknown> & Described {
   return Object.assign(runOnce(options), { uses: options })
 }
+
+/**
+ * Says what a controller would change, and stores nothing. It runs one pass over every object, in which each write is a
+ * dry run that is compared with what is stored. It takes what {@link run} gives, before any `pipe`, or its options.
+ *
+ * It takes no Lease, records no Event, saves no checkpoint, runs no `cleanup` or `onGone`, and refuses `Pods.exec`.
+ * It cannot hold back what a handler does outside the cluster, so such a handler must ask {@link isPlanning}.
+ */
+export function plan<E, R>(controller: Effect.Effect<unknown, E, R> & Described): Effect.Effect<Plan, E, R>
+export function plan<
+  A extends KubeObject,
+  E = never,
+  R = Requirements,
+  E1 = unknown,
+  R1 = unknown,
+  E2 = never,
+  R2 = never,
+  E3 = never,
+  R3 = never,
+  E4 = never,
+  R4 = never,
+  Owning extends ReadonlyArray<Owns> = [],
+  Watches extends ReadonlyArray<Watch> = [],
+  Triggers extends ReadonlyArray<Trigger> = [],
+  E5 = never,
+  R5 = never,
+  Children extends ReadonlyArray<ChildSet> = [],
+  Reads extends ReadonlyArray<Readable> = [],
+  Condition extends string = never,
+>(
+  options: Sources<A, E, R, Owning, Watches, Triggers, E5, R5> &
+    Relations<Children, Reads, Condition> &
+    Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
+    Settings,
+): Effect.Effect<
+  Plan,
+  Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Owning[number] | Watches[number] | Triggers[number]>,
+  | Client
+  | Exclude<
+      R | R1 | R2 | R3 | R4 | R5 | ContextOf<Owning[number] | Watches[number] | Triggers[number]>,
+      Scope.Scope | ListedIn<Children[number]>
+    >
+  | Needs<Children[number] | Reads[number], Requirements>
+  | Needs<Condition, ConditionMerge>
+>
+export function plan<A extends KubeObject>(given: AnyOptions<A> | Described): Effect.Effect<Plan, unknown, unknown> {
+  const options = "uses" in given ? given.uses : given
+  const detail = "expected what Controller.run gives, before any pipe, or its options"
+  return hasHandlers(options) ? runPlan(options) : Effect.fail(new InvalidInput({ field: "controller", detail }))
+}
+
+/** Whether the running handler is part of a plan, and so must leave everything outside the cluster alone. */
+export const isPlanning: Effect.Effect<boolean> = isDryRun

@@ -1,4 +1,5 @@
 import { Context, Data, Effect, Layer } from "effect"
+import { Controller } from "effect-kube"
 import { hostOf } from "./manifests.js"
 import type { Database } from "./resource.js"
 
@@ -24,7 +25,11 @@ export const inventoryAt = (url: string): Layer.Layer<Inventory> => {
       catch: (error) => new InventoryError({ message: `${method} to the inventory failed: ${error}` }),
     })
   return Layer.succeed(Inventory, {
-    register: (db) => send("PUT", db, JSON.stringify({ host: hostOf(db) })),
+    // A plan holds back only the writes to the cluster. It runs no cleanup, and so never calls `remove`.
+    register: (db) =>
+      Effect.flatMap(Controller.isPlanning, (isPlanning) =>
+        isPlanning ? Effect.void : send("PUT", db, JSON.stringify({ host: hostOf(db) })),
+      ),
     remove: (db) => send("DELETE", db, null),
   })
 }

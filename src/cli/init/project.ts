@@ -27,6 +27,7 @@ export const packageJsonOf = ({ name }: Names, sdk: unknown, dependency: string)
       start: "tsx src/main.ts",
       test: "tsc && vitest run",
       build: "tsc && node build.js",
+      plan: "tsx src/plan.ts",
       manifests: "effect-kube manifests",
     },
     dependencies: { ...tested(...STARTER.dependencies), "effect-kube": dependency },
@@ -95,6 +96,7 @@ kubectl apply -f sample.yaml    # in another terminal
 Run it in the cluster:
 
 \`\`\`sh
+npm run plan    # what this build would change there; it stores nothing
 IMAGE=registry.example.com/${name}:1
 docker build -t $IMAGE . && docker push $IMAGE
 npm run -s manifests -- --image $IMAGE | kubectl apply -f -

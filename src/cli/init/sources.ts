@@ -62,6 +62,21 @@ controller.pipe(
 )
 `
 
+const PLAN = `import { NodeRuntime } from "@effect/platform-node"
+import { Console, Effect, Layer } from "effect"
+import { Controller, Kube } from "effect-kube"
+import { Kubeconfig } from "effect-kube/kubeconfig"
+import { controller } from "./controller.js"
+
+// Every write is a dry run. The exit code is 0 for no change, 2 for some, and 1 for a failure.
+Controller.plan(controller).pipe(
+  Effect.tap((plan) => Console.log(Controller.formatPlan(plan))),
+  Effect.tap((plan) => Effect.sync(() => (process.exitCode = Controller.planExitCode(plan)))),
+  Effect.provide(Kube.layer().pipe(Layer.provide(Kubeconfig.layer()))),
+  NodeRuntime.runMain,
+)
+`
+
 const deploy = ({ name, kind }: Names): string => `import type { Deploy } from "effect-kube"
 import { controller } from "./controller.js"
 import { ${kind} } from "./resource.js"
@@ -120,6 +135,7 @@ export const sourcesOf = (names: Names): Record<string, string> => ({
   "src/resource.ts": resource(names),
   "src/controller.ts": controller(names),
   "src/main.ts": main(names),
+  "src/plan.ts": PLAN,
   "src/deploy.ts": deploy(names),
   "test/controller.test.ts": test(names),
 })

@@ -2,13 +2,14 @@
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import { at, isRecord, stringAt } from "../../internal/json.js"
+import { formatPath, valueAt } from "../../internal/jsonPaths.js"
+import { changedFields } from "../../model/changedPaths.js"
 import { keyOf, type Live } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import { isSecret } from "../../writes/secrets.js"
 import { SERVER_KEPT, without } from "../own/matcher.js"
 import { STAMP } from "../own/stamp.js"
-import { changedFields } from "../explain/paths.js"
 import type { PlannedChange, PlannedField } from "./result.js"
 
 const HIDDEN = "<hidden>"
@@ -24,9 +25,19 @@ export interface Outcome {
 
 /** An object without what the server and the own-write annotation change by themselves. */
 const contentOf = (object: Live | undefined): unknown => {
+  // By type, since each dry run puts its condition into the stored list, and so two may have the same position.
+  const conditions = at(object, "status", "conditions")
+  const byType = Array.isArray(conditions) && Object.fromEntries(conditions.map((one) => [at(one, "type"), one]))
+  const status = byType ? { ...without(at(object, "status"), []), conditions: byType } : at(object, "status")
   const annotations = without(object?.metadata.annotations, [STAMP])
   const metadata = { ...without(object?.metadata, SERVER_KEPT), labels: object?.metadata.labels ?? {}, annotations }
-  return { ...without(object, ["apiVersion", "kind"]), metadata }
+  return { ...without(object, ["apiVersion", "kind"]), metadata, status }
+}
+
+const fieldsBetween = (old: Live | undefined, now: Live): Array<PlannedField> => {
+  const [before, after] = [contentOf(old), contentOf(now)]
+  const fields = changedFields(before, after, Number.POSITIVE_INFINITY)
+  return fields.map((path) => ({ path: formatPath(path), old: valueAt(before, path), new: valueAt(after, path) }))
 }
 
 /** Whether the controller of a workload replaces its Pods after these changes, and how many. */
@@ -47,7 +58,7 @@ const valuesIn = (secret: unknown): Array<string> =>
     .flatMap((value) => [value, value.trim()])
 
 /** Gives the function that hides each text which holds a value of these Secrets, as in a ConfigMap or an `env`. */
-export const hiding = (secrets: ReadonlyArray<unknown>): ((value: unknown) => unknown) => {
+const hiding = (secrets: ReadonlyArray<unknown>): ((value: unknown) => unknown) => {
   const values = [...new Set(secrets.flatMap(valuesIn))].filter(({ length }) => length >= SHORTEST_SECRET)
   const hide = (value: unknown): unknown => {
     if (typeof value === "string") return values.some((secret) => value.includes(secret)) ? HIDDEN : value
@@ -58,7 +69,8 @@ export const hiding = (secrets: ReadonlyArray<unknown>): ((value: unknown) => un
 }
 
 /** An annotation of a Secret may hold a copy of it. */
-const isPrivate = (resource: Id, path: string): boolean => isSecret(resource) && /^(?:data|metadata\.annotations)/.test(path)
+const isPrivate = (resource: Id, path: string): boolean =>
+  isSecret(resource) && /^(?:data|metadata\.annotations)/.test(path)
 
 /** The changes that the writes of one run make together. `secrets` are those that the run was given. */
 export const changesOf = (outcomes: ReadonlyArray<Outcome>, secrets: ReadonlyArray<unknown>): Array<PlannedChange> => {
@@ -67,7 +79,7 @@ export const changesOf = (outcomes: ReadonlyArray<Outcome>, secrets: ReadonlyArr
   return outcomes.flatMap((outcome): Array<PlannedChange> => {
     const { resource, old, now } = outcome
     const object = now ?? old
-    const fields = (now ? changedFields(contentOf(old), contentOf(now)) : []).map((field): PlannedField => {
+    const fields = (now ? fieldsBetween(old, now) : []).map((field): PlannedField => {
       // A text that held a Secret's last value says as much as one that holds its next.
       const isHidden = isPrivate(resource, field.path) || hide(field.new) === HIDDEN
       const show = (value: unknown): unknown => (isHidden && value !== undefined ? HIDDEN : hide(value))

@@ -5,7 +5,8 @@ const LONGEST_VALUE = 200
 
 const LIMITS =
   "A plan cannot foresee the steps that wait on an earlier write or on a child's readiness, a cleanup, values that are\n" +
-  "made at random or from the time, what other controllers do in turn, or effects outside the cluster."
+  "made at random or from the time, what other controllers do in turn, effects outside the cluster, or the effect of a\n" +
+  "definition or a role that is not installed yet."
 
 /** Text from the cluster must not be able to move a terminal's cursor, or to forge a line. */
 const printable = (text: string): string => text.replace(/\p{Cc}/gu, unicodeEscape)
@@ -47,10 +48,13 @@ export const formatPlan = ({ changes, waiting, failed }: Plan): string => {
     ...listOf("Planned only as far as a step that waits:", waiting),
     ...listOf("Failed:", failed),
     "",
-    failed.length === 0 ? summary : `${summary} ${count(failed.length, "reconcile")} failed, so this plan is not whole.`,
+    failed.length === 0
+      ? summary
+      : `${summary} ${count(failed.length, "reconcile")} failed, so this plan is not whole.`,
   ]
   return `${lines.map(printable).join("\n").trimStart()}\n${LIMITS}`
 }
 
 /** For a program's exit: 0 if nothing would change, 2 if something would, and 1 if a reconcile has failed. */
-export const planExitCode = ({ changes, failed }: Plan): 0 | 1 | 2 => (failed.length > 0 ? 1 : changes.length > 0 ? 2 : 0)
+export const planExitCode = ({ changes, failed }: Plan): 0 | 1 | 2 =>
+  failed.length > 0 ? 1 : changes.length > 0 ? 2 : 0

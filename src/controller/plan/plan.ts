@@ -11,6 +11,8 @@ import { changesOf, mergeChanges, type Outcome } from "./changes.js"
 import { recording } from "./recorder.js"
 import type { Plan } from "./result.js"
 
+export const hasHandlers = (options: object): options is AnyOptions<KubeObject> => "reconcile" in options
+
 /** Runs one pass in which nothing is stored, and says what would have been. */
 export const runPlan = <A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<Plan, unknown, unknown> =>
   Effect.gen(function* () {
@@ -20,12 +22,20 @@ export const runPlan = <A extends KubeObject>(options: AnyOptions<A>): Effect.Ef
     const record = (found: ReadonlyArray<Outcome>): Effect.Effect<void> =>
       Effect.map(Effect.serviceOption(CurrentRun), (run) => {
         const key = Option.getOrUndefined(run)?.key
-        outcomes.set(key, [...(outcomes.get(key) ?? []), ...found])
+        const ofKey = outcomes.get(key) ?? []
+        outcomes.set(key, ofKey)
+        for (const outcome of found) ofKey.push(outcome)
       })
     const noting = (handler: Effect.Effect<unknown, unknown, unknown>): Effect.Effect<unknown, unknown, unknown> =>
-      Effect.flatMap(CurrentRun, (run) => Effect.zipRight(Effect.sync(() => runs.set(run.key, run)), handler))
+      Effect.flatMap(CurrentRun, (run) =>
+        Effect.zipRight(
+          Effect.sync(() => runs.set(run.key, run)),
+          handler,
+        ),
+      )
     // It keeps the finalizer among the planned changes, and remote children from being planned away.
-    const notCleaning = () => noting(Effect.die(new Waiting(undefined, "it is being deleted, and a plan runs no cleanup")))
+    const notCleaning = () =>
+      noting(Effect.die(new Waiting(undefined, "it is being deleted, and a plan runs no cleanup")))
 
     const pass = runOnce({
       ...options,

@@ -15,7 +15,8 @@ import type { Outcome } from "./changes.js"
 /** How often a write is tried while its object keeps changing between the dry run and the read. */
 const ATTEMPTS = 3
 
-const liveOf = (json: unknown): Live | undefined => (isObject<KubeObject>(json) && json.metadata.name ? json : undefined)
+const liveOf = (json: unknown): Live | undefined =>
+  isObject<KubeObject>(json) && json.metadata.name ? json : undefined
 
 /** The object in the form that a write's answer has. */
 const readStored = (reader: Reader, request: ApiRequest): Effect.Effect<Live | undefined, ClientError> => {
@@ -34,7 +35,8 @@ const outcomesOf = (
   const { verb, resource, subresource, collection } = request
   const deleted = (old: unknown): Outcome => ({ resource, old: liveOf(old), now: undefined })
   if (collection) return Effect.succeed([at(json, "items") ?? []].flat().map(deleted))
-  if (verb === "delete" || subresource === "eviction") return Effect.map(readStored(reader, request), (old) => [deleted(old)])
+  if (verb === "delete" || subresource === "eviction")
+    return Effect.map(readStored(reader, request), (old) => [deleted(old)])
   const now = liveOf(json)
   // A token or an access review is an answer, and is not stored.
   if (now === undefined || (verb === "create" && subresource !== undefined)) return Effect.succeed([])

@@ -1,6 +1,6 @@
 /** One field that would change. A side on which it is absent is `undefined`, and a Secret's value is `"<hidden>"`. */
 export interface PlannedField {
-  /** Such as `spec.template.spec.containers[0].image`. */
+  /** Such as `spec.template.spec.containers[0].image`. Conditions go by type, as in `status.conditions.Ready.reason`. */
   readonly path: string
   readonly old: unknown
   readonly new: unknown
@@ -16,7 +16,7 @@ export interface PlannedChange {
   readonly key: string
   /** The paths of `fields`. */
   readonly paths: ReadonlyArray<string>
-  /** The fields that would change. For a new object, those that were sent, and for a deletion none. */
+  /** The fields that would change. A new object has all its fields, defaults included, and a deletion none. */
   readonly fields: ReadonlyArray<PlannedField>
   /** How many Pods a Deployment, StatefulSet or DaemonSet would replace, if it would roll. */
   readonly rolledPods?: number
