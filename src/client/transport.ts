@@ -28,7 +28,7 @@ import { makeWarningHandler, parseWarnings } from "./warnings.js"
 export interface Upgrading {
   /** Called for each attempt. */
   readonly execute: (http: HttpClient.HttpClient) => Execute
-  readonly redact: ((text: string) => string) | undefined
+  readonly redact: (text: string) => string
 }
 
 type RequestOptions = { readonly retry?: boolean | undefined; readonly upgrade?: Upgrading | undefined } | undefined
@@ -151,7 +151,7 @@ export const makeTransport = (
       const bare = HttpClientRequest.make(METHODS[request.verb])(url, text && { body: HttpBody.text(text.right, type) })
       const outgoing = HttpClientRequest.setHeaders(bare, headers)
       const { upgrade } = call
-      const hide = (text: string): string => redact(request, upgrade?.redact?.(text) ?? text)
+      const hide = (text: string): string => redact(request, upgrade?.redact(text) ?? text)
       return Effect.flatMap(
         (upgrade?.execute(http) ?? execute)(outgoing, operationOf(request), call.open),
         (response) => {

@@ -99,6 +99,9 @@ const permissions = (): Check => {
     shards: optional(choose((value) => (isRecord(value) ? lease : leaseName))),
     installs: resources,
     migrates: resources,
+    connectsToPods: optional(
+      listOf(text('"exec", "attach" or "portForward"', (call) => /^(exec|attach|portForward)$/.test(call))),
+    ),
     gets: plain,
     lists: targets({ names }),
     creates: targets({ subresource, owner }),

@@ -78,6 +78,11 @@ export const grantsFor = (permissions: Permissions, own: string): Array<Grant> =
     ...each(permissions.updates, (target) => here(target, "update")),
     ...each(permissions.patches, (target) => here(target, "patch")),
     ...each(permissions.deletes, (target) => here(target, "delete")),
+    // The handshake is a GET, for which 1.35 also asks `create`. The Pod is read to compare its uid.
+    ...(permissions.connectsToPods ?? []).flatMap((call) => [
+      ...here({ resource: Kinds.Pod }, "get"),
+      ...here({ resource: Kinds.Pod, subresource: call.toLowerCase() }, "get", "create"),
+    ]),
     ...each(permissions.recordsEvents, ({ resource }) =>
       grant(resource.namespaced ? namespaces : ["default"], { resource: Kinds.Event }, "create", "patch"),
     ),

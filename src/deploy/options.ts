@@ -45,6 +45,8 @@ export interface Permissions {
   readonly installs?: ReadonlyArray<Id> | undefined
   /** Calls `Crd.migrate`, which works in every namespace. */
   readonly migrates?: ReadonlyArray<Id> | undefined
+  /** Calls `Pods.exec` or `execStream`, `Pods.attach`, or `Pods.portForward`. It includes reading Pods. */
+  readonly connectsToPods?: ReadonlyArray<"exec" | "attach" | "portForward"> | undefined
   /** Calls `client.get`. */
   readonly gets?: Targets | undefined
   /** Calls `client.list`. */

@@ -10,6 +10,8 @@ import { makeHttpClient } from "./http.js"
 import { checkInjection, type FaultTarget } from "./injections.js"
 import { Network } from "./network.js"
 import { type LoggedRequest, matches, type RequestMatch } from "./requests.js"
+import { makeTestContainers, withSockets } from "./sockets.js"
+import { TestContainers } from "./TestContainers.js"
 import { makeTestLogs, TestLogs } from "./TestLogs.js"
 import { makeTestWebhooks } from "./webhooks/serve.js"
 import { TestWebhooks } from "./webhooks/TestWebhooks.js"
@@ -126,7 +128,7 @@ const make = (network: Network, options: TestClusterOptions): TestClusterService
     connect: (client) =>
       Layer.merge(
         Layer.effect(Connection, Effect.orDie(makeConnection({ ...options.connection, server: SERVER }, route))),
-        Layer.succeed(HttpClient, makeHttpClient(network, client)),
+        Layer.succeed(HttpClient, withSockets(makeHttpClient(network, client), network.scripts)),
       ),
   }
 }
@@ -136,7 +138,7 @@ export class TestCluster extends Context.Tag("effect-kube/TestCluster")<TestClus
   /** A new, empty cluster and a connection to it. It keeps the time of the clock that the layer is built with. */
   static layer(
     options: TestClusterOptions = {},
-  ): Layer.Layer<TestCluster | TestLogs | TestWebhooks | Connection | HttpClient> {
+  ): Layer.Layer<TestCluster | TestContainers | TestLogs | TestWebhooks | Connection | HttpClient> {
     return Layer.unwrapEffect(
       Effect.map(Effect.clock, (clock) => {
         const network = new Network(options, clock)
@@ -144,6 +146,7 @@ export class TestCluster extends Context.Tag("effect-kube/TestCluster")<TestClus
         const logs = makeTestLogs(network, options.connection?.namespace ?? "default")
         return Layer.mergeAll(
           Layer.succeed(TestCluster, cluster),
+          Layer.succeed(TestContainers, makeTestContainers(network.scripts)),
           Layer.succeed(TestLogs, logs),
           Layer.succeed(TestWebhooks, makeTestWebhooks(network)),
           cluster.connect("default"),

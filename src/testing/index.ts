@@ -9,6 +9,12 @@ export {
   type TestClusterOptions,
   type TestClusterService,
 } from "./TestCluster.js"
+export {
+  TestContainers,
+  type TestContainersService,
+  type TestPortConnection,
+  type TestProcess,
+} from "./TestContainers.js"
 export { TestLogs, type TestLogsService } from "./TestLogs.js"
 export * as TestVersions from "./versions/TestVersions.js"
 export type { ReviewOptions, Verdict } from "./webhooks/review.js"

@@ -11,6 +11,7 @@ import { LogReader } from "./server/logs.js"
 import { Refusal } from "./server/refusals.js"
 import { Watcher } from "./server/watcher.js"
 import { toText } from "./server/wire.js"
+import type { Scripts } from "./sockets.js"
 
 export interface Head {
   readonly status: number
@@ -41,6 +42,7 @@ export class Network {
   private readonly watches = new Map<string, Set<Exchange>>()
   private readonly followedLogs = new Set<Exchange>()
   private catalogGeneration = 0
+  readonly scripts: Scripts = {}
   private log: Array<LoggedRequest> = []
   /** Those that may still meet a request, or be holding something, in the order of injection. */
   private readonly injections = new Set<Injection>()

@@ -27,6 +27,8 @@ export interface SocketOptions {
   readonly onFallback?: ((reason: string) => void) | undefined
 }
 
+/** What the server says to a plain request for `exec`, once nothing else is wrong with it. */
+const UPGRADE_REQUIRED = "Upgrade request required"
 const UNSUPPORTED = "this HttpClient opens no WebSocket, or a proxy drops it; use Kubeconfig.layer or FetchHttpClient"
 
 /** Sends a handshake. If the runtime's WebSocket fails, gives the answer to the same request as a plain one. */
@@ -78,9 +80,10 @@ export const openSocket = (
     }
     const noSocket = (): Effect.Effect<never, TransportError> =>
       Effect.fail(new TransportError({ operation: operationOf(request), detail: latest?.failure ?? UNSUPPORTED }))
-    return Effect.matchEffect(client.request(request, { retry: false, upgrade: { execute, redact } }), {
+    const hide = (text: string): string => (redact && text !== UPGRADE_REQUIRED ? redact(text) : text)
+    return Effect.matchEffect(client.request(request, { retry: false, upgrade: { execute, redact: hide } }), {
       onFailure: (error): Effect.Effect<never, ClientError> =>
-        error._tag === "Invalid" && error.detail === "Upgrade request required" ? noSocket() : Effect.fail(error),
+        error._tag === "Invalid" && error.detail === UPGRADE_REQUIRED ? noSocket() : Effect.fail(error),
       onSuccess: (response) => {
         // A plugin may have answered by itself, as one that replays a recording does.
         const protocol = response.headers[PROTOCOL_HEADER] ?? latest?.wire?.protocol ?? ""

@@ -52,4 +52,11 @@ export const forEachBatch = <A, E, E2>(
     }),
   )
 
+/** Pulls a Stream's batches one at a time, until the scope closes. */
+export const takeOf = <A, E>(stream: Stream.Stream<A, E>): Effect.Effect<Take<A, E>, never, Scope.Scope> =>
+  Effect.map(
+    Channel.toPull(Stream.toChannel(stream)),
+    Effect.map((next) => (Either.isLeft(next) ? undefined : Chunk.toReadonlyArray(next.right))),
+  )
+
 export const isStream = (value: object): boolean => Stream.StreamTypeId in value

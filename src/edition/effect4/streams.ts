@@ -37,4 +37,8 @@ export const forEachBatch = <A, E, E2>(
     }),
   )
 
+/** Pulls a Stream's batches one at a time, until the scope closes. */
+export const takeOf = <A, E>(stream: Stream.Stream<A, E>): Effect.Effect<Take<A, E>, never, Scope.Scope> =>
+  Effect.map(Stream.toPull(stream), (pull) => Pull.catchDone(pull, () => Effect.succeed(undefined)))
+
 export const isStream = (value: object): boolean => Stream.isStream(value)

@@ -17,6 +17,10 @@ import { Client } from "../../writes/Client.js"
 import { checkCount, fetchJson, targetOf, trackDeletion, uidFor } from "../requests.js"
 import { LogLines } from "./logLines.js"
 
+export { attach, CommandFailed, type ExecOptions, type ExecResult, exec, execStream } from "./exec.js"
+export { type PortConnection, portForward } from "./portForward.js"
+export type { Output, StreamOptions, TerminalSize } from "./session.js"
+
 /** Options for {@link logs}. */
 export interface LogOptions {
   /** Needed if the Pod has more than one. */

@@ -6,6 +6,7 @@ import { resourceName } from "../../model/resources.js"
 import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
+import { admitConnection, CONNECTIONS } from "./connections.js"
 import type { Converters } from "./conversion.js"
 import { asRead, establishedStatus } from "./defaults.js"
 import { collect, remove } from "./deletion.js"
@@ -147,6 +148,7 @@ export class ApiServer {
     const { storage } = this
     const stored = this.find(served, call)
     if (call.subresource === "log") return this.logs.open(stored, call, now)
+    if (CONNECTIONS.includes(call.subresource)) return { status: 101, json: admitConnection(stored, call) }
     if (call.subresource === "token") return { status: 201, json: issueToken(storage, stored, call, now) }
     if (call.subresource === "eviction") {
       evict(storage, stored, call, timestamp(now))

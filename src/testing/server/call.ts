@@ -19,6 +19,8 @@ export interface Call {
   readonly contentType: string
   readonly metadataOnly: boolean
   readonly authorization: string | undefined
+  /** The request is the handshake of a WebSocket. */
+  readonly upgrade?: boolean | undefined
   /** `undefined` if there is none, or it is not JSON. */
   readonly body: unknown
   /** Present if admission hooks have a say in this call. */
@@ -76,6 +78,7 @@ export const callOf = (
     contentType,
     metadataOnly: headers.accept?.includes("as=PartialObjectMetadata") ?? false,
     authorization: headers.authorization,
+    upgrade: "sec-websocket-protocol" in headers,
     body,
   }
 }

@@ -26,8 +26,11 @@ const READ_WRITE = ["get", "patch", "update"]
 
 const OTHER_SUBRESOURCES: Readonly<Record<string, ReadonlyArray<Subresource>>> = {
   pods: [
+    { name: "attach", kind: "PodAttachOptions", verbs: ["create", "get"] },
     { name: "eviction", group: "policy", version: "v1", kind: "Eviction", verbs: ["create"] },
+    { name: "exec", kind: "PodExecOptions", verbs: ["create", "get"] },
     { name: "log", kind: "Pod", verbs: ["get"] },
+    { name: "portforward", kind: "PodPortForwardOptions", verbs: ["create", "get"] },
   ],
   serviceaccounts: [
     { name: "token", group: "authentication.k8s.io", version: "v1", kind: "TokenRequest", verbs: ["create"] },

@@ -15,7 +15,7 @@ interface Container {
   previous?: Run
 }
 
-const containerName = ({ object, name: pod }: Stored, asked: string | undefined): string => {
+export const containerName = ({ object, name: pod }: Stored, asked: string | undefined): string => {
   const namesIn = (field: string): ReadonlyArray<string> =>
     listOf(at(object, "spec", field)).map((container) => stringAt(container, "name") ?? "")
   const main = namesIn("containers")

@@ -119,7 +119,9 @@ layer(realServer(), onRealServer)("discovery, beside kubectl", (it) => {
     for (const { subresources, ...fake } of memory.resources) {
       const { subresources: all, ...real } = yield* Discovery.resolve(fake)
       expect(fake).toEqual(real)
-      expect(subresources, fake.kind).toEqual(all.filter((name) => /^(status|scale|log|eviction|token)$/.test(name)))
+      expect(subresources, fake.kind).toEqual(
+        all.filter((name) => /^(status|scale|log|eviction|token|attach|exec|portforward)$/.test(name)),
+      )
     }
   })
 

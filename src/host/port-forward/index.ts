@@ -1,0 +1,1 @@
+export * as PortForward from "./PortForward.js"
