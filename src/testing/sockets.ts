@@ -106,7 +106,7 @@ const play = (scripts: Scripts, url: URL, admitted: unknown, peer: Peer): Effect
   }
   if (query.get("stdin") !== "true") peer.input.end()
   const tty = query.get("tty") === "true"
-  const process: TestProcess = {
+  const running: TestProcess = {
     pod,
     container: field("container"),
     command: query.getAll("command"),
@@ -118,7 +118,7 @@ const play = (scripts: Scripts, url: URL, admitted: unknown, peer: Peer): Effect
   }
   const finish = (status: object): Effect.Effect<void> => peer.write(COMMAND.status)(JSON.stringify(status))
   const isExec = field("subresource") === "exec"
-  const run = isExec ? scripts.exec?.(process) : scripts.attach && Effect.as(scripts.attach(process), 0)
+  const run = isExec ? scripts.exec?.(running) : scripts.attach && Effect.as(scripts.attach(running), 0)
   return run
     ? Effect.flatMap(run, (exitCode) => finish(statusOf(exitCode)))
     : finish({ status: "Failure", message: unscripted(isExec ? "onExec" : "onAttach") })

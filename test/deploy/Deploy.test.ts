@@ -121,3 +121,13 @@ it.each([
 ])("a mistake in %s is named", (field, options) => {
   expect(Deploy.manifests({ ...base, ...options })).toMatchObject({ left: { _tag: "InvalidInput", field } })
 })
+
+it("connecting to Pods takes both verbs that servers ask for, and reading the Pod", () => {
+  expect(rulesOf({ permissions: { connectsToPods: ["exec", "portForward"] } })).toEqual([
+    "* pods get",
+    "* pods/exec get,create",
+    "* pods/portforward get,create",
+  ])
+  const refusal = Either.flip(Deploy.manifests({ ...base, permissions: { connectsToPods: ["shell"] } }))
+  expect(Either.getOrThrow(refusal).message).toContain('expected "exec", "attach" or "portForward"')
+})

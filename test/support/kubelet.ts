@@ -3,9 +3,10 @@ import { createServer } from "node:https"
 import { Effect } from "effect"
 import { Client, Kinds } from "effect-kube"
 import { LOOPBACK, makeAuthority } from "../../src/host/control-plane/certificates.js"
+import { serveStreams } from "./kubeletStreams.js"
 
 /**
- * A Node whose kubelet is a loopback server that serves logs and nothing else. The API server validates each request
+ * A Node whose kubelet is a loopback server that serves logs, exec and ports. The API server validates each request
  * for a log and passes it on. It has the `write` and `exit` of `TestLogs`.
  */
 export const mockKubelet = Effect.gen(function* () {
@@ -30,6 +31,7 @@ export const mockKubelet = Effect.gen(function* () {
     run.followers.add(follower)
     return response.on("close", () => run.followers.delete(follower))
   })
+  const streams = serveStreams(server)
   yield* Effect.acquireRelease(
     Effect.promise(() => once(server.listen(0, "127.0.0.1"), "listening")),
     () => Effect.sync(() => server.close().closeAllConnections()),
@@ -47,6 +49,7 @@ export const mockKubelet = Effect.gen(function* () {
 
   return {
     nodeName: node.metadata.name,
+    streams,
     followers: (pod) => Effect.sync(() => runsOf(pod).at(-1).followers.size),
     write: (pod, texts, options) =>
       Effect.sync(() => {

@@ -1,4 +1,5 @@
 // The runtime's own WebSocket, for a connection whose `HttpClient` is `FetchHttpClient`.
+// Chromium's `WebSocketStream` could be paused, but it drops the last messages if the server closes meanwhile.
 import * as Effect from "effect/Effect"
 import { isRecord } from "../../internal/json.js"
 import { PROTOCOL_HEADER, type Upgrade } from "./upgrade.js"
@@ -72,13 +73,29 @@ const construct = (url: URL, init: RequestInit, protocols: ReadonlyArray<string>
   }
 }
 
+/** The origins whose latest socket opened. */
+const introduced = new Set<string>()
+
+/**
+ * An API server asks for a client certificate. Chromium then cancels a WebSocket, unless a request with credentials has
+ * settled which one to send, if any. The answer does not matter.
+ */
+const introduce = async ({ origin, protocol }: URL, signal: AbortSignal): Promise<void> => {
+  const page: string | undefined = globalThis.origin
+  if (protocol !== "https:" || page === undefined || page === origin || introduced.has(origin)) return
+  await fetch(`${origin}/version`, { mode: "no-cors", credentials: "include", signal }).catch(() => {})
+  signal.throwIfAborted()
+}
+
 /** Takes the place of `fetch` during a handshake. */
 export const socketFetch =
   (upgrade: Upgrade): ((input: RequestInfo | URL, init?: RequestInit) => Promise<Response>) =>
   async (input, init = {}) => {
     if (!new Headers(init.headers).has(PROTOCOL_HEADER)) return fetch(input, init)
     upgrade.begin()
-    const socket = construct(new URL(String(input)), init, upgrade.protocols)
+    const url = new URL(String(input))
+    await introduce(url, upgrade.signal)
+    const socket = construct(url, init, upgrade.protocols)
     if (typeof socket === "string") upgrade.failure = socket
     else {
       attach(socket, upgrade)
@@ -89,7 +106,11 @@ export const socketFetch =
         })
         for (const event of ["error", "close"]) socket.addEventListener(event, () => resolve())
       })
-      if (!upgrade.wire) upgrade.failure = "the WebSocket did not open; check that every proxy on the way allows one"
+      if (upgrade.wire) introduced.add(url.origin)
+      else {
+        introduced.delete(url.origin)
+        upgrade.failure = "the WebSocket did not open; check that every proxy on the way allows one"
+      }
     }
     return new Response(null)
   }

@@ -6,6 +6,7 @@ import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { firstToEnd } from "../../internal/race.js"
 import { describeThrown } from "../../internal/thrown.js"
+import { sleep } from "../../internal/time.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { ObjectRef } from "../../model/object.js"
 import { checkPort, type PortConnection, portForward } from "../../operations/pods/portForward.js"
@@ -33,18 +34,21 @@ export class ListenError extends Data.TaggedError("ListenError")<{ readonly port
 /** Whoever can connect acts with our credentials, so only this machine may. */
 const HOST = "127.0.0.1"
 
-/** Ends when the local side has closed for good. After it has only ended its half, the Pod's answer is still due. */
+/** The Pod cannot be told that the local side has ended, so what it sends is passed on until it is silent this long. */
+const LINGER_MILLIS = 1000
+
+/** Ends with the local side's input. */
 const upload = (local: Socket, remote: PortConnection): Effect.Effect<void, ClientError> =>
   Effect.suspend(() => {
     const next = Effect.async<Uint8Array | undefined>((resume) => {
-      const stop = (): void => void local.off("readable", check).off("close", check)
+      const stop = (): void => void local.off("readable", check).off("end", check).off("close", check)
       const check = (): void => {
         const part: Uint8Array | null = local.read()
-        if (part === null && !local.destroyed) return
+        if (part === null && !local.destroyed && !local.readableEnded) return
         stop()
         resume(Effect.succeed(part ?? undefined))
       }
-      local.on("readable", check).on("close", check)
+      local.on("readable", check).on("end", check).on("close", check)
       check()
       return Effect.sync(stop)
     })
@@ -55,6 +59,16 @@ const upload = (local: Socket, remote: PortConnection): Effect.Effect<void, Clie
         : Effect.void,
     )
     return loop
+  })
+
+/** Ends once nothing has been written to the local side for a while. */
+const linger = (local: Socket): Effect.Effect<void> =>
+  Effect.suspend(() => {
+    if (local.destroyed) return Effect.void
+    const before = local.bytesWritten
+    return Effect.flatMap(sleep(LINGER_MILLIS), () =>
+      local.bytesWritten === before && local.writableLength === 0 ? Effect.void : linger(local),
+    )
   })
 
 const download = (local: Socket, remote: PortConnection): Effect.Effect<void, ClientError> =>
@@ -80,7 +94,7 @@ export const listen = (
     const locals = new Set<Socket>()
     const serve = (local: Socket): Effect.Effect<void, never, Client> =>
       Effect.flatMap(portForward(pod, port), (remote) =>
-        firstToEnd(download(local, remote), upload(local, remote)),
+        firstToEnd(download(local, remote), Effect.zipRight(upload(local, remote), linger(local))),
       ).pipe(
         Effect.scoped,
         Effect.matchEffect({

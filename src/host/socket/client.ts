@@ -16,7 +16,7 @@ import { dial } from "../http/dial.js"
 /** Keeps a load balancer from dropping the socket of a command that is quiet. */
 const PING_MILLIS = 15_000
 
-/** A refusal as a web response, whose body is read as it is asked for. */
+/** A refusal, or the plain answer behind a proxy that drops upgrades. Its body is read as it is asked for. */
 const refusalOf = (message: IncomingMessage): Response => {
   const parts = message[Symbol.asyncIterator]()
   const status = message.statusCode ?? 500
@@ -28,7 +28,7 @@ const refusalOf = (message: IncomingMessage): Response => {
     },
   })
   const headers = Object.entries(message.headers).map(([name, value]): [string, string] => [name, String(value)])
-  return new Response(status < 400 ? null : body, { status, headers })
+  return new Response(status === 200 || status >= 400 ? body : null, { status, headers })
 }
 
 const attach = (socket: WebSocket, upgrade: Upgrade): void => {

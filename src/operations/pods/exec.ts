@@ -7,7 +7,7 @@ import { type ClientError, LimitExceeded } from "../../model/KubeError.js"
 import { keyOf, type ObjectRef } from "../../model/object.js"
 import type { Client } from "../../writes/Client.js"
 import { textOf } from "./channels.js"
-import { type Output, openSession, type Process, type StreamOptions } from "./session.js"
+import { type Output, openSession, type Program, type StreamOptions } from "./session.js"
 
 /** Options for {@link exec}. */
 export interface ExecOptions<E = never, R = never> extends Omit<StreamOptions<E, R>, "tty"> {
@@ -89,11 +89,11 @@ export const exec = <E = never, R = never>(
 
 const outputOf = <E, R>(
   pod: ObjectRef,
-  process: Process,
+  program: Program,
   options: StreamOptions<E, R>,
 ): Stream.Stream<Output, CommandFailed | ClientError | E, Client | R> =>
   Stream.unwrapScoped(
-    Effect.map(openSession(pod, process, options), ({ operation: { namespace = "", name = "" }, take, exitCode }) =>
+    Effect.map(openSession(pod, program, options), ({ operation: { namespace = "", name = "" }, take, exitCode }) =>
       streamOfBatches(
         Effect.flatMap(take, (batch) =>
           batch === undefined && exitCode() !== 0

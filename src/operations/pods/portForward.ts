@@ -41,12 +41,16 @@ export const portForward = (
     const { socket, operation } = yield* connect(pod, request, { protocols: [V4] })
     const messages = yield* takeOf(socket.body)
     const begun = new Set<number | undefined>()
+    /** What has arrived and not been read, the next one last. */
+    const parts: Array<Uint8Array> = []
     let failure: TransportError | undefined
     const take: Take<Uint8Array, TransportError> = Effect.suspend(() => {
+      // One at a time, so that a reader which stops early leaves the rest to the next.
+      const part = parts.pop()
+      if (part) return Effect.succeed([part])
       if (failure) return Effect.fail(failure)
       return Effect.flatMap(messages, (batch) => {
         if (batch === undefined) return Effect.succeed(undefined)
-        const parts: Array<Uint8Array> = []
         for (const message of batch) {
           const channel = message[0]
           const data = payloadOf(message).subarray(begun.has(channel) ? 0 : 2)
@@ -55,7 +59,8 @@ export const portForward = (
           if (channel === PORT.data) parts.push(data)
           else failure ??= new TransportError({ operation, detail: textOf(data.subarray(0, MAX_DETAIL)) })
         }
-        return parts.length > 0 ? Effect.succeed(parts) : take
+        parts.reverse()
+        return take
       })
     })
     const writing = yield* Effect.makeSemaphore(1)

@@ -37,6 +37,11 @@ export interface StreamOptions<E = never, R = never> {
   /** The process's input, which is closed at its end. A Stream is pulled only as fast as the connection takes it. */
   readonly stdin?: string | Uint8Array | Stream.Stream<string | Uint8Array, E, R> | undefined
   /**
+   * Set it to false for a process that needs no end of its input. An API server that closes stdin for us also reports
+   * exit code 0 if it loses its own connection to the kubelet. Without that service, the loss is a `TransportError`.
+   */
+  readonly closeStdin?: boolean | undefined
+  /**
    * Kubernetes before 1.30 cannot close stdin, so a process that reads to its end would wait for ever. There, this much
    * silence after the last input is a `TransportError`. Defaults to 10 seconds.
    */
@@ -46,7 +51,7 @@ export interface StreamOptions<E = never, R = never> {
 }
 
 /** A command to start, or the process that the container already runs. */
-export type Process = { readonly command: ReadonlyArray<string> } | "attach"
+export type Program = { readonly command: ReadonlyArray<string> } | "attach"
 
 export interface Session<E> {
   readonly operation: Operation
@@ -85,12 +90,12 @@ const sendSize = (socket: Socket, { columns, rows }: TerminalSize): Effect.Effec
 
 export const openSession = <E, R>(
   pod: ObjectRef,
-  process: Process,
-  { container, stdin, tty = false, stdinCloseTimeout = "10 seconds" }: StreamOptions<E, R>,
+  program: Program,
+  { container, stdin, tty = false, closeStdin = true, stdinCloseTimeout = "10 seconds" }: StreamOptions<E, R>,
 ): Effect.Effect<Session<E>, ClientError, Client | Scope.Scope | R> =>
   Effect.gen(function* () {
-    const words = process === "attach" ? undefined : process.command
-    if (process !== "attach") yield* checkCommand(process.command)
+    const words = program === "attach" ? undefined : program.command
+    if (program !== "attach") yield* checkCommand(program.command)
     const closeMillis = yield* checkDuration("stdinCloseTimeout", stdinCloseTimeout, { positive: true })
     const redact = withoutArguments(words ?? [])
     const flags = { stdin: stdin !== undefined, stdout: true, stderr: !tty, tty: Boolean(tty) }
@@ -100,7 +105,7 @@ export const openSession = <E, R>(
       { subresource: words ? "exec" : "attach", query, command: words && Redacted.make(words) },
       // The API server translates v5 for the kubelet, and reports success if that connection is cut. It passes v4
       // through, where a cut shows. So v5 is offered only when there is a stdin to close.
-      { protocols: flags.stdin ? [V5, V4] : [V4], redact },
+      { protocols: flags.stdin && closeStdin ? [V5, V4] : [V4], redact },
     )
     const broken = (detail: string): Effect.Effect<never, TransportError> =>
       Effect.fail(new TransportError({ operation, detail }))
@@ -116,8 +121,8 @@ export const openSession = <E, R>(
       const close = canClose ? socket.send(Uint8Array.of(COMMAND.close, COMMAND.stdin)) : Effect.void
       const feed = sendEach<Data, E, InvalidInput, R>(stdin, (data) => sendData(socket, data))
       const fed = yield* Effect.forkScoped(Effect.interruptible(Effect.zipRight(feed, close)))
-      const waiting = `this server cannot close stdin, and the process has been silent for ${closeMillis / 1000} s since its input ended (stdinCloseTimeout). Use a command that knows where its input ends, such as head -c`
-      const afterwards = canClose ? Effect.never : Effect.zipRight(sleep(closeMillis), broken(waiting))
+      const waiting = `this server cannot close stdin, and the process has been silent for ${closeMillis / 1000} s since its input ended (stdinCloseTimeout). Use a command that knows where its input ends, such as head -c, with closeStdin: false`
+      const afterwards = canClose || !closeStdin ? Effect.never : Effect.zipRight(sleep(closeMillis), broken(waiting))
       troubles.push(Effect.zipRight(Effect.flatten(Fiber.await(fed)), afterwards))
     }
     const messages = troubles.reduce<Take<Uint8Array, ClientError | E>>(
