@@ -1,3 +1,4 @@
+import type * as Redacted from "effect/Redacted"
 import type { Live } from "../model/object.js"
 import type { Fields, Labels } from "../model/selectors.js"
 
@@ -36,6 +37,11 @@ export interface CreateOptions extends WriteOptions {
    * live object controls the child, or if it would create a child of an owner that is being deleted in the foreground.
    */
   readonly owner?: Live | undefined
+  /**
+   * The manifest names `owner` by the labels of a remote child, and gets no owner reference.
+   * @internal
+   */
+  readonly remote?: boolean | undefined
 }
 
 /** Options for `update` and `patch`. */
@@ -77,9 +83,11 @@ export interface DeleteOptions {
 export type DeepPartial<A, Extra = never> =
   A extends ReadonlyArray<infer Item>
     ? ReadonlyArray<DeepPartial<Item, Extra>>
-    : A extends object
-      ? { readonly [K in keyof A]?: DeepPartial<A[K], Extra> | Extra | undefined }
-      : A
+    : A extends Redacted.Redacted<unknown>
+      ? A
+      : A extends object
+        ? { readonly [K in keyof A]?: DeepPartial<A[K], Extra> | Extra | undefined }
+        : A
 
 /** One step of a JSON Patch (RFC 6902). */
 export type JsonPatchOperation =

@@ -1,11 +1,13 @@
 import * as Either from "effect/Either"
 import type { Namespace } from "../kinds/types/CoreV1.js"
 import type { ClusterRole, ClusterRoleBinding, PolicyRule, Role, RoleBinding } from "../kinds/types/RbacV1.js"
-import { InvalidInput } from "../model/KubeError.js"
+import { refuse } from "../model/input.js"
+import type { InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import { NAMESPACE_ANNOTATION, nameInManifests } from "../webhook/installation.js"
 import { checkHooks } from "../webhook/registration.js"
 import { checkOptions } from "./check.js"
+import { withControllers } from "./controllers.js"
 import { definitionsOf } from "./definitions.js"
 import { grantsFor, grantsForWebhooks } from "./grants.js"
 import type { Options, Webhooks } from "./options.js"
@@ -15,9 +17,6 @@ import { deploymentOf, HEALTH_PORT, labelsOf, serviceOf, WEBHOOK_PORT } from "./
 export type { Options, Permissions, Target, Targets, Webhooks } from "./options.js"
 
 const RBAC = "rbac.authorization.k8s.io"
-
-const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
-  Either.left(new InvalidInput({ field, detail }))
 
 /** They are empty, and the webhook server adds its hooks. They are listed so that deleting the manifests deletes them. */
 const configurationsOf = (operator: string, namespace: string, webhooks: Webhooks): Array<KubeObject> =>
@@ -73,9 +72,9 @@ export const manifests = (options: Options): Either.Either<ReadonlyArray<KubeObj
       return yield* refuse("webhooks.service", detail)
     }
 
-    const permissions = [options.permissions ?? []].flat()
+    const permissions = yield* withControllers([options.permissions ?? []].flat())
     const grants = [
-      ...permissions.flatMap((permission) => grantsFor(permission, namespace)),
+      ...permissions.flatMap((permission) => grantsFor(permission, namespace, options.definitions ?? [])),
       ...(webhooks === undefined ? [] : grantsForWebhooks(webhooks, namespace)),
     ]
     const roles = [...rulesByNamespace(grants, permissions, namespace)]

@@ -1,15 +1,14 @@
 // Finds out what `decideOwnership` needs to know of an owner.
 import * as Effect from "effect/Effect"
-import { parseJson } from "../client/body.js"
-import { fetchText, type Reader } from "../client/read.js"
-import { at, stringAt } from "../internal/json.js"
+import { fetchJson, type Reader } from "../client/read.js"
+import { at, listAt, stringAt } from "../internal/json.js"
 import type { ApiRequest } from "../model/api.js"
 import type { ClientError } from "../model/KubeError.js"
 import { keyOf, type Live } from "../model/object.js"
 import * as Resource from "../model/Resource.js"
-import { groupOf, refersTo } from "../model/references.js"
+import { groupOf, type OwnerName, refersTo } from "../model/references.js"
 import type { Caches } from "./caches.js"
-import type { OwnedWrite, OwnerName, OwnerState } from "./ownership.js"
+import type { OwnedWrite, OwnerState } from "./ownership.js"
 import { metadataOf, readIfAllowed } from "./read.js"
 
 /** The owner in hand may be from before its deletion began, so the caches are asked too. */
@@ -27,15 +26,14 @@ const discover = (
 ): Effect.Effect<Resource.Id | undefined, ClientError> => {
   const group = groupOf(apiVersion)
   const path = [group === "" ? "api" : "apis", ...apiVersion.split("/")]
-  return fetchText(client, { verb: "get", resource, path }).pipe(
-    Effect.flatMap((text) => parseJson(text, apiVersion)),
+  return fetchJson(client, { verb: "get", resource, path }).pipe(
     Effect.catchIf(
       ({ _tag }) => _tag === "NotFound" || _tag === "Forbidden",
       () => Effect.succeed(undefined),
     ),
     Effect.map((document) => {
       const isIt = (one: unknown): boolean => at(one, "kind") === kind && !stringAt(one, "name")?.includes("/")
-      const found = [at(document, "resources")].flat().find(isIt)
+      const found = listAt(document, "resources").find(isIt)
       const plural = stringAt(found, "name")
       const scope = at(found, "namespaced") ? "Namespaced" : "Cluster"
       return plural === undefined
@@ -58,8 +56,9 @@ export const lookUp = (
     const isNamesake = refersTo(reference, owner)
     const mustAsk = isNamesake && reference.uid !== owner.metadata.uid
     const resource = caches.resourceOf(reference) ?? (mustAsk ? yield* discover(client, request, reference) : undefined)
-    if (resource === undefined || (resource.namespaced && request.namespace === undefined)) return "unknown"
-    const place = { name: reference.name, namespace: resource.namespaced ? request.namespace : undefined }
+    const { name, namespace = request.namespace } = reference
+    if (resource === undefined || (resource.namespaced && namespace === undefined)) return "unknown"
+    const place = { name, namespace: resource.namespaced ? namespace : undefined }
     if (!isNamesake && caches.copiesOf(reference, keyOf(place), reference.uid).length > 0) return "live"
     const live = yield* readIfAllowed(client, metadataOf({ ...place, resource }))
     if (live === "forbidden") return "unknown"

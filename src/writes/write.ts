@@ -22,7 +22,7 @@ import { compare } from "../model/Version.js"
 import { type Caches, cachesOf } from "./caches.js"
 import { decide, deleteBody, type Facts, needsStored, type Plan, type Stored } from "./decide.js"
 import { goneBy, type Identity, identityOf, isSubject } from "./identity.js"
-import { findRounded, restoreDigits } from "./integers.js"
+import { exactBody, findRounded } from "./integers.js"
 import { deletionOf, lookUp } from "./owners.js"
 import { metadataOf, readIfAllowed, readObject } from "./read.js"
 import { checkValues } from "./values.js"
@@ -37,6 +37,7 @@ export interface Intent {
   readonly ref: unknown
   readonly owner?: Live | undefined
   readonly adopt?: boolean | undefined
+  readonly remote?: boolean | undefined
   readonly force?: boolean | undefined
   readonly claim?: boolean | undefined
   /** For a delete. */
@@ -53,7 +54,7 @@ const withDigits = (client: Reader, request: ApiRequest): Effect.Effect<ApiReque
   const stored: Effect.Effect<unknown, ClientError> = rewrites
     ? readIfAllowed(client, target, { parse: parseExact, before: request })
     : Effect.void
-  return Effect.flatMap(stored, (live) => Either.map(restoreDigits(request, live), (body) => ({ ...request, body })))
+  return Effect.flatMap(stored, (live) => Either.map(exactBody(request, live), (body) => ({ ...request, body })))
 }
 
 /** The state to decide on before anything has been read: the cached one, unless the caller's object is later. */
@@ -128,7 +129,7 @@ const withDefaults = (
 /** Sends a write if it is allowed, and only to the object that it is for. */
 export const write = (client: Reader, sendAsIs: Send, intent: Intent): Effect.Effect<Answer, ClientError> =>
   Effect.gen(function* () {
-    const { kind, owner, adopt = false, claim = false } = intent
+    const { kind, owner, adopt = false, remote = false, claim = false } = intent
     const cluster = clusterOf(client.connection)
     const writer = yield* FiberRef.get(currentWriter)
     const subject = writer?.subject
@@ -157,7 +158,7 @@ export const write = (client: Reader, sendAsIs: Send, intent: Intent): Effect.Ef
         ? plan
         : {
             ...plan,
-            owned: { kind: request.resource.kind, owner, deletion: deletionOf(caches, owner), manager, adopt },
+            owned: { kind: request.resource.kind, owner, deletion: deletionOf(caches, owner), manager, adopt, remote },
           }
     const loop = run(client, planWith, send)
     // Writes that each rest on the object's version would otherwise keep making each other conflict.

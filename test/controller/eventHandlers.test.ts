@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Option, Queue, Stream } from "effect"
-import { Client, Controller, Filter, Informer, Kinds } from "effect-kube"
+import { Client, Controller, Filter, Informer, Kinds, Owner } from "effect-kube"
 import { ownerKey } from "../../src/controller/eventHandlers.js"
 import { advance, ConfigMap, create, edit, onCluster, patch } from "../support/watching.js"
 import { control } from "./stage.js"
@@ -25,7 +25,8 @@ it.each([
   ],
 ])("a child's owner: %s", (_, resource, reference, key) => {
   const ownerReferences = [{ name: "owner", controller: true, ...reference }]
-  expect(ownerKey(resource, { metadata: { namespace: "ns", ownerReferences } })).toBe(key)
+  const child = { metadata: { namespace: "ns", ownerReferences } }
+  expect(ownerKey(resource, child, Owner.controllerOf(child))).toBe(key)
 })
 
 test("a child wakes its owner, and a former owner hears that it has left", function* () {

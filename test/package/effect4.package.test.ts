@@ -1,12 +1,13 @@
 import { cpSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
-import { versionOnEffect4 } from "../../effect4/manifest.js"
 import manifest from "../../package.json" with { type: "json" }
+import { versionOnEffect4 } from "../../src/cli/generate/effect4/packages.js"
 import { root } from "../docs/pages.js"
 import { startPlane } from "../runtimes/plane.js"
 import { run } from "./programs.js"
-import { followsTheTutorial, lintsClean, peersOf, temporaryFolder, worksInstalled } from "./suite.js"
+import { lintsClean, peersOf, temporaryFolder, worksInstalled } from "./suite.js"
+import { followsTheTutorial } from "./tutorial.js"
 
 const temp = temporaryFolder()
 const plane = await startPlane()
@@ -31,4 +32,4 @@ describe("installed with the README's line for Effect 4", () => {
   })
 })
 
-followsTheTutorial(temp, plane, tarball)
+followsTheTutorial(temp, plane, tarball, "effect4")

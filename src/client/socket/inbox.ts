@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Stream from "effect/Stream"
 import { streamOfBatches, type Take } from "../../edition/effect3/streams.js"
-import { withPushStream } from "../../internal/push.js"
+import { withPushStream } from "../push.js"
 
 /** With this much unread, the sender is paused. */
 const HIGH_WATER_BYTES = 2 ** 20

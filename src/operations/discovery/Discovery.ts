@@ -2,7 +2,8 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { at } from "../../internal/json.js"
 import type { ApiResource, ApiResources, DiscoverySnapshot } from "../../model/discovery.js"
-import { type ClientError, InvalidInput } from "../../model/KubeError.js"
+import { refuse } from "../../model/input.js"
+import type { ClientError, InvalidInput } from "../../model/KubeError.js"
 import { Client } from "../../writes/Client.js"
 import { readDiscovery, readsStarted } from "./cache.js"
 import { type AmbiguousResource, resolveKind, resolveName, type UnknownResource } from "./names.js"
@@ -29,16 +30,17 @@ export const refresh: Effect.Effect<ApiResources, ClientError, Client> = /* @__P
 )
 
 const checkName = (field: string, text: unknown): Either.Either<string, InvalidInput> => {
-  if (typeof text === "string" && text !== "" && text.length <= MAX_NAME) return Either.right(text)
-  const detail =
-    text && typeof text === "string" ? `it is longer than ${MAX_NAME} characters` : "it is missing or empty"
-  return Either.left(new InvalidInput({ field, detail }))
+  if (typeof text !== "string" || text === "") return refuse(field, "it is missing or empty")
+  return text.length > MAX_NAME ? refuse(field, `it is longer than ${MAX_NAME} characters`) : Either.right(text)
 }
 
 /**
  * Finds a resource by any name that kubectl takes, such as `deploy`, `Deployment.apps` or `deployments.v1.apps`, or by
  * a manifest's `apiVersion` and `kind`. If the cache has no answer, discovery is read again once.
  * A name in a group that cannot be read fails with that group's error.
+ *
+ * A plural, singular or kind wins over a short name, and then a built-in group wins over any other. Without a version,
+ * it gives the most preferred one. Of two resources with one kind, it gives the one that can be read and applied.
  */
 export const resolve = (
   name: string | { readonly apiVersion?: string | undefined; readonly kind?: string | undefined },

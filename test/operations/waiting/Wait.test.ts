@@ -1,8 +1,9 @@
 import { expect, it } from "@effect/vitest"
-import { Effect, Fiber, Option, Schema, Stream } from "effect"
+import { Cause, Effect, Fiber, Option, Schema, Stream } from "effect"
 import { Client, CustomResource, Kinds, Resource, Wait, WatchStream } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { advance, always, ConfigMap, create, edit, onCluster, patch, remove } from "../../support/watching.js"
+import { sample } from "../../testing/contract/builtIns.js"
 import { conditions } from "./readinessCases.js"
 
 const Timer = CustomResource.make({
@@ -21,8 +22,7 @@ const setStatus = (resource, ref, status) =>
   Effect.flatMap(Client, (client) =>
     client.patch(resource, ref, { type: "merge", body: { status } }, { subresource: "status" }),
   )
-const createJob = (name) =>
-  Effect.flatMap(Client, (client) => client.create(Kinds.Job, { metadata: { name }, spec: {} }))
+const createJob = (name) => Effect.flatMap(Client, (client) => client.create(...sample("Job", {}, name)))
 
 it.effect(
   "a state that holds already ends the wait at once",
@@ -105,7 +105,7 @@ it.effect(
     const waiting = yield* start(Effect.flip(Effect.timeout(hasValue("1"), "1 minute")))
     expect(yield* cluster.openRequests()).toBe(1)
     yield* advance("1 minute")
-    expect((yield* Fiber.join(waiting))._tag).toBe("TimeoutException")
+    expect(yield* Fiber.join(waiting)).toSatisfy(Cause.isTimeoutException)
     expect(yield* cluster.openRequests()).toBe(0)
   }),
 )
