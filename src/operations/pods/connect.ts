@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { operationOf } from "../../client/paths.js"
-import type { Reader } from "../../client/read.js"
+import { fetchJson, type Reader } from "../../client/read.js"
 import { openSocket, type Socket, type SocketOptions } from "../../client/socket/open.js"
 import { stringAt } from "../../internal/json.js"
 import * as Kinds from "../../kinds/Kinds.js"
@@ -10,7 +10,7 @@ import { type ClientError, type Operation, TransportError } from "../../model/Ku
 import type { ObjectRef } from "../../model/object.js"
 import { Client } from "../../writes/Client.js"
 import { replaced } from "../../writes/identity.js"
-import { fetchJson, targetOf, uidFor } from "../requests.js"
+import { targetOf, uidFor } from "../requests.js"
 
 /** Whether another Pod has the name by now. A caller that may not `get` Pods cannot know. */
 const isReplaced = (client: Reader, request: ApiRequest, uid: string): Effect.Effect<boolean, ClientError> => {
