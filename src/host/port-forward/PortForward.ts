@@ -7,9 +7,10 @@ import * as Stream from "effect/Stream"
 import { firstToEnd } from "../../internal/race.js"
 import { describeThrown } from "../../internal/thrown.js"
 import { sleep } from "../../internal/time.js"
+import { checkInteger } from "../../model/input.js"
 import type { ClientError } from "../../model/KubeError.js"
 import type { ObjectRef } from "../../model/object.js"
-import { checkPort, type PortConnection, portForward } from "../../operations/pods/portForward.js"
+import { type PortConnection, portForward } from "../../operations/pods/portForward.js"
 import type { Client } from "../../writes/Client.js"
 
 /** Options for {@link listen}. */
@@ -87,7 +88,7 @@ export const listen = (
   { localPort = 0 }: Options = {},
 ): Effect.Effect<Address, ListenError | ClientError, Client | Scope.Scope> =>
   Effect.gen(function* () {
-    yield* checkPort("localPort", localPort, 0)
+    yield* checkInteger("localPort", localPort, 0, 65535)
     yield* Effect.scoped(portForward(pod, port))
     const scope = yield* Effect.scope
     const fork = Runtime.runFork(yield* Effect.runtime<Client>())

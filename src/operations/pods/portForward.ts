@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
 import { streamOfBatches, type Take, takeOf } from "../../edition/effect3/streams.js"
-import { type ClientError, InvalidInput, TransportError } from "../../model/KubeError.js"
+import { checkInteger } from "../../model/input.js"
+import { type ClientError, TransportError } from "../../model/KubeError.js"
 import type { ObjectRef } from "../../model/object.js"
 import type { Client } from "../../writes/Client.js"
 import { PORT, payloadOf, sendOn, textOf, V4 } from "./channels.js"
@@ -22,11 +22,6 @@ export interface PortConnection {
 
 const MAX_DETAIL = 4096
 
-export const checkPort = (field: string, port: number, lowest = 1): Either.Either<void, InvalidInput> =>
-  Number.isInteger(port) && port >= lowest && port < 2 ** 16
-    ? Either.void
-    : Either.left(new InvalidInput({ field, detail: `expected a whole number from ${lowest} to 65535, not ${port}` }))
-
 /**
  * Connects to a port of a Pod, through the API server. Closing the scope closes the connection; the protocol cannot
  * close one direction alone. Given a Pod that was read, a new Pod of the same name gives `NotFound`.
@@ -36,7 +31,7 @@ export const portForward = (
   port: number,
 ): Effect.Effect<PortConnection, ClientError, Client | Scope.Scope> =>
   Effect.gen(function* () {
-    yield* checkPort("port", port)
+    yield* checkInteger("port", port, 1, 65535)
     const request = { subresource: "portforward", query: { ports: String(port) } }
     const { socket, operation } = yield* connect(pod, request, { protocols: [V4] })
     const messages = yield* takeOf(socket.body)

@@ -11,6 +11,7 @@ import { isStream, type Take, takeOf } from "../../edition/effect3/streams.js"
 import { firstToEnd } from "../../internal/race.js"
 import { sleep } from "../../internal/time.js"
 import { checkDuration } from "../../model/duration.js"
+import { refuse } from "../../model/input.js"
 import { type ClientError, InvalidInput, type Operation, TransportError } from "../../model/KubeError.js"
 import type { ObjectRef } from "../../model/object.js"
 import type { Client } from "../../writes/Client.js"
@@ -61,12 +62,11 @@ export interface Session<E> {
 }
 
 const checkCommand = (command: ReadonlyArray<string>): Either.Either<void, InvalidInput> => {
-  const refuse = (detail: string) => Either.left(new InvalidInput({ field: "command", detail }))
   if (!Array.isArray(command) || !command[0])
-    return refuse('expected a list of a program and its arguments, such as ["ls", "-l"]; no shell splits it')
+    return refuse("command", 'expected a list of a program and its arguments, such as ["ls", "-l"]; no shell splits it')
   // A URL would carry another character in place of broken Unicode, and a process can be given no NUL.
   const bad = command.findIndex((word) => typeof word !== "string" || /[\0\p{Surrogate}]/u.test(word))
-  return bad < 0 ? Either.void : refuse(`item ${bad} is not a string, or holds a NUL or broken Unicode`)
+  return bad < 0 ? Either.void : refuse("command", `item ${bad} is not a string, or holds a NUL or broken Unicode`)
 }
 
 const isMany = <A, E, R>(given: A | Stream.Stream<A, E, R>): given is Stream.Stream<A, E, R> =>

@@ -15,7 +15,7 @@ const inMemory =
       const [client, cluster, containers] = [yield* Client, yield* TestCluster, yield* TestContainers]
       const pod = yield* client.create(Kinds.Pod, {
         metadata: { name: "db" },
-        spec: { containers: [{ name: "main" }] },
+        spec: { containers: [{ name: "main", image: "none" }] },
       })
       yield* Effect.gen(() => test({ client, cluster, containers, pod }))
     }).pipe(Effect.scoped, Effect.provide(Layer.provideMerge(Kube.layer({ plugins }), TestCluster.layer())))

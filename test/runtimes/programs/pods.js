@@ -48,7 +48,10 @@ const calls = (pod) =>
 
 const inMemory = Effect.gen(function* () {
   const client = yield* Client
-  const pod = yield* client.create(Kinds.Pod, { metadata: { name: "a" }, spec: { containers: [{ name: "main" }] } })
+  const pod = yield* client.create(Kinds.Pod, {
+    metadata: { name: "a" },
+    spec: { containers: [{ name: "main", image: "none" }] },
+  })
   const containers = yield* TestContainers
   yield* containers.onExec(({ stdin, stdout }) => Effect.as(Stream.runForEach(stdin, stdout), 3))
   const { exitCode, stdout } = yield* Pods.exec(pod, ["cat"], { stdin: "hello" })
