@@ -1,7 +1,6 @@
 // The runtime's own WebSocket, for a connection whose `HttpClient` is `FetchHttpClient`.
 // Chromium's `WebSocketStream` could be paused, but it drops the last messages if the server closes meanwhile.
 import * as Effect from "effect/Effect"
-import { isRecord } from "../../internal/json.js"
 import { PROTOCOL_HEADER, type Upgrade } from "./upgrade.js"
 
 /** A sender waits while this much is unsent. No event says when it has gone. */
@@ -87,48 +86,46 @@ const introduce = async ({ origin, protocol }: URL, signal: AbortSignal): Promis
   signal.throwIfAborted()
 }
 
-/** Takes the place of `fetch` during a handshake. */
-export const socketFetch =
-  (upgrade: Upgrade): ((input: RequestInfo | URL, init?: RequestInit) => Promise<Response>) =>
-  async (input, init = {}) => {
-    if (!new Headers(init.headers).has(PROTOCOL_HEADER)) return fetch(input, init)
-    upgrade.begin()
-    const url = new URL(String(input))
-    await introduce(url, upgrade.signal)
-    const socket = construct(url, init, upgrade.protocols)
-    if (typeof socket === "string") upgrade.failure = socket
-    else {
-      attach(socket, upgrade)
-      await new Promise<void>((resolve) => {
-        socket.addEventListener("open", () => {
-          upgrade.wire = { protocol: socket.protocol, send: sendOn(socket) }
-          resolve()
-        })
-        for (const event of ["error", "close"]) socket.addEventListener(event, () => resolve())
-      })
-      if (upgrade.wire) introduced.add(url.origin)
-      else {
-        introduced.delete(url.origin)
-        upgrade.failure = "the WebSocket did not open; check that every proxy on the way allows one"
-      }
-    }
-    return new Response(null)
-  }
-
-/** There a WebSocket is the answer to a `fetch` with an `Upgrade` header, which shows refusals as they are. */
-export const isWorkerd = (): boolean => "WebSocketPair" in globalThis
-
-const isSocket = (value: unknown): value is NativeSocket => isRecord(value) && "accept" in value
-
-/** Takes the socket, if there is one, out of the web response that lies behind one of `FetchHttpClient`. */
-export const acceptSocket = (response: unknown, upgrade: Upgrade): void => {
-  if (!isRecord(response)) return
-  const { webSocket, headers } = response
-  if (!isSocket(webSocket) || !(headers instanceof Headers)) {
-    acceptSocket(response.source ?? response.original, upgrade)
+const openWebSocket = async (url: URL, init: RequestInit, upgrade: Upgrade): Promise<void> => {
+  await introduce(url, upgrade.signal)
+  const socket = construct(url, init, upgrade.protocols)
+  if (typeof socket === "string") {
+    upgrade.failure = socket
     return
   }
-  webSocket.accept?.()
-  attach(webSocket, upgrade)
-  upgrade.wire = { protocol: headers.get(PROTOCOL_HEADER) ?? "", send: sendOn(webSocket) }
+  attach(socket, upgrade)
+  const opened = await new Promise<boolean>((resolve) => {
+    for (const event of ["open", "error", "close"]) socket.addEventListener(event, () => resolve(event === "open"))
+  })
+  if (opened) {
+    introduced.add(url.origin)
+    upgrade.wire = { protocol: socket.protocol, send: sendOn(socket) }
+  } else {
+    introduced.delete(url.origin)
+    upgrade.failure = "the WebSocket did not open; check that every proxy on the way allows one"
+  }
 }
+
+type Fetch = (input: RequestInfo | URL, init?: RequestInit) => Promise<Response & { webSocket?: NativeSocket | null }>
+
+/** Takes the place of `fetch` during a handshake. */
+export const socketFetch =
+  (upgrade: Upgrade, plain: Fetch): Fetch =>
+  async (input, init = {}) => {
+    const headers = new Headers(init.headers)
+    if (!headers.has(PROTOCOL_HEADER)) return plain(input, init)
+    upgrade.begin()
+    const url = new URL(String(input))
+    if ("WebSocketPair" in globalThis) {
+      // On workerd a WebSocket is the answer to a `fetch`, which shows a refusal as it is.
+      headers.set("upgrade", "websocket")
+      headers.set("origin", url.origin)
+      const response = await plain(url, { ...init, headers })
+      const socket = response.webSocket
+      if (!socket) return response
+      socket.accept?.()
+      attach(socket, upgrade)
+      upgrade.wire = { protocol: response.headers.get(PROTOCOL_HEADER) ?? "", send: sendOn(socket) }
+    } else await openWebSocket(url, init, upgrade)
+    return new Response(null)
+  }

@@ -1,15 +1,16 @@
 import * as FetchHttpClient from "@effect/platform/FetchHttpClient"
-import * as HttpClient from "@effect/platform/HttpClient"
+import type * as HttpClient from "@effect/platform/HttpClient"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type { ApiRequest, ApiResponse } from "../../model/api.js"
 import { type ClientError, TransportError } from "../../model/KubeError.js"
 import { type Execute, makeExecute, throughExecute } from "../execute.js"
 import { operationOf } from "../paths.js"
 import type { Reader } from "../read.js"
-import { acceptSocket, isWorkerd, socketFetch } from "./native.js"
+import { socketFetch } from "./native.js"
 import { currentUpgrade, PROTOCOL_HEADER, Upgrade, type Wire } from "./upgrade.js"
 
 /** An open WebSocket. Its `body` has one element for each message, and ends without an error at a proper close. */
@@ -33,19 +34,19 @@ const UNSUPPORTED = "this HttpClient opens no WebSocket, or a proxy drops it; us
 
 /** Sends a handshake. If the runtime's WebSocket fails, gives the answer to the same request as a plain one. */
 const handshake = (http: HttpClient.HttpClient, upgrade: Upgrade, silenceMillis: number): Execute => {
-  const client = HttpClient.tap(throughExecute(http), (response) => Effect.sync(() => acceptSocket(response, upgrade)))
-  const execute = makeExecute(client, silenceMillis)
+  // The wrapper has no direct path, which knows no handshake.
+  const execute = makeExecute(throughExecute(http), silenceMillis)
   return (request, operation, open) => {
     const plain = HttpClientRequest.setMethod(request, "GET")
     const offer = HttpClientRequest.setHeader(plain, PROTOCOL_HEADER, upgrade.protocols.join(", "))
     open.add(Effect.sync(() => upgrade.close()))
-    const sent = isWorkerd()
-      ? execute(
-          HttpClientRequest.setHeaders(offer, { upgrade: "websocket", origin: new URL(request.url).origin }),
-          operation,
-          open,
-        )
-      : Effect.provideService(execute(offer, operation, open), FetchHttpClient.Fetch, socketFetch(upgrade))
+    const sent = Effect.flatMap(Effect.serviceOption(FetchHttpClient.Fetch), (given) => {
+      const opener = socketFetch(
+        upgrade,
+        Option.getOrElse(given, () => fetch),
+      )
+      return Effect.provideService(execute(offer, operation, open), FetchHttpClient.Fetch, opener)
+    })
     return Effect.flatMap(Effect.locally(sent, currentUpgrade, upgrade), (response) => {
       const { wire, failure, inbox } = upgrade
       if (wire === undefined) return failure ? execute(plain, operation, open) : Effect.succeed(response)
