@@ -20,6 +20,8 @@ export interface Call {
   readonly contentType: string
   readonly metadataOnly: boolean
   readonly authorization: string | undefined
+  /** The request is the handshake of a WebSocket. */
+  readonly upgrade?: boolean | undefined
   /** Absent for the administrator. */
   readonly user?: User | undefined
   /** `undefined` if there is none, or it is not JSON. */
@@ -79,6 +81,7 @@ export const callOf = (
     contentType,
     metadataOnly: headers.accept?.includes("as=PartialObjectMetadata") ?? false,
     authorization: headers.authorization,
+    upgrade: "sec-websocket-protocol" in headers,
     body,
   }
 }
