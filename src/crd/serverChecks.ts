@@ -2,7 +2,8 @@
 import type { JsonRecord } from "../internal/json.js"
 import { asRe2Reads } from "./re2.js"
 
-const codePointsIn = (text: string): number => text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0)
+export const codePointsIn = (text: string): number =>
+  text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0)
 
 /** The server's check of a string's length and pattern, if the constraints have either and it could run them. */
 export const stringCheck = ({ minLength, maxLength, pattern }: JsonRecord): ((text: string) => boolean) | undefined => {

@@ -1,14 +1,14 @@
-import { execFileSync } from "node:child_process"
 import { writeFileSync } from "node:fs"
-import { join } from "node:path"
 import { expect, layer } from "@effect/vitest"
 import { Effect, Layer, Redacted } from "effect"
 import { Client, Informer, Kinds, Kube } from "effect-kube"
 import { ControlPlane } from "effect-kube/control-plane"
 import { Kubeconfig } from "effect-kube/kubeconfig"
 import { mockKubelet } from "../support/kubelet.js"
+import { serverMinor } from "../support/serverVersion.js"
 import { scenarios } from "./contract/scenarios.js"
 import { perform } from "./contract/stage.js"
+import { recentValidation } from "./contract/validation.js"
 
 const server = Effect.map(ControlPlane, (plane) => {
   const clientOf = (name, user) =>
@@ -35,13 +35,12 @@ const server = Effect.map(ControlPlane, (plane) => {
 })
 
 const live = { excludeTestServices: true, timeout: "2 minutes" }
+const minor = serverMinor()
 
 layer(ControlPlane.layer(), live)("the contract, on a real server", (it) => {
-  perform(it, scenarios.plain, server, { concurrent: true })
+  const plain = Object.entries(scenarios.plain).filter(([name]) => minor >= 34 || !(name in recentValidation))
+  perform(it, Object.fromEntries(plain), server, { concurrent: true })
 })
-
-const apiServer = join(process.env.KUBEBUILDER_ASSETS ?? "", "kube-apiserver")
-const minor = Number(/v1\.(\d+)/.exec(execFileSync(apiServer, ["--version"], { encoding: "utf8" }))[1])
 
 /** In place of the scenarios of streaming lists, which an older server may not have. */
 const fallback = {

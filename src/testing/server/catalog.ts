@@ -106,7 +106,8 @@ const declaredVersions = (resource: Id): ReadonlyArray<Served> => {
   return [resource, ...spokes].map((id) => ({ ...declared(id), converters: resource, storedAs: resource.apiVersion }))
 }
 
-const schemaOf = (version: unknown): unknown => at(version, "schema", "openAPIV3Schema")
+/** The schema of one of a definition's versions. */
+export const schemaOf = (version: unknown): unknown => at(version, "schema", "openAPIV3Schema")
 
 const scaleOf = (version: unknown): ScalePaths | undefined => {
   const path = (field: string) => stringAt(version, "subresources", "scale", field)?.split(".").slice(1)

@@ -1,7 +1,9 @@
 import * as Encoding from "effect/Encoding"
-import { at, isRecord, type JsonRecord, own, stringAt } from "../../internal/json.js"
+import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
 import type { Served } from "./catalog.js"
 import { convert } from "./conversion.js"
+import { fill, prune } from "./custom/pruning.js"
+import { readSchema } from "./custom/schema.js"
 import { type Document, isEmpty, listOf, mapFields, recordOf, withMetadata } from "./document.js"
 
 const OPTIONAL_MAPS = new Set(["labels", "annotations", "data", "binaryData", "matchLabels", "nodeSelector"])
@@ -15,54 +17,44 @@ const omitEmpty = (value: unknown, key = ""): unknown => {
   return isRecord(value) ? mapFields(value, omitEmpty) : value
 }
 
-/** Prunes what a schema does not name and, with `fills`, fills in its defaults. */
-const conform = (value: unknown, schema: unknown, fills = true): unknown => {
-  if (!isRecord(schema)) return value
-  if (Array.isArray(value)) return value.map((item) => conform(item, schema.items, fills))
-  if (!isRecord(value)) return value
-  const open = schema["x-kubernetes-preserve-unknown-fields"] || schema["x-kubernetes-embedded-resource"]
-  const defaults = mapFields(recordOf(fills && schema.properties), (property) => at(property, "default"))
-  return mapFields({ ...defaults, ...value }, (field, key) => {
-    const property = at(schema, "properties", key) ?? schema.additionalProperties
-    if (property === undefined) return open ? field : undefined
-    return conform(field === null && !at(property, "nullable") ? at(property, "default") : field, property, fills)
-  })
-}
-
-/** Fills in a schema's defaults, and copies only what gains one. */
-const fill = (value: unknown, schema: unknown): unknown => {
-  if (!isRecord(schema)) return value
-  if (Array.isArray(value)) return value.map((item) => fill(item, schema.items))
-  if (!isRecord(value)) return value
-  const properties = recordOf(schema.properties)
-  let filled = value
-  for (const key of Object.keys(isRecord(schema.additionalProperties) ? value : properties)) {
-    const property = own(properties, key) ?? schema.additionalProperties
-    const given = own(value, key)
-    const field = fill(given === undefined ? at(property, "default") : given, property)
-    if (field !== given) filled = { ...filled, [key]: field }
+/** Prunes what a schema does not name and, unless the object was only converted, fills in its defaults. */
+const conform = (object: Document, json: unknown, origin: "decoded" | "applied" | "converted"): Document => {
+  const schema = readSchema(json)
+  if (!schema) return object
+  const { metadata, kind, apiVersion, ...content } = object
+  const pruned = prune(content, schema)
+  return {
+    ...recordOf(origin === "converted" ? pruned : fill(pruned, schema, origin === "applied")),
+    kind,
+    apiVersion,
+    metadata,
   }
-  return filled
 }
 
 /** Converts an object, and prunes what the new version's schema does not name. */
 const inVersion = ({ converters }: Served, object: Document, version: string, schema: unknown): Document => {
   const converted = convert(converters, object, version)
-  if (converted === object) return object
-  const { metadata, kind, apiVersion, ...content } = converted
-  return { ...recordOf(conform(content, schema, false)), kind, apiVersion, metadata }
+  return converted === object ? object : conform(converted, schema, "converted")
 }
 
 /** An object as it goes into storage. */
 export const asStored = (served: Served, object: Document): Document =>
   inVersion(served, object, served.storedAs ?? served.apiVersion, served.storedSchema)
 
-/** An object as it comes out of storage: with the defaults that its definition has gained since, at the same version. */
+/** For each stored object, the schema that it was last read under, and what that made of it. */
+const conformed = new WeakMap<Document, readonly [schema: unknown, object: Document]>()
+
+/**
+ * An object as it comes out of storage, at the same version: with the defaults that its definition has gained since, and
+ * without the fields that it has lost.
+ */
 export const asRead = (served: Served, object: Document): Document => {
   const { storedSchema } = served
   const stored = asStored(served, object)
-  const filled =
-    storedSchema === undefined ? stored : { ...recordOf(fill(stored, storedSchema)), metadata: stored.metadata }
+  if (storedSchema === undefined) return inVersion(served, stored, served.apiVersion, served.schema)
+  const known = conformed.get(stored)
+  const filled = known && known[0] === storedSchema ? known[1] : conform(stored, storedSchema, "decoded")
+  conformed.set(stored, [storedSchema, filled])
   return inVersion(served, filled, served.apiVersion, served.schema)
 }
 
@@ -92,10 +84,11 @@ const BY_KIND: Readonly<Record<string, (object: Document) => Document>> = {
   },
 }
 
-export const withDefaults = (served: Served, object: Document): Document => {
+/** An apply keeps a null that a custom resource's schema does not allow, which is then refused. */
+export const withDefaults = (served: Served, object: Document, isApplied = false): Document => {
   const { metadata, ...content } = object
   const { kind, apiVersion } = served
-  if (served.custom) return { ...recordOf(conform(content, served.schema)), kind, apiVersion, metadata }
+  if (served.custom) return conform({ ...object, kind, apiVersion }, served.schema, isApplied ? "applied" : "decoded")
   // A definition holds a schema, in which null and the empty list are values like any other.
   const kept = kind === "CustomResourceDefinition" ? content : recordOf(omitEmpty(content))
   const plain = { ...kept, kind, apiVersion, metadata }

@@ -3,6 +3,8 @@ import { keyOf } from "../../model/object.js"
 import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import type { Served } from "./catalog.js"
+import { checkApplied } from "./custom/applied.js"
+import { validateCustom } from "./custom/validate.js"
 import { asRead, asStored, firstStatus, withDefaults } from "./defaults.js"
 import { isFinished } from "./deletion.js"
 import { type Document, toDocument, withMetadata } from "./document.js"
@@ -105,8 +107,9 @@ export class Write {
     if (given.metadata.managedFields) throw new Refusal(400, "an applied object may not have metadata.managedFields")
     if (!live && given.metadata.uid)
       throw conflict(served, name, "uid mismatch: it names one, but there is no such object")
+    if (call.subresource !== "scale") checkApplied(served, call.body)
     const force = call.query.force === "true"
-    const next = apply(this.author, live?.object, given, force, (merged) => this.confine(live, merged))
+    const next = apply(this.author, live?.object, given, force, (merged) => this.confine(live, merged, true))
     return this.store(live, next, given)
   }
 
@@ -130,14 +133,18 @@ export class Write {
   }
 
   /** Fills in defaults, and keeps the write to its own side of the status subresource. */
-  private confine(live: Stored | undefined, given: Document): Document {
+  private confine(live: Stored | undefined, given: Document, isApplied = false): Document {
     const { served } = this
     if (live && this.call.subresource === "status") {
-      const object = withDefaults(served, { ...live.object, status: given.status ?? (served.custom ? undefined : {}) })
+      const object = withDefaults(
+        served,
+        { ...live.object, status: given.status ?? (served.custom ? undefined : {}) },
+        isApplied,
+      )
       // A custom resource's status takes all of its metadata from the stored object, so another uid goes unnoticed.
       return served.custom ? object : withMetadata(object, { uid: given.metadata.uid ?? live.uid })
     }
-    const object = withDefaults(served, given)
+    const object = withDefaults(served, given, isApplied)
     return served.hasStatus ? { ...object, status: live ? live.object.status : firstStatus(served, given) } : object
   }
 
@@ -170,6 +177,7 @@ export class Write {
       deletionGracePeriodSeconds: undefined,
     })
     validate(served, object, undefined)
+    validateCustom(served, object, undefined, undefined)
     reviews?.validate(served, [subjectOf(object, undefined)])
     const { name = "" } = object.metadata
     if (this.find(name)) {
@@ -194,6 +202,7 @@ export class Write {
       deletionGracePeriodSeconds: old.deletionGracePeriodSeconds,
     })
     validate(served, object, live.object)
+    validateCustom(served, object, live.object, this.call.subresource)
     this.call.reviews?.validate(served, [subjectOf(object, live)])
     // Any write brings an object into the storage version.
     const isOutdated = served.converters && storage.get(served.name, live.key)?.object.apiVersion !== served.storedAs

@@ -7,6 +7,7 @@ import { objects } from "./objects.js"
 import { applies, patches } from "./patches.js"
 import { refusals } from "./refusals.js"
 import { collections, eviction, scale, tokens } from "./subresources.js"
+import { recentValidation, validation } from "./validation.js"
 import { bookmarks, initialEvents, watches } from "./watches.js"
 
 /** What both servers must do, grouped by what a real control plane needs in order to do it. */
@@ -21,6 +22,8 @@ export const scenarios = {
     ...deletion,
     ...refusals,
     ...custom,
+    ...validation,
+    ...recentValidation,
     ...discovery,
     ...scale,
     ...eviction,
