@@ -7,6 +7,7 @@ export const expected = {
   controlling: { ready: "True", repaired: "hello", owner: "Greeting", cleaned: ["hello"], gone: "NotFound" },
   deploying: { immutable: true, selected: true, size: "1536Mi" },
   admitting: { patch: [{ op: "add", path: "/data", value: { mood: "🙂" } }], counted: true },
+  validating: [["spec.code"], ["spec"], []],
   operating: {
     kind: "Deployment",
     replicas: 0,

@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { expect, it } from "vitest"
 import manifest from "../../package.json" with { type: "json" }
 import { app } from "./app.js"
-import { audit } from "./portability.js"
+import { audit, inputsOf } from "./portability.js"
 
 // An entry point is portable unless it is built from src/host.
 const portable = Object.entries(manifest.exports)
@@ -17,6 +17,20 @@ it("the portable entry points use nothing of Node's, no eval and no WASM, and do
   // what two copies of a package share.
   const known = ["yaml.js has a statement at module scope", "loading defines Symbol(effect-kube/globals)"]
   expect(offences.filter((offence) => !known.includes(offence))).toEqual([])
+})
+
+it("only effect-kube/testing loads the libraries for CEL and RE2", async () => {
+  const librariesOf = async (modules) => {
+    const { files } = await inputsOf(modules)
+    return ["@marcbachmann/cel-js", "re2js"].filter((name) => files.some((file) => file.includes(`/${name}/`)))
+  }
+  const testing = `${manifest.name}/testing`
+  const others = Object.entries(manifest.exports)
+    .filter(([, target]) => target.default)
+    .map(([path]) => path.replace(".", manifest.name))
+    .filter((name) => name !== testing)
+  expect(await librariesOf(others)).toEqual([])
+  expect(await librariesOf([testing])).toHaveLength(2)
 })
 
 it("the audit finds each kind of offence, also behind an import", async () => {

@@ -46,8 +46,13 @@ const offencesIn = (file) => {
 const isCommonJs = (file, offence) =>
   file.includes("node_modules/rfc6902/") && ["uses require", "has a statement at module scope"].includes(offence)
 
-/** What keeps these modules, and all that they import apart from Effect, from running anywhere. */
-export const audit = async (modules) => {
+// These two fill tables of their own as they load, which is observed too. The CEL library uses Buffer only if there is one.
+const isValidator = (file, offence) =>
+  (/node_modules\/(re2js|@marcbachmann\/cel-js)\//.test(file) && offence === "has a statement at module scope") ||
+  (file.includes("node_modules/@marcbachmann/cel-js/") && offence === "uses Buffer")
+
+/** The files that these modules load, apart from Effect's. */
+export const inputsOf = async (modules) => {
   const { metafile } = await build({
     stdin: { contents: modules.map((name) => `import "${name}"`).join("\n"), resolveDir: app },
     absWorkingDir: app,
@@ -62,11 +67,17 @@ export const audit = async (modules) => {
     logLevel: "silent",
   })
   const files = Object.keys(metafile.inputs).filter((file) => file !== "<stdin>")
+  return { files, metafile }
+}
+
+/** What keeps these modules, and all that they import apart from Effect, from running anywhere. */
+export const audit = async (modules) => {
+  const { files, metafile } = await inputsOf(modules)
   const importsOf = (file) => metafile.inputs[file].imports.filter(({ external }) => external).map(({ path }) => path)
   const read = files.flatMap((file) =>
     [
       ...importsOf(file).flatMap((name) => (PEERS.test(name) ? [] : `imports ${name}`)),
-      ...offencesIn(join(app, file)).filter((offence) => !isCommonJs(file, offence)),
+      ...offencesIn(join(app, file)).filter((offence) => !isCommonJs(file, offence) && !isValidator(file, offence)),
     ].map((offence) => `${basename(file)} ${offence}`),
   )
   const peers = [...new Set(files.flatMap(importsOf))].filter((name) => PEERS.test(name))

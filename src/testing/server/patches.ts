@@ -5,8 +5,9 @@ import { listOf, recordOf, sortKeys } from "./document.js"
 import { Refusal } from "./refusals.js"
 import { itemKey, type Shape } from "./shapes.js"
 
-/** RFC 7386. */
+/** RFC 7386, except that the API server also drops the null fields of a list's items. */
 export const mergePatch = (target: unknown, patch: unknown): unknown => {
+  if (Array.isArray(patch) && !isRecord(target)) return patch.map((item) => mergePatch(undefined, item))
   if (!isRecord(patch)) return patch
   const fields = new Map(Object.entries(recordOf(target)))
   for (const [key, value] of Object.entries(patch)) {

@@ -23,6 +23,7 @@ import {
   Pods,
   Prometheus,
   Quantity,
+  Resource,
   Scale,
   ServiceAccounts,
   Wait,
@@ -186,6 +187,34 @@ const admitting = () =>
     }
   })
 
+/** The fields at fault in an object that misses a pattern, one that breaks a rule, and a valid one. */
+const validating = (client, namespace) =>
+  Effect.gen(function* () {
+    const spec = {
+      type: "object",
+      properties: { code: { type: "string", maxLength: 9, pattern: "^\\pL+\\z" } },
+      "x-kubernetes-validations": [{ rule: "self.code.matches('(?i)^Ż') && size(bytes(self.code)) == 5" }],
+    }
+    const schema = { openAPIV3Schema: { type: "object", properties: { spec } } }
+    yield* client.apply(Kinds.CustomResourceDefinition, {
+      metadata: { name: "codes.example.com" },
+      spec: {
+        group: "example.com",
+        scope: "Namespaced",
+        names: { kind: "Code", plural: "codes" },
+        versions: [{ name: "v1", served: true, storage: true, schema }],
+      },
+    })
+    const Code = Resource.make({ ...names, kind: "Code", plural: "codes" })
+    yield* eventually(client.list(Code, { namespace }))
+    return yield* Effect.forEach(["żó1", "abc", "żól"], (code) =>
+      client.create(Code, { metadata: { namespace, name: "a" }, spec: { code } }).pipe(
+        Effect.as([]),
+        Effect.catchTag("Invalid", ({ causes }) => Effect.succeed(causes.map(({ field }) => field))),
+      ),
+    )
+  })
+
 /** Runs in a new namespace of the cluster that the layer connects to. */
 export const scenario = (connection, namespace) =>
   Effect.gen(function* () {
@@ -202,6 +231,7 @@ export const scenario = (connection, namespace) =>
       operating,
       deploying,
       admitting,
+      validating,
     })) {
       report[name] = yield* Effect.scoped(step(client, namespace)).pipe(
         Effect.raceFirst(Effect.delay(Effect.fail(new Error(`${name} did not finish`)), "40 seconds")),

@@ -89,10 +89,13 @@ export const generator = (dice) => {
       { rule: GROWS[kind] ?? "self != oldSelf" },
       { rule: "!oldSelf.hasValue() || oldSelf.value() == self", optionalOldSelf: true },
     ]
+    const isTransition = correlated && dice.chance(0.3)
+    const chosen = isTransition ? dice.pick(transitions) : { rule: dice.pick(RULES[kind] ?? objectRules(schema)) }
+    // A real server compares fields in random order, so invalid data may or may not hide a difference. The two give
+    // the same cause only if the rule has no reason or path of its own.
+    if (isTransition && ["object", "map", "array"].includes(kind)) return chosen
     return {
-      ...(correlated && dice.chance(0.3)
-        ? dice.pick(transitions)
-        : { rule: dice.pick(RULES[kind] ?? objectRules(schema)) }),
+      ...chosen,
       ...maybe(0.3, () => ({ message: "not so" })),
       ...maybe(0.2, () => ({ reason: `FieldValue${dice.pick(["Invalid", "Forbidden", "Required", "Duplicate"])}` })),
       ...maybe(field ? 0.4 : 0, () => ({ fieldPath: `['${field}']` })),
@@ -269,7 +272,7 @@ export const generator = (dice) => {
 
   const MISTAKES = [
     { type: undefined },
-    { type: "text" },
+    { items: { type: "text" } },
     { type: "array" },
     { type: "object" },
     { default: 1 },

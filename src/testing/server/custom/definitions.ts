@@ -60,29 +60,21 @@ function* checkDefaults(schema: Schema, path: string, isRoot: boolean): Iterable
   }
 }
 
-/** What the nodes above mean for a node's rules. */
-interface Above {
-  /** The path of the outermost whose members cannot be paired with their old versions. */
-  readonly uncorrelated: string | undefined
-  readonly isTyped: boolean
-}
-
-function* checkCompiles(schema: Schema, path: string, above?: Above): Iterable<FieldCause> {
+/** `uncorrelated` is the path of the outermost node above whose members cannot be paired with their old versions. */
+function* checkCompiles(schema: Schema, path: string, isRoot: boolean, uncorrelated?: string): Iterable<FieldCause> {
   if (!schema.hasRules) return
-  const uncorrelated = above?.uncorrelated
-  const isTyped = (above?.isTyped ?? true) && isVisible(schema)
   for (const [member, at] of membersOf(schema, path)) {
     const pairs =
       member === schema.items ? schema.listType === "map" : /^(atomic|granular)?$/.test(schema.mapType ?? "")
-    yield* checkCompiles(member, at, { isTyped, uncorrelated: uncorrelated ?? (pairs ? undefined : path) })
+    yield* checkCompiles(member, at, false, uncorrelated ?? (pairs ? undefined : path))
   }
   // Rules are compiled only where the schema is right all the way down.
   if (schema.rules.length === 0 || nodesOf(schema, path).some((node) => [...checkKeywords(...node)].length > 0)) return
-  if (!isTyped) {
+  if (!isVisible(schema)) {
     const field = `${path}.x-kubernetes-validations`
     return yield { field, reason: "InternalError", message: "a rule needs a value whose type the schema gives" }
   }
-  for (const [index, { program, messageProgram, optionalOldSelf }] of compileRules(schema, !above).rules.entries()) {
+  for (const [index, { program, messageProgram, optionalOldSelf }] of compileRules(schema, isRoot).rules.entries()) {
     const at = `${path}.x-kubernetes-validations[${index}]`
     const usesOldSelf = Either.isRight(program) && program.right.usesOldSelf
     if (Either.isLeft(program)) yield cause(`${at}.rule`, "Invalid", program.left)
@@ -120,7 +112,7 @@ const checkSchema = (root: Schema, path: string, hasStatus: boolean): ReadonlyAr
   if (nodes.some(([node]) => usesUnsupported(node))) return keywords
   const structure = checkStructural(root, path)
   const defaults = structure.length > 0 ? structure : [...checkDefaults(root, path, true)]
-  return [...keywords, ...(defaults.length > 0 ? defaults : checkCompiles(root, path))]
+  return [...keywords, ...(defaults.length > 0 ? defaults : checkCompiles(root, path, true))]
 }
 
 /** What is wrong with the versions of a CustomResourceDefinition. */

@@ -4,7 +4,7 @@ import { at, isRecord, own } from "../../../internal/json.js"
 import type { FieldCause } from "../../../model/KubeError.js"
 import { causeAt } from "./causes.js"
 import { type Bindings, compile, type Program } from "./cel/compile.js"
-import { asResource, celValue } from "./cel/values.js"
+import { asResource, celValue, optionalValue } from "./cel/values.js"
 import { earlierItems, isUnchanged } from "./correlation.js"
 import { childPath, fieldOf, memberPath, type Rule, type Schema } from "./schema.js"
 
@@ -83,21 +83,16 @@ const runRules = (place: Place, isRoot: boolean, ratchets: boolean, causes: Arra
   const { schema, value, old, path } = place
   const { self, rules } = compileRules(schema, isRoot)
   const current = celValue(self, value)
-  let earlier: unknown
   for (const rule of rules) {
     const usesOldSelf = Either.isRight(rule.program) && rule.program.right.usesOldSelf
     if (usesOldSelf && old == null && !rule.optionalOldSelf) continue
-    if (usesOldSelf && old != null) earlier ??= celValue(self, old)
+    const earlier =
+      usesOldSelf && old != null ? (rule.optionalOldSelf ? optionalValue : celValue)(self, old) : undefined
     const bindings = { self: current, oldSelf: earlier }
-    const outcome = Either.flatMap(rule.program, ({ run }) => run(bindings))
-    const result = Either.filterOrLeft(
-      outcome,
-      (value) => typeof value === "boolean",
-      () => "invalid data",
-    )
+    const result = Either.flatMap(rule.program, ({ run }) => run(bindings))
     if (Either.isLeft(result)) {
       causes.push(causeAt(path, "Invalid", `${result.left} evaluating rule: ${(rule.message || rule.rule).trim()}`))
-    } else if (!result.right && (usesOldSelf || !ratchets || !isRatcheted(place))) {
+    } else if (result.right !== true && (usesOldSelf || !ratchets || !isRatcheted(place))) {
       const below = resolveFieldPath(schema, rule.fieldPath)
       const reason = own(REASONS, rule.reason ?? "") ?? "Invalid"
       causes.push(causeAt(below ? childPath(path, below) : path, reason, messageOf(rule, bindings)))

@@ -3,10 +3,11 @@ import * as Either from "effect/Either"
 import { own, stringAt } from "../../../../internal/json.js"
 import { describeThrown } from "../../../../internal/thrown.js"
 import { type Schema, valuesOf } from "../schema.js"
+import { equals } from "./equality.js"
 import { addFunctions, DURATION, TIMESTAMP } from "./functions.js"
 import { OWN, translate } from "./translate.js"
 import { addTypes } from "./types.js"
-import { equals, fieldsOf } from "./values.js"
+import { fieldsOf, valid } from "./values.js"
 
 /** What an expression is about. */
 export interface Scope {
@@ -95,11 +96,24 @@ export const compile = (source: string, result: "bool" | "string", scope: Scope)
     const evaluate = untyped.parse(translate(ast, { purpose: "run", optionalOldSelf, functions }).source)
     const run = ({ self, oldSelf }: Bindings): Either.Either<unknown, string> =>
       Either.try({
-        try: (): unknown => evaluate({ self, oldSelf: optionalOldSelf ? Optional.of(oldSelf) : oldSelf }),
+        try: (): unknown =>
+          evaluate({
+            // Invalid data is an error only for a rule that reads it.
+            get self() {
+              return valid(self)
+            },
+            get oldSelf() {
+              return optionalOldSelf ? Optional.of(valid(oldSelf)) : valid(oldSelf)
+            },
+          }),
         catch: explain,
       })
     return Either.right({ usesOldSelf, run })
   } catch (thrown) {
-    return Either.left(`compilation failed: ${explain(thrown)}`)
+    const problem = explain(thrown).replace(
+      "Unexpected token: QUESTION",
+      "a ? is out of place, or begins an optional item: the in-memory server lacks [?item] and {?key: value}",
+    )
+    return Either.left(`compilation failed: ${problem}`)
   }
 }

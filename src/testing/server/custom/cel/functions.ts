@@ -2,12 +2,12 @@
 import { type Environment, Optional } from "@marcbachmann/cel-js"
 import { Duration, type UnsignedInt } from "@marcbachmann/cel-js/evaluator"
 import { codePointsIn } from "../../../../crd/serverChecks.js"
-import { at } from "../../../../internal/json.js"
 import { parseGoDuration } from "../durations.js"
 import { re2 } from "../patterns.js"
 import { isNumber } from "../schema.js"
+import { asMap, differs, equals, isIn } from "./equality.js"
 import { OWN } from "./translate.js"
-import { differs, durationOf, equals, unordered } from "./values.js"
+import { durationOf, unordered } from "./values.js"
 
 /** By their signatures. A method's receiver is its first argument. */
 export type Functions = Readonly<Record<string, (...args: Array<never>) => unknown>>
@@ -112,8 +112,7 @@ const add = (a: unknown, b: unknown): unknown => {
   throw new Error("no such overload: the items cannot be added")
 }
 
-const includes = (list: List, value: unknown): boolean => list.some((item) => equals(item, value))
-const containsAll = (list: List, others: List): boolean => others.every((other) => includes(list, other))
+const containsAll = (list: List, others: List): boolean => others.every((other) => isIn(other, list))
 
 /** Adding to a set gives the union, and adding to a list of type map replaces the items that have the same keys. */
 const merged = (left: unknown, sum: unknown): unknown => {
@@ -148,7 +147,7 @@ const LISTS: Functions = {
     BigInt(list.findLastIndex((item) => equals(item, value))),
   [`${OWN}sets_contains(list<A>, list<A>): bool`]: containsAll,
   [`${OWN}sets_equivalent(list<A>, list<A>): bool`]: (a: List, b: List) => containsAll(a, b) && containsAll(b, a),
-  [`${OWN}sets_intersects(list<A>, list<A>): bool`]: (a: List, b: List) => a.some((item) => includes(b, item)),
+  [`${OWN}sets_intersects(list<A>, list<A>): bool`]: (a: List, b: List) => a.some((item) => isIn(item, b)),
 }
 
 const isZero = (value: unknown): boolean =>
@@ -174,19 +173,20 @@ const CONVERSIONS: Functions = {
 
 const has = (value: unknown, field: string): boolean => {
   const object = value instanceof Optional ? value.orValue(undefined) : value
-  return object instanceof Map ? object.has(field) : at(object, field) !== undefined
+  return asMap(object)?.get(field) !== undefined
 }
 
 /** What operators and macros are translated to. */
 const TRANSLATED: Functions = {
   [`${OWN}equals(dyn, dyn): bool`]: equals,
   [`${OWN}differs(dyn, dyn): bool`]: differs,
+  [`${OWN}in(dyn, dyn): bool`]: isIn,
   [`${OWN}merged(dyn, dyn): dyn`]: merged,
   [`${OWN}decimal(dyn): dyn`]: (value: unknown) =>
     typeof value === "string" ? orFail(/^[-+]?\d+$/.exec(value)?.[0], "the string is not an integer") : value,
   [`${OWN}has(dyn, string): bool`]: has,
   [`${OWN}keys(list<A>): list<int>`]: (list: List) => list.map((_, index) => BigInt(index)),
-  [`${OWN}keys(map<K, V>): list<K>`]: (map: object) => (map instanceof Map ? [...map.keys()] : Object.keys(map)),
+  [`${OWN}keys(map<K, V>): list<K>`]: (map: object) => [...(asMap(map)?.keys() ?? [])],
 }
 
 export const register = (environment: Environment, ...groups: ReadonlyArray<Functions>): void => {

@@ -113,6 +113,7 @@ class Translator {
     if (this.checks) return `(${left} ${operator} ${right})`
     if (operator === "==") return `${OWN}equals(${left}, ${right})`
     if (operator === "!=") return `${OWN}differs(${left}, ${right})`
+    if (operator === "in") return `${OWN}in(${left}, ${right})`
     if (operator === "+") return this.share(left, (first) => `${OWN}merged(${first}, ${first} + ${right})`)
     return `(${left} ${operator} ${right})`
   }
@@ -158,16 +159,20 @@ class Translator {
   private method(name: string, receiver: ASTNode, args: ReadonlyArray<ASTNode>, bound: Bound): string {
     const isNamespace = receiver.op === "id" && !["self", "oldSelf", "optional", ...bound].includes(receiver.args)
     if (isNamespace) return this.call(`${receiver.args}.${name}`, args, bound)
+    if (name === "format" && /%(?:\.\d+)?e/.test(literalText(receiver) ?? "")) {
+      throw new Error("the in-memory server lacks %e in format()")
+    }
     const on = this.print(receiver, bound)
     const macro = this.macro(name, on, args, bound)
     if (macro) return macro
+    const resolved = this.resolve(name, args[0])
     const printed = args.map((argument) =>
       // The values to format need not have one type.
       name === "format" && argument.op === "list"
         ? `[${argument.args.map((value) => `dyn(${this.print(value, bound)})`).join(", ")}]`
         : this.print(argument, bound),
     )
-    return `${on}.${this.resolve(name, args[0])}(${printed.join(", ")})`
+    return `${on}.${resolved}(${printed.join(", ")})`
   }
 
   private macro(name: string, on: string, args: ReadonlyArray<ASTNode>, bound: Bound): string | undefined {

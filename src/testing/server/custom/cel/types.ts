@@ -5,9 +5,10 @@ import * as Quantity from "../../../../model/Quantity.js"
 import { isLabelValue, isQualifiedName, isSubdomain } from "../../../../model/selectors.js"
 import { Cidr, Ip, parseCidr, parseIp, parseUri, Uri } from "../addresses.js"
 import { type Format, formatNamed, isDnsLabel } from "../formats.js"
+import { equals } from "./equality.js"
 import { type Functions, orFail, register } from "./functions.js"
 import { OWN } from "./translate.js"
-import { equals, InvalidData } from "./values.js"
+import { InvalidData } from "./values.js"
 
 const ONE = 1_000_000_000n
 

@@ -1,10 +1,9 @@
 // How CEL sees the values that a schema describes.
-import { Optional } from "@marcbachmann/cel-js"
 import { Duration } from "@marcbachmann/cel-js/evaluator"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import { parsableTime } from "../../../../crd/serverChecks.js"
-import { isRecord, own, sameJson } from "../../../../internal/json.js"
+import { isRecord, type JsonRecord, own } from "../../../../internal/json.js"
 import { parseDuration } from "../durations.js"
 import { isNumber, readSchema, type Schema, TYPES, valuesOf } from "../schema.js"
 
@@ -58,10 +57,15 @@ export const fieldsOf = (schema: Schema): ReadonlyArray<Field> => {
 /** Stands for a value that its schema does not allow, as an older definition may have. A rule that reads it fails. */
 export class InvalidData {}
 
+export const valid = <A>(value: A): A => {
+  if (value instanceof InvalidData) throw new Error("invalid data")
+  return value
+}
+
 /** The schema of each list that is a set or a map, and so has no order. */
 export const unordered = new WeakMap<object, Schema>()
-/** What each object holds that rules cannot select, but which counts when they compare it. */
-const hidden = new WeakMap<object, unknown>()
+/** What each object was made of. Fields that rules cannot select still count when they compare it. */
+export const origins = new WeakMap<object, { readonly schema: Schema; readonly json: Readonly<JsonRecord> }>()
 
 export const durationOf = (nanos: bigint): Duration =>
   new Duration(nanos / 1_000_000_000n, Number(nanos % 1_000_000_000n))
@@ -77,20 +81,19 @@ const fromString = (format: string, text: string): unknown => {
   return time && new Date(time)
 }
 
-const fromObject = (schema: Schema, object: Readonly<Record<string, unknown>>): unknown => {
+const mapOf = (entries: ReadonlyArray<readonly [string, unknown]>): Map<string, unknown> => {
+  const map = new Map(entries)
+  if (!entries.some(([, value]) => value instanceof InvalidData)) return map
+  return Object.assign(map, { get: (key: string): unknown => valid(Map.prototype.get.call(map, key)) })
+}
+
+const fromObject = (schema: Schema, json: Readonly<JsonRecord>): unknown => {
   const values = valuesOf(schema)
-  if (values) return new Map(Object.entries(object).map(([key, value]) => [key, celValue(values, value)]))
-  const fields = new Map<string, unknown>()
-  for (const [spelling, name, field] of fieldsOf(schema)) {
-    // A field that is null is absent.
-    const value = own(object, name)
-    if (value != null) fields.set(spelling, celValue(field, value))
-  }
-  if (Object.keys(object).length !== fields.size) {
-    const seen = new Set(fieldsOf(schema).map(([, name]) => name))
-    const rest = Object.entries(object).filter(([name, value]) => value === null || !seen.has(name))
-    if (rest.length > 0) hidden.set(fields, Object.fromEntries(rest))
-  }
+  if (values) return mapOf(Object.entries(json).map(([key, value]) => [key, celValue(values, value)]))
+  // A field that is null is absent.
+  const present = fieldsOf(schema).filter(([, name]) => own(json, name) != null)
+  const fields = mapOf(present.map(([spelling, name, field]) => [spelling, celValue(field, json[name])]))
+  origins.set(fields, { schema, json })
   return fields
 }
 
@@ -115,42 +118,15 @@ const convert = (schema: Schema, value: unknown): unknown => {
 export const celValue = (schema: Schema, value: unknown): unknown =>
   value === null && schema.nullable ? null : (convert(schema, value) ?? new InvalidData())
 
-const asMap = (value: unknown): ReadonlyMap<unknown, unknown> | undefined => {
-  if (value instanceof Map) return value
-  return isRecord(value) && Object.getPrototypeOf(value) === Object.prototype
-    ? new Map(Object.entries(value))
-    : undefined
+/**
+ * The value in an optional `oldSelf`. The API server forgets the schema of what is inside it: names are not escaped, a
+ * time is a string, and a whole number is an integer.
+ */
+export const optionalValue = (schema: Schema, value: unknown): unknown =>
+  typeof value === "object" ? untyped(value) : celValue(schema, value)
+
+const untyped = (value: unknown): unknown => {
+  if (Array.isArray(value)) return value.map(untyped)
+  if (isRecord(value)) return new Map(Object.entries(value).map(([key, member]) => [key, untyped(member)]))
+  return typeof value === "number" && Number.isSafeInteger(value) ? BigInt(value) : value
 }
-
-/** The API server finds no time, duration, object or whole `number` in a set, so such sets are never equal. */
-const isFoundInSets = (item: unknown): boolean => typeof item !== "object" && !Number.isInteger(item)
-
-/** CEL's `==`, to which the order of a set, or of a list of type map, does not matter if that is on the left. */
-export const equals = (left: unknown, right: unknown): boolean => {
-  if (left instanceof InvalidData || right instanceof InvalidData) throw new Error("invalid data")
-  if (isNumber(left)) return isNumber(right) && left <= right && left >= right
-  if (typeof left !== "object" || typeof right !== "object" || left === null || right === null) return left === right
-  if (Array.isArray(left)) {
-    if (!Array.isArray(right) || left.length !== right.length) return false
-    if (unordered.get(left)?.listType === "set" && !right.every(isFoundInSets)) return false
-    if (left.every((item, index) => equals(item, right[index]))) return true
-    return unordered.has(left) && right.every((other) => left.some((item) => equals(item, other)))
-  }
-  if (left instanceof Optional && right instanceof Optional)
-    return equals(left.orValue(undefined), right.orValue(undefined))
-  if (left instanceof Duration && right instanceof Duration)
-    return left.seconds === right.seconds && left.nanos === right.nanos
-  const [a, b] = [asMap(left), asMap(right)]
-  if (!a || !b) return left.constructor === right.constructor && sameJson(left, right)
-  if (a.size !== b.size || !sameJson(hidden.get(a), hidden.get(b))) return false
-  return [...a].every(([key, value]) => b.has(key) && equals(value, b.get(key)))
-}
-
-/** CEL's `!=`, which takes invalid data inside its operands for a difference. */
-export const differs = (left: unknown, right: unknown): boolean =>
-  left instanceof InvalidData || right instanceof InvalidData
-    ? !equals(left, right)
-    : !Either.getOrElse(
-        Either.try(() => equals(left, right)),
-        () => false,
-      )

@@ -1,0 +1,73 @@
+// CEL's `==`, `!=` and `in`, as the API server applies them to the values of a custom resource.
+import { Optional } from "@marcbachmann/cel-js"
+import { Duration } from "@marcbachmann/cel-js/evaluator"
+import * as Either from "effect/Either"
+import { isRecord, sameJson } from "../../../../internal/json.js"
+import { isNumber } from "../schema.js"
+import { fieldsOf, origins, unordered, valid } from "./values.js"
+
+type Entries = ReadonlyMap<unknown, unknown>
+
+/** The library makes a plain object of a map literal. */
+export const asMap = (value: unknown): Entries | undefined => {
+  if (value instanceof Map) return value
+  const isLiteral = isRecord(value) && Object.getPrototypeOf(value) === Object.prototype
+  return isLiteral ? new Map(Object.entries(value)) : undefined
+}
+
+/** The API server finds no time, duration, object or whole `number` in a set, so such sets are never equal. */
+const isFoundInSets = (item: unknown): boolean => typeof item !== "object" && !Number.isInteger(item)
+
+const sameLists = (left: ReadonlyArray<unknown>, right: ReadonlyArray<unknown>): boolean => {
+  const listType = unordered.get(left)?.listType
+  if (left.length !== right.length || (listType === "set" && !right.every(isFoundInSets))) return false
+  if (left.every((item, index) => equals(item, right[index]))) return true
+  return listType !== undefined && right.every((other) => left.some((item) => equals(item, other)))
+}
+
+/** An object's or map's members by their own names, and apart from them those that rules cannot select. */
+const membersOf = (map: Entries): readonly [Entries, Readonly<Record<string, unknown>>] => {
+  const origin = origins.get(map)
+  if (!origin) return [map, {}]
+  const selectable = fieldsOf(origin.schema).filter(([spelling]) => map.has(spelling))
+  const named = new Map(selectable.map(([spelling, name]) => [name, map.get(spelling)]))
+  return [named, Object.fromEntries(Object.entries(origin.json).filter(([name]) => !named.has(name)))]
+}
+
+const sizeOf = (map: Entries): number => Object.keys(origins.get(map)?.json ?? {}).length || map.size
+
+const sameMaps = (left: Entries, right: Entries): boolean => {
+  if (sizeOf(left) !== sizeOf(right)) return false
+  const [[a, hiddenA], [b, hiddenB]] = [membersOf(left), membersOf(right)]
+  if (!sameJson(hiddenA, hiddenB)) return false
+  return [...a].every(([key, value]) => b.has(key) && equals(value, b.get(key)))
+}
+
+/** The order of a set, or of a list of type map, does not matter if that is on the left. */
+export const equals = (left: unknown, right: unknown): boolean => {
+  const [a, b] = [valid(left), valid(right)]
+  if (isNumber(a)) return isNumber(b) && a <= b && a >= b
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b
+  if (Array.isArray(a)) return Array.isArray(b) && sameLists(a, b)
+  if (a instanceof Optional && b instanceof Optional) return equals(a.orValue(undefined), b.orValue(undefined))
+  if (a instanceof Duration && b instanceof Duration) return a.seconds === b.seconds && a.nanos === b.nanos
+  const [mapA, mapB] = [asMap(a), asMap(b)]
+  return mapA && mapB ? sameMaps(mapA, mapB) : a.constructor === b.constructor && sameJson(a, b)
+}
+
+/** Invalid data inside an operand counts as a difference. */
+export const differs = (left: unknown, right: unknown): boolean => {
+  const [a, b] = [valid(left), valid(right)]
+  return Either.getOrElse(
+    Either.try(() => !equals(a, b)),
+    () => true,
+  )
+}
+
+export const isIn = (value: unknown, all: unknown): boolean => {
+  valid(value)
+  if (Array.isArray(all)) return all.some((item) => !differs(item, value))
+  const map = asMap(all)
+  if (!map) throw new Error("no such overload: in takes a list or a map")
+  return map.has(all instanceof Map ? value : String(value))
+}
