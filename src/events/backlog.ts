@@ -3,7 +3,6 @@ import { microTime } from "../internal/time.js"
 import type { ObjectReference } from "../kinds/types/CoreV1.js"
 import type { Event, EventSeries } from "../kinds/types/EventsV1.js"
 import type { Live } from "../model/object.js"
-import type { EventDetails } from "./EventRecorder.js"
 import { cut, eventName } from "./text.js"
 
 const MAX_WAITING = 1000
@@ -16,8 +15,22 @@ const MAX_NOTE_BYTES = 1024
 const MAX_FIELD_BYTES = 128
 const MAX_COUNT = 2 ** 31 - 1
 
+/** What happened to an object. */
+export interface EventDetails {
+  /** Defaults to `"Normal"`. */
+  readonly type?: "Normal" | "Warning" | undefined
+  /** Why, in a word for machines, such as `ImageMissing`. Cut to 128 bytes. */
+  readonly reason: string
+  /** What was done or tried, such as `Deploy`. Cut to 128 bytes. */
+  readonly action: string
+  /** For people. Cut to 1024 bytes. Repeats keep the first one's note. */
+  readonly note?: string | undefined
+  /** A second object that was involved. */
+  readonly related?: Live | undefined
+}
+
 /** Who records. `nonce` makes its Events' names differ from those of every other recorder. */
-export interface Source {
+export interface Recorder {
   readonly reporter: string
   readonly instance: string
   readonly nonce: string
@@ -57,15 +70,15 @@ const remember = <A>(recent: Map<string, A>, key: string, value: A): void => {
 
 /** Decides which occurrences are repeats, which get written and which are dropped. All that it holds is bounded. */
 export class Backlog {
-  readonly #source: Source
+  readonly #recorder: Recorder
   readonly #entries = new Map<string, Entry>()
   readonly #limits = new Map<string, Bucket>()
   /** In order of arrival. */
   readonly #waiting = new Set<Entry>()
   #named = 0
 
-  constructor(source: Source) {
-    this.#source = { ...source, instance: cut(source.instance, MAX_FIELD_BYTES) }
+  constructor(recorder: Recorder) {
+    this.#recorder = { ...recorder, instance: cut(recorder.instance, MAX_FIELD_BYTES) }
   }
 
   /**
@@ -97,12 +110,12 @@ export class Backlog {
     const entry = repeated ?? {
       event: {
         metadata: {
-          name: eventName(object.metadata.name, this.#source.nonce + (this.#named++).toString(16)),
+          name: eventName(object.metadata.name, this.#recorder.nonce + (this.#named++).toString(16)),
           namespace: object.metadata.namespace || "default",
         },
         eventTime: microTime(wall),
-        reportingController: this.#source.reporter,
-        reportingInstance: this.#source.instance,
+        reportingController: this.#recorder.reporter,
+        reportingInstance: this.#recorder.instance,
         regarding: referenceTo(object),
         type,
         reason,

@@ -1,4 +1,6 @@
+import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { globalValue } from "effect/GlobalValue"
@@ -27,3 +29,10 @@ export const runShutdownStep = <A, E>(step: Effect.Effect<A, E>, millis: number)
     Effect.flatten,
     Effect.uninterruptible,
   )
+
+/** How work has ended that was interrupted because of `stop`, if there was one. Whatever went wrong while it wound down is kept. */
+export const afterStop = <A, E, E2>(work: Exit.Exit<A, E>, stop: Cause.Cause<E2> | undefined): Exit.Exit<A, E | E2> => {
+  if (stop === undefined) return work
+  const hasFailed = Exit.isFailure(work) && !Cause.isInterruptedOnly(work.cause)
+  return Exit.failCause(hasFailed ? Cause.sequential(stop, work.cause) : stop)
+}

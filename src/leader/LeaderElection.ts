@@ -1,43 +1,27 @@
 import * as Cause from "effect/Cause"
 import * as Data from "effect/Data"
 import * as Deferred from "effect/Deferred"
-import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as FiberRef from "effect/FiberRef"
 import { dual } from "effect/Function"
 import * as Scope from "effect/Scope"
-import { currentShards } from "../controller/shards.js"
+import { currentMakeGate } from "../controller/gate.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { currentSyncWaits } from "../informer/reader.js"
 import { scopeGauges } from "../internal/gauges.js"
-import { currentForcedStop } from "../internal/stopping.js"
+import { afterStop, currentForcedStop } from "../internal/stopping.js"
 import { stopwatch } from "../internal/time.js"
 import { uuid } from "../internal/uuid.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import { keyOf } from "../model/object.js"
 import { makeReporter } from "../plugin/reporter.js"
 import { Client } from "../writes/Client.js"
-import { type Announce, type Loss, makeElector } from "./elector.js"
-import { gaugeOfLease } from "./gauge.js"
-import { settingsOf } from "./settings.js"
+import { type Announce, describeLoss, gaugeOfLease, type Loss, makeElector } from "./elector.js"
+import { type Options, settingsOf } from "./settings.js"
 
-/** Options for {@link run}. They must satisfy `leaseDuration > renewDeadline > 1.2 × retryPeriod`. */
-export interface Options {
-  /** The Lease's name. Processes that use the same Lease take turns. */
-  readonly name: string
-  /** The Lease's namespace. Defaults to the connection's. */
-  readonly namespace?: string | undefined
-  /** What to call this process in the Lease, such as its Pod's name. A UUID is always added. Defaults to `name`. */
-  readonly identity?: string | undefined
-  /** How long rivals wait for a silent leader, rounded up to whole seconds. Defaults to 15 seconds. */
-  readonly leaseDuration?: Duration.DurationInput | undefined
-  /** How long the leader works on after sending its last good renewal. Defaults to 10 seconds. */
-  readonly renewDeadline?: Duration.DurationInput | undefined
-  /** How often the leader renews. A candidate tries every 1 to 2.2 of these. Defaults to 2 seconds. */
-  readonly retryPeriod?: Duration.DurationInput | undefined
-}
+export type { Options } from "./settings.js"
 
 /** This process no longer leads, and its work has been interrupted and has ended. Exit, or run for election again. */
 export class LeadershipLost extends Data.TaggedError("LeadershipLost")<{
@@ -49,11 +33,7 @@ export class LeadershipLost extends Data.TaggedError("LeadershipLost")<{
   readonly cause?: ClientError | undefined
 }> {
   override get message(): string {
-    const why =
-      this.holder === undefined
-        ? `it was not renewed in time${this.cause === undefined ? "" : `. ${this.cause.message}`}`
-        : `${JSON.stringify(this.holder)} holds it now`
-    return `Lost Lease ${this.lease}: ${why}`
+    return `Lost Lease ${this.lease}: ${describeLoss(this)}`
   }
 }
 
@@ -89,11 +69,7 @@ const guarded = <A, E, R>(
 
         const waited = yield* Effect.exit(restore(over.await))
         const exit = yield* Fiber.interrupt(worker)
-        const stopped = loss ?? (Exit.isFailure(waited) ? waited.cause : undefined)
-        if (stopped === undefined) return yield* exit
-        // Whatever went wrong while the work wound down is kept. Our own interruption of it is no news.
-        const failed = Exit.isFailure(exit) && !Cause.isInterruptedOnly(exit.cause)
-        return yield* Effect.failCause(failed ? Cause.sequential(stopped, exit.cause) : stopped)
+        return yield* afterStop(exit, loss ?? (Exit.isFailure(waited) ? waited.cause : undefined))
       }),
     ),
   )
@@ -123,7 +99,7 @@ const elect = <A, E, R>(work: Effect.Effect<A, E, R>, options: Options, scope: S
       Effect.flatMap(ending, (loss) => new LeadershipLost({ lease, ...loss }))
     // No other replica runs this work, so a controller in it needs every key, whatever sharding is around the election.
     const term = Effect.scoped(work).pipe(
-      Effect.locally(currentShards, undefined),
+      Effect.locally(currentMakeGate, undefined),
       Effect.locally(currentSyncWaits, undefined),
     )
     return yield* guarded(term, [guard(elector.deadline), guard(elector.renew)], (cause) => {
