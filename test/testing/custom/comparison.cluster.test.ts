@@ -12,8 +12,8 @@ import { until } from "../../support/until.js"
 import { generator } from "./generate.js"
 
 const SEED = Number(process.env.COMPARISON_SEED ?? 1)
-const DEFINITIONS = 100
-const WRITES_EACH = 20
+const DEFINITIONS = 80
+const WRITES_EACH = 25
 const SPOILED_EACH = 5
 const STORED = ["a", "b", "c"]
 
@@ -49,19 +49,21 @@ const verdict = (client, request) =>
 /** One definition, the objects that were stored before it had a schema, and the writes to try. */
 const caseOf = (index) => {
   const dice = new Dice(SEED, index)
-  const { root, value, edited, spoiled } = generator(dice)
+  const { root, value, storedValue, edited, spoiled } = generator(dice)
   const kind = `Case${index}`
   const resource = Resource.make(namesOf(kind))
   const schema = root()
   const slips = () => dice.pick([0, 0, 0.03, 0.15])
   const objectOf = (name, content) => ({ apiVersion: resource.apiVersion, kind, metadata: { name }, ...content })
-  const part = (name, slips) => ({ [name]: value(schema.properties[name], slips) })
-  const stored = STORED.map((name, i) => objectOf(name, { ...part("spec", 0.04 * i), ...part("status", 0.04 * i) }))
+  const { spec, status } = schema.properties
+  const stored = STORED.map((name, i) =>
+    objectOf(name, { spec: storedValue(spec, 0.04 * i), status: storedValue(status, 0.04 * i) }),
+  )
   const write = () => {
     const old = dice.pick(stored)
     const { name } = old.metadata
     const edit = (side) => ({ ...old, [side]: edited(schema.properties[side], old[side], slips()) })
-    const fresh = () => objectOf("new", part("spec", slips()))
+    const fresh = () => objectOf("new", { spec: value(spec, slips()) })
     return dice.pick([
       () => ({ verb: "create", body: fresh() }),
       () => ({ verb: "create", body: fresh() }),

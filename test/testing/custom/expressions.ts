@@ -155,6 +155,7 @@ export const DO_NOT_COMPILE = [
   "self.ratio + 1 > 0.0",
   "self.word == null",
   "self.time > '2024'",
+  "self.wait.seconds > 0",
   "self.inner.deep == self.inner.other",
   "size(self.inner) > 0",
   "self.inner['deep'].leaf == 1",

@@ -70,7 +70,13 @@ const kindOf = (schema) => {
   return schema.additionalProperties ? "map" : schema.type
 }
 
+/**
+ * A real server compares an object's fields in random order, so a value of the wrong type may or may not hide a
+ * difference. A schema therefore either has rules on lists and objects, or is given stored objects with such values.
+ */
 export const generator = (dice) => {
+  const rulesOnContainers = dice.chance(0.75)
+  let keepsTypes = false
   const maybe = (chance, make) => (dice.chance(chance) ? make() : {})
   const some = (choices, least, most) => dice.shuffle(choices).slice(0, dice.between(least, most))
 
@@ -89,11 +95,8 @@ export const generator = (dice) => {
       { rule: GROWS[kind] ?? "self != oldSelf" },
       { rule: "!oldSelf.hasValue() || oldSelf.value() == self", optionalOldSelf: true },
     ]
-    const isTransition = correlated && dice.chance(0.3)
-    const chosen = isTransition ? dice.pick(transitions) : { rule: dice.pick(RULES[kind] ?? objectRules(schema)) }
-    // A real server compares fields in random order, so invalid data may or may not hide a difference. The two give
-    // the same cause only if the rule has no reason or path of its own.
-    if (isTransition && ["object", "map", "array"].includes(kind)) return chosen
+    const chosen =
+      correlated && dice.chance(0.3) ? dice.pick(transitions) : { rule: dice.pick(RULES[kind] ?? objectRules(schema)) }
     return {
       ...chosen,
       ...maybe(0.3, () => ({ message: "not so" })),
@@ -192,7 +195,9 @@ export const generator = (dice) => {
 
   const withRules = (node, correlated) => ({
     ...node,
-    ...maybe(0.35, () => ({ "x-kubernetes-validations": [rule(node, correlated)] })),
+    ...maybe(rulesOnContainers || !["object", "array"].includes(node.type) ? 0.35 : 0, () => ({
+      "x-kubernetes-validations": [rule(node, correlated)],
+    })),
   })
   const schema = (depth, correlated) =>
     withRules(dice.pick(dice.chance(0.7 - 0.25 * depth) ? CONTAINERS : SCALARS)(depth, correlated), correlated)
@@ -218,9 +223,10 @@ export const generator = (dice) => {
 
   /** `slips` is the chance, at each part, of a mistake in its structure. */
   const value = (node, slips) => {
-    if (dice.chance(slips) || (!node.type && kindOf(node) !== "either")) return dice.pick(STRAYS)
+    if ((!keepsTypes && dice.chance(slips)) || (!node.type && kindOf(node) !== "either")) return dice.pick(STRAYS)
     if (node.nullable && dice.chance(0.3)) return null
     const type = node.type ?? dice.pick(["integer", "string"])
+    if (keepsTypes && TYPED_FORMATS.includes(node.format)) return dice.pick(FORMATS[node.format].slice(0, 2))
     if (type === "string") return dice.chance(slips) ? dice.pick(WORDS) : word(node)
     if (type === "integer") return dice.chance(slips) ? 2 ** 40 : dice.pick(node.enum ?? [0, 1, 2, 2, 3, 4, 4, 6, 10])
     if (type === "number") return dice.between(1, 12) / 2
@@ -238,6 +244,14 @@ export const generator = (dice) => {
       ...maybe(node.additionalProperties ? 0 : slips, () => ({ undeclared: dice.pick(STRAYS) })),
       ...(node["x-kubernetes-embedded-resource"] && embedded(slips)),
     }
+  }
+
+  /** A value that an older definition let in. */
+  const storedValue = (node, slips) => {
+    keepsTypes = rulesOnContainers
+    const stored = value(node, slips)
+    keepsTypes = false
+    return stored
   }
 
   /** A value with one part changed, removed or moved. */
@@ -322,5 +336,5 @@ export const generator = (dice) => {
     return { ...node, properties: { ...node.properties, [name]: spoiled(node.properties[name], depth + 1) } }
   }
 
-  return { root, value, edited, spoiled }
+  return { root, value, storedValue, edited, spoiled }
 }

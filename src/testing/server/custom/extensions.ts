@@ -10,8 +10,14 @@ import { childPath, fieldOf, memberPath, type Schema } from "./schema.js"
 
 type Visit = (schema: Schema, value: object, path: string) => Iterable<FieldCause>
 
-/** Visits each list and object that the schema describes. */
-const walk = (visit: Visit, schema: Schema | undefined, value: unknown, path: string): Array<FieldCause> => {
+/** Visits each list and object that the schema describes, as far as `concerns` leads. */
+const walk = (
+  visit: Visit,
+  concerns: "hasEmbedded" | "hasListTypes",
+  schema: Schema,
+  value: unknown,
+  path: string,
+): Array<FieldCause> => {
   const causes: Array<FieldCause> = []
   const enter = (schema: Schema, value: object, path: string): void => {
     causes.push(...visit(schema, value, path))
@@ -19,10 +25,10 @@ const walk = (visit: Visit, schema: Schema | undefined, value: unknown, path: st
     for (const [name, member] of Object.entries(value)) {
       if (typeof member !== "object" || member === null) continue
       const below = isList ? schema.items : fieldOf(schema, name)
-      if (below) enter(below, member, isList ? `${path}[${name}]` : memberPath(schema, path, name))
+      if (below?.[concerns]) enter(below, member, isList ? `${path}[${name}]` : memberPath(schema, path, name))
     }
   }
-  if (schema && typeof value === "object" && value !== null) enter(schema, value, path)
+  if (typeof value === "object" && value !== null) enter(schema, value, path)
   return causes
 }
 
@@ -48,7 +54,8 @@ const checkList: Visit = (schema, list, path) => {
   )
 }
 
-export const checkListTypes = (schema: Schema, value: unknown): Array<FieldCause> => walk(checkList, schema, value, "")
+export const checkListTypes = (schema: Schema, value: unknown): Array<FieldCause> =>
+  walk(checkList, "hasListTypes", schema, value, "")
 
 const isPathSegment = (name: string): boolean => !/[/%]|^\.\.?$/.test(name)
 
@@ -74,4 +81,4 @@ const checkIfEmbedded: Visit = (schema, value, path) =>
   schema.embedded && isRecord(value) ? checkResource(value, path) : []
 
 export const checkEmbedded = (schema: Schema, value: unknown, path: string): Array<FieldCause> =>
-  walk(checkIfEmbedded, schema, value, path)
+  walk(checkIfEmbedded, "hasEmbedded", schema, value, path)

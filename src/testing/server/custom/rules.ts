@@ -6,7 +6,7 @@ import { causeAt } from "./causes.js"
 import { type Bindings, compile, type Program } from "./cel/compile.js"
 import { asResource, celValue, optionalValue } from "./cel/values.js"
 import { earlierItems, isUnchanged } from "./correlation.js"
-import { childPath, fieldOf, memberPath, type Rule, type Schema } from "./schema.js"
+import { childPath, fieldOf, memberPath, type Rule, readSchema, type Schema } from "./schema.js"
 
 const MAX_MESSAGE_LENGTH = 5 * 1024
 
@@ -22,7 +22,7 @@ export const resolveFieldPath = (schema: Schema, fieldPath: string): string | un
   let [node, path, read] = [schema, "", 0]
   for (const [step, plain, quoted = ""] of fieldPath.matchAll(/\.([^.[\]]+)|\['((?:\\.|[^\\'])*)'\]/gy)) {
     const name = plain ?? quoted.replace(/\\(.)/g, "$1")
-    const next = fieldOf(node, name)
+    const next = fieldOf(node, name) ?? (node.additionalProperties === undefined ? undefined : readSchema({}))
     if (!next) return undefined
     path = memberPath(node, path, name)
     node = next
@@ -84,6 +84,7 @@ const runRules = (place: Place, isRoot: boolean, ratchets: boolean, causes: Arra
   const { self, rules } = compileRules(schema, isRoot)
   const current = celValue(self, value)
   for (const rule of rules) {
+    if (!rule.rule.trim()) continue
     const usesOldSelf = Either.isRight(rule.program) && rule.program.right.usesOldSelf
     if (usesOldSelf && old == null && !rule.optionalOldSelf) continue
     const earlier =

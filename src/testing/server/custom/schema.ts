@@ -40,8 +40,10 @@ export interface Schema {
   readonly listKeys: ReadonlyArray<string>
   readonly mapType: string | undefined
   readonly rules: ReadonlyArray<Rule>
-  /** Whether this node, or one below it, has a rule. */
+  /** Whether this node or one below it has a rule, is an embedded resource, or has a list type. */
   readonly hasRules: boolean
+  readonly hasEmbedded: boolean
+  readonly hasListTypes: boolean
 }
 
 const LIMITS = [
@@ -98,7 +100,7 @@ const read = (json: Readonly<JsonRecord>): Schema => {
   const additionalProperties = isBoolean(additional) ? additional : child(json, "additionalProperties")
   const items = Array.isArray(json.items) ? undefined : child(json, "items")
   const rules = keyword(json, "x-kubernetes-validations", isRecords)?.map(readRule) ?? []
-  const below = [...properties.values(), additionalProperties, items]
+  const below = [...properties.values(), additionalProperties, items].filter((it) => typeof it === "object")
   return {
     json,
     type: text("type") ?? "",
@@ -127,7 +129,9 @@ const read = (json: Readonly<JsonRecord>): Schema => {
     listKeys: keyword(json, "x-kubernetes-list-map-keys", isStrings) ?? [],
     mapType: text("x-kubernetes-map-type"),
     rules,
-    hasRules: rules.length > 0 || below.some((schema) => typeof schema === "object" && schema.hasRules),
+    hasRules: rules.length > 0 || below.some((schema) => schema.hasRules),
+    hasEmbedded: flag("x-kubernetes-embedded-resource") || below.some((schema) => schema.hasEmbedded),
+    hasListTypes: text("x-kubernetes-list-type") !== undefined || below.some((schema) => schema.hasListTypes),
   }
 }
 

@@ -72,6 +72,7 @@ const declare = (environment: Environment, scope: Scope, selected: ReadonlySet<s
     const fields = fieldsOf(schema).flatMap(([field, , type]) => (selected.has(field) ? [[field, typeOf(type)]] : []))
     environment.registerType(name, { fields: Object.fromEntries(fields) })
     environment.registerOperator(`${name} == ${name}`, equals).registerOperator(`${name} == null`, equals)
+    environment.registerFunction(`${OWN}fieldOf(${name}): bool`, () => true)
     return name
   }
   const type = typeOf(scope.self)

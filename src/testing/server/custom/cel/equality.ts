@@ -1,10 +1,9 @@
 // CEL's `==`, `!=` and `in`, as the API server applies them to the values of a custom resource.
 import { Optional } from "@marcbachmann/cel-js"
 import { Duration } from "@marcbachmann/cel-js/evaluator"
-import * as Either from "effect/Either"
 import { isRecord, sameJson } from "../../../../internal/json.js"
 import { isNumber } from "../schema.js"
-import { fieldsOf, origins, unordered, valid } from "./values.js"
+import { fieldsOf, InvalidData, origins, unordered, valid } from "./values.js"
 
 type Entries = ReadonlyMap<unknown, unknown>
 
@@ -15,8 +14,12 @@ export const asMap = (value: unknown): Entries | undefined => {
   return isLiteral ? new Map(Object.entries(value)) : undefined
 }
 
-/** The API server finds no time, duration, object or whole `number` in a set, so such sets are never equal. */
-const isFoundInSets = (item: unknown): boolean => typeof item !== "object" && !Number.isInteger(item)
+/** The API server finds no time, duration or whole `number` in a set, so such sets are never equal. */
+const isFoundInSets = (item: unknown): boolean => {
+  if (item instanceof Date || item instanceof Duration) return false
+  if (typeof valid(item) === "object") throw new Error("sets of bytes, lists or objects cannot be compared")
+  return !Number.isInteger(item)
+}
 
 const sameLists = (left: ReadonlyArray<unknown>, right: ReadonlyArray<unknown>): boolean => {
   const listType = unordered.get(left)?.listType
@@ -29,8 +32,8 @@ const sameLists = (left: ReadonlyArray<unknown>, right: ReadonlyArray<unknown>):
 const membersOf = (map: Entries): readonly [Entries, Readonly<Record<string, unknown>>] => {
   const origin = origins.get(map)
   if (!origin) return [map, {}]
-  const selectable = fieldsOf(origin.schema).filter(([spelling]) => map.has(spelling))
-  const named = new Map(selectable.map(([spelling, name]) => [name, map.get(spelling)]))
+  const names = new Map<unknown, string>(fieldsOf(origin.schema).map(([spelling, name]) => [spelling, name]))
+  const named = new Map([...map].map(([spelling, value]) => [names.get(spelling), value]))
   return [named, Object.fromEntries(Object.entries(origin.json).filter(([name]) => !named.has(name)))]
 }
 
@@ -40,7 +43,7 @@ const sameMaps = (left: Entries, right: Entries): boolean => {
   if (sizeOf(left) !== sizeOf(right)) return false
   const [[a, hiddenA], [b, hiddenB]] = [membersOf(left), membersOf(right)]
   if (!sameJson(hiddenA, hiddenB)) return false
-  return [...a].every(([key, value]) => b.has(key) && equals(value, b.get(key)))
+  return [...a.keys()].every((key) => b.has(key)) && [...a].every(([key, value]) => equals(value, b.get(key)))
 }
 
 /** The order of a set, or of a list of type map, does not matter if that is on the left. */
@@ -58,10 +61,12 @@ export const equals = (left: unknown, right: unknown): boolean => {
 /** Invalid data inside an operand counts as a difference. */
 export const differs = (left: unknown, right: unknown): boolean => {
   const [a, b] = [valid(left), valid(right)]
-  return Either.getOrElse(
-    Either.try(() => !equals(a, b)),
-    () => true,
-  )
+  try {
+    return !equals(a, b)
+  } catch (thrown) {
+    if (thrown instanceof InvalidData) return true
+    throw thrown
+  }
 }
 
 export const isIn = (value: unknown, all: unknown): boolean => {

@@ -181,6 +181,7 @@ const TRANSLATED: Functions = {
   [`${OWN}equals(dyn, dyn): bool`]: equals,
   [`${OWN}differs(dyn, dyn): bool`]: differs,
   [`${OWN}in(dyn, dyn): bool`]: isIn,
+  [`${OWN}fieldOf(map<K, V>): bool`]: () => true,
   [`${OWN}merged(dyn, dyn): dyn`]: merged,
   [`${OWN}decimal(dyn): dyn`]: (value: unknown) =>
     typeof value === "string" ? orFail(/^[-+]?\d+$/.exec(value)?.[0], "the string is not an integer") : value,

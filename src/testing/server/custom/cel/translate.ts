@@ -124,12 +124,17 @@ class Translator {
     return node.op === ".?" || node.op === "[?]" || (node.op === "rcall" && GIVES_OPTIONAL.has(node.args[0]))
   }
 
-  /** The library takes any field of an optional for declared, so the check selects it from the value. */
+  /** The library lets a rule select any field of an optional, a time or a quantity, so the check asks for an object. */
   private select(from: ASTNode, operator: string, field: string, bound: Bound): string {
     this.selected.add(field)
     const object = this.print(from, bound)
-    if (this.checks && this.isOptional(from)) return `optional.of(${object}.value().${field})`
-    return this.checks && operator === ".?" ? `optional.of(${object}.${field})` : `${object}${operator}${field}`
+    if (!this.checks) return `${object}${operator}${field}`
+    const isOptional = this.isOptional(from)
+    const selection = this.share(
+      isOptional ? `${object}.value()` : object,
+      (it) => `${OWN}fieldOf(${it}) ? ${it}.${field} : ${it}.${field}`,
+    )
+    return isOptional || operator === ".?" ? `optional.of(${selection})` : selection
   }
 
   /** The function's name in the library. Refuses a literal argument that no call could take. */

@@ -55,10 +55,14 @@ export const fieldsOf = (schema: Schema): ReadonlyArray<Field> => {
 }
 
 /** Stands for a value that its schema does not allow, as an older definition may have. A rule that reads it fails. */
-export class InvalidData {}
+export class InvalidData extends Error {
+  constructor() {
+    super("invalid data")
+  }
+}
 
 export const valid = <A>(value: A): A => {
-  if (value instanceof InvalidData) throw new Error("invalid data")
+  if (value instanceof InvalidData) throw value
   return value
 }
 
