@@ -27,6 +27,7 @@ import type { Identity, State } from "./state.js"
 import { type Location, write } from "./storage.js"
 
 const SAVE_PERIOD = 10_000
+const INCOMPLETE: Unusable = { reason: "may be older than the last reconcile, as after a crash", expected: true }
 
 /** A controller's informers, with the name of the option that each came from. */
 export type Roles = ReadonlyArray<readonly [role: string, subscribed: SubscribedEntry]>
@@ -108,24 +109,16 @@ export class Checkpointer {
       const subscriptions = roles.map(([, { subscription }]) => subscription)
       const sources = subscriptions.map(({ source }) => source)
       for (const [, { informer }] of roles) yield* informer.synced
-      const own = { name: this.#name, revision: this.#revision }
-      this.#identity = identityOf(
-        own,
-        sources,
-        roles.map(([role]) => role),
-        clusterOf(client.connection),
-      )
+      const names = roles.map(([role]) => role)
+      this.#identity = identityOf(this.#name, this.#revision, sources, names, clusterOf(client.connection))
       const loaded = isUnusable(this.#loaded)
         ? this.#loaded
         : yield* verify(this.#loaded, this.#identity, sources, client)
       this.#loaded = { reason: "has been used", expected: true }
-      if (isUnusable(loaded)) {
-        const line = `The checkpoint of controller ${this.#name} ${loaded.reason}, so every object is reconciled`
-        yield* loaded.expected ? Effect.logInfo(line) : Effect.logWarning(line)
-        this.#markChanged()
-      } else if (!this.#isComplete) {
-        const why = "may be older than the last reconcile, as after a crash"
-        yield* Effect.logInfo(`The checkpoint of controller ${this.#name} ${why}, so every object is reconciled`)
+      const distrust = isUnusable(loaded) ? loaded : this.#isComplete ? undefined : INCOMPLETE
+      if (distrust !== undefined) {
+        const line = `The checkpoint of controller ${this.#name} ${distrust.reason}, so every object is reconciled`
+        yield* distrust.expected ? Effect.logInfo(line) : Effect.logWarning(line)
         this.#markChanged()
       }
       const state = isUnusable(loaded) ? undefined : loaded
@@ -188,10 +181,11 @@ export class Checkpointer {
     const periodically = Effect.forever(this.#changed.whenOpen(Effect.zipRight(Effect.sleep(SAVE_PERIOD), save)))
     // If the store fails here, the next save tries again and says so.
     const leave = this.#diverged.whenOpen(Effect.exit(this.#mark.leave))
-    const saving = Effect.all([leave, periodically], { concurrency: 2 })
+    // Two fibers, since on Effect 3.22 a concurrent `Effect.all` that is interrupted as it begins may never end.
+    const fork = Effect.forEach([leave, periodically], (task) => Effect.forkDaemon(Effect.interruptible(task)))
     return Effect.uninterruptibleMask((restore) =>
-      Effect.flatMap(Effect.forkDaemon(Effect.interruptible(saving)), (saver) =>
-        Effect.ensuring(restore(workers), Effect.zipRight(Fiber.interrupt(saver), saveLast)),
+      Effect.flatMap(fork, (savers) =>
+        Effect.ensuring(restore(workers), Effect.zipRight(Effect.forEach(savers, Fiber.interrupt), saveLast)),
       ),
     )
   }
@@ -237,12 +231,11 @@ export class Checkpointer {
       this.#changed.unsafeClose()
       return Effect.matchCauseEffect(runShutdownStep(firstToEnd(forcedStop, store), STORE_TIMEOUT), {
         onFailure: (cause) => this.#onFailure(describeCause(cause)),
-        onSuccess: (done) =>
-          Option.isNone(done)
-            ? this.#onFailure("the store did not answer in time")
-            : Effect.sync(() => {
-                this.#failing = false
-              }),
+        onSuccess: (done) => {
+          if (Option.isNone(done)) return this.#onFailure("the store did not answer in time")
+          this.#failing = false
+          return Effect.void
+        },
       })
     }).pipe(Effect.uninterruptible)
   }
