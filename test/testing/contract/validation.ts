@@ -176,15 +176,19 @@ export const validation = {
     expect(yield* change({ parts: parts(["b", 4], ["a", 9]) })).toEqual(["spec.parts[0] Invalid"])
   },
 
-  *"an apply of an undeclared field, a wrong type or a repeated key is refused"(stage) {
+  *"an apply of an undeclared field, a wrong type, a null or a repeated key is refused"(stage) {
     const free = { type: "object", "x-kubernetes-preserve-unknown-fields": true }
-    const Gadget = yield* define(stage, { spec: object({ size: integer, tags: set(string), free }) })
+    const Gadget = yield* define(stage, {
+      spec: object({ size: integer, tags: set(string), pairs: set(list(string)), free }),
+    })
     const apply = (spec, more) => stage.client.apply(Gadget, { ...gadget(spec), ...more })
     expect((yield* Effect.flip(apply({ sise: 1 }))).message).toContain(".spec.sise: field not declared in schema")
     expect(yield* refusal(apply({}, { data: {} }))).toBe("ServerError 500")
     expect(yield* refusal(apply({}, { metadata: { name: "a", lables: { a: "b" } } }))).toBe("ServerError 500")
     expect(yield* refusal(apply({ size: "1" }))).toBe("ServerError 500")
     expect(yield* refusal(apply({ tags: ["a", "a"] }))).toBe("ServerError 500")
+    expect(yield* refusal(apply({ pairs: [["a", "b"]] }))).toBe("ServerError 500")
+    expect(yield* causesOf(apply({ size: null }))).toEqual(["spec.size TypeInvalid"])
     expect((yield* apply({ free: { any: 1 } })).spec).toEqual({ free: { any: 1 } })
   },
 

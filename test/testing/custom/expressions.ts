@@ -96,6 +96,7 @@ export const HOLD = [
   "self.labels[?'tier'].or(self.labels[?'app']).value() == 'web' && !self.numbers[?7].hasValue()",
   "self.?count.optMap(n, n + 1).value() == 4 && !self.?inner.optFlatMap(i, i.?other).hasValue()",
   "!optional.ofNonZeroValue('').hasValue() && self.numbers.first().value() == 3 && !self.none.last().hasValue()",
+  "self.?absent != null && self.time != null",
   "has(self.?inner.deep) && !has(self.?inner.other)",
   "self.time == timestamp('2024-02-29T11:30:00Z') && self.time < self.day && self.time.getHours() == 11",
   "self.wait == duration('90m') && self.wait > duration('0') && self.time + self.wait < self.day",

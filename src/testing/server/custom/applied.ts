@@ -26,8 +26,8 @@ const undeclaredMetadata = (metadata: Readonly<JsonRecord>, path: string): Array
 function* misfits(schema: Schema, value: unknown, path: string, open: boolean): Iterable<string> {
   if (value === null) return
   const keeps = open || schema.preservesUnknown
-  if (schema.intOrString ? typeof value === "object" : !fitsType(schema, value)) {
-    yield `${path}: expected ${schema.type || "integer or string"}, got ${typeOf(value)}`
+  if (!fitsType(schema, value)) {
+    yield `${path}: expected ${schema.type}, got ${typeOf(value)}`
   } else if (Array.isArray(value) && schema.items) {
     const { items, listKeys } = schema
     const keyOf = (item: unknown, key: string) => at(item, key) ?? items.properties.get(key)?.default
@@ -38,7 +38,8 @@ function* misfits(schema: Schema, value: unknown, path: string, open: boolean): 
     for (const [index, item] of value.entries()) {
       if (listKeys.length > 0 && (item === null || listKeys.every((key) => keyOf(item, key) === undefined))) {
         yield `${path}[${index}]: the item has no ${listKeys.join(" or ")}, by which the list is keyed`
-      } else if (item === null && schema.listType === "set") yield `${path}[${index}]: a set cannot hold null`
+      } else if (typeof item === "object" && schema.listType === "set")
+        yield `${path}[${index}]: an applied set can hold only scalars`
       else yield* misfits(items, item, `${path}[${index}]`, keeps)
     }
   } else if (isRecord(value)) {

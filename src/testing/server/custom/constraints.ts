@@ -26,10 +26,14 @@ const hasType = (schema: Schema, value: unknown): boolean => {
   const actual = typeOf(value)
   if (actual === "null") return schema.nullable || (schema.type === "" && !schema.intOrString)
   if (schema.intOrString) return actual === "integer" || actual === "string"
-  // The API server lets a list pass for a string that has a format.
-  if (actual === "array" && schema.type === "string" && formatNamed(schema.format)) return true
+  // A format asks for a string even where no type does, and the API server then lets a list pass for one.
+  if (formatNamed(schema.format) && /^(string)?$/.test(schema.type)) return actual === "string" || actual === "array"
   return schema.type === "" || schema.type === actual || (schema.type === "number" && actual === "integer")
 }
+
+/** The API server finds null in no enum, and takes a fraction for the integer that it begins with. */
+const isAllowedBy = (allowed: unknown, value: unknown): boolean =>
+  value !== null && (sameJson(allowed, value) || (typeof value === "number" && Math.trunc(value) === allowed))
 
 /** One walk over a value. */
 class Check {
@@ -44,10 +48,10 @@ class Check {
   value(schema: Schema, value: unknown, old: unknown, path: string): void {
     if (old !== undefined && isUnchanged(schema, value, old)) return
     if (!hasType(schema, value)) {
-      const expected = schema.intOrString ? "integer or string" : schema.type
+      const expected = schema.intOrString ? "integer or string" : schema.type || "string"
       this.add(path, "TypeInvalid", `must be of type ${expected}, not ${typeOf(value)}`)
     }
-    if (schema.enum.length > 0 && (value === null || !schema.enum.some((allowed) => sameJson(allowed, value)))) {
+    if (schema.enum.length > 0 && !schema.enum.some((allowed) => isAllowedBy(allowed, value))) {
       this.add(path, "NotSupported", `must be one of ${schema.enum.map(stringifyExactly).join(", ")}`)
     }
     if (value === null) return

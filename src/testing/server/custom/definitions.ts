@@ -42,7 +42,9 @@ const checkDefault = (schema: Schema, path: string): ReadonlyArray<FieldCause> =
   const value = schema.default
   const unknown = sameJson(prune(value, schema), value) ? [] : [cause(path, "Invalid", "has undeclared fields")]
   const embedded = checkEmbedded(schema, value, path)
-  const broken = embedded.length > 0 ? embedded : checkConstraints(schema, value, undefined, path)
+  // The API server takes a default of any type for an integer or string.
+  const broken =
+    embedded.length > 0 ? embedded : checkConstraints({ ...schema, intOrString: false }, value, undefined, path)
   if (broken.length > 0) return [...unknown, ...broken]
   // It must pass when it is kept, which no rule is excused from, and when it is new.
   const kept = checkRules({ schema, value, old: value, path }, { isResource: false, ratchets: false })

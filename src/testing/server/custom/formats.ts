@@ -65,8 +65,6 @@ const FORMATS: Readonly<Record<string, Format>> = {
   isbn: (text) => isIsbn10(text) || isIsbn13(text),
   isbn10: isIsbn10,
   isbn13: isIsbn13,
-  k8slongname: isSubdomain,
-  k8sshortname: isDnsLabel,
   mac: (text) =>
     /^(?:[\da-f]{2}([:-])(?:[\da-f]{2}\1)+[\da-f]{2}|(?:[\da-f]{4}\.)+[\da-f]{4})$/i.test(text) &&
     [12, 16, 40].includes(text.replace(/[:.-]/g, "").length),

@@ -1,6 +1,6 @@
 import { Environment, Optional } from "@marcbachmann/cel-js"
 import * as Either from "effect/Either"
-import { own, stringAt } from "../../../../internal/json.js"
+import { own } from "../../../../internal/json.js"
 import { describeThrown } from "../../../../internal/thrown.js"
 import { type Schema, valuesOf } from "../schema.js"
 import { equals } from "./equality.js"
@@ -81,7 +81,8 @@ const declare = (environment: Environment, scope: Scope, selected: ReadonlySet<s
     .registerVariable("oldSelf", scope.optionalOldSelf ? `optional<${type}>` : type)
 }
 
-const explain = (thrown: unknown): string => (stringAt(thrown, "summary") ?? describeThrown(thrown)).replaceAll(OWN, "")
+/** The library's further lines quote the translation, which its author would not know. */
+const explain = (thrown: unknown): string => describeThrown(thrown).replace(/\n.*/s, "").replaceAll(OWN, "")
 
 /** Parses an expression and checks its types against the schema. */
 export const compile = (source: string, result: "bool" | "string", scope: Scope): Either.Either<Program, string> => {

@@ -2,7 +2,7 @@
 import { Optional } from "@marcbachmann/cel-js"
 import { Duration } from "@marcbachmann/cel-js/evaluator"
 import { isRecord, sameJson } from "../../../../internal/json.js"
-import { isNumber } from "../schema.js"
+import { isNumber, type Schema } from "../schema.js"
 import { fieldsOf, InvalidData, origins, unordered, valid } from "./values.js"
 
 type Entries = ReadonlyMap<unknown, unknown>
@@ -21,11 +21,25 @@ const isFoundInSets = (item: unknown): boolean => {
   return !Number.isInteger(item)
 }
 
+/** What tells an item of a set, or of a list of type map, from the others. */
+export const keyOf = ({ listType, listKeys }: Schema, item: unknown): unknown => {
+  const map = listType === "map" ? asMap(item) : undefined
+  if (!map) return item
+  const [members] = membersOf(map)
+  return listKeys.map((key) => members.get(key))
+}
+
 const sameLists = (left: ReadonlyArray<unknown>, right: ReadonlyArray<unknown>): boolean => {
-  const listType = unordered.get(left)?.listType
-  if (left.length !== right.length || (listType === "set" && !right.every(isFoundInSets))) return false
-  if (left.every((item, index) => equals(item, right[index]))) return true
-  return listType !== undefined && right.every((other) => left.some((item) => equals(item, other)))
+  const schema = unordered.get(left)
+  if (left.length !== right.length) return false
+  if (!schema) return left.every((item, index) => equals(item, right[index]))
+  if (schema.listType === "set" && !right.every(isFoundInSets)) return false
+  const keys = left.map((item) => keyOf(schema, item))
+  return right.every((other) => {
+    const key = keyOf(schema, other)
+    const index = keys.findLastIndex((candidate) => equals(candidate, key))
+    return index >= 0 && equals(left[index], other)
+  })
 }
 
 /** An object's or map's members by their own names, and apart from them those that rules cannot select. */

@@ -5,7 +5,7 @@ import { codePointsIn } from "../../../../crd/serverChecks.js"
 import { parseGoDuration } from "../durations.js"
 import { re2 } from "../patterns.js"
 import { isNumber } from "../schema.js"
-import { asMap, differs, equals, isIn } from "./equality.js"
+import { asMap, differs, equals, isIn, keyOf } from "./equality.js"
 import { OWN } from "./translate.js"
 import { durationOf, unordered } from "./values.js"
 
@@ -118,11 +118,9 @@ const containsAll = (list: List, others: List): boolean => others.every((other) 
 const merged = (left: unknown, sum: unknown): unknown => {
   const schema = Array.isArray(left) ? unordered.get(left) : undefined
   if (!schema || !Array.isArray(sum)) return sum
-  const keyOf = (item: unknown): unknown =>
-    schema.listType === "map" && item instanceof Map ? schema.listKeys.map((key) => item.get(key)) : item
   const union: Array<unknown> = []
   for (const item of sum) {
-    const index = union.findIndex((other) => equals(keyOf(other), keyOf(item)))
+    const index = union.findIndex((other) => equals(keyOf(schema, other), keyOf(schema, item)))
     union[index < 0 ? union.length : index] = item
   }
   unordered.set(union, schema)

@@ -6,7 +6,7 @@ import { isLabelValue, isQualifiedName, isSubdomain } from "../../../../model/se
 import { Cidr, Ip, parseCidr, parseIp, parseUri, Uri } from "../addresses.js"
 import { type Format, formatNamed, isDnsLabel } from "../formats.js"
 import { equals } from "./equality.js"
-import { type Functions, orFail, register } from "./functions.js"
+import { DURATION, type Functions, orFail, register, TIMESTAMP } from "./functions.js"
 import { OWN } from "./translate.js"
 import { InvalidData } from "./values.js"
 
@@ -131,5 +131,6 @@ export const addTypes = (environment: Environment): void => {
   }
   environment.registerType("InvalidData", InvalidData)
   environment.registerOperator("optional<A> == optional<A>", equals)
+  for (const type of ["optional", TIMESTAMP, DURATION]) environment.registerOperator(`${type} == null`, equals)
   register(environment, QUANTITIES, URLS, ADDRESSES, formats())
 }
