@@ -8,12 +8,13 @@ import { type Change, statesOf } from "../model/change.js"
 import * as Owner from "../model/Owner.js"
 import { type KubeObject, keyOf, type Live } from "../model/object.js"
 import type { Id } from "../model/Resource.js"
-import { groupOf } from "../model/references.js"
+import { groupOf, type OwnerName } from "../model/references.js"
 import { withoutSecretValues } from "../model/secretCause.js"
 import type { Listener, Source } from "../model/source.js"
 import type { ChangeHandler } from "./own/listener.js"
 import type { OwnWriter } from "./own/writer.js"
 import { LOW_PRIORITY } from "./queue.js"
+import type { Dependencies } from "./references/dependencies.js"
 import type { InformerEntry } from "./sources.js"
 import type { ControllerSubscription } from "./subscribe.js"
 
@@ -42,10 +43,13 @@ export interface SubscribedEntry extends InformerEntry {
   readonly resumption?: Resumption | undefined
 }
 
+/** Gets the keys that a checkpoint says depend on an object. Those that are skipped will not read it again. */
+export type OnRemembered = (object: string, keys: ReadonlyArray<string>) => void
+
 /** Takes the place of an informer's initial replay and resync timer, to carry on where a checkpoint left off. */
 export interface Resumption {
   /** Calls `onChanged` for each object that is new or has changed. Absent if the checkpoint was of no use. */
-  catchUp?(onChanged: (change: Change) => void): void
+  catchUp?(onChanged: (change: Change) => void, onRemembered: OnRemembered | undefined): void
   resync(listener: Listener<Live>, isPass: boolean): Effect.Effect<void, never, Scope.Scope>
 }
 
@@ -64,6 +68,8 @@ export interface HandlerRegistration {
   readonly source: Source
   /** The keys that one state of an object concerns, or the call of the mapper that gives them. */
   keysOf(object: Live): ReadonlyArray<string> | MapperCall
+  /** The objects that keys have read, present or not, each with those keys. */
+  awaited?(): Iterable<readonly [object: string, keys: Iterable<string>]>
   /** The changes in the store, and those in the overlay, that pass the filters and have yet to enqueue their keys. */
   inFlight(): Array<InFlight>
   /** Waits until the mapper has caught up, if there is one. */
@@ -77,21 +83,20 @@ interface EventHandler {
   /** The key that any change to this object is sure to enqueue, if that is known without running a mapper. */
   keyAlwaysEnqueued(object: Live): string | undefined
   onUndecodable?(key: string): void
+  readonly onRemembered?: OnRemembered
 }
 
 export const enqueueAll = (controller: ControllerHandle, priority: number): void => {
   for (const key of controller.primary.keys()) controller.enqueue(key, priority)
 }
 
-/** The key of the object that controls a child, if it is of this resource in any API version. */
-export const ownerKey = (owner: Id, child: Live): string | undefined => {
-  const reference = Owner.controllerOf(child)
-  if (reference?.kind !== owner.kind) return undefined
-  if (groupOf(reference.apiVersion) !== owner.group) return undefined
-  const { namespace } = child.metadata
+/** The key of a child's owner, if that is of this resource in any API version. */
+export const ownerKey = (resource: Id, child: Live, owner: OwnerName | undefined): string | undefined => {
+  if (owner?.kind !== resource.kind || groupOf(owner.apiVersion) !== resource.group) return undefined
+  const { name, namespace = child.metadata.namespace } = owner
   // A cluster-scoped child cannot have a namespaced owner, and the bare name would be a second key for that object.
-  if (owner.namespaced && !namespace) return undefined
-  return keyOf({ name: reference.name, namespace: owner.namespaced ? namespace : undefined })
+  if (resource.namespaced && !namespace) return undefined
+  return keyOf({ name, namespace: resource.namespaced ? namespace : undefined })
 }
 
 /** Passes an informer's changes through the controller's filter and own-write ledger to an event handler. */
@@ -151,7 +156,8 @@ export const addEventHandler = (
     }
     yield* Effect.sync(() => {
       // A checkpoint holds no old object for a filter to judge by, so what has changed since is delivered.
-      if (resumption?.catchUp) resumption.catchUp((change) => handler.enqueue(change, LOW_PRIORITY, undefined))
+      if (resumption?.catchUp)
+        resumption.catchUp((change) => handler.enqueue(change, LOW_PRIORITY, undefined), handler.onRemembered)
       else source.replay(replays)
       controller.writer.watch(source, changeHandler)
     })
@@ -182,24 +188,50 @@ export const addPrimaryHandler = (
   })
 }
 
+/** `ownerOf` names the owner that a change to a child wakes. */
 export const addOwnedHandler = (
   controller: ControllerHandle,
   subscribed: SubscribedEntry,
+  ownerOf: (child: Live) => OwnerName | undefined = Owner.controllerOf,
 ): Effect.Effect<HandlerRegistration, never, Scope.Scope> => {
+  const { primary } = controller
+  const keyOfOwner = (child: Live): string | undefined => ownerKey(primary.resource, child, ownerOf(child))
   const adding = addEventHandler(controller, subscribed, {
-    keyAlwaysEnqueued: (child) => ownerKey(controller.primary.resource, child),
+    keyAlwaysEnqueued: keyOfOwner,
     enqueue: (change, priority, writtenByKey) => {
       for (const child of statesOf(change)) {
-        const key = ownerKey(controller.primary.resource, child)
+        const owner = ownerOf(child)
+        const key = ownerKey(primary.resource, child, owner)
         if (key === undefined || key === writtenByKey) continue
+        // The owner of a remote child may be one that another installation reconciles.
+        if (owner?.namespace !== undefined && !primary.watches(owner.namespace)) continue
         // The collection of a deleted owner's children is no news, and each wake would have to ask the server.
-        if (!controller.isDeleted(key, Owner.controllerOf(child)?.uid)) controller.enqueue(key, priority)
+        if (!controller.isDeleted(key, owner?.uid)) controller.enqueue(key, priority)
       }
     },
   })
   const keysOf = (child: Live): ReadonlyArray<string> => {
-    const key = ownerKey(controller.primary.resource, child)
+    const key = keyOfOwner(child)
     return key === undefined ? [] : [key]
   }
   return Effect.map(adding, (registration) => ({ ...registration, keysOf }))
+}
+
+/** A change to an object wakes the keys that have read it. */
+export const addReferenceHandler = (
+  controller: ControllerHandle,
+  subscribed: SubscribedEntry,
+  dependencies: Dependencies,
+): Effect.Effect<HandlerRegistration, never, Scope.Scope> => {
+  const adding = addEventHandler(controller, subscribed, {
+    keyAlwaysEnqueued: () => undefined,
+    onRemembered: (object, keys) => {
+      for (const key of keys) dependencies.add(key, object)
+    },
+    enqueue: (change, priority, writtenByKey) => {
+      for (const key of dependencies.readersOf(change.key)) if (key !== writtenByKey) controller.enqueue(key, priority)
+    },
+  })
+  const keysOf = (object: Live): ReadonlyArray<string> => [...dependencies.readersOf(keyOf(object))]
+  return Effect.map(adding, (registration) => ({ ...registration, keysOf, awaited: () => dependencies.all() }))
 }

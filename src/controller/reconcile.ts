@@ -1,32 +1,37 @@
 import * as Cause from "effect/Cause"
+import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Inspectable from "effect/Inspectable"
 import * as Option from "effect/Option"
+import type { ConditionMerge } from "../conditions/ConditionMerge.js"
 import type { Informer } from "../informer/Informer.js"
-import { isRecord } from "../internal/json.js"
 import { firstToEnd } from "../internal/race.js"
-import { describeThrown } from "../internal/thrown.js"
 import { sleep } from "../internal/time.js"
-import type { KubeObject } from "../model/object.js"
+import type { Cluster } from "../model/cluster.js"
+import type { KubeObject, Live } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import type { Composed } from "../plugin/hooks.js"
 import { isOwnerDeleting } from "../writes/ownership.js"
+import { reportOutcome } from "./condition.js"
 import type { Dispatcher } from "./dispatcher.js"
 import { ReconcileTimeout } from "./errors.js"
+import { describeSafely, fitForLog } from "./failures.js"
 import type { HeldKeys } from "./heldKeys.js"
-import type { AnyHandlers, Lifecycle } from "./lifecycle.js"
+import type { Lifecycle } from "./lifecycle.js"
 import type { ControllerMetrics } from "./metrics.js"
-import type { ResolvedOptions } from "./options.js"
+import type { AnyHandlers, ResolvedOptions } from "./options.js"
 import type { OwnWriter } from "./own/writer.js"
 import type { ReconcileRequest, ReconcileResult } from "./queue.js"
-import { isRequeue } from "./requeue.js"
+import { delayOf, isRequeue } from "./requeue.js"
+import { CurrentRun, type Handling, Run } from "./run.js"
 
 export interface Dependencies<A extends KubeObject, R> {
+  readonly cluster: Cluster
   readonly settings: ResolvedOptions
   readonly lifecycle: Lifecycle<A, R>
+  readonly handling: Handling
   readonly heldKeys: HeldKeys
   readonly onError: AnyHandlers<A, R>["onError"]
   /** Reads go through the informer, which somebody may have wrapped, and everything else through its source. */
@@ -46,16 +51,13 @@ export interface RunObserver {
   onEnd(key: string, exit: Exit.Exit<unknown, unknown>): void
 }
 
-/** A tagged error often has fields and no message. */
-const describeFailure = (error: unknown): string =>
-  isRecord(error) && "_tag" in error && !error.message ? Inspectable.toStringUnknown(error, 0) : describeThrown(error)
-
 /** Gives the function that runs one key: read it, call the handler that fits, and say what its result means for the queue. */
 export const makeReconciler = <A extends KubeObject, R>(
   dependencies: Dependencies<A, R>,
-): ((request: ReconcileRequest) => Effect.Effect<ReconcileResult, never, R>) => {
+): ((request: ReconcileRequest) => Effect.Effect<ReconcileResult, never, R | ConditionMerge>) => {
   const { settings, lifecycle, heldKeys, onError, informer, source, hooks, writer, dispatcher, metrics } = dependencies
-  const { name: controller, timeout } = settings
+  const { name: controller, timeout, condition } = settings
+  const { references } = dependencies.handling
 
   const withTimeout = (key: string, work: Effect.Effect<unknown, unknown>): Effect.Effect<unknown, unknown> => {
     if (!Number.isFinite(timeout)) return work
@@ -66,27 +68,30 @@ export const makeReconciler = <A extends KubeObject, R>(
     return firstToEnd(work, late)
   }
 
-  const handleFailure = (key: string, cause: Cause.Cause<unknown>): Effect.Effect<ReconcileResult> =>
+  const handleFailure = (run: Run, cause: Cause.Cause<unknown>): Effect.Effect<ReconcileResult> =>
     Effect.gen(function* () {
+      const { key } = run
       const failure = Cause.isDie(cause) ? Option.none() : Cause.failureOption(cause)
       // Trying again cannot help, and nothing is wrong: the deletion's next step wakes the key.
       if (Option.isSome(failure) && [...Cause.failures(cause)].every((error) => isOwnerDeleting(error))) {
         yield* Effect.logDebug(
-          `Reconciling ${source.resourceName} ${key} waits for the next change: ${describeFailure(failure.value)}`,
+          `Reconciling ${source.resourceName} ${key} waits for the next change: ${describeSafely(failure.value, run)}`,
         )
         return "finished"
       }
       const verdict = (Option.isSome(failure) && onError?.(failure.value)) || "retry"
+      for (const observer of dependencies.cluster.observers)
+        observer.onFailure(controller, key, cause, verdict === "retry")
       metrics.error(1)
       metrics.errors(1)
       const subject = `Reconciling ${source.resourceName} ${key}`
       if (verdict === "fatal") dispatcher.fail(cause)
       else if (Option.isNone(failure)) {
         metrics.defects(1)
-        yield* Effect.logError(`${subject} died, and will be retried`, cause)
+        yield* Effect.logError(`${subject} died, and will be retried`, fitForLog(cause, run))
       } else {
         const next = verdict === "retry" ? "will be retried" : "waits for the next change"
-        yield* Effect.logWarning(`${subject} failed, and ${next}: ${describeFailure(failure.value)}`)
+        yield* Effect.logWarning(`${subject} failed, and ${next}: ${describeSafely(failure.value, run)}`)
       }
       if (verdict === "terminal") metrics.terminal(1)
       // A fatal failure leaves its key in the queue, where a checkpoint finds it.
@@ -95,18 +100,45 @@ export const makeReconciler = <A extends KubeObject, R>(
       return "failed"
     })
 
-  const run = ({ key, failures, waited }: ReconcileRequest, work: Effect.Effect<unknown, unknown, R>) =>
+  /** Leaves a key depending on what a run has read, or on nothing. */
+  const keepDependencies = (key: string, read: Run["read"] | undefined): void => {
+    for (const cache of references) cache.dependencies.narrow(key, read?.get(cache))
+  }
+
+  /** The object that gets a run's outcome as its condition. The run may have failed before it came to a handler. */
+  const subjectOf = ({ key, owner }: Run, cached: Live | undefined): Live | undefined =>
+    owner ?? (cached && !lifecycle.isManaged(cached) ? undefined : (source.undecodable.get(key)?.json ?? cached))
+
+  const withCondition = (
+    run: Run,
+    cached: Live | undefined,
+    work: Effect.Effect<unknown, unknown>,
+  ): Effect.Effect<unknown, unknown, ConditionMerge> =>
+    condition === undefined
+      ? work
+      : Effect.flatMap(Effect.exit(work), (exit) => {
+          const object = subjectOf(run, cached)
+          return object === undefined ? exit : reportOutcome(run, object, condition, exit)
+        })
+
+  const runWork = (
+    { key, failures, waited }: ReconcileRequest,
+    cached: Live | undefined,
+    work: Effect.Effect<unknown, unknown, R>,
+  ): Effect.Effect<ReconcileResult, never, R | ConditionMerge> =>
     Effect.gen(function* () {
       const context = yield* Effect.context<R>()
+      const run = new Run(dependencies.handling, key)
       const started = dispatcher.now()
       metrics.waited(waited / 1000)
       dependencies.observer?.onStart(key)
+      for (const observer of dependencies.cluster.observers) observer.onRun(controller, key)
       const info = { controller, resource: source.resource, key, failures }
       // The handler gets a scope that ends with the run, and inherits whatever a plugin provides around it.
       const scoped = Effect.mapInputContext(Effect.scoped(work), (inner: Context.Context<never>) =>
-        Context.merge(context, inner),
+        Context.add(Context.merge(context, inner), CurrentRun, run),
       )
-      const exit = yield* withTimeout(key, hooks.aroundReconcile(info, scoped)).pipe(
+      const exit = yield* withCondition(run, cached, withTimeout(key, hooks.aroundReconcile(info, scoped))).pipe(
         Effect.withSpan("reconcile", {
           root: true,
           captureStackTrace: false,
@@ -116,20 +148,27 @@ export const makeReconciler = <A extends KubeObject, R>(
       )
       metrics.time((dispatcher.now() - started) / 1000)
       dependencies.observer?.onEnd(key, exit)
-      if (Exit.isFailure(exit)) return yield* handleFailure(key, exit.cause)
-      if (!isRequeue(exit.value)) {
+      if (Exit.isFailure(exit)) return yield* handleFailure(run, exit.cause)
+      keepDependencies(key, run.read)
+      const after = isRequeue(exit.value)
+        ? delayOf(exit.value, yield* Clock.currentTimeMillis)
+        : Number.POSITIVE_INFINITY
+      if (!Number.isFinite(after)) {
         metrics.success(1)
         return "finished"
       }
       metrics.requeued(1)
-      return { after: Duration.toMillis(exit.value.after) }
+      return { after }
     })
 
-  const reconcile = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, R> =>
+  const reconcile = (request: ReconcileRequest): Effect.Effect<ReconcileResult, never, R | ConditionMerge> =>
     informer.get(request.key).pipe(
-      Effect.flatMap((found): Effect.Effect<ReconcileResult, never, R> => {
-        const work = lifecycle.workFor(request.key, Option.getOrUndefined(found))
-        return work === undefined ? Effect.succeed("finished") : run(request, work)
+      Effect.flatMap((found): Effect.Effect<ReconcileResult, never, R | ConditionMerge> => {
+        const cached = Option.getOrUndefined(found)
+        const work = lifecycle.workFor(request.key, cached)
+        if (work !== undefined) return runWork(request, cached, work)
+        keepDependencies(request.key, undefined)
+        return Effect.succeed("finished")
       }),
       // A stopped informer stops the controller, and so does an `onError` that throws.
       Effect.catchAllCause((cause) =>
