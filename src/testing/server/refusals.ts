@@ -60,11 +60,22 @@ export const notFound = (resource: Id, name: string): Refusal =>
 export const conflict = (resource: Id, name: string, why: string): Refusal =>
   new Refusal(409, `cannot change ${resourceName(resource)} ${JSON.stringify(name)}: ${why}`)
 
-export const cause = (
-  field: string,
-  reason: "Invalid" | "Required" | "Forbidden" | "NotSupported",
-  message: string,
-): FieldCause => ({ reason: `FieldValue${reason}`, message, field })
+export type Reason =
+  | "Duplicate"
+  | "Forbidden"
+  | "Invalid"
+  | "NotFound"
+  | "NotSupported"
+  | "Required"
+  | "TooLong"
+  | "TooMany"
+  | "TypeInvalid"
+
+export const cause = (field: string, reason: Reason, message: string): FieldCause => ({
+  reason: `FieldValue${reason}`,
+  message,
+  field,
+})
 
 export const invalid = (kind: string, name: string, causes: ReadonlyArray<FieldCause>): Refusal => {
   const said = causes.map(({ field, message }) => `${field}: ${message}`).join(", ")

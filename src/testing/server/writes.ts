@@ -7,7 +7,6 @@ import { withClusterIP } from "./builtIn/network.js"
 import type { Call } from "./call.js"
 import type { Served } from "./catalog.js"
 import { checkApplied } from "./custom/applied.js"
-import { validateCustom } from "./custom/validate.js"
 import { asRead, asStored, firstStatus, withDefaults } from "./defaults.js"
 import { isFinished } from "./deletion.js"
 import { type Document, toDocument, withMetadata } from "./document.js"
@@ -185,7 +184,6 @@ export class Write {
       deletionGracePeriodSeconds: undefined,
     })
     validate(served, object, undefined)
-    validateCustom(served, object, undefined, undefined)
     reviews?.validate(served, [subjectOf(object, undefined)])
     const { name = "" } = object.metadata
     if (this.find(name)) {
@@ -209,8 +207,7 @@ export class Write {
       deletionTimestamp: old.deletionTimestamp ?? next.metadata.deletionTimestamp,
       deletionGracePeriodSeconds: old.deletionGracePeriodSeconds,
     })
-    validate(served, object, live.object)
-    validateCustom(served, object, live.object, this.call.subresource)
+    validate(served, object, live.object, this.call.subresource)
     this.call.reviews?.validate(served, [subjectOf(object, live)])
     // Any write brings an object into the storage version.
     const isOutdated = served.converters && storage.get(served.name, live.key)?.object.apiVersion !== served.storedAs

@@ -85,6 +85,8 @@ export const validation = {
     expect(yield* create({ size: 6, colour: "red", since: "2024-02-29T00:00:00Z", port: "a", notes: [null] })).toEqual(
       [],
     )
+    const misnamed = stage.client.create(Gadget, gadget({ name: "a" }, "A"))
+    expect(yield* causesOf(misnamed)).toEqual(["metadata.name Invalid", "spec.name Invalid"])
     for (const [spec, cause] of [
       [{ name: null }, "spec.name Required"],
       [{ name: "a" }, "spec.name Invalid"],

@@ -5,8 +5,7 @@ import type { FieldCause } from "../../../model/KubeError.js"
 import * as Quantity from "../../../model/Quantity.js"
 import { isLabelValue, isQualifiedName, isSubdomain } from "../../../model/selectors.js"
 import { isEmpty, listOf, recordOf } from "../document.js"
-
-type Reason = "Duplicate" | "Forbidden" | "Invalid" | "NotFound" | "NotSupported" | "Required" | "TooLong"
+import type { Reason } from "../refusals.js"
 
 /** The form that some text must have: its description, and the test of it. */
 export type Form = readonly [string, (text: string) => boolean]

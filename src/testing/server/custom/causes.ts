@@ -1,11 +1,6 @@
 import type { FieldCause } from "../../../model/KubeError.js"
-
-type Reason =
-  "Invalid" | "Required" | "Forbidden" | "NotSupported" | "TypeInvalid" | "TooLong" | "TooMany" | "Duplicate"
+import { cause, type Reason } from "../refusals.js"
 
 /** A cause at a path in an object. The API server calls the root `<nil>`. */
-export const causeAt = (path: string, reason: Reason, message: string): FieldCause => ({
-  reason: `FieldValue${reason}`,
-  message,
-  field: path || "<nil>",
-})
+export const causeAt = (path: string, reason: Reason, message: string): FieldCause =>
+  cause(path || "<nil>", reason, message)

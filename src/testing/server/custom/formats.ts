@@ -1,6 +1,6 @@
 import { parsableTime } from "../../../crd/serverChecks.js"
 import { own } from "../../../internal/json.js"
-import { isSubdomain } from "../../../model/selectors.js"
+import { LABEL } from "../builtIn/fields.js"
 import { parseCidr, parseIp, parseUri } from "./addresses.js"
 import { parseDuration } from "./durations.js"
 
@@ -47,7 +47,7 @@ const ATOM = String.raw`[^\s()<>[\]:;@\\,."]+`
 const MAILBOX = `(?:${ATOM}(?:\\.${ATOM})*|"[^"]+")@(?:${ATOM}(?:\\.${ATOM})*|\\[[\\d.]+\\])`
 const BYTE = String.raw`\s*(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\s*`
 
-export const isDnsLabel: Format = (text) => isSubdomain(text) && text.length <= 63 && !text.includes(".")
+export const [, isDnsLabel] = LABEL
 
 const FORMATS: Readonly<Record<string, Format>> = {
   bsonobjectid: matching(/^[\da-f]{24}$/i),

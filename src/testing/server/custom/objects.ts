@@ -29,18 +29,20 @@ const checkStatus = (schema: Schema, { status }: Document, old: Document | undef
   return described && status !== undefined ? checkConstraints(described, status, old?.status, "status") : []
 }
 
-/** What a custom resource's definition finds wrong with it. */
+/** Adds what an object's definition, if it has one, finds wrong with it to what was `found` before. */
 export const checkCustomResource = (
   served: Served,
   object: Document,
   old: Document | undefined,
   subresource: string | undefined,
+  found: ReadonlyArray<FieldCause>,
 ): ReadonlyArray<FieldCause> => {
   const schema = readSchema(served.schema)
-  if (!schema) return []
+  if (!schema) return found
   const statusOnly = subresource === "status"
   const repeats = checkListTypes(schema, object)
   const causes = [
+    ...found,
     ...(statusOnly ? checkStatus(schema, object, old) : checkConstraints(schema, object, old, "")),
     ...(served.scale ? checkScale(served.scale, object, statusOnly) : []),
     ...(statusOnly ? [] : checkEmbedded(schema, object, "")),
