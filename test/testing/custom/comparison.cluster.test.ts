@@ -130,8 +130,6 @@ layer(ControlPlane.layer(), onRealServer)(`generated from seed ${SEED}`, (it) =>
           })),
         )
       const all = (yield* Effect.forEach(cases, onBoth, { concurrency: 50 })).flat()
-      if (process.env.DUMP)
-        (yield* Effect.promise(() => import("node:fs"))).writeFileSync(`/tmp/val/${what}.json`, JSON.stringify(all))
       const refused = all.filter(({ real }) => real.code !== 200).length / all.length
       console.info(`seed ${SEED}: ${all.length} ${what}, of which ${Math.round(100 * refused)}% are refused`)
       for (const { request, real, memory, of } of all) {
