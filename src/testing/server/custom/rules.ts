@@ -82,13 +82,14 @@ const isRatcheted = ({ schema, value, old, parent }: Place): boolean =>
 const runRules = (place: Place, isRoot: boolean, ratchets: boolean, causes: Array<FieldCause>): void => {
   const { schema, value, old, path } = place
   const { self, rules } = compileRules(schema, isRoot)
-  const current = celValue(self, value)
+  let current: unknown
   for (const rule of rules) {
     if (!rule.rule.trim()) continue
     const usesOldSelf = Either.isRight(rule.program) && rule.program.right.usesOldSelf
     if (usesOldSelf && old == null && !rule.optionalOldSelf) continue
     const earlier =
       usesOldSelf && old != null ? (rule.optionalOldSelf ? optionalValue : celValue)(self, old) : undefined
+    current ??= celValue(self, value)
     const bindings = { self: current, oldSelf: earlier }
     const result = Either.flatMap(rule.program, ({ run }) => run(bindings))
     if (Either.isLeft(result)) {

@@ -7,7 +7,7 @@ import { equals } from "./equality.js"
 import { addFunctions, DURATION, TIMESTAMP } from "./functions.js"
 import { OWN, translate } from "./translate.js"
 import { addTypes } from "./types.js"
-import { fieldsOf, valid } from "./values.js"
+import { fieldsOf, mapOf } from "./values.js"
 
 /** What an expression is about. */
 export interface Scope {
@@ -96,20 +96,21 @@ export const compile = (source: string, result: "bool" | "string", scope: Scope)
     if (error) throw error
     if (type !== result) throw new Error(`the result must be of type ${result}, not ${type}`)
     const evaluate = untyped.parse(translate(ast, { purpose: "run", optionalOldSelf, functions }).source)
-    const run = ({ self, oldSelf }: Bindings): Either.Either<unknown, string> =>
-      Either.try({
-        try: (): unknown =>
-          evaluate({
-            // Invalid data is an error only for a rule that reads it.
-            get self() {
-              return valid(self)
-            },
-            get oldSelf() {
-              return optionalOldSelf ? Optional.of(valid(oldSelf)) : valid(oldSelf)
-            },
-          }),
-        catch: explain,
-      })
+    const run = ({ self, oldSelf }: Bindings): Either.Either<unknown, string> => {
+      try {
+        const earlier = optionalOldSelf ? Optional.of(oldSelf) : oldSelf
+        return Either.right(
+          evaluate(
+            mapOf([
+              ["self", self],
+              ["oldSelf", earlier],
+            ]),
+          ),
+        )
+      } catch (thrown) {
+        return Either.left(explain(thrown))
+      }
+    }
     return Either.right({ usesOldSelf, run })
   } catch (thrown) {
     const problem = explain(thrown).replace(

@@ -85,7 +85,8 @@ const fromString = (format: string, text: string): unknown => {
   return time && new Date(time)
 }
 
-const mapOf = (entries: ReadonlyArray<readonly [string, unknown]>): Map<string, unknown> => {
+/** A map in which reading invalid data fails. */
+export const mapOf = (entries: ReadonlyArray<readonly [string, unknown]>): Map<string, unknown> => {
   const map = new Map(entries)
   if (!entries.some(([, value]) => value instanceof InvalidData)) return map
   return Object.assign(map, { get: (key: string): unknown => valid(Map.prototype.get.call(map, key)) })
