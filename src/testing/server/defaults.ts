@@ -41,20 +41,12 @@ const inVersion = ({ converters }: Served, object: Document, version: string, sc
 export const asStored = (served: Served, object: Document): Document =>
   inVersion(served, object, served.storedAs ?? served.apiVersion, served.storedSchema)
 
-/** For each stored object, the schema that it was last read under, and what that made of it. */
-const conformed = new WeakMap<Document, readonly [schema: unknown, object: Document]>()
-
 /**
  * An object as it comes out of storage, at the same version: with the defaults that its definition has gained since, and
  * without the fields that it has lost.
  */
 export const asRead = (served: Served, object: Document): Document => {
-  const { storedSchema } = served
-  const stored = asStored(served, object)
-  if (storedSchema === undefined) return inVersion(served, stored, served.apiVersion, served.schema)
-  const known = conformed.get(stored)
-  const filled = known && known[0] === storedSchema ? known[1] : conform(stored, storedSchema, "decoded")
-  conformed.set(stored, [storedSchema, filled])
+  const filled = conform(asStored(served, object), served.storedSchema, "decoded")
   return inVersion(served, filled, served.apiVersion, served.schema)
 }
 

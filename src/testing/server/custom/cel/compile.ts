@@ -7,7 +7,7 @@ import { equals } from "./equality.js"
 import { addFunctions, DURATION, TIMESTAMP } from "./functions.js"
 import { OWN, translate } from "./translate.js"
 import { addTypes } from "./types.js"
-import { fieldsOf, mapOf } from "./values.js"
+import { fieldsOf, Members } from "./values.js"
 
 /** What an expression is about. */
 export interface Scope {
@@ -99,14 +99,7 @@ export const compile = (source: string, result: "bool" | "string", scope: Scope)
     const run = ({ self, oldSelf }: Bindings): Either.Either<unknown, string> => {
       try {
         const earlier = optionalOldSelf ? Optional.of(oldSelf) : oldSelf
-        return Either.right(
-          evaluate(
-            mapOf([
-              ["self", self],
-              ["oldSelf", earlier],
-            ]),
-          ),
-        )
+        return Either.right(evaluate(new Members().set("self", self).set("oldSelf", earlier)))
       } catch (thrown) {
         return Either.left(explain(thrown))
       }

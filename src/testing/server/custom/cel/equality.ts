@@ -3,9 +3,11 @@ import { Optional } from "@marcbachmann/cel-js"
 import { Duration } from "@marcbachmann/cel-js/evaluator"
 import { isRecord, sameJson } from "../../../../internal/json.js"
 import { isNumber, type Schema } from "../schema.js"
-import { fieldsOf, InvalidData, origins, unordered, valid } from "./values.js"
+import { fieldsOf, InvalidData, Members, unordered, valid } from "./values.js"
 
 type Entries = ReadonlyMap<unknown, unknown>
+
+const originOf = (map: Entries): Members["origin"] => (map instanceof Members ? map.origin : undefined)
 
 /** The library makes a plain object of a map literal. */
 export const asMap = (value: unknown): Entries | undefined => {
@@ -44,14 +46,14 @@ const sameLists = (left: ReadonlyArray<unknown>, right: ReadonlyArray<unknown>):
 
 /** An object's or map's members by their own names, and apart from them those that rules cannot select. */
 const membersOf = (map: Entries): readonly [Entries, Readonly<Record<string, unknown>>] => {
-  const origin = origins.get(map)
+  const origin = originOf(map)
   if (!origin) return [map, {}]
   const names = new Map<unknown, string>(fieldsOf(origin.schema).map(([spelling, name]) => [spelling, name]))
   const named = new Map([...map].map(([spelling, value]) => [names.get(spelling), value]))
   return [named, Object.fromEntries(Object.entries(origin.json).filter(([name]) => !named.has(name)))]
 }
 
-const sizeOf = (map: Entries): number => Object.keys(origins.get(map)?.json ?? {}).length || map.size
+const sizeOf = (map: Entries): number => Object.keys(originOf(map)?.json ?? {}).length || map.size
 
 const sameMaps = (left: Entries, right: Entries): boolean => {
   if (sizeOf(left) !== sizeOf(right)) return false

@@ -68,8 +68,22 @@ export const valid = <A>(value: A): A => {
 
 /** The schema of each list that is a set or a map, and so has no order. */
 export const unordered = new WeakMap<object, Schema>()
-/** What each object was made of. Fields that rules cannot select still count when they compare it. */
-export const origins = new WeakMap<object, { readonly schema: Schema; readonly json: Readonly<JsonRecord> }>()
+
+/** A map in which reading invalid data fails. */
+export class Members extends Map<string, unknown> {
+  /** What an object was made of. Fields that rules cannot select still count when they compare it. */
+  origin: { readonly schema: Schema; readonly json: Readonly<JsonRecord> } | undefined
+
+  /** The library knows a map by this. */
+  // biome-ignore lint/complexity/useLiteralKeys: only a computed name lets a getter be called this
+  override get ["constructor"](): MapConstructor {
+    return Map
+  }
+
+  override get(key: string): unknown {
+    return valid(super.get(key))
+  }
+}
 
 export const durationOf = (nanos: bigint): Duration =>
   new Duration(nanos / 1_000_000_000n, Number(nanos % 1_000_000_000n))
@@ -85,21 +99,19 @@ const fromString = (format: string, text: string): unknown => {
   return time && new Date(time)
 }
 
-/** A map in which reading invalid data fails. */
-export const mapOf = (entries: ReadonlyArray<readonly [string, unknown]>): Map<string, unknown> => {
-  const map = new Map(entries)
-  if (!entries.some(([, value]) => value instanceof InvalidData)) return map
-  return Object.assign(map, { get: (key: string): unknown => valid(Map.prototype.get.call(map, key)) })
-}
-
-const fromObject = (schema: Schema, json: Readonly<JsonRecord>): unknown => {
+const fromObject = (schema: Schema, json: Readonly<JsonRecord>): Members => {
+  const members = new Members()
   const values = valuesOf(schema)
-  if (values) return mapOf(Object.entries(json).map(([key, value]) => [key, celValue(values, value)]))
-  // A field that is null is absent.
-  const present = fieldsOf(schema).filter(([, name]) => own(json, name) != null)
-  const fields = mapOf(present.map(([spelling, name, field]) => [spelling, celValue(field, json[name])]))
-  origins.set(fields, { schema, json })
-  return fields
+  if (values) {
+    for (const key of Object.keys(json)) members.set(key, celValue(values, json[key]))
+    return members
+  }
+  for (const [spelling, name, field] of fieldsOf(schema)) {
+    // A field that is null is absent.
+    if (own(json, name) != null) members.set(spelling, celValue(field, json[name]))
+  }
+  members.origin = { schema, json }
+  return members
 }
 
 const convert = (schema: Schema, value: unknown): unknown => {
