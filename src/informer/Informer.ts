@@ -14,8 +14,10 @@ import { subscriptionsOf } from "./subscription.js"
 
 export type { Health } from "../model/health.js"
 export type { Namespaces } from "../model/source.js"
+export { type ExternalStore, externalStore } from "./externalStore.js"
 export { listen } from "./listen.js"
 export type { Informer, ListenOptions, Options, Requirements, SubscribeOptions, Subscription } from "./service.js"
+export { type Snapshot, snapshots } from "./snapshots.js"
 
 const run = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,

@@ -44,11 +44,12 @@ export interface ResolvedListenOptions<A extends KubeObject, S = Source<A>> {
   readonly source: S
   readonly filter: Filter<A> | undefined
   readonly resyncMillis: number
+  readonly ignoresPluginFilters?: boolean | undefined
 }
 
 /** Gives a receiver an initial `Added` for everything stored, and then every change, for as long as the scope lasts. */
 export const attach = <A extends KubeObject>(
-  { source, filter, resyncMillis }: ResolvedListenOptions<A, SubscriberSource<A>>,
+  { source, filter, resyncMillis, ignoresPluginFilters }: ResolvedListenOptions<A, SubscriberSource<A>>,
   receiver: Receiver<A>,
 ): Effect.Effect<void, never, Scope.Scope> =>
   Effect.suspend(() => {
@@ -56,7 +57,7 @@ export const attach = <A extends KubeObject>(
     const passes = filter && passingOnThrow(filter, (defect, change) => receiver.onFilterError(defect, change))
     const listener = {
       onChange: (change: Change<A>, passedPluginFilters: boolean): void => {
-        if (!passedPluginFilters || stopped) return
+        if (!(passedPluginFilters || ignoresPluginFilters) || stopped) return
         if (passes === undefined || passes(change)) receiver.onChange(change)
         else source.countDrop("filtered")
       },

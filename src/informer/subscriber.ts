@@ -14,6 +14,12 @@ import { mergeByKey } from "./merge.js"
 
 type Failure = InformerStopped | SubscriberOverflow
 
+/** A Stream ends without an error when its informer's scope closes. */
+export const endOfSubscription = (exit: Exit.Exit<void, InformerStopped>): Exit.Exit<void, InformerStopped> => {
+  const failure = Exit.isFailure(exit) ? Option.getOrUndefined(Cause.failureOption(exit.cause)) : undefined
+  return failure !== undefined && failure.cause === undefined ? Exit.void : exit
+}
+
 /** One subscriber's backlog. The informer adds to it without ever waiting, so no subscriber can stall another. */
 export class Subscriber<A extends KubeObject> implements Receiver<A> {
   #waiting: Array<Change<A>> = []
@@ -67,8 +73,7 @@ export class Subscriber<A extends KubeObject> implements Receiver<A> {
   }
 
   onStop(exit: Exit.Exit<void, InformerStopped>): void {
-    const failure = Exit.isFailure(exit) ? Option.getOrUndefined(Cause.failureOption(exit.cause)) : undefined
-    this.#finish(failure !== undefined && failure.cause === undefined ? Exit.void : exit)
+    this.#finish(endOfSubscription(exit))
   }
 
   #finish(end: Exit.Exit<void, Failure>): void {

@@ -19,6 +19,12 @@ const DEFAULT_BUFFER = 4096
 /** On the Stream and not on the informer, so that a wrapper of `subscribe`, which makes a new Stream, is never bypassed. */
 const ListenOptionsKey: unique symbol = Symbol.for("effect-kube/Informer/listenOptions")
 
+/** Among the options, so that it passes through a wrapper of `subscribe`. */
+const IgnoresPluginFiltersKey: unique symbol = Symbol.for("effect-kube/Informer/ignoresPluginFilters")
+
+/** The options of a subscriber that mirrors the store, and would go stale if a plugin's filter kept a change from it. */
+export const EVERY_CHANGE = { resync: 0, [IgnoresPluginFiltersKey]: true }
+
 type Resolved<A extends KubeObject> = Either.Either<ResolvedListenOptions<A>, InvalidInput>
 
 export type Changes<A extends KubeObject> = Stream.Stream<Change<A>, InformerStopped | SubscriberOverflow>
@@ -41,6 +47,7 @@ export const subscriptionsOf = <A extends KubeObject>(
       source,
       filter: options?.filter,
       resyncMillis,
+      ignoresPluginFilters: IgnoresPluginFiltersKey in (options ?? {}),
     }))
 
   const open = (options: SubscribeOptions<A> | undefined): Effect.Effect<Subscriber<A>, never, Scope.Scope> =>
