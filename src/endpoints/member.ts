@@ -69,11 +69,15 @@ const formOf = ({ count, lease }: EndpointMember): Either.Either<Member["form"],
   return Either.map(duration, (millis) => ({ leaseSeconds: Math.ceil(millis / 1000) }))
 }
 
+export const checkServiceName = (name: string): Either.Either<string, InvalidInput> =>
+  typeof name === "string" && name.length <= 63 && isSubdomain(name)
+    ? Either.right(name)
+    : refuse("name", `${JSON.stringify(name)} is not a DNS name of at most 63 characters`)
+
 export const memberOf = (options: EndpointMember, defaultNamespace: string): Either.Either<Member, InvalidInput> => {
   const { namespace = defaultNamespace, name, ports, enforcePorts = true, sliceOnly = false } = options
-  if (typeof name !== "string" || name.length > 63 || !isSubdomain(name)) {
-    return refuse("name", `${JSON.stringify(name)} is not a DNS name of at most 63 characters`)
-  }
+  const named = checkServiceName(name)
+  if (Either.isLeft(named)) return Either.left(named.left)
   const ip = parseIp(options.ip)
   if (ip === undefined) return refuse("ip", `${JSON.stringify(options.ip)} is not an IPv4 or IPv6 address`)
   if (!isRoutable(ip)) return refuse("ip", `${ip} is loopback, link-local or unspecified, so it cannot be an endpoint`)

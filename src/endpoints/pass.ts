@@ -15,7 +15,7 @@ import type { KubeObject, Live } from "../model/object.js"
 import { isAbandoned, leaseName, leaseOf, liveAddresses, MEMBER_OF } from "./leases.js"
 import type { Member } from "./member.js"
 import { ipsOf, planCount, planLeased, planRemoval, type Subsets } from "./plan.js"
-import { isCurrent, SERVICE_NAME, type SliceContent, sliceOf, subsetsOf } from "./slice.js"
+import { isCurrent, type SliceContent, sliceLabels, sliceOf, subsetsOf } from "./slice.js"
 
 /** A pass found no live Lease, not even the one that it had just renewed. The addresses were left as they were. */
 export class NoLiveMembers extends Data.TaggedError("NoLiveMembers")<{
@@ -46,13 +46,12 @@ const retrying = <A, E extends PassError>(attempt: Effect.Effect<A, E>): Effect.
 const labelled = (
   { namespace, name }: Member,
   found: KubeObject | undefined,
-  key: string,
-  value: string,
+  labels: Readonly<Record<string, string>>,
 ): ObjectMeta => ({
   ...found?.metadata,
   namespace,
   name,
-  labels: { ...found?.metadata?.labels, [key]: value },
+  labels: { ...found?.metadata?.labels, ...labels },
 })
 
 const writeEndpoints = (
@@ -61,7 +60,7 @@ const writeEndpoints = (
   found: Live<Core.Endpoints> | undefined,
   subsets: Subsets,
 ): Effect.Effect<unknown, ClientError> => {
-  const object = { ...found, metadata: labelled(member, found, SKIP_MIRROR, "true"), subsets: [...subsets] }
+  const object = { ...found, metadata: labelled(member, found, { [SKIP_MIRROR]: "true" }), subsets: [...subsets] }
   return found ? client.update(Endpoints, object) : client.create(Endpoints, object)
 }
 
@@ -72,8 +71,8 @@ const ensureSlice = (
   wanted: SliceContent,
 ): Effect.Effect<unknown, ClientError> =>
   Effect.gen(function* () {
-    if (found && isCurrent(found, member.name, wanted)) return
-    const metadata = labelled(member, found, SERVICE_NAME, member.name)
+    if (found && isCurrent(found, member, wanted)) return
+    const metadata = labelled(member, found, sliceLabels(member, found))
     if (found?.addressType === wanted.addressType) {
       return yield* client.update(EndpointSlice, { ...found, ...wanted, metadata })
     }

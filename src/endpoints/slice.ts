@@ -2,10 +2,23 @@ import { own, sameJson } from "../internal/json.js"
 import type { EndpointAddress } from "../kinds/types/CoreV1.js"
 import type { Endpoint, EndpointPort, EndpointSlice } from "../kinds/types/DiscoveryV1.js"
 import { canonical, isIpv6 } from "./ip.js"
+import type { Member } from "./member.js"
 import { portKey, type Subsets, sameKeys } from "./plan.js"
 
-/** The only label that we add. The API server's reconciler removes any other, so a second would start a fight. */
 export const SERVICE_NAME = "kubernetes.io/service-name"
+const MANAGED_BY = "endpointslice.kubernetes.io/managed-by"
+
+type ServiceName = Pick<Member, "namespace" | "name">
+
+/** The labels that a Service's slice must have. One that names another manager already keeps that name. */
+export const sliceLabels = (
+  { namespace, name }: ServiceName,
+  found: EndpointSlice | undefined,
+): Record<string, string> =>
+  // The API server removes any other label from its own slice, so a second would start a fight.
+  namespace === "default" && name === "kubernetes"
+    ? { [SERVICE_NAME]: name }
+    : { [SERVICE_NAME]: name, [MANAGED_BY]: own(found?.metadata?.labels, MANAGED_BY) || "effect-kube" }
 
 export interface SliceContent {
   readonly addressType: string
@@ -51,8 +64,8 @@ const comparable = (endpoints: EndpointSlice["endpoints"]): unknown =>
     }))
     .sort((a, b) => (a.ips < b.ips ? -1 : a.ips > b.ips ? 1 : 0))
 
-export const isCurrent = (slice: EndpointSlice, name: string, wanted: SliceContent): boolean =>
+export const isCurrent = (slice: EndpointSlice, service: ServiceName, wanted: SliceContent): boolean =>
   slice.addressType === wanted.addressType &&
-  own(slice.metadata?.labels, SERVICE_NAME) === name &&
+  Object.entries(sliceLabels(service, slice)).every(([key, value]) => own(slice.metadata?.labels, key) === value) &&
   sameKeys((slice.ports ?? []).map(portKey), wanted.ports.map(portKey)) &&
   sameJson(comparable(slice.endpoints), comparable(wanted.endpoints))

@@ -154,15 +154,21 @@ describe.each(RELEASES)("what release %s stored", async (release) => {
     const leaseOf = ({ ip }) =>
       restored.find(({ metadata, spec }) => metadata.name.startsWith(name) && spec?.holderIdentity === ip)
 
-    it("keeps a peer that the release listed, and writes nothing but a renewal of its own Lease", () =>
+    it("keeps a peer that the release listed, labels the slice once, and else only renews its own Lease", () =>
       as("member", function* (seen) {
         expect(yield* (yield* EndpointReconciler).reconcile(member)).toEqual([member.ip, peer.ip])
-        yield* expectUntouched(Kinds.EndpointSlice, ref)
+        const { metadata, ...content } = stored(Kinds.EndpointSlice, ref)
+        const labels = { ...metadata.labels, "endpointslice.kubernetes.io/managed-by": "effect-kube" }
+        const mended = yield* admin.get(Kinds.EndpointSlice, ref)
+        expect(mended).toEqual({ ...content, metadata: expect.objectContaining({ uid: metadata.uid, labels }) })
         if (!member.sliceOnly) yield* expectUntouched(Kinds.Endpoints, ref)
-        if (!member.lease) return expect(seen.writes).toEqual([])
+        yield* (yield* EndpointReconciler).reconcile(member)
+        const labelling = `update endpointslices ${name}`
+        if (!member.lease) return expect(seen.writes).toEqual([labelling])
 
         const before = leaseOf(member)
-        expect(seen.writes).toEqual([`patch leases ${before.metadata.name}`])
+        const renewal = `patch leases ${before.metadata.name}`
+        expect(seen.writes).toEqual([renewal, labelling, renewal])
         const renewed = yield* admin.get(Kinds.Lease, before)
         expect(renewed.spec).toEqual({ ...before.spec, renewTime: expect.any(String) })
         expect(renewed.metadata.labels).toMatchObject(before.metadata.labels)

@@ -2,6 +2,7 @@ import { Effect } from "effect"
 import { Client, EndpointReconciler, Kinds } from "effect-kube"
 
 export const SKIP_MIRROR = "endpointslice.kubernetes.io/skip-mirror"
+export const MANAGED_BY = "endpointslice.kubernetes.io/managed-by"
 export const SERVICE_NAME = "kubernetes.io/service-name"
 
 /** A number stands for that host of a network that is reserved for documentation. */
@@ -27,6 +28,21 @@ export const seed = (subsets, metadata = { labels: { [SKIP_MIRROR]: "true" } }) 
   Effect.flatMap(Client, (client) =>
     client.create(Kinds.Endpoints, { metadata: { name: "api", ...metadata }, subsets }),
   )
+
+/** A slice of the Service `web`. An endpoint is a host, or `[host, conditions, other fields]`. */
+export const slice = (name, endpoints, { service = "web", ...rest } = {}) => ({
+  metadata: { name, labels: { [SERVICE_NAME]: service } },
+  addressType: "IPv4",
+  ports: [{ name: "http", port: 8080 }],
+  endpoints: endpoints.map((endpoint) => {
+    const [host, conditions, fields] = [endpoint].flat()
+    return { addresses: [ip(host)], conditions, ...fields }
+  }),
+  ...rest,
+})
+export const putSlice = (...args) =>
+  Effect.flatMap(Client, (client) => client.apply(Kinds.EndpointSlice, slice(...args), { fieldManager: "test" }))
+export const DRAINING = { ready: false, serving: true, terminating: true }
 
 /** The writes that an effect sends to the in-memory cluster, such as `update endpoints`. */
 export const writesOf = (cluster, effect) =>

@@ -9,6 +9,7 @@ import {
   ip,
   leased,
   leave,
+  MANAGED_BY,
   ports,
   readSlice,
   reconcile,
@@ -42,7 +43,11 @@ describe("the slice", () => {
     yield* seed([{ addresses: [{ ip: ip(2), ...place }], notReadyAddresses: addresses(3), ports }])
     yield* reconcile(counted(1))
     const slice = yield* readSlice()
-    expect([slice.metadata.labels, slice.addressType, slice.ports]).toEqual([{ [SERVICE_NAME]: "api" }, "IPv4", ports])
+    expect([slice.metadata.labels, slice.addressType, slice.ports]).toEqual([
+      { [SERVICE_NAME]: "api", [MANAGED_BY]: "effect-kube" },
+      "IPv4",
+      ports,
+    ])
     expect(slice.endpoints).toEqual([
       { addresses: [ip(1)], conditions: { ready: true } },
       { addresses: [ip(2)], conditions: { ready: true }, ...place },
@@ -55,6 +60,7 @@ describe("the slice", () => {
     ["readiness", { endpoints: [{ addresses: [ip(1)], conditions: { ready: false } }] }],
     ["ports", { ports: [{ port: 1 }] }],
     ["label", { metadata: { labels: { [SERVICE_NAME]: null } } }],
+    ["manager", { metadata: { labels: { [MANAGED_BY]: null } } }],
   ]) {
     test(`has its ${name} mended by a pass that leaves the Endpoints alone`, function* ({ cluster }) {
       yield* reconcile(counted(1))
@@ -64,6 +70,19 @@ describe("the slice", () => {
       expect(yield* readSlice()).toMatchObject({ ...good, metadata: { labels: good.metadata.labels } })
     })
   }
+
+  test("keeps the name of a manager that somebody has given it", function* ({ cluster }) {
+    yield* reconcile(counted(1))
+    yield* editSlice({ metadata: { labels: { [MANAGED_BY]: "example.com" } } })
+    expect(yield* writesOf(cluster, reconcile(counted(1)))).toEqual([])
+    yield* reconcile(counted(2))
+    expect((yield* readSlice()).metadata.labels[MANAGED_BY]).toBe("example.com")
+  })
+
+  test("of the API server's own Service names no manager", function* () {
+    yield* reconcile(counted(1, { name: "kubernetes" }))
+    expect((yield* readSlice("kubernetes")).metadata.labels).toEqual({ [SERVICE_NAME]: "kubernetes" })
+  })
 
   for (const given of [[], [{ port: 80 }]]) {
     test(`is not written again for the way that the server returns ports ${JSON.stringify(given)}`, function* ({
