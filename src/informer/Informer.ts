@@ -7,6 +7,7 @@ import type { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
+import { afterFreezeCheck } from "../model/source.js"
 import { readsOf } from "./reads.js"
 import { type Informer, type Options, type Requirements, SourceKey } from "./service.js"
 import { start } from "./start.js"
@@ -27,7 +28,10 @@ const run = <A extends KubeObject, I extends KubeObject>(
     ...readsOf(source),
     ...subscriptionsOf(source, options.resync ?? 0),
     addIndex: (name, indexer) => Effect.suspend(() => source.addIndex(name, indexer)),
-    health: Effect.sync(() => source.health()),
+    health: afterFreezeCheck(
+      source,
+      Effect.sync(() => source.health()),
+    ),
     [SourceKey]: source,
   }))
 

@@ -4,7 +4,7 @@ import type * as Scope from "effect/Scope"
 import type { Change } from "../model/change.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { KubeObject } from "../model/object.js"
-import type { Listener, Source, SubscriberSource } from "../model/source.js"
+import { afterFreezeCheck, type Listener, type Source, type SubscriberSource } from "../model/source.js"
 import type { Filter } from "./Filter.js"
 
 /** Takes the changes that pass the filters. No method may throw. */
@@ -80,5 +80,5 @@ export const attach = <A extends KubeObject>(
           listener.onStop(Exit.void)
         }),
     )
-    return Effect.zipRight(listening, source.resync(listener, resyncMillis))
+    return Effect.zipRight(afterFreezeCheck(source, listening), source.resync(listener, resyncMillis))
   })

@@ -5,6 +5,7 @@ import * as Option from "effect/Option"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { Forbidden, InvalidInput } from "../model/KubeError.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../model/object.js"
+import { afterFreezeCheck } from "../model/source.js"
 import { currentWriter } from "../writes/writer.js"
 import { IndexedObjects, LazyIndexes } from "./lazyIndexes.js"
 import { countedAsSyncWait, currentReader, type Reader } from "./reader.js"
@@ -82,9 +83,11 @@ export const readsOf = <A extends KubeObject>(
     )
   }
 
+  const checkedReader = afterFreezeCheck(source, FiberRef.get(currentReader))
+
   /** Waits until the cache knows a namespace. A read that names none is about that of the handler's key. */
   const known = (namespace?: () => string | undefined): Effect.Effect<void, InformerStopped | Forbidden> =>
-    Effect.flatMap(FiberRef.get(currentReader), (reader): Effect.Effect<void, InformerStopped | Forbidden> => {
+    Effect.flatMap(checkedReader, (reader): Effect.Effect<void, InformerStopped | Forbidden> => {
       const state = (): ReturnType<typeof stateOf> =>
         stateOf(source, source.namespaces && (namespace ? namespace() : reader?.namespace), reader)
       const now = state()
@@ -118,7 +121,7 @@ export const readsOf = <A extends KubeObject>(
     indexNames.has(name) ? Effect.void : Either.map(store.byIndex(name, value), () => indexNames.add(name))
 
   return {
-    synced: Effect.flatMap(FiberRef.get(currentReader), (reader) => {
+    synced: Effect.flatMap(checkedReader, (reader) => {
       if (!source.synced) reader?.waitsFor(source)
       return source.synced ? source.ready : countedAsSyncWait(source.ready)
     }),

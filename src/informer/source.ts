@@ -58,6 +58,7 @@ export class InformerSource<A extends KubeObject> implements Source<A>, Reflecto
   listeners: ReadonlyArray<Listener<A>> = []
   cluster: Cluster | undefined = undefined
   exit: Exit.Exit<never, InformerStopped> | undefined = undefined
+  stopIfFrozen: Effect.Effect<void> | undefined = undefined
   highestLeft: string | undefined = undefined
   synced = false
   size = 0

@@ -9,7 +9,7 @@ import { pushStreamOf } from "../client/push.js"
 import { inheritedLabels } from "../edition/effect3/metrics.js"
 import { firstToEnd } from "../internal/race.js"
 import { InformerStopped } from "../model/informerErrors.js"
-import type { ClientError, DecodeError, InvalidInput } from "../model/KubeError.js"
+import { type ClientError, type DecodeError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Id, Resource } from "../model/Resource.js"
 import { resourceName } from "../model/resources.js"
@@ -31,6 +31,7 @@ import type { Options, Requirements } from "./service.js"
 import { InformerSource } from "./source.js"
 import { UndecodableObjects } from "./undecodable.js"
 import { scopeLastHeard, WatchHealth } from "./watchHealth.js"
+import { currentWorkerRequest, type HasEnded } from "./workerRequest.js"
 
 /** How many of an informer's namespaces may be listing at once. */
 const CONCURRENT_LISTS = 8
@@ -47,6 +48,16 @@ const stop = <A extends KubeObject>(source: InformerSource<A>, cause: Cause.Caus
     // Before the first sync, whoever waits for it gets the failure.
     return source.synced ? Effect.logError(`The informer for ${resource} has stopped`, failure) : Effect.void
   })
+
+const FROZEN =
+  "its watch ended with the worker's request that started it. Start one in each request, or keep it in a Durable Object"
+
+const stopIfFrozen = <A extends KubeObject>(source: InformerSource<A>, hasEnded: HasEnded): Effect.Effect<void> =>
+  Effect.flatMap(
+    Effect.suspend(() => (source.exit === undefined ? hasEnded : Effect.succeed(false))),
+    (ended) =>
+      ended ? stop(source, Cause.fail(new InvalidInput({ field: "informer", detail: FROZEN }))) : Effect.void,
+  )
 
 const viewOfCache = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
@@ -104,6 +115,8 @@ export const start = <A extends KubeObject, I extends KubeObject>(
       { name, resource, watch: options, decoder, namespaces, scheduler, pluginFilter: hooks.filter, report, drops },
       yield* makeReflectorParts(),
     )
+    const requestHasEnded = yield* currentWorkerRequest
+    source.stopIfFrozen = requestHasEnded && stopIfFrozen(source, requestHasEnded)
     const { main, members } = source
     const stopWith = (exit: Exit.Exit<unknown, ClientError>): Effect.Effect<void> =>
       stop(source, Exit.isFailure(exit) ? exit.cause : Cause.empty)

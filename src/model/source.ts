@@ -1,4 +1,4 @@
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
@@ -54,8 +54,14 @@ export interface SourceStatus {
   readonly synced: boolean
   /** Why it has stopped, if it has. */
   readonly exit: Exit.Exit<never, InformerStopped> | undefined
+  /** In a worker: stops the informer if the request that started it has ended. Run it before trusting the cache. */
+  readonly stopIfFrozen?: Effect.Effect<void> | undefined
   health(): Health
 }
+
+/** Runs an Effect that trusts an informer's cache or health. Outside a worker, this is that Effect itself. */
+export const afterFreezeCheck = <A, E, R>(source: SourceStatus, use: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+  source.stopIfFrozen ? Effect.zipRight(source.stopIfFrozen, use) : use
 
 /** What an informer watches, and how far each watch has come. */
 export interface SourceWatches {

@@ -72,7 +72,12 @@ const reportOn = (connection: ConnectionService): Report => {
 }
 
 /** The health of every informer and controller on this client's connection, and of those controllers' informers. It makes no request. */
-export const report: Effect.Effect<Report, never, Client> = Effect.map(Client, (client) => reportOn(client.connection))
+export const report: Effect.Effect<Report, never, Client> = Effect.flatMap(Client, ({ connection }) => {
+  const checks = [...clusterOf(connection).informers].flatMap(({ stopIfFrozen }) =>
+    stopIfFrozen ? [stopIfFrozen] : [],
+  )
+  return Effect.map(Effect.all(checks, { concurrency: "unbounded" }), () => reportOn(connection))
+})
 
 /** Whether the probe at a path passes, if there is one. */
 const verdict = (path: string, { live, ready, webhookServers }: Report): boolean | undefined => {
