@@ -1,25 +1,45 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { ConditionMerge } from "../conditions/ConditionMerge.js"
 import type { ContextOf, ErrorOf } from "../edition/effect3/runtime.js"
+import type { Requirements } from "../informer/Informer.js"
 import type { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Client } from "../writes/Client.js"
+import type { ChildSet, ListedIn } from "./children/declaration.js"
 import type { ReconcileTimeout, SyncTimeout } from "./errors.js"
 import { runOnce } from "./once.js"
-import type { Child, Handlers, Settings, Sources, Trigger, Watch } from "./options.js"
+import type { AnyOptions, Described, Handlers, Owns, Relations, Settings, Sources, Trigger, Watch } from "./options.js"
 import type { Budget, PassResult } from "./pass.js"
-import { type AnyOptions, start } from "./start.js"
+import type { Readable } from "./references/cache.js"
+import { start } from "./start.js"
 
 export { type Checkpoint, type CheckpointOptions, checkpoint } from "./checkpoint/options.js"
 export { ReconcileTimeout, SyncTimeout } from "./errors.js"
-export type { Child, Handlers, Settings, Sources, Trigger, Watch } from "./options.js"
+export type {
+  Described,
+  Handlers,
+  Owns,
+  Reconciled,
+  Relations,
+  Settings,
+  Sources,
+  Trigger,
+  Uses,
+  Watch,
+} from "./options.js"
 export type { Budget, PassResult } from "./pass.js"
-export { type Requeue, requeueAfter } from "./requeue.js"
+export type { Readable } from "./references/cache.js"
+export { read } from "./references/read.js"
+export { type Requeue, requeueAfter, requeueAt } from "./requeue.js"
 export { type Owned, owned, type SourceOptions, type Watched, watch } from "./sources.js"
 
 /** What can stop a controller, apart from the errors of its own handlers, sources and triggers. */
 export type Failure = ClientError | InformerStopped | ReconcileTimeout | SyncTimeout
+
+/** The services that an option needs, if it is given. */
+type Needs<Given, Services> = [Given] extends [never] ? never : Services
 
 /**
  * Runs a controller until it is interrupted or fails. It needs whatever its informers and handlers need.
@@ -31,33 +51,43 @@ export type Failure = ClientError | InformerStopped | ReconcileTimeout | SyncTim
  */
 export function run<
   A extends KubeObject,
-  E,
-  R,
-  E1,
-  R1,
+  E = never,
+  R = Requirements,
+  E1 = never,
+  R1 = never,
   E2 = never,
   R2 = never,
   E3 = never,
   R3 = never,
   E4 = never,
   R4 = never,
-  Children extends ReadonlyArray<Child> = [],
+  Owning extends ReadonlyArray<Owns> = [],
   Watches extends ReadonlyArray<Watch> = [],
   Triggers extends ReadonlyArray<Trigger> = [],
   E5 = never,
   R5 = never,
+  Children extends ReadonlyArray<ChildSet> = [],
+  Reads extends ReadonlyArray<Readable> = [],
+  Condition extends string = never,
 >(
-  options: Sources<A, E, R, Children, Watches, Triggers, E5, R5> &
+  options: Sources<A, E, R, Owning, Watches, Triggers, E5, R5> &
+    Relations<Children, Reads, Condition> &
     Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
     Settings,
 ): Effect.Effect<
   never,
-  Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
+  Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Owning[number] | Watches[number] | Triggers[number]>,
   | Client
-  | Exclude<R | R1 | R2 | R3 | R4 | R5 | ContextOf<Children[number] | Watches[number] | Triggers[number]>, Scope.Scope>
->
-export function run<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<never, unknown, unknown> {
-  return start(options)
+  | Exclude<
+      R | R1 | R2 | R3 | R4 | R5 | ContextOf<Owning[number] | Watches[number] | Triggers[number]>,
+      Scope.Scope | ListedIn<Children[number]>
+    >
+  | Needs<Children[number] | Reads[number], Requirements>
+  | Needs<Condition, ConditionMerge>
+> &
+  Described
+export function run<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<never, unknown, unknown> & Described {
+  return Object.assign(start(options), { uses: options })
 }
 
 /**
@@ -70,31 +100,43 @@ export function run<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect
  */
 export function once<
   A extends KubeObject,
-  E,
-  R,
-  E1,
-  R1,
+  E = never,
+  R = Requirements,
+  E1 = never,
+  R1 = never,
   E2 = never,
   R2 = never,
   E3 = never,
   R3 = never,
   E4 = never,
   R4 = never,
-  Children extends ReadonlyArray<Child> = [],
+  Owning extends ReadonlyArray<Owns> = [],
   Watches extends ReadonlyArray<Watch> = [],
   Triggers extends ReadonlyArray<Trigger> = [],
   E5 = never,
   R5 = never,
+  Children extends ReadonlyArray<ChildSet> = [],
+  Reads extends ReadonlyArray<Readable> = [],
+  Condition extends string = never,
 >(
-  options: Sources<A, E, R, Children, Watches, Triggers, E5, R5> &
+  options: Sources<A, E, R, Owning, Watches, Triggers, E5, R5> &
+    Relations<Children, Reads, Condition> &
     Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> &
     Settings & { readonly budget?: Budget | undefined },
 ): Effect.Effect<
   PassResult,
-  Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Children[number] | Watches[number] | Triggers[number]>,
+  Failure | E | E1 | E2 | E3 | E4 | E5 | ErrorOf<Owning[number] | Watches[number] | Triggers[number]>,
   | Client
-  | Exclude<R | R1 | R2 | R3 | R4 | R5 | ContextOf<Children[number] | Watches[number] | Triggers[number]>, Scope.Scope>
->
-export function once<A extends KubeObject>(options: AnyOptions<A>): Effect.Effect<PassResult, unknown, unknown> {
-  return runOnce(options)
+  | Exclude<
+      R | R1 | R2 | R3 | R4 | R5 | ContextOf<Owning[number] | Watches[number] | Triggers[number]>,
+      Scope.Scope | ListedIn<Children[number]>
+    >
+  | Needs<Children[number] | Reads[number], Requirements>
+  | Needs<Condition, ConditionMerge>
+> &
+  Described
+export function once<A extends KubeObject>(
+  options: AnyOptions<A>,
+): Effect.Effect<PassResult, unknown, unknown> & Described {
+  return Object.assign(runOnce(options), { uses: options })
 }

@@ -12,12 +12,10 @@ import { compare } from "../model/Version.js"
 import { readIfAllowed } from "../writes/read.js"
 import { type Departure, Departures } from "./departures.js"
 import { type Finalizer, makeFinalizer } from "./finalizers.js"
-import type { Handlers, ResolvedOptions } from "./options.js"
+import type { AnyHandlers, ResolvedOptions } from "./options.js"
 import type { OwnWriter } from "./own/writer.js"
 import { isRequeue, requeueAfter } from "./requeue.js"
 import { finalizerWarning } from "./strays.js"
-
-export type AnyHandlers<A, R> = Handlers<A, unknown, R, unknown, R, unknown, R, unknown, R>
 
 type Work<R> = Effect.Effect<unknown, unknown, R>
 
@@ -49,6 +47,10 @@ export class Lifecycle<A extends KubeObject, R> {
     this.#source = source
     this.departures = new Departures(source)
     this.#finalizer = handlers.cleanup && makeFinalizer(client, source.resource, settings.finalizer)
+  }
+
+  get hasCleanup(): boolean {
+    return this.#finalizer !== undefined
   }
 
   /** Whether a change has to pass whatever the filter says, or an object could miss its cleanup or its first reconcile. */

@@ -9,11 +9,13 @@ import { checkDuration } from "../model/duration.js"
 import { positiveInteger } from "../model/input.js"
 import { type ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject, Live, ObjectName, ObjectRef } from "../model/object.js"
-import type { Id } from "../model/Resource.js"
+import type { Codec, Id } from "../model/Resource.js"
 import { isQualifiedName } from "../model/selectors.js"
 import type { Checkpoint } from "./checkpoint/options.js"
+import type { ChildSet } from "./children/declaration.js"
 import type { ReconcileTimeout } from "./errors.js"
 import type { QueueSettings } from "./queue.js"
+import type { Readable } from "./references/cache.js"
 import type { Owned, Watched } from "./sources.js"
 
 /** How a controller runs. Every setting has a default. */
@@ -52,7 +54,7 @@ export interface Settings {
 }
 
 /** An entry of `owns`: an informer's tag, any Effect that gives an informer, or the result of `Controller.owned`. */
-export type Child = Effect.Effect<Informer | Owned, unknown, unknown>
+export type Owns = Effect.Effect<Informer | Owned, unknown, unknown>
 
 /** An entry of `watches`: the result of `Controller.watch`. */
 export type Watch = Effect.Effect<Watched, unknown, unknown>
@@ -61,7 +63,7 @@ export type Watch = Effect.Effect<Watched, unknown, unknown>
 // biome-ignore lint/suspicious/noConfusingVoidType: Stream.tick emits void
 export type Trigger = Stream.Stream<string | ObjectRef | void, unknown, unknown>
 
-/** The functions that do a controller's work. Each may return `Controller.requeueAfter(…)`. */
+/** The functions that do a controller's work. Each may return `Controller.requeueAfter(…)` or `requeueAt(…)`. */
 export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> {
   /**
    * Which objects are this controller's, whatever woke their key. Others get no handler and no finalizer.
@@ -88,22 +90,62 @@ export interface Handlers<A, E1, R1, E2, R2, E3, R3, E4, R4> {
     | undefined
 }
 
+/** A resource, whatever its JSON form. */
+export interface Reconciled<A> extends Id {
+  readonly codec: Pick<Codec<A, never>, "identity" | "decode">
+}
+
+/** What a controller's handlers use, and which condition they answer for. Watches and permissions follow from it. */
+export interface Relations<Children, Reads, Condition> {
+  /** The sets that the handlers use through `Child`. A change to a member wakes its owner. */
+  readonly children?: Children | undefined
+  /** The kinds that the handlers use through `Controller.read`. */
+  readonly reads?: Reads | undefined
+  /**
+   * A type of condition, such as `"Ready"`, that shows the outcome of each run: true after a success, and false with the
+   * reason while the object is waiting, failing or being cleaned up. A handler that sets it by itself has the last word
+   * unless it then fails.
+   */
+  readonly condition?: Condition | undefined
+}
+
 /** What a controller is for, and what wakes it. */
-export interface Sources<A extends KubeObject, E, R, Children, Watches, Triggers, E5, R5> {
+export interface Sources<A extends KubeObject, E, R, Owning, Watches, Triggers, E5, R5> {
   /** Names it in logs and metrics, and is the field manager of its writes. At most 63 letters, digits, `-`, `_`, `.`. */
   readonly name: string
-  /** The objects to reconcile: an informer's tag, or any Effect that gives an informer. */
-  readonly for: Effect.Effect<Informer<A>, E, R>
+  /** The objects to reconcile: a resource, for all of them, or else an informer's tag or any Effect that gives an informer. */
+  readonly for: Reconciled<A> | Effect.Effect<Informer<A>, E, R>
   /** Which of their changes cause a reconcile. By default, all that the reconcile did not make itself. */
   readonly filter?: Filter<NoInfer<A>> | undefined
-  /** Informers of children. A change to a child wakes the object that controls it. */
-  readonly owns?: Children | undefined
+  /** Informers of objects that the handlers write with `{ owner }`. A change to one wakes the object that controls it. */
+  readonly owns?: Owning | undefined
   /** Other informers, each with a mapper. */
   readonly watches?: Watches | undefined
   /** Streams from outside the cluster. One that fails stops the controller, and one that ends does not. */
   readonly triggers?: Triggers | undefined
   /** The result of `Controller.checkpoint`. Without it, every start reconciles every object. */
   readonly checkpoint?: Effect.Effect<Checkpoint, E5, R5> | undefined
+}
+
+export type AnyHandlers<A, R> = Handlers<A, unknown, R, unknown, R, unknown, R, unknown, R>
+
+export type AnyOptions<A extends KubeObject> = Settings &
+  AnyHandlers<A, unknown> &
+  Relations<ReadonlyArray<ChildSet>, ReadonlyArray<Readable>, string> &
+  Sources<A, unknown, unknown, ReadonlyArray<Owns>, ReadonlyArray<Watch>, ReadonlyArray<Trigger>, unknown, unknown>
+
+/** What permissions follow from: a controller's options, as far as they say which requests it makes. */
+export interface Uses extends Relations<ReadonlyArray<ChildSet>, ReadonlyArray<Readable>, string> {
+  readonly name: string
+  readonly for: object
+  readonly owns?: ReadonlyArray<object> | undefined
+  readonly watches?: ReadonlyArray<object> | undefined
+  readonly cleanup?: unknown
+}
+
+/** What `Controller.run` and `Controller.once` give besides an Effect, for `Deploy`. A `pipe` of it lacks this. */
+export interface Described {
+  readonly uses: Uses
 }
 
 /** Settings, checked and in milliseconds. */
@@ -118,12 +160,16 @@ export interface ResolvedOptions extends QueueSettings {
   readonly unselected: "keep" | "cleanup"
   readonly ownWrites: "versions" | "annotation" | "off"
   readonly unstamped: ReadonlyArray<Id>
+  readonly condition: string | undefined
 }
 
 const refuse = (field: string, detail: string): Either.Either<never, InvalidInput> =>
   Either.left(new InvalidInput({ field, detail }))
 
-export const resolveOptions = (name: string, settings: Settings): Either.Either<ResolvedOptions, InvalidInput> =>
+export const resolveOptions = (
+  name: string,
+  settings: Settings & Pick<Uses, "condition">,
+): Either.Either<ResolvedOptions, InvalidInput> =>
   Either.gen(function* () {
     const { backoff, debounce, resync, ownWrites = "versions", finalizer = `effect-kube/${name}` } = settings
     if (typeof name !== "string" || !isQualifiedName(`effect-kube/${name}`)) {
@@ -139,6 +185,9 @@ export const resolveOptions = (name: string, settings: Settings): Either.Either<
     const { unselected = "keep" } = settings
     if (unselected !== "keep" && unselected !== "cleanup")
       return yield* refuse("unselected", 'it must be "keep" or "cleanup"')
+    const { condition } = settings
+    if (condition !== undefined && (typeof condition !== "string" || !isQualifiedName(condition)))
+      return yield* refuse("condition", 'it must be the type of a condition, such as "Ready"')
     const initial = yield* checkDuration("backoff.initial", backoff?.initial ?? 5, { min: 1 })
     const wait = yield* checkDuration("debounce.wait", debounce?.wait ?? 0)
     const ceiling = debounce === undefined ? 0 : yield* checkDuration("debounce.max", debounce.max, { min: wait })
@@ -147,6 +196,7 @@ export const resolveOptions = (name: string, settings: Settings): Either.Either<
       name,
       finalizer,
       unselected,
+      condition,
       ownWrites,
       unstamped: settings.unstamped ?? [Kinds.Deployment, Kinds.StatefulSet],
       concurrency: yield* positiveInteger("concurrency", settings.concurrency ?? 1),

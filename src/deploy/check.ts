@@ -1,6 +1,6 @@
 // A description is often run without a type check, and a misspelled permission would show only in the cluster.
 import * as Either from "effect/Either"
-import { isRecord } from "../internal/json.js"
+import { at, isRecord } from "../internal/json.js"
 import { InvalidInput } from "../model/KubeError.js"
 import { isSubdomain } from "../model/selectors.js"
 
@@ -64,6 +64,8 @@ const choose =
 const isResource = (value: unknown): boolean =>
   isRecord(value) && typeof value.group === "string" && typeof value.plural === "string"
 
+const isController = (value: unknown): boolean => Boolean(at(value, "uses", "for") ?? at(value, "for"))
+
 const label = (): Check =>
   text(
     "a lower-case DNS label of at most 63 characters",
@@ -89,6 +91,7 @@ const permissions = (): Check => {
   const rule = { apiGroups: words, resources: words, resourceNames: names, nonResourceURLs: words, verbs: listOf(word) }
   return struct({
     namespaces: (value, path) => (value === "own" ? undefined : optional(listOf(label()))(value, path)),
+    controllers: optional(listOf(is("what Controller.run gives, before any pipe", isController))),
     watches: targets({ names }),
     applies: targets({ names, subresource, owner }),
     adopts: targets({ names, owner }),

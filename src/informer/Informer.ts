@@ -8,6 +8,7 @@ import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
 import { afterFreezeCheck } from "../model/source.js"
+import { declaring } from "./declaration.js"
 import { readsOf } from "./reads.js"
 import { type Informer, type Options, type Requirements, SourceKey } from "./service.js"
 import { start } from "./start.js"
@@ -43,11 +44,14 @@ export const make = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
   options: Options<NoInfer<A>> & { readonly wait?: boolean | undefined } = {},
 ): Effect.Effect<Informer<A>, ClientError | InformerStopped, Requirements | Scope.Scope> =>
-  Effect.gen(function* () {
-    const informer = yield* run(resource, options)
-    if (options.wait !== false) yield* Effect.mapError(informer.synced, (stopped) => stopped.cause ?? stopped)
-    return informer
-  })
+  Object.assign(
+    Effect.gen(function* () {
+      const informer = yield* run(resource, options)
+      if (options.wait !== false) yield* Effect.mapError(informer.synced, (stopped) => stopped.cause ?? stopped)
+      return informer
+    }),
+    declaring(resource, options),
+  )
 
 /** A tag for an informer, with the layer that starts it. */
 export interface TagClass<Self, Id extends string, A extends KubeObject>
@@ -71,5 +75,7 @@ export const Tag =
     options: Options<NoInfer<A>> = {},
   ): TagClass<Self, Id, A> => {
     const tag = Context.Tag(id)<Self, Informer<A>>()
-    return Object.assign(tag, { layer: layerPerCluster(tag, run(resource, { name: id, ...options })) })
+    return Object.assign(tag, declaring(resource, options), {
+      layer: layerPerCluster(tag, run(resource, { name: id, ...options })),
+    })
   }

@@ -7,7 +7,7 @@ import type { Listener } from "../../model/source.js"
 import type { Resumption } from "../eventHandlers.js"
 import type { ControllerSubscription } from "../subscribe.js"
 import { differenceOf, isSame, undecodableUid } from "./compare.js"
-import type { SourceState } from "./state.js"
+import { ABSENT, type SourceState } from "./state.js"
 
 /** The controller, as an informer that is being resumed needs it. */
 export interface Resuming {
@@ -26,7 +26,7 @@ const LONGEST_WAIT = 1.25
 export class SourceResumption implements Resumption {
   /** In milliseconds since the epoch. */
   nextResync: number | undefined
-  declare readonly catchUp?: (onChanged: (change: Change) => void) => void
+  declare readonly catchUp?: NonNullable<Resumption["catchUp"]>
   readonly #subscription: ControllerSubscription
   readonly #controller: Resuming
 
@@ -42,8 +42,11 @@ export class SourceResumption implements Resumption {
     if (remembered === undefined) return
     // It is used once, and then need not stay in memory.
     const unused = [remembered]
-    this.catchUp = (onChanged) => {
-      for (const state of unused.splice(0)) this.#catchUp(state, isPrimary, onChanged)
+    this.catchUp = (onChanged, onRemembered) => {
+      for (const state of unused.splice(0)) {
+        if (onRemembered) for (const [key, { keys = [] }] of state.objects) onRemembered(key, keys)
+        this.#catchUp(state, isPrimary, onChanged)
+      }
     }
   }
 
@@ -56,6 +59,8 @@ export class SourceResumption implements Resumption {
       outdated.delete(key)
       if (!isSame(remembered.objects.get(key), undecodableUid(json), json.metadata.resourceVersion)) wake.add(key)
     }
+    for (const [key, { uid }] of outdated)
+      if (uid === ABSENT && source.versionOf(key) === undefined) outdated.delete(key)
     let wakeAll = false
     for (const [key, { keys }] of outdated) {
       wakeAll ||= keys === undefined
