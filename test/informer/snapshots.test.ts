@@ -200,11 +200,14 @@ it.effect(
 )
 
 it("sorted items equal a sorted map, however the changes are grouped", () => {
-  const { array, record, constantFrom, boolean, nat, property, assert } = FastCheck
-  const step = record({ namespace: constantFrom("a", "a-b", "b"), name: nat(20).map(String), deleted: boolean() })
+  const step = FastCheck.record({
+    namespace: FastCheck.constantFrom("a", "a-b", "b"),
+    name: FastCheck.nat(20).map(String),
+    deleted: FastCheck.boolean(),
+  })
   const order = (left, right) => (left < right ? -1 : left > right ? 1 : 0)
-  assert(
-    property(array(array(step, { maxLength: 80, size: "max" })), (groups) => {
+  FastCheck.assert(
+    FastCheck.property(FastCheck.array(FastCheck.array(step, { maxLength: 80, size: "max" })), (groups) => {
       const sorted = new SortedItems()
       const model = new Map()
       for (const group of groups) {

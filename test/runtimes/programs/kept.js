@@ -42,11 +42,9 @@ export class Keeper {
   }
 
   async fetch(request) {
-    this.kept ??= start(this.env).then(async (kept) => {
+    this.kept ??= start(this.env).then((kept) => {
       const tell = ({ object }) => fetch(`${this.env.TELL}/${nameOf(object)}`).then((response) => response.text())
-      await kept.runtime.runPromise(
-        Effect.forkDaemon(Stream.runForEach(kept.maps.subscribe(), (change) => Effect.promise(() => tell(change)))),
-      )
+      kept.runtime.runFork(Stream.runForEach(kept.maps.subscribe(), (change) => Effect.promise(() => tell(change))))
       return kept
     })
     return answer(await this.kept, new URL(request.url).search.slice(1))
