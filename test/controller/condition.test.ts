@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import { Clock, Data, DateTime, Effect, Schema } from "effect"
+import { Clock, Data, DateTime, Effect, Option, Schema } from "effect"
 import { Conditions, Controller, CustomResource, Kinds, Resource, Status } from "effect-kube"
 import { advance, create, onCluster } from "../support/watching.js"
 import { withClient } from "./checkpoint/stage.js"
@@ -114,7 +114,7 @@ it.effect.each([
 
 it.effect.each([
   ["a Date", (millis) => new Date(millis)],
-  ["a DateTime", DateTime.unsafeMake],
+  ["a DateTime", (millis) => Option.getOrThrow(DateTime.make(millis))],
   ["milliseconds", Number],
 ])("requeueAt runs a key again at %s, however long the run took", ([, timeOf]) =>
   onCluster(function* () {
