@@ -20,6 +20,7 @@ it.each([
   ["transport", ["fetch TLS", "defaults 64 KB chunks"]],
   ["controller", ["queue", "filtered", "unfiltered"]],
   ["explanations", ["held"]],
+  ["references", ["baseline", "metadata", "reads"]],
   ["replay", ["baseline", "old", "repeated"]],
 ])("the %s suite runs on a small workload", async (id, ids) => {
   const suite = SUITES.find((one) => one.id === id)
