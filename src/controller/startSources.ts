@@ -26,6 +26,7 @@ import {
   type SubscribedEntry,
 } from "./eventHandlers.js"
 import type { Journal } from "./explain/journal.js"
+import { unseenWrite } from "./explain/unseen.js"
 import { because, type Wakes } from "./explain/wake.js"
 import { handlersOf } from "./handlers.js"
 import { HeldKeys } from "./heldKeys.js"
@@ -166,8 +167,9 @@ export const startSources = <A extends KubeObject>(
     sources.push(...roles.map(sourceOf))
     const named: Roles = roles.map(({ option, entry }) => [option, { ...entry, via: option }])
     if (checkpointer || isPass) yield* refuseWrapped(named)
+    const sight = { sources, references: acquired.handling.references }
     // A pass without a checkpoint reconciles every object, and needs no watch to find a change.
-    if (checkpointer || !isPass) journal.sight = { sources, references: acquired.handling.references }
+    if (checkpointer || !isPass) journal.inspect = (key, write, stored) => unseenWrite(sight, key, write, stored)
 
     const enqueue = (key: string, priority: number, causes: Wakes): void => dispatcher.add(key, priority, causes)
     const besidePrimary = roles.filter(({ option }) => option !== "for" && option !== "watches").map(sourceOf)

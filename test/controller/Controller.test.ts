@@ -295,6 +295,7 @@ test("each reconcile has a trace of its own, and its logs name the controller an
   yield* Effect.withSpan(control({ reconcile }), "outer")
   expect(seen[0]).toMatchObject({ name: "reconcile", parent: Option.none() })
   expect(Object.fromEntries(seen[0].attributes)).toEqual({
+    causes: "start",
     controller: "tester",
     resource: "configmaps",
     key: "default/a",

@@ -4,7 +4,6 @@ import type { ReconcileRequest } from "../queue.js"
 import { dropOldest, Histories, type Ignored, type KeyHistory } from "./history.js"
 import { type OnStored, RunRecord } from "./record.js"
 import { Symptoms, withAuthor } from "./symptoms.js"
-import { type Sight, unseenWrite } from "./unseen.js"
 import type { Wake, Wakes } from "./wake.js"
 import { type Finding, fightWarning, longRunWarning, loopWarning, WarningLimiter } from "./warnings.js"
 
@@ -33,8 +32,8 @@ export class Journal {
   readonly unmapped: Array<Ignored> = []
   /** The latest of each type and key, oldest first. */
   readonly warnings = new Map<string, ControllerWarning>()
-  /** Set once the informers are known, unless the controller needs no watch to find a change. */
-  sight: Sight | undefined
+  /** Judges each object that a run has stored. It is set once the informers are known. */
+  inspect: ((...stored: Parameters<OnStored>) => Finding | undefined) | undefined
   readonly #now: () => number
   readonly #log: JournalOptions["log"]
   readonly #limiter = new WarningLimiter()
@@ -118,7 +117,7 @@ export class Journal {
   )
 
   readonly #onStored: OnStored = (key, write, stored) => {
-    const finding = this.sight && unseenWrite(this.sight, key, write, stored)
+    const finding = this.inspect?.(key, write, stored)
     // A kind that has no informer at all is one fault, however many keys write it.
     if (finding) this.#warnOf(finding, finding.path === undefined ? finding.object?.resource : undefined)
   }
