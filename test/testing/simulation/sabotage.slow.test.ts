@@ -30,6 +30,8 @@ const blindMerge = {
     next(request.subresource === "status" ? { ...request, body: { status: request.body.status } } : request),
 }
 
+const CAUSES = "the causes of each reconcile"
+
 const SABOTAGE = [
   {
     what: "the time-travel guard",
@@ -107,14 +109,14 @@ const wrap = (holder, name, change) => {
 const NEIGHBOURS = [
   {
     what: "the merging of causes",
-    invariant: "the causes of each reconcile",
+    invariant: CAUSES,
     detail: "no cause says",
     options: { cpu: true, seconds: 15 },
     apply: () => vi.spyOn(wakes, "mergeWakes").mockImplementation((_, later) => later),
   },
   {
     what: "the right object in a cause",
-    invariant: "the causes of each reconcile",
+    invariant: CAUSES,
     detail: "the audit has not seen",
     apply: () =>
       wrap(
@@ -127,7 +129,7 @@ const NEIGHBOURS = [
   },
   {
     what: "every changed path in a cause",
-    invariant: "the causes of each reconcile",
+    invariant: CAUSES,
     detail: "was updated at",
     apply: () => wrap(changedPaths, "changedFields", (find) => (before, after) => find(before, after, 1)),
   },
@@ -294,7 +296,13 @@ describe.each([...SABOTAGE, ...NEIGHBOURS])(
   ({ invariant, detail = "", options, apply, adjust, plugins = [], starts = [1, 1001] }) => {
     const drawn = scenario({ ...PLAIN, ...options })
     const sound = Effect.map(drawn, (cast) => ({ ...cast, ...adjust?.(cast) }))
-    const sabotaged = Effect.map(sound, (cast) => ({ ...cast, plugins: [...cast.plugins, ...plugins] }))
+    // A run without a reason has a wrong cause too, and each check is to be seen failing by itself.
+    const aside = invariant === CAUSES ? [] : [CAUSES]
+    const sabotaged = Effect.map(sound, (cast) => ({
+      ...cast,
+      plugins: [...cast.plugins, ...plugins],
+      unchecked: [...(cast.unchecked ?? []), ...aside],
+    }))
 
     it.live(`a seed soon breaks "${invariant}", and the same seed is clean with it`, () =>
       Effect.gen(function* () {

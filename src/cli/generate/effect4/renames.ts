@@ -83,6 +83,7 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Layer.unwrapEffect": "Layer.unwrap",
   "Layer.unwrapScoped": "Layer.unwrap",
   "LogLevel.All": '"All"',
+  "LogLevel.Debug": '"Debug"',
   "LogLevel.Error": '"Error"',
   "LogLevel.None": '"None"',
   "LogLevel.Warning": '"Warn"',
