@@ -2,7 +2,6 @@
 import process from "node:process"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Fiber from "effect/Fiber"
 import * as Mailbox from "effect/Mailbox"
 import * as Stream from "effect/Stream"
 import { Client, Conditions, Controller, Informer, Kinds, Kube, type Live, type Plugin } from "effect-kube"
@@ -75,7 +74,7 @@ const control = ({ reconciles, writes, ownWrites }: Scenario): Promise<number> =
 
 const heapUsed = Effect.promise(() => collectAll().then(() => process.memoryUsage().heapUsed))
 
-/** The heap that is freed by stopping a controller that has run each key once. It is nearly all explanations. */
+/** The heap that a controller adds to its informer's by running each key once, explanations included. */
 const held = (): Promise<Sample> =>
   Effect.flatMap(makeServer, (server) =>
     Effect.gen(function* () {
@@ -83,13 +82,13 @@ const held = (): Promise<Sample> =>
       const finished = yield* Effect.makeLatch()
       let done = 0
       const reconcile = () => (++done === objects ? finished.open : Effect.void)
-      const fiber = yield* Effect.fork(Controller.run({ name: "bench", for: Effect.succeed(informer), reconcile }))
+      const before = yield* heapUsed
+      yield* Effect.forkScoped(Controller.run({ name: "bench", for: Effect.succeed(informer), reconcile }))
       yield* finished.await
-      const whileRunning = yield* heapUsed
+      const after = yield* heapUsed
       const { runs } = yield* Controller.explain("bench", `default/item-${objects - 1}`)
       if (runs.length !== 1) throw new Error("the last key's run is not remembered")
-      yield* Fiber.interrupt(fiber)
-      return { held: whileRunning - (yield* heapUsed) }
+      return { held: after - before }
     }).pipe(Effect.scoped, Effect.provide(Kube.layer({ plugins: [server] }))),
   ).pipe(Effect.provide(offline), Effect.runPromise)
 

@@ -165,8 +165,9 @@ export const makeReconciler = <A extends KubeObject, R>(
       )
       const handled = withCondition(run, cached, withTimeout(key, hooks.aroundReconcile(info, scoped)))
       const attributes = { controller, resource: source.resourceName, key }
+      const spanOptions = { root: true, captureStackTrace: false, attributes }
       const exit = yield* Effect.exit(
-        Effect.useSpan("reconcile", { root: true, captureStackTrace: false, attributes }, (span) =>
+        Effect.useSpan("reconcile", spanOptions, (span) =>
           // Not before the handler has ended, since that can read its span.
           Effect.onExit(Effect.withParentSpan(handled, span), () => {
             span.attribute("causes", describeWakes(record.causes))
