@@ -120,7 +120,10 @@ export const socketFetch =
       // On workerd a WebSocket is the answer to a `fetch`, which shows a refusal as it is.
       headers.set("upgrade", "websocket")
       headers.set("origin", url.origin)
-      const response = await plain(url, { ...init, headers })
+      // An abort that reaches an open socket is logged as an error.
+      const pending = new AbortController()
+      upgrade.signal.addEventListener("abort", () => upgrade.wire ?? pending.abort())
+      const response = await plain(url, { ...init, headers, signal: pending.signal })
       const socket = response.webSocket
       if (!socket) return response
       socket.accept?.()
