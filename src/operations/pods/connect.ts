@@ -33,7 +33,7 @@ export const connect = (
   Effect.gen(function* () {
     const client = yield* Client
     const target = targetOf(client, Kinds.Pod, pod)
-    // It travels as a GET. As a `create`, plugins that guard writes see one, and the server refuses it in a dry run.
+    // It travels as a GET. As a `create`, plugins that guard writes see one, and a dry run refuses it.
     const request: ApiRequest = { ...target, ...details, verb: "create" }
     const operation = operationOf(request)
     const uid = yield* uidFor(client, target, pod)

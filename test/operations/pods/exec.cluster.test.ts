@@ -199,7 +199,7 @@ layer(Layer.provideMerge(Layer.scoped(Kubelet, mockKubelet), realServer()), onRe
       "a wrong container and a dry run start nothing",
       withPod(function* ({ pod, runs }) {
         expect((yield* Effect.flip(Pods.exec(pod, ["echo"], { container: "other" })))._tag).toBe("Invalid")
-        expect((yield* Effect.flip(withDryRun(Pods.exec(pod, ["echo"])))).message).toContain("dryRun is not supported")
+        expect((yield* Effect.flip(withDryRun(Pods.exec(pod, ["echo"])))).message).toContain("it has no dry run")
         expect(runs()).toEqual([])
       }),
     )
