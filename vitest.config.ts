@@ -24,7 +24,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
-          include: ["test/**/*.test.ts"],
+          include: ["test/**/*.test.ts", "docs/examples/**/*.test.ts"],
           exclude: ["**/*.{slow,cluster,browser,package}.test.ts"],
           globalSetup,
           testTimeout: 60_000,

@@ -33,6 +33,10 @@ const forController = (uses: Uses, given: Namespaces): Either.Either<Array<Permi
     return Either.left(new InvalidInput({ field: "permissions.controllers", detail }))
   }
   const owner = primary.resource
+  if (isResource(uses.for) && owner.namespaced && given !== undefined) {
+    const detail = `controller ${uses.name} watches every namespace, which Roles cannot allow. Give it for: Informer.make(${owner.kind}, { namespaces }), or leave out namespaces here`
+    return Either.left(new InvalidInput({ field: "permissions.namespaces", detail }))
+  }
   const home = namespacesOf(primary, given)
   // The children and references of a cluster-scoped object are watched everywhere.
   const beside = owner.namespaced ? home : undefined

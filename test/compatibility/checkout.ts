@@ -6,15 +6,12 @@ import { afterAll } from "vitest"
 import { root } from "../docs/pages.js"
 
 const EXAMPLE = "docs/examples/website"
-const FILES = ["package.json", "tsconfig.json", "src", EXAMPLE]
+const FILES = ["package.json", "tsconfig.json", "src", EXAMPLE, "docs/examples/starter"]
 
 export const REPLICA = `${EXAMPLE}/replica.js`
 
-/**
- * A folder with the source and the Website operator of a commit, or else of the working tree. `REPLICA` runs it there,
- * with a checkpoint.
- */
-export const checkOutWebsite = (commit) => {
+/** A folder with the source, the starter and the Website operator of a commit, or else of the working tree. */
+export const checkOut = (commit) => {
   const folder = mkdtempSync(join(tmpdir(), "effect-kube-release-"))
   afterAll(() => rmSync(folder, { recursive: true, force: true }))
   if (commit === undefined) {
@@ -32,6 +29,12 @@ export const checkOutWebsite = (commit) => {
     execFileSync("tar", ["-xf", archive, "-C", folder])
   }
   symlinkSync(join(root, "node_modules"), join(folder, "node_modules"))
+  return folder
+}
+
+/** The same, in which `REPLICA` runs the Website operator with a checkpoint. */
+export const checkOutWebsite = (commit) => {
+  const folder = checkOut(commit)
   cpSync(join(root, "test/compatibility/programs/website.js"), join(folder, REPLICA))
 
   const operator = join(folder, EXAMPLE, "operator.ts")

@@ -124,9 +124,10 @@ it.scopedLive(
       yield* reconciled(current, "later")
       expect(yield* isGuarded).toBe(true)
       expect(yield* kept).toEqual(before)
+      // The release's `owns` are `children` today, so its checkpoint must not spare a Website whose children lack labels.
+      yield* reconciled(current, "resting")
       const logs = current.map(({ log }) => log()).join("")
-      expect(logs, "the checkpoint spares what is at rest").not.toContain("default/resting")
-      expect(logs).not.toMatch(/WARN|ERROR/)
+      expect(logs.match(/(WARN|ERROR).*/g)).toEqual([expect.stringContaining("is of another set of sources")])
 
       // The manual's steps: drop the versions that need the converter, and delete all but the definition.
       expect(yield* inOldVersion.stop).toEqual([])

@@ -1,4 +1,4 @@
-import { Either, Schema } from "effect"
+import { Schema } from "effect"
 import { CustomResource, Deploy, Kinds } from "effect-kube"
 import { Webhook } from "effect-kube/webhook"
 import { expect, it } from "vitest"
@@ -6,18 +6,9 @@ import website from "../../docs/examples/website/deploy.js"
 import { rules } from "../../docs/examples/website/hooks.js"
 import { AllWebsites } from "../../docs/examples/website/versions.js"
 import { Website } from "../../docs/examples/website/Website.js"
+import { base, objectsOf, rulesOf } from "./rules.js"
 
 const { ConfigMap, Deployment, Node, Pod, Secret } = Kinds
-const base = { name: "shop", image: "shop:1" }
-const objectsOf = (options) => Either.getOrThrow(Deploy.manifests({ ...base, ...options }))
-
-/** Each rule as `NAMESPACE RESOURCE[NAME] VERBS`, with `*` for the ClusterRole. */
-const rulesOf = (options) =>
-  objectsOf(options).flatMap(({ metadata: { namespace = "*" }, rules = [] }) =>
-    rules.map(
-      ({ resources, resourceNames: names, verbs }) => `${namespace} ${resources}${names ? `[${names}]` : ""} ${verbs}`,
-    ),
-  )
 
 it("the Website operator gets these objects and rules", () => {
   expect(objectsOf(website).map(({ kind }) => kind)).toEqual(
@@ -25,13 +16,13 @@ it("the Website operator gets these objects and rules", () => {
     MutatingWebhookConfiguration ValidatingWebhookConfiguration Service Deployment`.split(/\s+/),
   )
   expect(rulesOf(website)).toEqual([
-    "* websites get,list,watch,patch",
-    "* deployments list,watch,create,patch",
-    "* services list,watch,create,patch",
-    "* websites/status patch",
-    "* websites/finalizers update",
     "* events create,patch",
+    "* websites get,list,watch,patch",
+    "* websites/status patch",
     "* customresourcedefinitions[websites.example.com] get,create,patch",
+    "* deployments list,watch,create,patch,delete",
+    "* websites/finalizers update",
+    "* services list,watch,create,patch,delete",
     "* mutatingwebhookconfigurations[website] get,create,patch",
     "* validatingwebhookconfigurations[website] get,create,patch",
     "* customresourcedefinitions/status[websites.example.com] patch",

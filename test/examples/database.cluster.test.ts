@@ -23,9 +23,10 @@ const Live = Layer.merge(
 )
 
 const startInventory = Effect.gen(function* () {
-  const inventory = { entries: new Map(), isDown: false }
+  const inventory = { entries: new Map(), calls: 0, isDown: false }
   const server = createServer(async (request, response) => {
     const body = await text(request)
+    inventory.calls++
     if (inventory.isDown) return response.writeHead(503).end()
     if (request.method === "PUT") inventory.entries.set(request.url, JSON.parse(body))
     else if (!inventory.entries.delete(request.url)) response.statusCode = 404
@@ -192,17 +193,15 @@ it.scopedLive("the database operator takes a Database from creation to deletion 
     seen.requests.length = 0
     for (const value of ["2", "3", "4"]) yield* poke(value)
     expect(seen.requests).toEqual([])
+    expect(inventory.calls).toBe(1)
     expect(seen.refusals).toEqual([])
 
-    // The program itself takes over, and changes nothing.
+    // The program itself takes over, and changes only what is wrong.
     yield* Fiber.interrupt(operator)
-    inventory.entries.clear()
+    yield* client.delete(Service, ref)
     const env = { KUBECONFIG, INVENTORY_URL: inventory.url, HEALTH_HOST: "127.0.0.1", HEALTH_PORT: "0" }
     const { printed } = yield* launch("docs/examples/database/main.ts", env)
-    yield* until(
-      "it is in the inventory again",
-      Effect.sync(() => inventory.entries.size),
-    )
+    yield* read("the Service is back", Service, ref)
     expect(yield* client.get(Secret, { name: "orders-password" })).toEqual(password)
     expect((yield* client.get(StatefulSet, ref)).metadata.generation).toBe(3)
     expect((yield* client.list(Job)).items).toEqual(items)

@@ -52,7 +52,10 @@ const reconcile = (db: Database) =>
 
     // Backups come first, so that they go on while the inventory is down.
     const nextBackup = db.spec.backup && (yield* backUp(db, db.spec.backup))
-    yield* (yield* Inventory).register(db)
+    if (!db.status?.registered) {
+      yield* Effect.flatMap(Inventory, (inventory) => inventory.register(db))
+      yield* Status.set(Database, db, { registered: true })
+    }
     return nextBackup
   })
 

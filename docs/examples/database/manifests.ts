@@ -32,7 +32,7 @@ export const configFor = (db: Database): Kinds.ConfigMap => {
     ssl_cert_file: "/tls/tls.crt",
     ssl_key_file: "/tls/tls.key",
   }
-  const lines = Object.entries(settings).map(([name, value]) => `${name} = '${value.replaceAll("'", "''")}'\n`)
+  const lines = Object.entries(settings).map(([name, value]) => `${name} = '${value.replace(/['\\]/g, "$&$&")}'\n`)
   return { metadata: { name: `${db.metadata.name}-config` }, data: { "postgresql.conf": lines.sort().join("") } }
 }
 

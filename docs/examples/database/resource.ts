@@ -28,11 +28,13 @@ export const Database = CustomResource.make({
     affinity: Schema.optional(Schemas.Affinity),
     budget: Schema.optional(Schema.Struct({ minAvailable: Schemas.IntOrString })),
     /** A namespace that gets a copy of the password, if it accepts copies from this one. */
-    shareWith: Schema.optional(Schema.NonEmptyString),
+    shareWith: Schema.optional(Schema.String.pipe(Schema.pattern(/^[a-z0-9][-a-z0-9]{0,62}$/))),
     backup: Schema.optional(Backup),
   }),
   status: Schema.Struct({
     phase: Schema.Literal("Pending", "Starting", "Running"),
+    /** Whether it is in the inventory. */
+    registered: Schema.optional(Schema.Boolean),
     observedGeneration: Schema.Int,
     conditions: CustomResource.Conditions,
   }),
