@@ -124,13 +124,13 @@ it.scopedLive(
       yield* reconciled(current, "later")
       expect(yield* isGuarded).toBe(true)
       expect(yield* kept).toEqual(before)
+      expect(yield* inOldVersion.stop).toEqual([])
       // The release's `owns` are `children` today, so its checkpoint must not spare a Website whose children lack labels.
       yield* reconciled(current, "resting")
       const logs = current.map(({ log }) => log()).join("")
       expect(logs.match(/(WARN|ERROR).*/g)).toEqual([expect.stringContaining("is of another set of sources")])
 
       // The manual's steps: drop the versions that need the converter, and delete all but the definition.
-      expect(yield* inOldVersion.stop).toEqual([])
       yield* Crd.migrate(AllWebsites)
       yield* Crd.install(Website, { dropVersions: ["v1alpha1"] })
       yield* kubectl(["delete", "-f", file, "-l", "app.kubernetes.io/component=operator"])

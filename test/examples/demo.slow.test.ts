@@ -15,6 +15,6 @@ it.live("npm start shows each service and the operator at work, and exits", () =
 it.live("the Website operator runs without a cluster, and exits", () =>
   Effect.gen(function* () {
     const printed = yield* output(process.execPath, ["--import", "tsx", "docs/examples/website/try.ts"])
-    expect(printed).toContain("Ready is False: Deployment blog: its controller has not yet seen generation 1")
+    expect(printed).toContain("Ready is False: Deployment default/blog: its controller has not yet seen generation 1")
   }),
 )
