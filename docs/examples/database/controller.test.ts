@@ -52,6 +52,14 @@ it.scoped("rolls the Pod for a new setting or certificate, and keeps the passwor
   }).pipe(Effect.provide(inMemory)),
 )
 
+it.scoped("refuses another size of storage", () =>
+  Effect.gen(function* () {
+    const { admin } = yield* running
+    const edit = admin.patch(Database, orders, { type: "merge", body: { spec: { storage: "2Gi" } } })
+    expect((yield* Effect.flip(edit)).message).toMatch(/spec.storage.* immutable/)
+  }).pipe(Effect.provide(inMemory)),
+)
+
 it.scoped("waits for a certificate that is missing", () =>
   Effect.gen(function* () {
     const { admin, settle } = yield* running

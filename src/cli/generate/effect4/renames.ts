@@ -35,7 +35,6 @@ export const EXPORTS: Readonly<Record<string, string>> = {
   "Context.GenericTag": "Context.Service",
   "Context.Tag": "Context.Service",
   "Context.TagClass": "Context.ServiceClass",
-  "DateTime.unsafeMake": "DateTime.makeUnsafe",
   "Duration.DurationInput": "Duration.Input",
   "Duration.decode": "Duration.fromInputUnsafe",
   "Effect.Effect.Context": "Effect.Services",
