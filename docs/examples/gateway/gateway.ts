@@ -1,4 +1,5 @@
 // Spreads HTTP requests over the endpoints of a Service. Whoever can reach it can reach that Service.
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { ServiceEndpoints } from "effect-kube"
@@ -23,17 +24,17 @@ const forward = (request: Request, origin: string): Promise<Response> => {
 export const makeGateway = ({ SERVICE, SERVICE_PORT = "http", BACKEND = "http://{address}" }: Settings) => {
   const originOf = ({ address, ip, port }: ServiceEndpoints.Endpoint): string =>
     BACKEND.replace("{address}", address).replace("{ip}", ip).replace("{port}", String(port))
-  const synced = Effect.unsafeMakeLatch()
+  const synced = Effect.runSync(Deferred.make<void>())
   let origins: ReadonlyArray<string> = []
   let turn = 0
 
   const follow = Stream.runForEach(ServiceEndpoints.watch({ name: SERVICE, port: SERVICE_PORT }), (endpoints) => {
     origins = endpoints.map(originOf)
-    return synced.open
+    return Deferred.succeed(synced, undefined)
   })
 
   const handle = async (request: Request): Promise<Response> => {
-    await Effect.runPromise(Effect.timeoutOption(synced.await, "10 seconds"))
+    await Effect.runPromise(Effect.timeoutOption(Deferred.await(synced), "10 seconds"))
     const origin = origins[turn++ % origins.length]
     return origin ? forward(request, origin) : new Response("No endpoints\n", { status: 503 })
   }
