@@ -12,6 +12,7 @@ import { applies, patches } from "./patches.js"
 import { readiness } from "./readiness.js"
 import { refusals } from "./refusals.js"
 import { collections, eviction, scale, tokens } from "./subresources.js"
+import { recentValidation, validation } from "./validation.js"
 import { bookmarks, initialEvents, watches } from "./watches.js"
 
 /** What both servers must do, grouped by what a real control plane needs in order to do it. */
@@ -26,6 +27,8 @@ export const scenarios = {
     ...deletion,
     ...refusals,
     ...custom,
+    ...validation,
+    ...recentValidation,
     ...discovery,
     ...scale,
     ...eviction,
