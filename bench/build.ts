@@ -23,7 +23,7 @@ const published: esbuild.Plugin = {
     }),
 }
 
-/** The peers load from where they lie, so that their dependencies, another undici among them, never stand in for ours. */
+/** The peers load from where they lie, so that their dependencies never stand in for ours. */
 const peersInPlace: esbuild.Plugin = {
   name: "peers",
   setup: (build) =>

@@ -98,7 +98,7 @@ it.each([
 })
 
 it("only host and cli import Node's modules, or packages that need them", () => {
-  const users = imports.filter(({ from }) => isBuiltin(from) || from.startsWith("undici") || from === "ws")
+  const users = imports.filter(({ from }) => isBuiltin(from) || from === "ws")
   expect(users.filter(({ file }) => !["host", "cli"].includes(folderOf(file)))).toEqual([])
   expect(users).not.toEqual([])
 })

@@ -10,7 +10,9 @@ let fetched: unknown
 /** The web body behind a response that `FetchHttpClient` has made, unless somebody has wrapped or changed that. */
 const webBodyOf = (response: Response): ReadableStream<Uint8Array> | undefined => {
   const source: unknown = Reflect.get(response, "source")
-  if (!(source instanceof globalThis.Response) || Object.hasOwn(response, "stream")) return undefined
+  // On Node 20 and 22, the mere mention of `Response` compiles the WASM parser of fetch.
+  if (source === undefined || !(source instanceof globalThis.Response) || Object.hasOwn(response, "stream"))
+    return undefined
   fetched ??= Object.getPrototypeOf(HttpClientResponse.fromWeb(response.request, source))
   return (Object.getPrototypeOf(response) === fetched && source.body) || undefined
 }

@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http"
+import type { IncomingMessage, Server, ServerResponse } from "node:http"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -11,6 +11,7 @@ import type { InvalidInput } from "../../model/KubeError.js"
 import * as Health from "../../observability/Health.js"
 import * as Prometheus from "../../observability/Prometheus.js"
 import type { Client } from "../../writes/Client.js"
+import { http } from "../nodeHttp.js"
 import { measureProcess } from "./process.js"
 
 /** Options for {@link layer}. */
@@ -89,7 +90,7 @@ export const layer = ({ port = 8081, host }: Options = {}): Layer.Layer<Address,
       yield* checkInteger("port", port, 0, 65_535)
       const probe = yield* Health.handler
       const fork = Runtime.runFork(yield* Effect.runtime())
-      const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MILLIS }, (incoming, outgoing) =>
+      const server = http.createServer({ requestTimeout: REQUEST_TIMEOUT_MILLIS }, (incoming, outgoing) =>
         answer(probe, incoming).pipe(
           Effect.catchAllCause((cause) =>
             Effect.as(Effect.logError("A probe or a scrape failed", cause), new Response(null, { status: 500 })),

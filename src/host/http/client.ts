@@ -1,4 +1,3 @@
-import { validateHeaderName, validateHeaderValue } from "node:http"
 import process from "node:process"
 import * as HttpClient from "@effect/platform/HttpClient"
 import type { HttpClientError } from "@effect/platform/HttpClientError"
@@ -11,6 +10,7 @@ import type * as Scope from "effect/Scope"
 import { isBatchedWatch } from "../../client/batchedWatch.js"
 import { withDirectSend } from "../../client/direct.js"
 import { requestError } from "../../edition/effect3/http.js"
+import { http } from "../nodeHttp.js"
 import type { Identity } from "../pem.js"
 import { type DialOptions, dial } from "./dial.js"
 import { Exchange, type HeaderValues, type OutgoingRequest } from "./exchange.js"
@@ -58,8 +58,8 @@ type Aborter = AbortSignal | ((abort: () => void) => void)
 /** Checked here, because Node's HTTP/2 client passes on whatever it is given. The errors do not quote the value. */
 const checkHeaders = (headers: HttpClientRequest["headers"]): void => {
   for (const [name, value] of Object.entries(headers)) {
-    validateHeaderName(name)
-    validateHeaderValue(name, value)
+    http.validateHeaderName(name)
+    http.validateHeaderValue(name, value)
   }
 }
 
@@ -79,11 +79,11 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
     let presented: Identity | undefined
     let closed = false
     yield* Effect.addFinalizer(() =>
-      Effect.promise(() => {
+      Effect.sync(() => {
         closed = true
         const open = [...pools]
         for (const exchange of exchanges) exchange.cancel()
-        return Promise.all(open.map(({ pool }) => pool.destroy()))
+        for (const { pool } of open) pool.destroy()
       }),
     )
 
@@ -105,7 +105,7 @@ export const makeHttpClient = (options: TransportOptions): Effect.Effect<HttpCli
       for (const other of current.values()) if (other === shared) return
       pools.delete(shared)
       // Not from inside the connection's own callback.
-      queueMicrotask(() => void shared.pool.destroy())
+      queueMicrotask(() => shared.pool.destroy())
     }
 
     // A certificate belongs to a connection, so a new one needs new pools. The old ones finish their watches.

@@ -5,6 +5,7 @@ import * as tls from "node:tls"
 import { stringAt } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
 import type { Identity } from "../pem.js"
+import { passPausesDown } from "./backPressure.js"
 import type { ReadGate } from "./readGate.js"
 import { type Address, openTunnel } from "./tunnel.js"
 
@@ -30,7 +31,7 @@ export interface SocketOptions {
 const TIMEOUT_SECONDS = 30
 const KEEP_ALIVE_MILLIS = 30_000
 
-const addressOf = ({ hostname, port, protocol }: URL): Address => ({
+export const addressOf = ({ hostname, port, protocol }: URL): Address => ({
   host: hostname.replace(/^\[|\]$/g, ""),
   port: Number(port || (protocol === "https:" ? 443 : protocol === "http:" ? 80 : 1080)),
 })
@@ -87,16 +88,21 @@ export const dial = async (
     }
   }
 
+  const secure = async (tunnel: net.Socket | undefined): Promise<net.Socket> => {
+    const trust = expecting(options, options.serverName ?? target.host)
+    const beneath = tunnel ?? (gate && (await add(gate.connect(target), "connect")))
+    return connectTls(server, { ...trust, ...certificate, ALPNProtocols: [...protocols] }, beneath)
+  }
+
   const abandon = (why: string): void => void layers.at(-1)?.destroy(new Error(why))
   const cancel = (): void => abandon("the connection was cancelled")
   const timer = setTimeout(() => abandon(`no connection after ${TIMEOUT_SECONDS} seconds`), TIMEOUT_SECONDS * 1000)
   signal.addEventListener("abort", cancel)
   try {
     const tunnel = options.proxy === undefined ? undefined : await connectThrough(new URL(options.proxy))
-    if (server.protocol !== "https:") return tunnel ?? (await connectTcp(server))
-    const trust = expecting(options, options.serverName ?? target.host)
-    const beneath = tunnel ?? (gate && (await add(gate.connect(target), "connect")))
-    return await connectTls(server, { ...trust, ...certificate, ALPNProtocols: [...protocols] }, beneath)
+    const socket = await (server.protocol === "https:" ? secure(tunnel) : (tunnel ?? connectTcp(server)))
+    passPausesDown(socket, layers)
+    return socket
   } catch (thrown) {
     for (const socket of layers) socket.destroy()
     throw withAdvice(thrown)

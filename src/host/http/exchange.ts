@@ -3,6 +3,16 @@ import { BodyBuffer, type FlowControl } from "./bodyBuffer.js"
 
 export type HeaderValues = Readonly<Record<string, string | Array<string> | undefined>>
 
+/** They describe one HTTP/1.1 connection, which is not a request's to decide. HTTP/2 forbids them. */
+export const HOP_BY_HOP = new Set([
+  "connection",
+  "keep-alive",
+  "proxy-connection",
+  "transfer-encoding",
+  "upgrade",
+  "host",
+])
+
 /** A request, in the form that both HTTP versions take. */
 export interface OutgoingRequest {
   readonly method: string

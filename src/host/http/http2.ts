@@ -3,7 +3,7 @@ import type { Socket } from "node:net"
 import { clearTimeout, setImmediate, setTimeout } from "node:timers"
 import { resetError } from "../../client/reset.js"
 import { stringAt } from "../../internal/json.js"
-import type { Exchange, HeaderValues } from "./exchange.js"
+import { type Exchange, type HeaderValues, HOP_BY_HOP } from "./exchange.js"
 
 /** How long a connection may be silent, in milliseconds. */
 export interface Timeouts {
@@ -31,9 +31,6 @@ const CONNECTION_WINDOW_BYTES = 2 ** 30
 const SESSION_MEMORY_MEGABYTES = 4096
 /** Each warning is a header, and the API server sends up to 4,096. Node's default of 128 would fail a stored write. */
 const MAX_HEADERS = 2 ** 14
-
-/** They describe one HTTP/1.1 connection, and HTTP/2 forbids them. */
-const HOP_BY_HOP = new Set(["connection", "keep-alive", "proxy-connection", "transfer-encoding", "upgrade", "host"])
 
 const { NGHTTP2_CANCEL, NGHTTP2_NO_ERROR, NGHTTP2_REFUSED_STREAM } = http2.constants
 

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events"
 import type { Socket } from "node:net"
 import { TLSSocket } from "node:tls"
 import type { Exchange } from "./exchange.js"
-import type { Http1Pool } from "./http1.js"
+import { Http1Pool } from "./http1.js"
 import { Http2Connection, type Timeouts } from "./http2.js"
 import { redialing } from "./redial.js"
 
@@ -67,7 +67,7 @@ export class ConnectionPool {
       // Every waiting request depends on this connection, so the attempts go on until the first one times out.
       const options = { delay: this.#options.timeouts.redial, attempts: Number.POSITIVE_INFINITY, signal }
       const opened = await redialing((attempt) => this.#open(attempt), options)
-      if (!(opened instanceof Http2Connection)) await this.#startHttp1(opened)
+      if (!(opened instanceof Http2Connection)) this.#startHttp1(opened)
     } catch (cause) {
       for (const exchange of this.#waiting) exchange.fail(cause)
     }
@@ -112,11 +112,9 @@ export class ConnectionPool {
     })
   }
 
-  async #startHttp1(socket: Socket): Promise<void> {
+  #startHttp1(socket: Socket): void {
     const { origin, timeouts, dial } = this.#options
     this.#negotiated = socket
-    // Loaded on demand, since undici takes memory that a process on HTTP/2 has no use for.
-    const { Http1Pool } = await import("./http1.js")
     this.#http1 = new Http1Pool(origin, timeouts.idle, async () => {
       const negotiated = this.#negotiated
       this.#negotiated = undefined
@@ -128,9 +126,9 @@ export class ConnectionPool {
   }
 
   /** Closes every connection, and gives up those that are being made. */
-  async destroy(): Promise<void> {
+  destroy(): void {
     this.#closing.abort()
     for (const connection of this.#connections) connection.destroy(new Error("the connection was closed"))
-    await this.#http1?.destroy()
+    this.#http1?.destroy()
   }
 }

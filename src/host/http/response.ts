@@ -14,13 +14,13 @@ import type { HeaderValues } from "./exchange.js"
 
 type Base = HttpClientResponse.HttpClientResponse
 
-/** A response whose `stream` comes straight from its `BodyBuffer`. The other ways to read it are the platform's own. */
+/** A response whose `stream` comes straight from its `BodyBuffer`. */
 export class BufferedResponse extends ResponseBase implements Base {
   readonly remoteAddress: Option.Option<string> = Option.none()
   readonly headers: Headers.Headers
   readonly stream: Base["stream"]
   readonly #setCookie: string | ReadonlyArray<string>
-  #collected: Base | undefined
+  #collected: ArrayBuffer | undefined
 
   constructor(
     readonly request: HttpClientRequest,
@@ -44,29 +44,36 @@ export class BufferedResponse extends ResponseBase implements Base {
     return Cookies.fromSetCookie(this.#setCookie)
   }
   get text(): Base["text"] {
-    return this.#whole((response) => response.text)
+    return Effect.map(this.arrayBuffer, (bytes) => new TextDecoder().decode(bytes))
   }
   get json(): Base["json"] {
-    return this.#whole((response) => response.json)
+    return Effect.flatMap(this.text, (text) =>
+      Effect.try({
+        try: () => (text === "" ? null : JSON.parse(text)),
+        catch: () => bodyError(this, { description: "the body is not JSON" }),
+      }),
+    )
   }
   get arrayBuffer(): Base["arrayBuffer"] {
-    return this.#whole((response) => response.arrayBuffer)
-  }
-  get formData(): Base["formData"] {
-    return this.#whole((response) => response.formData)
-  }
-  get urlParamsBody(): Base["urlParamsBody"] {
-    return this.#whole((response) => response.urlParamsBody)
-  }
-
-  #whole<A>(read: (response: Base) => Effect.Effect<A, BodyError>): Effect.Effect<A, BodyError> {
     return Effect.suspend(() => {
-      if (this.#collected !== undefined) return read(this.#collected)
-      return Effect.flatMap(Stream.runCollect(this.stream), (parts) => {
-        const body = Buffer.concat([...parts])
-        this.#collected = HttpClientResponse.fromWeb(this.request, new Response(body, { headers: this.headers }))
-        return read(this.#collected)
+      if (this.#collected !== undefined) return Effect.succeed(this.#collected)
+      return Effect.map(Stream.runCollect(this.stream), (parts) => {
+        this.#collected = new Uint8Array(Buffer.concat([...parts])).buffer
+        return this.#collected
       })
     })
+  }
+  get formData(): Base["formData"] {
+    return Effect.flatMap(this.#asWeb(), (response) => response.formData)
+  }
+  get urlParamsBody(): Base["urlParamsBody"] {
+    return Effect.flatMap(this.#asWeb(), (response) => response.urlParamsBody)
+  }
+
+  /** Only for forms, which the API server never sends: on Node 20 and 22, `Response` compiles the WASM parser of fetch. */
+  #asWeb(): Effect.Effect<Base, BodyError> {
+    return Effect.map(this.arrayBuffer, (bytes) =>
+      HttpClientResponse.fromWeb(this.request, new Response(bytes, { headers: this.headers })),
+    )
   }
 }

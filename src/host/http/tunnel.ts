@@ -2,8 +2,6 @@ import { on } from "node:events"
 import { isIPv4, type Socket } from "node:net"
 import { unescape as percentDecode } from "node:querystring"
 
-// undici's ProxyAgent would do this, but its SOCKS5 pools ignore our timeouts and end a quiet watch after 300 s.
-
 /** A host, without brackets, and a port. */
 export interface Address {
   readonly host: string

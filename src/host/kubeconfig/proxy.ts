@@ -33,7 +33,7 @@ const exempts = (entry: string, host: string, port: string): boolean => {
   return domain.startsWith(".") ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`)
 }
 
-/** The proxy that Go would choose. undici's own rule knows no ranges, which is how clusters exempt their services. */
+/** The proxy that Go would choose. `NO_PROXY` may hold ranges, which is how clusters exempt their services. */
 export const proxyFromEnv = (server: URL, env: Env): string | undefined => {
   const variable = (name: string): string => env[name] || env[name.toLowerCase()] || ""
   const secure = server.protocol === "https:"

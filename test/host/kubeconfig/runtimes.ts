@@ -17,10 +17,10 @@ export const runtimes = {
 }
 
 /** Packages stay outside the bundle, so that each runtime loads them in its own way. */
-export const buildProbe = async (name) => {
+export const buildProbe = async (name, source = new URL("probe.ts", import.meta.url)) => {
   const outfile = inRepo(`.cache/kubeconfig/${name}.mjs`)
-  const entryPoints = [fileURLToPath(new URL("probe.ts", import.meta.url))]
-  const external = ["effect", "@effect/platform", "undici", "yaml"]
+  const entryPoints = [fileURLToPath(source)]
+  const external = ["effect", "@effect/platform", "yaml"]
   await build({ entryPoints, outfile, external, bundle: true, format: "esm", platform: "node" })
   return outfile
 }

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs"
+import type { IncomingMessage } from "node:http"
+import * as https from "node:https"
+import { text } from "node:stream/consumers"
 import * as Redacted from "effect/Redacted"
-import { Agent, request } from "undici"
 import type { ControlPlaneService } from "../../../host/control-plane/ControlPlane.js"
 import type { JSONSchemaProps } from "../../../kinds/types/ApiextensionsV1.js"
 
@@ -41,12 +43,15 @@ export interface Described {
 export const describeServer = async (
   plane: Pick<ControlPlaneService, "server" | "token" | "caFile">,
 ): Promise<Described> => {
-  const dispatcher = new Agent({ connect: { ca: readFileSync(plane.caFile) } })
+  const agent = new https.Agent({ ca: readFileSync(plane.caFile), keepAlive: true })
   const headers = { authorization: `Bearer ${Redacted.value(plane.token)}`, accept: "application/json" }
   const get = async <A>(path: string): Promise<A> => {
-    const { statusCode, body } = await request(plane.server + path, { dispatcher, headers })
-    if (statusCode !== 200) throw new Error(`GET ${path} answered ${statusCode}: ${await body.text()}`)
-    return JSON.parse(await body.text())
+    const response = await new Promise<IncomingMessage>((resolve, reject) =>
+      https.get(plane.server + path, { agent, headers }, resolve).on("error", reject),
+    )
+    const body = await text(response)
+    if (response.statusCode !== 200) throw new Error(`GET ${path} answered ${response.statusCode}: ${body}`)
+    return JSON.parse(body)
   }
   try {
     const { major, minor } = await get<{ major: string; minor: string }>("/version")
@@ -63,6 +68,6 @@ export const describeServer = async (
     }
     return { release: `${major}.${minor}`, resources, schemas }
   } finally {
-    await dispatcher.close()
+    agent.destroy()
   }
 }
