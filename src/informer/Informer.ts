@@ -7,6 +7,7 @@ import type { InformerStopped } from "../model/informerErrors.js"
 import type { ClientError, InvalidInput } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
 import type { Resource } from "../model/Resource.js"
+import { afterFreezeCheck } from "../model/source.js"
 import { declaring } from "./declaration.js"
 import { readsOf } from "./reads.js"
 import { type Informer, type Options, type Requirements, SourceKey } from "./service.js"
@@ -15,8 +16,10 @@ import { subscriptionsOf } from "./subscription.js"
 
 export type { Health } from "../model/health.js"
 export type { Namespaces } from "../model/source.js"
+export { type ExternalStore, externalStore } from "./externalStore.js"
 export { listen } from "./listen.js"
 export type { Informer, ListenOptions, Options, Requirements, SubscribeOptions, Subscription } from "./service.js"
+export { type Snapshot, snapshots } from "./snapshots.js"
 
 const run = <A extends KubeObject, I extends KubeObject>(
   resource: Resource<A, I>,
@@ -26,7 +29,10 @@ const run = <A extends KubeObject, I extends KubeObject>(
     ...readsOf(source),
     ...subscriptionsOf(source, options.resync ?? 0),
     addIndex: (name, indexer) => Effect.suspend(() => source.addIndex(name, indexer)),
-    health: Effect.sync(() => source.health()),
+    health: afterFreezeCheck(
+      source,
+      Effect.sync(() => source.health()),
+    ),
     [SourceKey]: source,
   }))
 

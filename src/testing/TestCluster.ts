@@ -22,6 +22,8 @@ import { type LoggedRequest, matches, type RequestMatch } from "./requests.js"
 import type { ReadyWorkloads } from "./server/workloads.js"
 import type { NotSettled } from "./settling/NotSettled.js"
 import { Settling } from "./settling/settle.js"
+import { makeTestContainers, withSockets } from "./sockets.js"
+import { TestContainers } from "./TestContainers.js"
 import { makeTestLogs, TestLogs } from "./TestLogs.js"
 import { makeTestWebhooks } from "./webhooks/serve.js"
 import { TestWebhooks } from "./webhooks/TestWebhooks.js"
@@ -129,7 +131,10 @@ const connector = (network: Network, settling: Settling, options: TestClusterOpt
     return made
   })
   return (client) =>
-    Layer.merge(Layer.effect(Connection, connection), Layer.succeed(HttpClient, makeHttpClient(network, client)))
+    Layer.merge(
+      Layer.effect(Connection, connection),
+      Layer.succeed(HttpClient, withSockets(makeHttpClient(network, client), network.scripts)),
+    )
 }
 
 const make = (
@@ -193,7 +198,7 @@ export class TestCluster extends Context.Tag("effect-kube/TestCluster")<TestClus
   /** A new, empty cluster and a connection to it. It keeps the time of the clock that the layer is built with. */
   static layer(
     options: TestClusterOptions = {},
-  ): Layer.Layer<TestCluster | TestLogs | TestWebhooks | Connection | HttpClient> {
+  ): Layer.Layer<TestCluster | TestContainers | TestLogs | TestWebhooks | Connection | HttpClient> {
     return Layer.unwrapScoped(
       Effect.gen(function* () {
         const account = yield* Effect.orDie(accountOf(options))
@@ -209,6 +214,7 @@ export class TestCluster extends Context.Tag("effect-kube/TestCluster")<TestClus
         const logs = makeTestLogs(network, namespace)
         return Layer.mergeAll(
           Layer.succeed(TestCluster, cluster),
+          Layer.succeed(TestContainers, makeTestContainers(network.scripts)),
           Layer.succeed(TestLogs, logs),
           Layer.succeed(TestWebhooks, makeTestWebhooks(network)),
           cluster.connect("default"),
