@@ -78,7 +78,8 @@ describe.each([
     const kubeconfigs = clusters.map((cluster) => join(homes.make({ config: config(cluster) }), "config"))
     const routes = ["direct", "direct", "http", "https", "socks5"]
     expect(await run({ modules, kubeconfigs })).toEqual({ routes, users: [] })
-    expect([...spoken]).toEqual([version])
+    // A WebSocket's handshake is always HTTP/1.1.
+    expect(spoken).toEqual(new Set([version, "HTTP/1.1"]))
   })
 
   it("the trap catches a module that does", async () => {

@@ -3,32 +3,41 @@ import type { Socket } from "node:net"
 import { clearInterval, setInterval } from "node:timers"
 import * as HttpClient from "@effect/platform/HttpClient"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
-import * as HttpClientResponse from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type { WebSocket } from "ws"
 import { directSendOf, withDirectSend } from "../../client/direct.js"
 import { PROTOCOL_HEADER, type Upgrade, upgradeOf } from "../../client/socket/upgrade.js"
 import { requestError } from "../../edition/effect3/http.js"
+import { BodyBuffer } from "../http/bodyBuffer.js"
 import type { TransportOptions } from "../http/client.js"
 import { dial } from "../http/dial.js"
+import type { HeaderValues } from "../http/exchange.js"
+import { BufferedResponse } from "../http/response.js"
 
 /** Keeps a load balancer from dropping the socket of a command that is quiet. */
 const PING_MILLIS = 15_000
 
-/** A refusal, or the plain answer behind a proxy that drops upgrades. Its body is read as it is asked for. */
-const refusalOf = (message: IncomingMessage): Response => {
-  const parts = message[Symbol.asyncIterator]()
-  const status = message.statusCode ?? 500
-  const body = new ReadableStream({
-    pull: async (controller) => {
-      const { done, value } = await parts.next()
-      if (done) controller.close()
-      else controller.enqueue(value)
-    },
-  })
-  const headers = Object.entries(message.headers).map(([name, value]): [string, string] => [name, String(value)])
-  return new Response(status === 200 || status >= 400 ? body : null, { status, headers })
+/** The answer to a handshake. Not a web `Response`, for which Node 20 and 22 compile the WASM parser of fetch. */
+interface Answer {
+  readonly status: number
+  readonly headers: HeaderValues
+  readonly body: BodyBuffer
+}
+
+/** A refusal, or the plain answer behind a proxy that drops upgrades. */
+const refusalOf = (message: IncomingMessage): Answer => {
+  const body = new BodyBuffer(message)
+  message.on("data", (part) => body.push(part))
+  message.on("end", () => body.close(Option.none())).on("error", (cause) => body.close(Option.some(cause)))
+  return { status: message.statusCode ?? 500, headers: message.headers, body }
+}
+
+const accepted = (socket: WebSocket): Answer => {
+  const body = new BodyBuffer(socket)
+  body.close(Option.none())
+  return { status: 200, headers: {}, body }
 }
 
 const attach = (socket: WebSocket, upgrade: Upgrade): void => {
@@ -53,7 +62,7 @@ const handshake = async (
   url: URL,
   headers: TransportOptions["impersonation"],
   upgrade: Upgrade,
-): Promise<Response> => {
+): Promise<Answer> => {
   const close = (): void => void connection.destroy()
   upgrade.signal.addEventListener("abort", close)
   if (upgrade.signal.aborted) close()
@@ -67,16 +76,10 @@ const handshake = async (
       perMessageDeflate: false,
     })
     socket.on("error", reject)
-    socket.on("unexpected-response", (_, message) => {
-      try {
-        resolve(refusalOf(message))
-      } catch (thrown) {
-        reject(thrown)
-      }
-    })
+    socket.on("unexpected-response", (_, message) => resolve(refusalOf(message)))
     socket.on("open", () => {
       attach(socket, upgrade)
-      resolve(new Response(null))
+      resolve(accepted(socket))
     })
   })
 }
@@ -96,7 +99,7 @@ export const withSockets = (
       }),
     )
 
-    const open = (request: HttpClientRequest, url: URL, upgrade: Upgrade): Effect.Effect<Response, unknown> =>
+    const open = (request: HttpClientRequest, url: URL, upgrade: Upgrade): Effect.Effect<Answer, unknown> =>
       Effect.flatMap(Effect.all([options.ca, options.certificate]), ([ca, certificate]) =>
         Effect.tryPromise({
           try: async () => {
@@ -122,7 +125,7 @@ export const withSockets = (
       HttpClient.make((request, url) =>
         Effect.mapBoth(open(request, url, upgrade), {
           onFailure: (cause) => requestError(request, "Transport", { cause }),
-          onSuccess: (response) => HttpClientResponse.fromWeb(request, response),
+          onSuccess: ({ status, headers, body }) => new BufferedResponse(request, status, headers, body),
         }),
       )
     const both = HttpClient.transform(http, (plain, request) =>
