@@ -1,4 +1,4 @@
-import { Schema } from "effect"
+import { Either, Schema } from "effect"
 import { CustomResource, Deploy, Kinds } from "effect-kube"
 import { Webhook } from "effect-kube/webhook"
 import { expect, it } from "vitest"

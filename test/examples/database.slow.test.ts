@@ -1,5 +1,6 @@
 // The example's own tests are run, as its author would run them, on copies that each have one mistake.
-import { spawnSync } from "node:child_process"
+import { spawn } from "node:child_process"
+import { once } from "node:events"
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { afterAll, beforeAll, expect, it } from "vitest"
@@ -34,7 +35,7 @@ const folder = mkdtempSync(join(root, ".cache/mistakes-"))
 afterAll(() => rmSync(folder, { recursive: true, force: true }))
 const results = []
 
-beforeAll(() => {
+beforeAll(async () => {
   for (const [name, [file, text, replacement]] of Object.entries(MISTAKES)) {
     cpSync(join(root, "docs/examples/database"), join(folder, name), { recursive: true })
     const source = readFileSync(join(folder, name, file), "utf8")
@@ -45,7 +46,10 @@ beforeAll(() => {
   const test = JSON.stringify({ isolate: false, maxWorkers: 1, testTimeout: 60_000 })
   writeFileSync(join(folder, "vitest.config.js"), `export default { resolve: { alias: [${alias}] }, test: ${test} }`)
   const args = ["run", "-t", "rolls the Pod", "--reporter=json", "--outputFile=report.json"]
-  spawnSync(join(root, "node_modules/.bin/vitest"), args, { cwd: folder, stdio: "ignore", timeout: 170_000 })
+  await once(
+    spawn(join(root, "node_modules/.bin/vitest"), args, { cwd: folder, stdio: "ignore", timeout: 170_000 }),
+    "exit",
+  )
   results.push(...JSON.parse(readFileSync(join(folder, "report.json"), "utf8")).testResults)
 })
 
