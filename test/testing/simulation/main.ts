@@ -3,10 +3,11 @@ import { isMainThread, parentPort, Worker, workerData } from "node:worker_thread
 import { Effect, Either, Predicate } from "effect"
 import { Simulation } from "effect-kube/testing"
 import { scenario as checkpoints } from "./checkpoints/scenario.js"
+import { scenario as children } from "./children/scenario.js"
 import { scenario } from "./scenario.js"
 import { scenario as shards } from "./shards/scenario.js"
 
-const SCENARIOS = { widgets: scenario, checkpoints, shards }
+const SCENARIOS = { widgets: scenario, checkpoints, shards, children }
 const USAGE =
   "usage: npm run simulate -- [--scenario NAME] [--seeds COUNT] [--from SEED] [--jobs THREADS] [--with JSON] [--trace]"
 const MOST_FAILURES = 20
