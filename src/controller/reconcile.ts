@@ -9,6 +9,7 @@ import type { ConditionMerge } from "../conditions/ConditionMerge.js"
 import type { Informer } from "../informer/Informer.js"
 import { firstToEnd } from "../internal/race.js"
 import { sleep } from "../internal/time.js"
+import type { Cluster } from "../model/cluster.js"
 import type { KubeObject, Live } from "../model/object.js"
 import type { Source } from "../model/source.js"
 import type { Composed } from "../plugin/hooks.js"
@@ -16,7 +17,7 @@ import { isOwnerDeleting } from "../writes/ownership.js"
 import { reportOutcome } from "./condition.js"
 import type { Dispatcher } from "./dispatcher.js"
 import { ReconcileTimeout } from "./errors.js"
-import { describeFailure, fitForLog } from "./failures.js"
+import { describeSafely, fitForLog } from "./failures.js"
 import type { HeldKeys } from "./heldKeys.js"
 import type { Lifecycle } from "./lifecycle.js"
 import type { ControllerMetrics } from "./metrics.js"
@@ -27,6 +28,7 @@ import { delayOf, isRequeue } from "./requeue.js"
 import { CurrentRun, type Handling, Run } from "./run.js"
 
 export interface Dependencies<A extends KubeObject, R> {
+  readonly cluster: Cluster
   readonly settings: ResolvedOptions
   readonly lifecycle: Lifecycle<A, R>
   readonly handling: Handling
@@ -73,11 +75,13 @@ export const makeReconciler = <A extends KubeObject, R>(
       // Trying again cannot help, and nothing is wrong: the deletion's next step wakes the key.
       if (Option.isSome(failure) && [...Cause.failures(cause)].every((error) => isOwnerDeleting(error))) {
         yield* Effect.logDebug(
-          `Reconciling ${source.resourceName} ${key} waits for the next change: ${describeFailure(failure.value, run)}`,
+          `Reconciling ${source.resourceName} ${key} waits for the next change: ${describeSafely(failure.value, run)}`,
         )
         return "finished"
       }
       const verdict = (Option.isSome(failure) && onError?.(failure.value)) || "retry"
+      for (const observer of dependencies.cluster.observers)
+        observer.onFailure(controller, key, cause, verdict === "retry")
       metrics.error(1)
       metrics.errors(1)
       const subject = `Reconciling ${source.resourceName} ${key}`
@@ -87,7 +91,7 @@ export const makeReconciler = <A extends KubeObject, R>(
         yield* Effect.logError(`${subject} died, and will be retried`, fitForLog(cause, run))
       } else {
         const next = verdict === "retry" ? "will be retried" : "waits for the next change"
-        yield* Effect.logWarning(`${subject} failed, and ${next}: ${describeFailure(failure.value, run)}`)
+        yield* Effect.logWarning(`${subject} failed, and ${next}: ${describeSafely(failure.value, run)}`)
       }
       if (verdict === "terminal") metrics.terminal(1)
       // A fatal failure leaves its key in the queue, where a checkpoint finds it.
@@ -128,6 +132,7 @@ export const makeReconciler = <A extends KubeObject, R>(
       const started = dispatcher.now()
       metrics.waited(waited / 1000)
       dependencies.observer?.onStart(key)
+      for (const observer of dependencies.cluster.observers) observer.onRun(controller, key)
       const info = { controller, resource: source.resource, key, failures }
       // The handler gets a scope that ends with the run, and inherits whatever a plugin provides around it.
       const scoped = Effect.mapInputContext(Effect.scoped(work), (inner: Context.Context<never>) =>
