@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { addScopedListener } from "../informer/listener.js"
 import type { Live } from "../model/object.js"
 import { RemoteChildren } from "./children/remote.js"
 import type { AnyHandlers } from "./options.js"
@@ -13,7 +14,12 @@ export const handlersOf = <A>(
   controller: Handling,
 ): Effect.Effect<AnyHandlers<A, unknown>, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const hasRemote = controller.children.some(({ sets }) => sets.some(({ remote }) => remote))
+    const { primary, children, postponements } = controller
+    if (children.length > 0)
+      yield* addScopedListener(primary, {
+        onChange: ({ _tag, key }) => _tag === "Deleted" && postponements.forget(key),
+      })
+    const hasRemote = children.some(({ sets }) => sets.some(({ remote }) => remote))
     const remote = hasRemote ? new RemoteChildren(controller) : undefined
     if (remote) yield* remote.listen()
     const asCleanup = <O extends Live>(handler: Handler<O> | undefined): Handler<O> | undefined =>

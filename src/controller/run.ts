@@ -12,6 +12,7 @@ import type { Source } from "../model/source.js"
 import { isSecret } from "../writes/secrets.js"
 import { currentWriter } from "../writes/writer.js"
 import type { ChildCache } from "./children/cache.js"
+import type { Postponements } from "./children/postponements.js"
 import type { OwnWriter } from "./own/writer.js"
 import type { ReferenceCache } from "./references/cache.js"
 import { requeueAfter } from "./requeue.js"
@@ -24,6 +25,7 @@ export interface Handling {
   readonly primary: Source
   readonly children: ReadonlyArray<ChildCache>
   readonly references: ReadonlyArray<ReferenceCache>
+  readonly postponements: Postponements
 }
 
 /** Ends a run that can go no further for now. It travels as a defect, so that a handler's `catchAll` lets it pass. */
@@ -108,8 +110,13 @@ export const callHandler = <R>(
     run.owner = owner
     run.conditionTypes = writer?.subject?.conditionTypes
     run.isCleanup = isCleanup
-    return Effect.catchAllCause(Effect.suspend(handler), (cause) => {
+    const handled = Effect.catchAllCause(Effect.suspend(handler), (cause) => {
       run.waiting = waitingIn(cause)
       return run.waiting ? Effect.succeed(requeueAfter(run.waiting.after)) : Effect.failCause(cause)
+    })
+    return Effect.map(handled, (result) => {
+      // Only a wait for fresher caches has no reason.
+      if (run.waiting === undefined || run.waiting.reason !== undefined) run.controller.postponements.forget(run.key)
+      return result
     })
   })

@@ -14,6 +14,7 @@ import type { Source } from "../model/source.js"
 import { type Checkpointer, type Roles, refuseWrapped } from "./checkpoint/checkpointer.js"
 import { startChildCaches } from "./children/cache.js"
 import { checkSets } from "./children/declaration.js"
+import { Postponements } from "./children/postponements.js"
 import type { Dispatcher } from "./dispatcher.js"
 import {
   addOwnedHandler,
@@ -133,7 +134,8 @@ const acquireInformers = <A extends KubeObject>(
       roles.push({ option: "reads", entry: { ...entryOf(informer), subscription }, addHandler })
     }
 
-    const handling: Handling = { name, client, writer, primary: source, children, references }
+    const postponements = new Postponements()
+    const handling: Handling = { name, client, writer, primary: source, children, references, postponements }
     const lifecycle = new Lifecycle<A, unknown>(yield* handlersOf(options, handling), settings, client, source, writer)
     const filtered = entryOf(informer, { filter: filter && ((change) => filter(change) || lifecycle.mustSee(change)) })
     roles.unshift({

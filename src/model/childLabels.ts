@@ -13,12 +13,20 @@ export const OWNER_ANNOTATION = "effect-kube/owner"
 export const ownerAnnotation = ({ apiVersion, kind, metadata: { namespace, name } }: Live): string =>
   JSON.stringify({ apiVersion, kind, namespace, name })
 
-/** Labels get copied, as from a Service to its Endpoints. They count only if the controller that they name wrote them. */
-export const hasOwnLabels = ({ metadata }: KubeObject): boolean =>
+/** Whether a field manager has written one of an object's labels or annotations. */
+export const hasWrittenKey = (
+  manager: string | undefined,
+  { metadata }: KubeObject,
+  part: "labels" | "annotations",
+  key: string,
+): boolean =>
   metadata?.managedFields?.some(
-    ({ manager, fieldsV1 }) =>
-      manager === metadata.labels?.[CONTROLLER_LABEL] && at(fieldsV1, "f:metadata", "f:labels", `f:${OWNER_LABEL}`),
+    (entry) => entry.manager === manager && at(entry.fieldsV1, "f:metadata", `f:${part}`, `f:${key}`),
   ) ?? false
+
+/** Labels get copied, as from a Service to its Endpoints. They count only if the controller that they name wrote them. */
+export const hasOwnLabels = (object: KubeObject): boolean =>
+  hasWrittenKey(object.metadata?.labels?.[CONTROLLER_LABEL], object, "labels", OWNER_LABEL)
 
 /** The owner that an object's labels and annotation name, whoever wrote them. */
 export const labelledOwnerOf = ({ metadata }: KubeObject): OwnerName | undefined => {

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs"
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Option, TestClock } from "effect"
 import { Client, Controller } from "effect-kube"
+import { exitsOf } from "../../src/internal/concurrently.js"
 import { failAfter, firstToEnd, within } from "../../src/internal/race.js"
 import { Loop } from "../../src/testing/simulation/loop.js"
 import { onCluster } from "../support/watching.js"
@@ -29,6 +30,10 @@ const hangsOf = (program) => {
 it("a race or a time limit that is interrupted at any step ends at once", () => {
   expect(hangsOf(firstToEnd(Effect.never, Effect.never))).toEqual([])
   expect(hangsOf(within(Effect.never, "1 hour"))).toEqual([])
+})
+
+it("so does work that runs side by side", () => {
+  expect(hangsOf(exitsOf([1, 2, 3], () => Effect.never, 2))).toEqual([])
 })
 
 it.effect(

@@ -16,6 +16,9 @@ import type { ChildSet } from "./declaration.js"
 
 const BY_OWNER = "owner"
 
+/** A member that was released and not deleted may come back as another owner's. */
+const idOf = ({ metadata }: Live): string => `${metadata.uid} ${metadata.labels?.[OWNER_LABEL]}`
+
 /**
  * The objects of one kind that have a controller's label, for the sets that share a watch. It holds the server's JSON,
  * so a member that its Schema refuses can still be applied and pruned.
@@ -28,7 +31,7 @@ export class ChildCache {
   /** What the server said of cached objects from which a transform may have cut the proof of membership. */
   readonly verdicts = new WeakMap<Live, boolean>()
   /** The members that the controller has deleted, by key, until the watch has shown that. Their events wake nobody. */
-  readonly #pruned = new Map<string, { readonly uid: string; isAnswered: boolean }>()
+  readonly #pruned = new Map<string, { readonly id: string; isAnswered: boolean }>()
 
   constructor(sets: ReadonlyArray<ChildSet>, informer: Informer.Informer, subscription: ControllerSubscription) {
     this.sets = sets
@@ -48,14 +51,23 @@ export class ChildCache {
     return orDieIfStopped(this.informer.byIndex(BY_OWNER, owner.metadata.uid))
   }
 
+  /** Whether an object that the controller has not deleted or released names this uid as its remote owner. */
+  hasRemoteChild(owner: string): Effect.Effect<boolean, ClientError> {
+    if (!this.sets.some(({ remote }) => remote)) return Effect.succeed(false)
+    return this.informer.byIndex(BY_OWNER, owner).pipe(
+      Effect.map((all) => all.some((child) => labelledOwnerOf(child) !== undefined && !this.isPruned(child))),
+      Effect.catchTag("InformerStopped", () => Effect.succeed(false)),
+    )
+  }
+
   isPruned(child: Live): boolean {
-    return this.#pruned.size > 0 && this.#pruned.get(keyOf(child))?.uid === child.metadata.uid
+    return this.#pruned.size > 0 && this.#pruned.get(keyOf(child))?.id === idOf(child)
   }
 
   /** Runs the deletion of a member, which says whether that is going. */
   whilePruning<E>(member: Live, deletion: Effect.Effect<boolean, E>): Effect.Effect<boolean, E> {
     return Effect.suspend(() => {
-      const mark = { uid: member.metadata.uid, isAnswered: false }
+      const mark = { id: idOf(member), isAnswered: false }
       this.#pruned.set(keyOf(member), mark)
       return Effect.onExit(deletion, (exit) =>
         Effect.sync(() => {

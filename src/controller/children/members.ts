@@ -3,8 +3,10 @@ import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import type { ClientService } from "../../client/service.js"
 import { isRecord } from "../../internal/json.js"
+import { remoteOwnerOf } from "../../model/childLabels.js"
 import { type ClientError, type Invalid, InvalidInput } from "../../model/KubeError.js"
 import type { ObjectMeta } from "../../model/MetaV1.js"
+import { controllerOf } from "../../model/Owner.js"
 import { isObject, type KubeObject, keyOf, type Live, splitKey } from "../../model/object.js"
 import type { Resource } from "../../model/Resource.js"
 import { asJson, resourceName } from "../../model/resources.js"
@@ -13,9 +15,10 @@ import { readObject } from "../../writes/read.js"
 import { type Given, type Run, Waiting } from "../run.js"
 import { type ChildCache, orDieIfStopped } from "./cache.js"
 import { type ChildSet, describeSet } from "./declaration.js"
+import { waitIfStale } from "./freshness.js"
 import { isOverImmutable, namingFields } from "./immutable.js"
 import { asMember, byAge, hasLabelsOf, isMember, type Membership } from "./membership.js"
-import { ATTEMPTS, deleteMember, forAll, readMetadata, waitIfStale } from "./prune.js"
+import { ATTEMPTS, deleteMember, forAll, readMetadata } from "./prune.js"
 import { mayTake, take } from "./take.js"
 
 /** A manifest with a member's labels and its namespace. */
@@ -178,10 +181,11 @@ export class Members implements Membership {
     return Effect.gen(this, function* () {
       const cache = this.#cache
       cache.sweep(this.#run.controller.writer.overlayOf(cache.source))
-      if (members.some(({ metadata }) => !metadata.deletionTimestamp)) yield* waitIfStale(this.#run, this.owner)
+      const confirm = waitIfStale(this.#run, this.owner)
+      if (members.some(({ metadata }) => !metadata.deletionTimestamp)) yield* confirm
       const isStillMember = (latest: Live): boolean => isMember(this, latest)
       yield* forAll(members, (member) =>
-        cache.whilePruning(member, deleteMember(this.#client, this.#resource, member, isStillMember)),
+        cache.whilePruning(member, deleteMember(this.#client, this.#resource, member, isStillMember, confirm)),
       )
     })
   }
@@ -197,7 +201,8 @@ export class Members implements Membership {
   #readOrCreate(wanted: Wanted, attempts: number): Effect.Effect<Live, ClientError> {
     return Effect.flatMap(this.#read(wanted.key), (stored) => {
       if (stored === undefined) return this.#client.create(this.#resource, wanted.manifest, this.#ownership)
-      return isMember(this, stored) ? Effect.succeed(stored) : take(this.#client, this, stored)
+      if (isMember(this, stored)) return Effect.succeed(stored)
+      return stored.metadata.deletionTimestamp ? this.#waitUntilGone(wanted) : take(this.#client, this, stored)
     }).pipe(
       // Another replica came first, or an earlier write of ours whose answer was lost.
       Effect.catchIf(
@@ -216,7 +221,9 @@ export class Members implements Membership {
       Effect.flatMap(this.#read(wanted.key), (stored) => {
         if (stored === undefined) return this.#send(wanted)
         if (stored.metadata.deletionTimestamp) return this.#waitUntilGone(wanted)
-        return this.set.recreate ? this.#recreate(wanted, stored) : this.#explain(refusal, wanted, stored)
+        if (!this.set.recreate) return this.#explain(refusal, wanted, stored)
+        // The refusal may have been over an earlier object, which another replica has made again since.
+        return Effect.catchIf(this.#send(wanted), isOverImmutable, () => this.#recreate(wanted, stored))
       }),
     )
   }
@@ -226,10 +233,12 @@ export class Members implements Membership {
     return namingFields(refusal, manifest, stored, advice)
   }
 
-  /** One that has no label yet is outside the cache, so its going would wake nobody. */
+  /** One that is outside the cache, or not this owner's, does not wake it by going. */
   #waitUntilGone({ key }: Wanted): Effect.Effect<never> {
     const message = `${this.#resource.kind} ${key} is being deleted, and will be made again`
-    return Effect.die(new Waiting("Recreating", message, this.#cache.source.versionOf(key) ? undefined : "5 seconds"))
+    const cached = this.#cache.source.get(key)
+    const wakes = cached !== undefined && this.#cache.ownerOf(cached)?.uid === this.owner.metadata.uid
+    return Effect.die(new Waiting("Recreating", message, wakes ? undefined : "5 seconds"))
   }
 
   #recreate(wanted: Wanted, stored: Live): Effect.Effect<Live, ClientError> {
@@ -242,9 +251,11 @@ export class Members implements Membership {
         (error) => error._tag === "AlreadyExists" || /already allocated|exceeded quota/.test(error.message),
         () => Effect.void,
       )
-      yield* waitIfStale(this.#run, this.owner)
-      const hasSameOwner = (latest: Live): boolean => isMember(this, latest) || !isMember(this, stored)
-      yield* deleteMember(client, this.#resource, stored, hasSameOwner)
+      const confirm = waitIfStale(this.#run, this.owner)
+      yield* confirm
+      const ownerOf = (object: Live): string | undefined => (controllerOf(object) ?? remoteOwnerOf(object))?.uid
+      const hasSameOwner = (latest: Live): boolean => ownerOf(latest) === ownerOf(stored)
+      yield* deleteMember(client, this.#resource, stored, hasSameOwner, confirm)
       return yield* Effect.catchIf(this.#send(wanted), isOverImmutable, () => this.#waitUntilGone(wanted))
     })
   }

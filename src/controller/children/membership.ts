@@ -2,6 +2,7 @@
 import {
   CONTROLLER_LABEL,
   hasOwnLabels,
+  hasWrittenKey,
   OWNER_ANNOTATION,
   OWNER_LABEL,
   ownerAnnotation,
@@ -42,6 +43,8 @@ export const hasLabelsOf = ({ controller, set, owner }: Membership, { metadata: 
 export const isMember = (membership: Membership, object: Live): boolean =>
   hasLabelsOf(membership, object) &&
   hasOwnLabels(object) &&
+  // Or else whoever edits this label could have a member pruned by another set.
+  hasWrittenKey(membership.controller, object, "labels", SET_LABEL) &&
   controllerOf(object)?.uid === (membership.set.remote ? undefined : membership.owner.metadata.uid)
 
 /** Oldest first. Times have whole seconds, so names settle a tie. */

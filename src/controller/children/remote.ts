@@ -18,6 +18,7 @@ import { metadataOnly } from "../../model/Resource.js"
 import { isRequeue } from "../requeue.js"
 import type { Handling } from "../run.js"
 import type { ChildCache } from "./cache.js"
+import { isRestored, Latecomers } from "./latecomers.js"
 import { deleteMember, forAll, whileQualified } from "./prune.js"
 
 interface Found {
@@ -27,6 +28,8 @@ interface Found {
 
 const isOrphaning = ({ metadata }: Live): boolean =>
   Boolean(metadata.deletionTimestamp && metadata.finalizers?.includes("orphan"))
+
+const isOf = (owner: string, child: Live): boolean => remoteOwnerOf(child)?.uid === owner && !controllerOf(child)
 
 /** Where the remote members of a cache's sets can be. `undefined` stands for every namespace. */
 const remoteNamespaces = ({ sets }: ChildCache): ReadonlyArray<string | undefined> =>
@@ -48,14 +51,16 @@ export class RemoteChildren {
   readonly #controller: Handling
   /** The garbage collector removes the `orphan` finalizer within moments, often before the owner's key has its turn. */
   readonly #orphaning = new Set<string>()
+  readonly #latecomers: Latecomers
 
   constructor(controller: Handling) {
     this.#controller = controller
+    this.#latecomers = new Latecomers(controller)
   }
 
-  /** Notes the deletions that orphan, for as long as the scope lasts. */
+  /** Notes the deletions that orphan, and ends children that come late, for as long as the scope lasts. */
   listen(): Effect.Effect<unknown, never, Scope.Scope> {
-    return addScopedListener(this.#controller.primary, {
+    const noting = addScopedListener(this.#controller.primary, {
       onChange: (change) => {
         const { uid } = change.object.metadata
         if (change._tag === "Deleted") this.#orphaning.delete(uid)
@@ -63,42 +68,64 @@ export class RemoteChildren {
           this.#orphaning.add(uid)
       },
     })
+    return Effect.zipRight(noting, this.#latecomers.start())
+  }
+
+  /** Whether the controller has seen the deletion of an owner orphan. */
+  sawOrphaning(owner: Live): boolean {
+    return isOrphaning(owner) || this.#orphaning.has(owner.metadata.uid)
   }
 
   around<R>(owner: Live, cleanup: Effect.Effect<unknown, unknown, R>): Effect.Effect<unknown, unknown, R> {
     return Effect.gen(this, function* () {
-      const { client, writer } = this.#controller
-      const sawOrphaning = (): boolean => isOrphaning(owner) || this.#orphaning.has(owner.metadata.uid)
-      const isOurs = (object: Live): boolean =>
-        remoteOwnerOf(object)?.uid === owner.metadata.uid && !controllerOf(object)
-      const members = Effect.map(this.#list(owner, remoteNamespaces), (all) =>
-        all.filter(({ object }) => isOurs(object)),
-      )
-      const endAll = (found: ReadonlyArray<Found>, end: typeof deleteMember): Effect.Effect<unknown, ClientError> => {
-        for (const cache of new Set(found.map(({ cache }) => cache))) cache.sweep(writer.overlayOf(cache.source))
-        return forAll(found, ({ cache, object }) =>
-          cache.whilePruning(object, end(client, cache.source.resource, object, isOurs)),
-        )
-      }
-
+      const { uid, namespace, deletionTimestamp } = owner.metadata
+      let orphans = this.sawOrphaning(owner)
       // First, since a restart during a long cleanup would forget it.
-      if (sawOrphaning()) yield* endAll(yield* members, release)
+      if (orphans) yield* this.#endAll(uid, yield* this.membersOf(uid), release)
       const result = yield* cleanup
       if (isRequeue(result)) return result
-      const left = yield* members
-      const orphans = left.length > 0 && ((yield* this.#hasOrphans(owner)) || sawOrphaning())
-      yield* endAll(left, orphans ? release : deleteMember)
+      const left = yield* this.membersOf(uid)
+      orphans ||= (left.length > 0 && (yield* this.hasOrphans(uid, namespace))) || this.sawOrphaning(owner)
+      yield* this.#endAll(uid, left, orphans ? release : deleteMember)
+      // An owner that has only left the controller's selectors may come back.
+      if (deletionTimestamp) this.#latecomers.expect(owner, this.#endLate(uid, namespace, orphans))
       return result
     })
   }
 
+  /** The remote children of the owner with this uid, as the server has them. */
+  membersOf(owner: string): Effect.Effect<Array<Found>, ClientError> {
+    return Effect.map(this.#list(owner, remoteNamespaces), (all) => all.filter(({ object }) => isOf(owner, object)))
+  }
+
+  #endAll(owner: string, found: ReadonlyArray<Found>, end: typeof deleteMember): Effect.Effect<unknown, ClientError> {
+    const { client, writer } = this.#controller
+    for (const cache of new Set(found.map(({ cache }) => cache))) cache.sweep(writer.overlayOf(cache.source))
+    return forAll(found, ({ cache, object }) =>
+      cache.whilePruning(
+        object,
+        end(client, cache.source.resource, object, (latest) => isOf(owner, latest)),
+      ),
+    )
+  }
+
+  #endLate(owner: string, namespace: string | undefined, orphans: boolean): Effect.Effect<unknown, ClientError> {
+    const { name, writer } = this.#controller
+    const ending = Effect.gen(this, function* () {
+      const late = (yield* this.membersOf(owner)).filter(({ object }) => !isRestored(name, object))
+      const releases = orphans || (late.length > 0 && (yield* this.hasOrphans(owner, namespace)))
+      yield* this.#endAll(owner, late, releases ? release : deleteMember)
+    })
+    return writer.runAs(undefined, ending)
+  }
+
   /** A cache may lack a child that has just been made, and that would be left behind, so this asks the server. */
   #list(
-    owner: Live,
+    owner: string,
     namespacesOf: (cache: ChildCache) => ReadonlyArray<string | undefined>,
   ): Effect.Effect<Array<Found>, ClientError> {
     const { name, client, children } = this.#controller
-    const labels = { [CONTROLLER_LABEL]: name, [OWNER_LABEL]: owner.metadata.uid }
+    const labels = { [CONTROLLER_LABEL]: name, [OWNER_LABEL]: owner }
     const places = children.flatMap((cache) => namespacesOf(cache).map((namespace) => ({ cache, namespace })))
     return forAll(places, ({ cache, namespace }) =>
       Effect.map(client.list(metadataOnly(cache.source.resource), { namespace, labels }), ({ items }) =>
@@ -108,9 +135,9 @@ export class RemoteChildren {
   }
 
   /** A deletion that orphaned while the controller was down shows only in the owner references that it has removed. */
-  #hasOrphans(owner: Live): Effect.Effect<boolean, ClientError> {
+  hasOrphans(owner: string, namespace: string | undefined): Effect.Effect<boolean, ClientError> {
     const beside = ({ sets }: ChildCache): ReadonlyArray<string | undefined> =>
-      sets.some(({ remote }) => !remote) ? [owner.metadata.namespace] : []
+      sets.some(({ remote }) => !remote) ? [namespace] : []
     return Effect.map(this.#list(owner, beside), (found) =>
       found.some(({ object }) => hasOwnLabels(object) && !controllerOf(object) && !remoteOwnerOf(object)),
     )

@@ -1,6 +1,7 @@
 // Taking an object that exists as a member without applying a manifest to it.
 import * as Effect from "effect/Effect"
 import type { ClientService } from "../../client/service.js"
+import { OWNER_LABEL, SET_LABEL } from "../../model/childLabels.js"
 import type { ClientError } from "../../model/KubeError.js"
 import * as Owner from "../../model/Owner.js"
 import type { KubeObject, Live } from "../../model/object.js"
@@ -9,7 +10,7 @@ import { cachesOf } from "../../writes/caches.js"
 import { withoutReference } from "../../writes/decide.js"
 import { deletionOf, lookUp } from "../../writes/owners.js"
 import { decideOwnership, type OwnerState, type OwnershipDecision } from "../../writes/ownership.js"
-import { asMember, type Membership } from "./membership.js"
+import { asMember, hasLabelsOf, isMember, type Membership } from "./membership.js"
 
 /** Fails unless an apply with this owner would be allowed to take the object. */
 export const mayTake = (
@@ -40,9 +41,16 @@ export const take = (client: ClientService, membership: Membership, stored: Live
   Effect.gen(function* () {
     const { set, owner } = membership
     const decision = yield* mayTake(client, membership, stored)
-    if (decision._tag === "Orphan" || stored.metadata.deletionTimestamp) return stored
+    if (decision._tag === "Orphan") return stored
     const free = withoutReference(stored, decision._tag === "Replace" ? decision.reference.uid : owner.metadata.uid)
-    const { ownerReferences = [], uid, resourceVersion } = (set.remote ? free : yield* Owner.set(free, owner)).metadata
-    const metadata = asMember(membership, { ownerReferences, uid, resourceVersion })
-    return yield* client.patch(asJson<KubeObject>(set.resource), stored, { type: "merge", body: { metadata } })
+    const { ownerReferences = [], uid } = (set.remote ? free : yield* Owner.set(free, owner)).metadata
+    const metadata = asMember(membership, { ownerReferences })
+    const patch = (before: Live, change: object): Effect.Effect<Live, ClientError> => {
+      const body = { metadata: { ...change, uid, resourceVersion: before.metadata.resourceVersion } }
+      return client.patch(asJson<KubeObject>(set.resource), before, { type: "merge", body })
+    }
+    const patched = yield* patch(stored, metadata)
+    if (isMember(membership, patched) || !hasLabelsOf(membership, patched)) return patched
+    // A patch gives its manager only the labels that it changes, and somebody else had written these.
+    return yield* patch(yield* patch(patched, { labels: { [SET_LABEL]: null, [OWNER_LABEL]: null } }), metadata)
   })

@@ -44,10 +44,12 @@ export const read = <A extends KubeObject, I extends KubeObject>(
       const key = keyOf({ name: named.name, namespace })
       // Noted before the read, so that the dependency stays if the handler catches its failure.
       const versions = run.read.get(cache) ?? new Map<string, string | undefined>()
-      run.read.set(cache, versions.set(key, undefined))
+      // The handler may have acted on the first of several reads, so that is the one to check before a prune.
+      const isFirst = !versions.has(key)
+      if (isFirst) run.read.set(cache, versions.set(key, undefined))
       const json = yield* cache.read(client, run.key, key)
       if (json === undefined) return Option.none()
-      versions.set(key, json.metadata.resourceVersion)
+      if (isFirst) versions.set(key, json.metadata.resourceVersion)
       run.noteValues(resource, json)
       const { decode } = makeDecoder(resource, (yield* Hooks).transform, undefined)
       return yield* Either.map(decode(cloneJson(json)), Option.some)
