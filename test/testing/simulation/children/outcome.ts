@@ -2,10 +2,10 @@ import { deepStrictEqual } from "node:assert"
 import { Effect, FiberRef } from "effect"
 import { Conditions } from "effect-kube"
 import { Simulation } from "effect-kube/testing"
-import { CurrentWorld } from "../../../../src/testing/simulation/world.js"
+import { isRead } from "../../../../src/testing/requests.js"
+import { CurrentWorld, currentActor } from "../../../../src/testing/simulation/world.js"
 import { currentWriter } from "../../../../src/writes/writer.js"
-import { BROKEN, FAR, flavourOf, keyOf, OWNER, planFor, RESOURCES, resourceOfSet } from "./shops.js"
-import { SET, SHOPS, THEMES } from "./shops.js"
+import { BROKEN, FAR, flavourOf, keyOf, OWNER, planFor, RESOURCES, resourceOfSet, SET, SHOPS, THEMES } from "./shops.js"
 
 /** What the server must hold once all is at rest. */
 
@@ -63,13 +63,34 @@ export const nothingIsLeft = (referee) =>
 /** Checks the last round of reconciles, which begins once every other check has succeeded. */
 export const lastRound = ({ ownWrites, checkpoint, mode }) => {
   let begun = false
+  /** A cut may have hit the body of any answer. */
+  let wasCut = false
   /** A controller that has just started, or has skipped every key, has yet to fetch the referenced object. */
   const mayFetch = checkpoint || mode.endsWith("passes")
-  const aroundRequest = (request, next) =>
-    Effect.flatMap(FiberRef.get(currentWriter), (writer) => {
-      const { verb, resource, name } = request
-      const isNeedless = begun && writer && ownWrites !== "off" && !(mayFetch && resource.kind === "Service")
-      return Effect.zipRight(Simulation.check(QUIET, !isNeedless, `${verb} ${resource.kind} ${name}`), next(request))
+  /** A process does not trust its cache for an object whose last write had no whole answer, since that may yet land. */
+  const unanswered = new Set()
+  const noting = (id, send) => {
+    const wasUnanswered = unanswered.has(id)
+    unanswered.add(id)
+    return Effect.map(send, (response) => {
+      const { status, headers } = response
+      const isAnswer = status < 500 && headers["content-type"] === "application/json"
+      if (isAnswer && (status < 300 || !wasUnanswered)) unanswered.delete(id)
+      return response
     })
-  return { plugin: { name: "last-round", aroundRequest }, begin: Effect.sync(() => (begun = true)) }
+  }
+  const aroundRequest = (request, next) =>
+    Effect.flatMap(Effect.zip(FiberRef.get(currentWriter), currentActor), ([writer, actor]) => {
+      const { verb, resource, name = request.query?.fieldSelector?.split("=")[1] } = request
+      if (writer === undefined) return next(request)
+      const id = `${actor} ${resource.kind} ${request.namespace}/${name}`
+      if (!begun) return isRead(verb) || request.query?.dryRun ? next(request) : noting(id, next(request))
+      const isExcused = ownWrites === "off" || wasCut || unanswered.has(id) || (mayFetch && resource.kind === "Service")
+      return Effect.zipRight(Simulation.check(QUIET, isExcused, `${verb} by ${id}`), next(request))
+    })
+  const begin = Effect.map(CurrentWorld, ({ journal }) => {
+    begun = true
+    wasCut = journal.trace.some((line) => /FAULT cut: Cut \S+$/.test(line))
+  })
+  return { plugin: { name: "last-round", aroundRequest }, begin }
 }

@@ -2,14 +2,29 @@ import { Effect } from "effect"
 import { Simulation } from "effect-kube/testing"
 import { OBSERVER } from "../../../../src/testing/simulation/wire.js"
 import { CurrentWorld, currentActor } from "../../../../src/testing/simulation/world.js"
-import { FAR, flavourOf, keyOf, OWNER, planFor, RESOURCES, resourceOfSet } from "./shops.js"
-import { SECRETS, SERVERS, SET, SHOPS, THEMES } from "./shops.js"
+import {
+  FAR,
+  flavourOf,
+  keyOf,
+  OWNER,
+  planFor,
+  RESOURCES,
+  resourceOfSet,
+  SECRETS,
+  SERVERS,
+  SET,
+  SHOPS,
+  THEMES,
+} from "./shops.js"
 
 export const WANTED = "a wanted child is never deleted"
 export const FOREIGN = "somebody else's object is left alone"
 export const ORPHANED = "an orphaned child is never deleted"
 export const REPLACED = "nothing is pruned before what replaces it is there"
 export const PASSWORD = "a password never changes"
+
+/** Sends a write that its process has given up on. */
+export const PROXY = "proxy"
 
 const ownerOf = (object) => object.metadata.labels?.[OWNER]
 const controllerOf = (object) => object.metadata.ownerReferences?.find(({ controller }) => controller)?.uid
@@ -29,7 +44,7 @@ export class Referee {
   orphans = new Map()
   /** By the uid of a shop: the controller that has last listed its remote children. */
   #cleaners = new Map()
-  /** The uids of remote children that were written after that. */
+  /** The uids of remote children that were written after that, by a run that had asked for their shop. */
   #late = new Set()
   /** By actor: its latest controller, with the orphaning deletions that this has seen. */
   #controllers = new Map()
@@ -66,7 +81,11 @@ export class Referee {
     })
 
   isGiven = ({ metadata, data }) =>
-    Simulation.check(PASSWORD, this.#passwords.get(metadata.uid) === data.password, `${metadata.name} was given another`)
+    Simulation.check(
+      PASSWORD,
+      this.#passwords.get(metadata.uid) === data.password,
+      `${metadata.name} was given another`,
+    )
 
   /** A known limit: a remote child that lands after its owner's cleanup needs the controller that ran the cleanup. */
   cameTooLate = (child) => this.#late.has(child.metadata.uid) && this.#cleaners.get(ownerOf(child)).hasEnded
@@ -81,7 +100,8 @@ export class Referee {
     // A run reads a child again when its delete has met a later version, and then has to ask for the shop again too.
     if (resource in RESOURCES && asked)
       for (const [id, { deletes }] of this.#runs)
-        if (id.startsWith(`${client} `)) deletes.set(`${resource} ${namespace}/${asked}`, this.#world.wire.server.storage.version)
+        if (id.startsWith(`${client} `))
+          deletes.set(`${resource} ${namespace}/${asked}`, this.#world.wire.server.storage.version)
   }
 
   #onCommit(commit, request) {
@@ -110,7 +130,8 @@ export class Referee {
     const { uid, object } = before ?? after
     const isDirect = request.resource === resource && `${request.namespace}/${request.name}` === key
     const isOperators = isDirect && request.client !== OBSERVER
-    const fail = (invariant, what) => this.#world.journal.violate(invariant, `${request.client} ${what} ${resource} ${key}`)
+    const fail = (invariant, what) =>
+      this.#world.journal.violate(invariant, `${request.client} ${what} ${resource} ${key}`)
     if (after) this.#children.set(uid, after.object)
     else this.#children.delete(uid)
 
@@ -122,11 +143,14 @@ export class Referee {
     if (isOperators && after && request.verb !== "delete" && ownerOf(after.object)) {
       this.relabelled.delete(uid)
       this.#made.add(`${ownerOf(after.object)} ${resource} ${key}`)
-      if (this.#cleaners.has(ownerOf(after.object))) this.#late.add(uid)
+      const run = this.#runs.get(`${request.client} ${this.#keys.get(ownerOf(after.object))}`)
+      const hasAsked = request.client === PROXY || run?.askedAt !== undefined
+      if (hasAsked && this.#cleaners.has(ownerOf(after.object))) this.#late.add(uid)
     }
     const isDeleted = !object.metadata.deletionTimestamp && (!after || after.object.metadata.deletionTimestamp)
     if (!isDeleted) return
-    if (!isDirect && this.orphans.get(controllerOf(object))?.has(uid)) fail(ORPHANED, "had the garbage collector delete")
+    if (!isDirect && this.orphans.get(controllerOf(object))?.has(uid))
+      fail(ORPHANED, "had the garbage collector delete")
     if (isOperators) this.#judgeDeletion(resource, object, request.client, fail)
   }
 
@@ -144,7 +168,8 @@ export class Referee {
     if (since !== undefined && since <= askedAt) fail(WANTED, "deleted")
     if (resource === SERVERS || run?.uid !== owner || this.#cleaners.has(owner)) return
     for (const manifest of run.plan?.[child.metadata.labels[SET]] ?? [])
-      if (!this.#made.has(`${owner} ${resource} ${keyOf(manifest)}`)) fail(REPLACED, `lacks ${keyOf(manifest)}, and deleted`)
+      if (!this.#made.has(`${owner} ${resource} ${keyOf(manifest)}`))
+        fail(REPLACED, `lacks ${keyOf(manifest)}, and deleted`)
   }
 
   /** A known limit: a deletion that orphaned unseen shows only in the children that had owner references. */

@@ -1,16 +1,17 @@
-import { Effect, Random, Record } from "effect"
+import { Effect, Random, Record, Stream } from "effect"
 import { Client, Kinds } from "effect-kube"
 import { Fault } from "effect-kube/testing"
 import { OBSERVER } from "../../../../src/testing/simulation/wire.js"
 import { CurrentWorld, currentActor } from "../../../../src/testing/simulation/world.js"
 import { oneOf, percent } from "../chance.js"
 import { stored } from "./outcome.js"
+import { PROXY } from "./referee.js"
 import { BROKEN, FAR, flavourOf, keyOf, OWNER, RESOURCES, SERVERS, SET, SHOPS, Shop, THEMES } from "./shops.js"
 
 /** The other parties. Their steps take no time and meet no fault, so the referee knows at once whose an object is. */
 
 const { ConfigMap, Service } = Kinds
-const HOLD = "example.com/hold"
+export const HOLD = "example.com/hold"
 const TENANT = { apiVersion: "example.com/v1", kind: "Tenant", name: "t", uid: "a-tenant", controller: true }
 
 const withClient = (use) => Effect.flatMap(Client, use)
@@ -32,7 +33,7 @@ export const openShop = (metadata) =>
 export const designer = Effect.gen(function* () {
   const labels = { active: yield* oneOf("true", "false"), colour: yield* oneOf("red", "blue") }
   if (stored(yield* CurrentWorld, THEMES).length === 0)
-    return yield* create(Service, { metadata: { name: "theme", labels } })
+    return yield* create(Service, { metadata: { name: "theme", labels }, spec: { ports: [{ port: 80 }] } })
   yield* (yield* percent(20))
     ? remove(Service, { name: "theme" })
     : merge(Service, { name: "theme" }, { metadata: { labels } })
@@ -56,7 +57,9 @@ export const rivalsFor = (shops, referee) => {
     stocker: edit(() => ({ items })),
     advertiser: edit(({ name }) => ({ advert: advert(name) })),
     cook: edit(() => ({ flavour })),
-    seller: onShop((ref) => Effect.flatMap(oneOf("on", null), (sale) => merge(Shop, ref, { metadata: { labels: { sale } } }))),
+    seller: onShop((ref) =>
+      Effect.flatMap(oneOf("on", null), (sale) => merge(Shop, ref, { metadata: { labels: { sale } } })),
+    ),
     closer: onShop((ref) =>
       Effect.flatMap(oneOf("Background", "Foreground", "Orphan"), (propagation) => remove(Shop, ref, { propagation })),
     ),
@@ -77,6 +80,11 @@ export const rivalsFor = (shops, referee) => {
         yield* createForeign({ ...(yield* oneOf(near("x"), near("y"), { name: "shared", namespace: FAR })), labels })
       }),
     ),
+    /** Puts an object of its own in a child's place. */
+    replacer: onChild((resource, child) => {
+      const { name, namespace, labels } = child.metadata
+      return Effect.zipRight(remove(resource, child), createForeign({ name, namespace, labels }))
+    }, isMap),
     relabeller: onChild((resource, child) =>
       Effect.gen(function* () {
         const other = yield* oneOf(...stored(yield* CurrentWorld, SHOPS))
@@ -108,7 +116,11 @@ export const laggerOf = (actors) =>
     const { wire, journal, loop, duration } = yield* CurrentWorld
     const client = yield* oneOf(...actors)
     const resource = yield* oneOf(Shop, Shop, Service, ...Object.values(RESOURCES))
-    const [fault, verb] = yield* oneOf([Fault.stall(), "watch"], [Fault.stall(), "watch"], [Fault.holdRequest(), "write"])
+    const [fault, verb] = yield* oneOf(
+      [Fault.stall(), "watch"],
+      [Fault.stall(), "watch"],
+      [Fault.holdRequest(), "write"],
+    )
     const millis = Math.min(yield* Random.nextIntBetween(200, 8000), Math.max(0, duration + 4000 - loop.elapsed))
     if (client === undefined) return
     journal.note(client, `lags by ${millis} ms in each ${verb} of ${resource.plural}`)
@@ -124,8 +136,11 @@ export const slowProxy = {
       const { wire, loop, duration } = yield* CurrentWorld
       if (request.verb !== "patch" || request.resource.kind !== "ConfigMap") return yield* next(request)
       if (loop.elapsed > duration || !(yield* percent(request.namespace === FAR ? 40 : 5))) return yield* next(request)
-      const late = Effect.delay(Effect.ignore(next(request)), yield* Random.nextIntBetween(100, 4000))
-      yield* Effect.forkDaemon(Effect.interruptible(Effect.locally(Effect.scoped(late), currentActor, "proxy")))
+      const late = Effect.delay(
+        Effect.ignore(Effect.flatMap(next(request), ({ body }) => Stream.runDrain(body))),
+        yield* Random.nextIntBetween(100, 4000),
+      )
+      yield* Effect.forkDaemon(Effect.interruptible(Effect.locally(Effect.scoped(late), currentActor, PROXY)))
       const { name, resource } = request
       wire.inject(Fault.fail(504), { client: yield* currentActor, verb: "patch", resource, name })
       return yield* next(request)

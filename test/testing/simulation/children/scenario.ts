@@ -11,25 +11,32 @@ import { controllerFor, install, Shop } from "./shops.js"
 
 /** An operator that keeps children through `Child`, among rivals who copy, take and delete them. */
 
-/** Under these the server itself answers from the past, and asking it is how a delete is made safe. */
-const FAULTS = KINDS.filter((kind) => kind !== "rollback" && kind !== "stale-list")
+/**
+ * Under these the server shows the past with nothing to reveal it. A delete is made safe by asking the server, and a
+ * child whose event was dropped as out of order can go unseen.
+ */
+const PAST = ["reorder", "stale-list", "rollback"]
+const FAULTS = KINDS.filter((kind) => !PAST.includes(kind))
 
 const TIMES = { leaseDuration: "8 seconds", renewDeadline: "7 seconds", retryPeriod: "4 seconds" }
 
 const drawOptions = Effect.gen(function* () {
-  const mode = yield* weighted(["run", 12], ["elected", 3], ["sharded", 2], ["passes", 2], ["overlapping passes", 1])
+  const mode = yield* weighted(["run", 21], ["elected", 4], ["sharded", 2], ["passes", 2], ["overlapping passes", 1])
   const ownWrites = yield* oneOf("versions", "versions", "versions", "annotation", "off")
   return {
     mode,
     ownWrites,
     opaqueVersions: ownWrites !== "versions" && (yield* percent(30)),
-    checkpoint: mode.endsWith("passes") ? yield* percent(70) : mode !== "sharded" && (yield* percent(25)),
-    namespaces: yield* percent(15),
-    everywhere: yield* percent(60),
+    checkpoint: mode.endsWith("passes") ? yield* percent(80) : mode !== "sharded" && (yield* percent(25)),
+    shops: yield* weighted([1, 3], [2, 1]),
+    namespaces: yield* percent(8),
+    everywhere: yield* percent(75),
     cleanup: yield* percent(30),
     proxy: yield* percent(30),
+    // A bit for each rival. A few of them at a time reach states that all together would sweep away.
+    cast: yield* Random.nextIntBetween(0, 2 ** 16),
     concurrency: yield* oneOf(1, 2),
-    seconds: mode === "elected" || mode === "sharded" ? 16 : 10,
+    seconds: mode === "elected" || mode === "sharded" ? 12 : 5,
   }
 })
 
@@ -50,7 +57,7 @@ export const scenario = (overrides = {}) =>
     const shops = [
       { name: "a", namespace: "default" },
       { name: "b", namespace: options.namespaces ? "east" : "default" },
-    ]
+    ].slice(0, options.namespaces ? 2 : options.shops)
     const referee = new Referee()
     const last = lastRound(options)
     const actors = new Set()
@@ -60,12 +67,17 @@ export const scenario = (overrides = {}) =>
       ...(options.checkpoint && { checkpoint: Controller.checkpoint({ revision: "1" }) }),
     }
 
-    const watchShops = Informer.make(Shop, options.namespaces ? { namespaces: ["default", "east"] } : { namespace: "default" })
+    const watchShops = Informer.make(
+      Shop,
+      options.namespaces ? { namespaces: ["default", "east"] } : { namespace: "default" },
+    )
     const control = (start, informer) =>
       Effect.gen(function* () {
         const { sawOrphaning } = yield* referee.enlist
         const note = ({ _tag, object: { metadata } }) =>
-          Effect.sync(() => _tag === "Updated" && metadata.finalizers?.includes("orphan") && sawOrphaning.add(metadata.uid))
+          Effect.sync(
+            () => _tag === "Updated" && metadata.finalizers?.includes("orphan") && sawOrphaning.add(metadata.uid),
+          )
         // By then the controller listens too.
         yield* Effect.forkScoped(Effect.delay(Stream.runForEach(informer.subscribe(), note), 1))
         return yield* start({ ...controller, for: Effect.succeed(informer) })
@@ -94,7 +106,11 @@ export const scenario = (overrides = {}) =>
       ),
     ).pipe(Effect.provideService(KeyValueStore.KeyValueStore, memoryStore()))
 
-    const rivals = { ...rivalsFor(shops, referee), lagger: laggerOf(actors) }
+    const all = { ...rivalsFor(shops, referee), lagger: laggerOf(actors) }
+    const chosen = options.rivals ?? Object.keys(all).filter((_, at) => options.cast & (1 << at))
+    /** Steps come in twos, so that one meets the run which the other has set off. */
+    const step = Effect.flatten(oneOf(all.stocker, ...chosen.map((name) => all[name])))
+    const pause = Effect.flatMap(Random.nextIntBetween(0, 250), Effect.sleep)
     return {
       cluster: { opaqueVersions },
       faults: options.faults ?? FAULTS,
@@ -111,7 +127,7 @@ export const scenario = (overrides = {}) =>
         Effect.forkDaemon(makePeace(referee)),
       ]),
       processes: mode === "run" || mode === "passes" ? { worker: process } : { worker1: process, worker2: process },
-      rivals: Object.fromEntries((options.rivals ?? Object.keys(rivals)).map((name) => [name, rivals[name]])),
+      rivals: { rival: Effect.all([Effect.ignore(step), pause, Effect.ignore(step)]) },
       eventually: { [BUILT]: shopsAreBuilt, [LEFT]: nothingIsLeft(referee), "the last round begins": last.begin },
     }
   })

@@ -78,6 +78,7 @@ export const controllerFor = ({ everywhere, cleanup, ownWrites, concurrency }, r
     condition: "Ready",
     ownWrites,
     concurrency,
+    backoff: { initial: "1 second", max: "4 seconds" },
     gracePeriod: "1 second",
     reconcile,
     ...(cleanup && { cleanup: () => Effect.sleep(200) }),
