@@ -114,7 +114,9 @@ export class Referee {
 
     if (resource === SHOPS && after && !before) this.#keys.set(after.uid, key)
     if (after?.object.metadata.finalizers?.includes("orphan") && !this.orphans.has(after.uid)) {
-      const isIts = (child) => (isRemote(child) ? ownerOf(child) : controllerOf(child)) === after.uid
+      // A second deletion may orphan when the cleanup after the first is under way, which is too late for remote children.
+      const isFirst = !before.object.metadata.deletionTimestamp
+      const isIts = (child) => (isRemote(child) ? isFirst && ownerOf(child) : controllerOf(child)) === after.uid
       const children = [...this.#children.values()].filter((child) => isIts(child) && !child.metadata.deletionTimestamp)
       this.orphans.set(after.uid, new Set(children.map(({ metadata }) => metadata.uid)))
     }
