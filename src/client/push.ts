@@ -11,11 +11,13 @@ import { forEachBatch } from "../edition/effect3/streams.js"
 //   SharingIntake            store/intake.ts         parses what the cache does not hold already, and freezes it
 //   CallbackSink.flushSync   watch/sink.ts           calls the `receive` that informer/start.ts passed to `run`
 //   Reflector.apply          informer/reflector.ts   passes each event to the store, and each change to every listener
+//   withDecoding             store/decoding.ts       applies the transforms and the Schema
 //   MemoryStore.apply        store/memory.ts         stores the object, and turns the event into a change
 //
 // A controller's listener is `OwnWriteListener` (controller/own/listener.ts). It leads through the ledger, which recognizes the
 // controller's own writes, to controller/eventHandlers.ts, which adds keys to the work queue.
-// From there a worker of controller/dispatcher.ts takes the key, and `Lifecycle.workFor` calls the user's `reconcile`.
+// From there a worker of controller/dispatcher.ts takes the key, and controller/reconcile.ts runs the handler that
+// `Lifecycle.workFor` chooses.
 
 /** Lets a reader leave its socket unread for a while, so that arriving bytes do not wake the process. */
 export interface ReadControl {

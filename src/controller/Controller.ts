@@ -39,6 +39,7 @@ export type { Readable } from "./references/cache.js"
 export { read } from "./references/read.js"
 export { type Requeue, requeueAfter, requeueAt } from "./requeue.js"
 export { type Owned, owned, type SourceOptions, type Watched, watch } from "./sources.js"
+export { wait } from "./wait.js"
 
 /** What can stop a controller, apart from the errors of its own handlers, sources and triggers. */
 export type Failure = ClientError | InformerStopped | ReconcileTimeout | SyncTimeout

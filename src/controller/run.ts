@@ -55,7 +55,7 @@ export interface Given {
 export class Run {
   readonly controller: Handling
   readonly key: string
-  /** The object that `reconcile` or `cleanup` was called for. */
+  /** The object that `reconcile` or `cleanup` was called for. Writes know it as the subject of `currentWriter`. */
   owner: Live | undefined
   isCleanup = false
   waiting: Waiting | undefined

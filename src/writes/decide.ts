@@ -31,13 +31,13 @@ export interface Facts {
 }
 
 /** A request to send. It fails with a conflict unless the object is still in the state that allowed it. */
-export interface Send extends Pick<Write, "kind" | "request" | "guardedBy"> {
+export interface SendStep extends Pick<Write, "kind" | "request" | "guardedBy"> {
   /** After `"Prepare"`, the write is decided again on the answer. */
   readonly _tag: "Send" | "Prepare"
 }
 
 export type Step =
-  | Send
+  | SendStep
   | { readonly _tag: "Read" }
   | { readonly _tag: "Refuse"; readonly error: ClientError }
   | Extract<OwnershipDecision, { readonly _tag: "LookUp" }>
@@ -61,7 +61,7 @@ export const deleteBody = ({ query = {} }: ApiRequest, preconditions: object): o
   dryRun: query.dryRun === undefined ? undefined : [query.dryRun],
 })
 
-const send = ({ kind, request, identity }: Plan, body: unknown, stored: Stored | undefined): Send => {
+const send = ({ kind, request, identity }: Plan, body: unknown, stored: Stored | undefined): SendStep => {
   const uid = identity?.uid
   if (stored === undefined || versionIn(kind, body) !== undefined)
     return { _tag: "Send", kind, request: { ...request, body: withPreconditions(kind, body, { uid }) } }

@@ -44,7 +44,7 @@ const discover = (
 }
 
 /** The state of the object that `reference` names, for a write that would make `owner` the child's controller. */
-export const lookUp = (
+export const lookUpOwner = (
   client: Reader,
   caches: Caches,
   request: ApiRequest,

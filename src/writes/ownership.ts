@@ -75,13 +75,13 @@ export const decideOwnership = (
 ): OwnershipDecision => {
   const send: OwnershipDecision = { _tag: deletion?.includes("orphan") ? "Orphan" : "Send" }
   const ownState = deletion === undefined ? states.get(owner.metadata.uid) : "deleting"
-  const lookUpOwner = (): OwnershipDecision => ({
+  const askForOwner = (): OwnershipDecision => ({
     _tag: "LookUp",
     owner: { ...owner.metadata, apiVersion: owner.apiVersion, kind: owner.kind },
   })
   /** No garbage collector would remove a remote child that came after its owner's cleanup, as by a stale cache. */
   const sendRemote = (): OwnershipDecision => {
-    if (ownState === undefined) return lookUpOwner()
+    if (ownState === undefined) return askForOwner()
     const isStale = !owner.metadata.deletionTimestamp && (ownState === "gone" || ownState === "deleting")
     return isStale ? refuseQuietly(owner, "is being deleted, and gets no new child") : send
   }
@@ -112,7 +112,7 @@ export const decideOwnership = (
     return send._tag === "Orphan" || isAppliedBy(manager, reference, child) ? send : { _tag: "Replace", reference }
 
   // The child's watch may be ahead of the owner's, so the server is asked before an adoption, as a ReplicaSet's controller does.
-  if (ownState === undefined) return lookUpOwner()
+  if (ownState === undefined) return askForOwner()
   const mayTake = adopt || hasWritten(manager, child)
   if (mayTake && remote) return sendRemote()
   if (ownState === "gone" || ownState === "deleting") {

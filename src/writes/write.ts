@@ -1,10 +1,11 @@
 // The path of every write:
 //
-//   withWrites            writes/verbs.ts             completes the manifest, and restores what an update's caller never saw
+//   withWrites            writes/verbs.ts             completes the manifest; for an update, restores the fields that a Schema hid
 //   write                 here                        runs `decide` until it says to send or to refuse
 //   OwnWriter.intercept   controller/own/writer.ts    in a reconcile: skips a needless apply, and notes the write in the ledger
 //   withDigits            here                        gives integers past 2^53 their stored digits
-//   requestText           client/transport.ts         serialises it and sends it, through the plugins
+//   requestText           client/transport.ts         passes it through the plugins, and serialises it
+//   execute               client/execute.ts           gives it to the `HttpClient`, which under a kubeconfig is in host/http
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as FiberRef from "effect/FiberRef"
@@ -23,7 +24,7 @@ import { type Caches, cachesOf } from "./caches.js"
 import { decide, deleteBody, type Facts, needsStored, type Plan, type Stored } from "./decide.js"
 import { goneBy, type Identity, identityOf, isSubject } from "./identity.js"
 import { exactBody, findRounded } from "./integers.js"
-import { deletionOf, lookUp } from "./owners.js"
+import { deletionOf, lookUpOwner } from "./owners.js"
 import { metadataOf, readIfAllowed, readObject } from "./read.js"
 import { checkValues } from "./values.js"
 import { currentWriter, type Write, type WriteKind } from "./writer.js"
@@ -96,7 +97,7 @@ const run = (
         const stored = yield* readObject(client, metadataOf(request), { before: request })
         facts = { ...facts, stored: stored ?? "absent", fresh: true }
       } else if (step._tag === "LookUp") {
-        const state = plan.owned ? yield* lookUp(client, caches, request, plan.owned.owner, step.owner) : "unknown"
+        const state = plan.owned ? yield* lookUpOwner(client, caches, request, plan.owned.owner, step.owner) : "unknown"
         facts = { ...facts, owners: new Map(facts.owners).set(step.owner.uid, state) }
       } else {
         const isLast = ++attempts >= MAX_ATTEMPTS

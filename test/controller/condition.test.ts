@@ -49,6 +49,7 @@ it.effect.each([
   ["a tag that is no reason", () => Effect.fail({ _tag: "db/Down", message: "down" }), /^False Failed down$/],
   ["a timeout", () => Effect.never, /^False ReconcileTimeout /],
   ["a long message", () => Effect.fail(new Error("🙂".repeat(50_000))), /^False Failed (🙂){256}$/u],
+  ["a wait", () => Controller.wait("SecretMissing", "There is no tls"), /^False SecretMissing There is no tls$/],
   ["a requeue", () => Effect.succeed(Controller.requeueAfter("1 hour")), /^True Reconciled$/],
 ])("the condition shows %s", ([, reconcile, expected]) =>
   onCluster(

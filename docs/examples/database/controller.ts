@@ -1,5 +1,5 @@
 import { Clock, Effect, Option } from "effect"
-import { Checksum, Child, type Conditions, Controller, Kinds, Secrets, Status, Wait } from "effect-kube"
+import { Checksum, Child, Conditions, Controller, Kinds, Secrets, Status } from "effect-kube"
 import { Inventory } from "./inventory.js"
 import { backupFor, budgetFor, configFor, copyFor, passwordFor, serverFor, serviceFor } from "./manifests.js"
 import { accepts, scheduleOf, sharedCondition } from "./policy.js"
@@ -19,7 +19,7 @@ const share = (db: Database, secret: Kinds.Secret) =>
     const name = db.spec.shareWith
     const isShared = name !== undefined && accepts(yield* Controller.read(Kinds.Namespace, { name }), db)
     yield* Child.set(Copy, isShared ? [copyFor(db, name, yield* Secrets.value(secret, "password"))] : [])
-    return sharedCondition(db, isShared)
+    yield* Conditions.set(Database, db, sharedCondition(db, isShared))
   })
 
 const backUp = (db: Database, backup: Backup) =>
@@ -32,23 +32,19 @@ const backUp = (db: Database, backup: Backup) =>
 
 const reconcile = (db: Database) =>
   Effect.gen(function* () {
-    const shared = yield* share(db, yield* Child.once(Password, passwordFor(db)))
+    yield* share(db, yield* Child.once(Password, passwordFor(db)))
     const tls = yield* Controller.read(Kinds.Secret, { name: db.spec.tlsSecret })
     if (Option.isNone(tls)) {
-      const message = `Secret ${db.spec.tlsSecret} does not exist`
-      const ready: Conditions.Input = { type: "Ready", status: "False", reason: "SecretMissing", message }
-      return yield* Status.set(Database, db, { phase: "Pending", conditions: [shared, ready] })
+      yield* Status.set(Database, db, { phase: "Pending" })
+      return yield* Controller.wait("SecretMissing", `Secret ${db.spec.tlsSecret} does not exist`)
     }
 
     const config = yield* Child.apply(Config, configFor(db))
-    const server = yield* Child.apply(Server, serverFor(db, Checksum.of(config, tls)))
+    yield* Child.apply(Server, serverFor(db, Checksum.of(config, tls)))
     yield* Child.apply(Service, serviceFor(db))
     yield* Child.set(Budget, db.spec.budget ? [budgetFor(db)] : [])
-
-    // One write of the phase a run: "Starting" here and "Running" further down would both be sent by every run.
-    const isUp = Wait.readiness(Kinds.StatefulSet, server).state === "Ready"
-    yield* Status.set(Database, db, { phase: isUp ? "Running" : "Starting", conditions: [shared] })
-    yield* Child.ready(Server)
+    yield* Child.ready(Server, { whileWaiting: Status.set(Database, db, { phase: "Starting" }) })
+    yield* Status.set(Database, db, { phase: "Running" })
 
     // Backups come first, so that they go on while the inventory is down.
     const nextBackup = db.spec.backup && (yield* backUp(db, db.spec.backup))

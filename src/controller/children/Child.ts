@@ -56,7 +56,8 @@ const allDecoded = <A extends KubeObject, I extends KubeObject>(
  * Makes these manifests the set's members: applies each, then deletes the others, and gives what the server holds.
  * If an apply fails, nothing is deleted. A set that a run does not reach is left as it is.
  *
- * An apply that would change nothing is not sent. A namespace defaults to the owner's.
+ * A namespace defaults to the owner's. An apply is skipped when the cache proves that it changes nothing, which needs
+ * `ownWrites` on. It writes through the `Client` that the controller started with, even if the handler provides another.
  */
 export const set = <Name extends string, A extends KubeObject, I extends KubeObject>(
   child: ChildSet<Name, Resource<A, I>>,
@@ -98,13 +99,21 @@ export const remove = <Name extends string>(
 /**
  * Ends the run here unless every member is ready, by the rules of `Wait.ready`. That is no failure: nothing is logged
  * or retried, and the member's next change wakes the owner. In `cleanup`, the finalizer stays.
+ *
+ * `whileWaiting` runs first if the run is to end. A status such as `phase: "Starting"` belongs there: set before this
+ * call, it would be written and replaced again by every run.
  */
-export const ready = <Name extends string>(child: ChildSet<Name>): Effect.Effect<void, ClientError, Listed<Name>> =>
-  withMembers(child, (members) =>
-    Effect.flatMap(members.list(), (all) => {
+export const ready = <Name extends string, E = never, R = never>(
+  child: ChildSet<Name>,
+  options?: { readonly whileWaiting?: Effect.Effect<unknown, E, R> | undefined },
+): Effect.Effect<void, ClientError | E, Listed<Name> | R> =>
+  Effect.flatMap(
+    withMembers(child, (members) => members.list()),
+    (all) => {
       const unready = all.map((member) => ({ member, ...readiness(child.resource, member) }))
       const first = unready.find(({ state }) => state === "Failed") ?? unready.find(({ state }) => state !== "Ready")
       if (first === undefined) return Effect.void
-      return Effect.die(new Waiting(first.reason, `${child.resource.kind} ${keyOf(first.member)}: ${first.message}`))
-    }),
+      const waiting = new Waiting(first.reason, `${child.resource.kind} ${keyOf(first.member)}: ${first.message}`)
+      return Effect.zipRight(options?.whileWaiting ?? Effect.void, Effect.die(waiting))
+    },
   )

@@ -8,7 +8,7 @@ import type { KubeObject, Live } from "../../model/object.js"
 import { asJson } from "../../model/resources.js"
 import { cachesOf } from "../../writes/caches.js"
 import { withoutReference } from "../../writes/decide.js"
-import { deletionOf, lookUp } from "../../writes/owners.js"
+import { deletionOf, lookUpOwner } from "../../writes/owners.js"
 import { decideOwnership, type OwnerState, type OwnershipDecision } from "../../writes/ownership.js"
 import { asMember, hasLabelsOf, isMember, type Membership } from "./membership.js"
 
@@ -29,7 +29,7 @@ export const mayTake = (
       if (decision._tag === "Refuse") return yield* decision.error
       if (decision._tag !== "LookUp") return decision
       const request = { verb: "patch", resource, namespace: stored.metadata.namespace } as const
-      states.set(decision.owner.uid, yield* lookUp(client, caches, request, owner, decision.owner))
+      states.set(decision.owner.uid, yield* lookUpOwner(client, caches, request, owner, decision.owner))
     }
   })
 

@@ -4,7 +4,8 @@ import type { Write } from "../../writes/writer.js"
 import { managedFieldsOf, SERVER_KEPT, without } from "./matcher.js"
 
 // Is an echo only what we asked for? A mutating webhook can change anything inside our write, and the controller must
-// then see that change. Each answer here errs towards delivering the echo.
+// then see that change. Each answer here errs towards delivering the echo. Only updates are checked, since what a
+// webhook adds to a new object cannot be told from a default.
 
 /** How a body is to be read. */
 interface Reading {

@@ -310,3 +310,19 @@ it.effect("outside a handler, a child fails by name", () =>
     expect(message).toContain('Child "items" works only inside'),
   ),
 )
+
+test("whileWaiting runs only in a run that ends there", function* () {
+  const Claims = Child.make("claims", Kinds.PersistentVolumeClaim)
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } }
+  const phases = []
+  const note = (phase) => Effect.sync(() => phases.push(phase))
+  const ready = Child.ready(Claims, { whileWaiting: note("Starting") })
+  yield* open("")
+  const reconcile = () =>
+    Effect.all([Child.apply(Claims, { metadata: { name: "data" }, spec }), ready, note("Running")])
+  const { ran } = yield* control({ children: [Claims], reconcile })
+  const bound = { type: "merge", body: { status: { phase: "Bound" } } }
+  yield* withClient((client) => client.patch(Claims.resource, { name: "data" }, bound, { subresource: "status" }))
+  yield* ran()
+  expect(phases).toEqual(["Starting", "Running"])
+})
