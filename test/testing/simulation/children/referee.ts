@@ -153,7 +153,8 @@ export class Referee {
     if (!isDeleted) return
     if (!isDirect && this.orphans.get(controllerOf(object))?.has(uid))
       fail(ORPHANED, "had the garbage collector delete")
-    if (isOperators) this.#judgeDeletion(resource, object, request.client, fail)
+    // The garbage collector may delete an object within the request that has made it.
+    if (isOperators && request.verb === "delete") this.#judgeDeletion(resource, object, request.client, fail)
   }
 
   #judgeDeletion(resource, child, actor, fail) {
