@@ -17,7 +17,7 @@ import { BUILT, LEFT } from "./outcome.js"
 import { FOREIGN, ORPHANED, REPLACED, WANTED } from "./referee.js"
 import { HOLD } from "./rivals.js"
 import { scenario } from "./scenario.js"
-import { Shop } from "./shops.js"
+import { SET, Shop } from "./shops.js"
 
 afterEach(() => vi.restoreAllMocks())
 
@@ -52,6 +52,11 @@ const at = (millis, step) =>
   Effect.flatMap(Client, (client) => Effect.forkDaemon(Effect.delay(Effect.ignore(step(client)), millis)))
 const patchAt = (millis, resource, name, body) =>
   at(millis, (client) => client.patch(resource, { name }, { type: "merge", body }))
+const editAt = (millis, spec) => patchAt(millis, Shop, "a", { spec })
+/** These steps take the place of the rivals, where chance would need many seeds. */
+const staged =
+  (...steps) =>
+  ({ setup }) => ({ setup: Effect.all([setup, ...steps]), rivals: {} })
 const closeShop = at(2000, (client) => client.delete(Shop, { name: "a" }))
 const withStaleChildren = ({ setup }) => ({ setup: Effect.all([setup, stall("worker#1", Kinds.ConfigMap, 300, 9000)]) })
 
@@ -66,9 +71,13 @@ const SABOTAGE = [
   },
   {
     what: "the proof of the set's label",
-    seed: 4,
+    seed: 1,
     invariant: WANTED,
-    options: { rivals: ["relabeller", "relabeller", "designer"] },
+    options: { shops: 1 },
+    adjust: staged(
+      patchAt(0, Kinds.Service, "theme", { metadata: { labels: { active: "true" } } }),
+      patchAt(2000, Kinds.ConfigMap, "a-banner", { metadata: { labels: { [SET]: "items" } } }),
+    ),
     apply: () =>
       around(
         childLabels,
@@ -94,9 +103,10 @@ const SABOTAGE = [
   },
   {
     what: "the check of the owner before a prune",
-    seed: 2,
+    seed: 1,
     invariant: WANTED,
-    options: { rivals: [] },
+    options: { shops: 1 },
+    adjust: staged(editAt(0, { items: ["x"] }), editAt(2000, { items: [] }), editAt(2001, { items: ["x"] })),
     apply: () => overlooking("Shop"),
   },
   {
@@ -108,9 +118,10 @@ const SABOTAGE = [
   },
   {
     what: "the check before a child is made again",
-    seed: 2,
+    seed: 1,
     invariant: WANTED,
-    options: { rivals: ["cook", "cook", "cook"] },
+    options: { shops: 1 },
+    adjust: staged(editAt(0, { flavour: "mild" }), editAt(3000, { flavour: "hot" }), editAt(3001, { flavour: "mild" })),
     apply: () =>
       around(freshness, "waitIfStale", (original, run, owner) =>
         run.given.has(`deployments.apps ${run.key}`) ? Effect.void : original(run, owner),
@@ -118,9 +129,15 @@ const SABOTAGE = [
   },
   {
     what: "the stop after a failed apply",
-    seed: 3,
+    seed: 1,
     invariant: REPLACED,
-    options: { rivals: ["advertiser", "squatter"] },
+    options: { shops: 1 },
+    adjust: staged(
+      editAt(0, { items: ["x"] }),
+      at(0, (client) => client.create(Kinds.ConfigMap, { metadata: { name: "a-y" } })),
+      editAt(2000, { items: ["y"] }),
+      at(4000, (client) => client.delete(Kinds.ConfigMap, { name: "a-y" })),
+    ),
     apply: () =>
       around(prune, "forAll", (original, items, each) =>
         original(items, (item) =>
@@ -176,9 +193,10 @@ const SABOTAGE = [
   },
   {
     what: "the end of a remote child that comes late",
-    seed: 2,
+    seed: 1,
     invariant: LEFT,
-    options: { proxy: true, rivals: ["closer", "advertiser"] },
+    options: { shops: 1, proxy: true },
+    adjust: staged(editAt(0, { advert: null }), editAt(1800, { advert: "a" }), closeShop),
     apply: () => vi.spyOn(Latecomers.prototype, "expect").mockReturnValue(undefined),
   },
   {
