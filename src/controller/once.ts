@@ -28,7 +28,8 @@ const EVENT_TIMEOUT = 1000
 
 const NEVER = Number.POSITIVE_INFINITY
 
-/** Ends a controller once nothing is due or the budget is spent. A controller ends only by failing, so this fails with itself. */
+/** Ends a controller once nothing is due or the budget is spent. Workers stop only on a failure, so it gives them itself as
+ * one, which `runOnce` catches. */
 class SinglePass implements Pass {
   result: PassResult | undefined
   readonly #name: string

@@ -61,6 +61,8 @@ export class Run {
   waiting: Waiting | undefined
   /** By resource name and key. */
   readonly given = new Map<string, Given>()
+  /** The keys that `Child.set` has made the only members of each set. */
+  readonly replaced = new Map<string, ReadonlySet<string>>()
   /** The version that `Controller.read` gave for each key, which is `undefined` for an absent object. */
   readonly read = new Map<ReferenceCache, Map<string, string | undefined>>()
   /** The data of the Secrets that the handler has been given, which no report of its failure may repeat. */

@@ -1,3 +1,4 @@
+import * as Cause from "effect/Cause"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as FiberRef from "effect/FiberRef"
@@ -171,7 +172,9 @@ export const start = <A extends KubeObject>(
     Effect.scoped,
     Effect.onError((cause) =>
       Effect.map(Client, ({ connection }) => {
-        for (const observer of clusterOf(connection).observers) observer.onStop(options.name, cause)
+        // A pass that is over ends its workers with itself as the failure.
+        const why = pass !== undefined && Cause.squash(cause) === pass ? Cause.empty : cause
+        for (const observer of clusterOf(connection).observers) observer.onStop(options.name, why)
       }),
     ),
   )

@@ -59,6 +59,7 @@ export class Members implements Membership {
         const version = members.get(keyOf(stored))?.metadata.resourceVersion ?? ""
         if (compare(version, stored.metadata.resourceVersion) !== "newer") members.set(keyOf(stored), stored)
       }
+      for (const member of members.values()) this.#run.noteValues(this.#resource, member)
       return [...members.values()].sort(byAge)
     })
   }
@@ -75,8 +76,10 @@ export class Members implements Membership {
       }
       const dropped = earlier.map((id) => id.slice(id.indexOf(" ") + 1)).find((key) => !keys.has(key))
       if (dropped !== undefined) return yield* this.#refuseToDrop(dropped)
+      this.#run.replaced.set(this.set.name, keys)
       const stored = yield* forAll(wanted, (one) => this.#noting(one, this.#apply(one)))
-      const others = (yield* this.#cached()).filter((member) => !keys.has(keyOf(member)))
+      // One that this run has moved to another set is still in this one's cache in a plan, or with `ownWrites` off.
+      const others = (yield* this.#cached()).filter((member) => !this.#run.given.has(this.#idOf(keyOf(member))))
       if (others.length > 0) yield* this.#prune(others)
       return stored
     })
@@ -114,7 +117,7 @@ export class Members implements Membership {
   /** Each run would make the object and delete it again. */
   #refuseToDrop(key: string): InvalidInput {
     return this.#refusal(
-      `would lose ${key}, which this run has just asked for. Give all members to one Child.set, or give each its own Child`,
+      `would lose ${key}, which another call of this run asks for. Give all members to one Child.set, or give each its own Child`,
     )
   }
 
@@ -143,6 +146,7 @@ export class Members implements Membership {
     const given = this.#run.given.get(this.#idOf(key)) ?? { set: this.set.name }
     if (given.set !== this.set.name)
       return Either.left(this.#refusal(`and Child ${JSON.stringify(given.set)} both want ${this.#idOf(key)}`))
+    if (this.#run.replaced.get(this.set.name)?.has(key) === false) return Either.left(this.#refuseToDrop(key))
     this.#run.given.set(this.#idOf(key), given)
     this.#run.noteValues(this.#resource, manifest)
     return Either.right({ key, manifest: { ...manifest, metadata }, given, wasPruned: this.#cache.want(key) })

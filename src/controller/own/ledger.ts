@@ -51,7 +51,7 @@ interface Held<A> {
   readonly change: Change<A>
   readonly passedPluginFilters: boolean
   /** Only writes with a lower id had been sent when it came, so only they can have caused it. */
-  readonly before: number
+  readonly nextWriteId: number
 }
 
 /** Tests for the keys of one of an informer's `namespaces`, or without one for all of its keys. */
@@ -209,7 +209,7 @@ export class Ledger<A extends KubeObject> {
     }
     const held = this.#held.get(key) ?? []
     this.#held.set(key, held)
-    held.push({ change, passedPluginFilters, before: this.#nextId })
+    held.push({ change, passedPluginFilters, nextWriteId: this.#nextId })
     const oldest = held.length > MOST_HELD ? held.shift() : undefined
     if (oldest !== undefined) this.#deliver(oldest.change, oldest.passedPluginFilters)
   }
@@ -218,11 +218,11 @@ export class Ledger<A extends KubeObject> {
   #release(key: string): void {
     const held = this.#held.get(key) ?? []
     const oldestOpen = this.#open.get(key)?.[0]?.id ?? Number.POSITIVE_INFINITY
-    const kept = held.filter(({ before }) => before > oldestOpen)
+    const kept = held.filter(({ nextWriteId }) => nextWriteId > oldestOpen)
     if (kept.length > 0) this.#held.set(key, kept)
     else this.#held.delete(key)
-    for (const { change, passedPluginFilters, before } of held)
-      if (before <= oldestOpen) this.#deliver(change, passedPluginFilters)
+    for (const { change, passedPluginFilters, nextWriteId } of held)
+      if (nextWriteId <= oldestOpen) this.#deliver(change, passedPluginFilters)
     this.#expireClaims(key)
   }
 

@@ -107,7 +107,7 @@ export interface Found {
 
 const NOT_FOUND: Found = { isCurrent: false, handlers: [] }
 
-export const lookUp = (listeners: ReadonlyArray<OwnWriteListener>, key: string | undefined): Found => {
+export const findCached = (listeners: ReadonlyArray<OwnWriteListener>, key: string | undefined): Found => {
   if (key === undefined) return NOT_FOUND
   for (const { source, ledger, handlers } of listeners) {
     // An informer of an unknown cluster may hold another object under this name.

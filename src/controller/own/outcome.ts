@@ -95,7 +95,8 @@ const claimOf = (
   created: boolean,
 ): Claim | undefined => {
   if (writtenByKey === undefined) return undefined
-  // A patch that its caller left unconditional wakes the key, whatever has been added to keep it from a successor.
+  // `decide` adds a version to a patch of a custom resource's status or scale, because the server ignores its uid. That
+  // version earns no claim, so a patch that its caller left unconditional wakes the key.
   const isConditional =
     preconditionOf(write) !== undefined &&
     (write.guardedBy === undefined || write.kind === "apply" || write.request.subresource === undefined)

@@ -11,7 +11,7 @@ import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import type { OwnWriteSource } from "../../model/source.js"
 import { type CachedCopy, currentWriter, type Write, type Writer } from "../../writes/writer.js"
-import { type ChangeHandler, lookUp, OwnWriteListener } from "./listener.js"
+import { type ChangeHandler, findCached, OwnWriteListener } from "./listener.js"
 import { matchesApplied, rewritesIn } from "./matcher.js"
 import {
   type Attempt,
@@ -117,7 +117,7 @@ export class OwnWriter {
   #cachedCopy(cluster: Cluster, resource: Id, key: string, reconciling: string | undefined): CachedCopy | undefined {
     // With no overlay, the cache is likely to lack this controller's own last write.
     if (this.#settings.mode === "off") return undefined
-    const { json, isCurrent, handlers } = lookUp(this.#listenersFor(cluster, resource), key)
+    const { json, isCurrent, handlers } = findCached(this.#listenersFor(cluster, resource), key)
     const requeues = (handler: ChangeHandler): boolean =>
       json !== undefined && reconciling !== undefined && handler.alwaysEnqueues(json, reconciling)
     return json && { json, requeuesIfStale: isCurrent && handlers.some(requeues) }
@@ -192,7 +192,7 @@ export class OwnWriter {
           send,
         )
       }
-      const { json: live, isCurrent, handlers, ledger } = lookUp(listeners, key)
+      const { json: live, isCurrent, handlers, ledger } = findCached(listeners, key)
       const applying = write.kind === "apply"
       const applier = { manager: query?.fieldManager, subresource, ignore: STAMP }
       // The cache can prove an apply needless only if the controller follows it, and so gets an event if it was stale.
@@ -204,7 +204,7 @@ export class OwnWriter {
 
       const answer = yield* this.#sendClaimed(write, key, listeners, send, reconcile)
       if (applying && key !== undefined) {
-        const { json, ledger } = lookUp(listeners, key)
+        const { json, ledger } = findCached(listeners, key)
         if (json !== undefined) ledger?.setRewrites(key, applier, rewritesIn(body, answer.json, applier))
       }
       return answer
@@ -222,7 +222,7 @@ export class OwnWriter {
     return Effect.gen(this, function* () {
       const { mode, id } = this.#settings
       const { kind, guardedBy } = write
-      const { cached, json } = lookUp(listeners, key)
+      const { cached, json } = findCached(listeners, key)
       const precondition = preconditionOf(write)
       const creates = kind === "create" || guardedBy === "absence"
       const base = creates ? undefined : (precondition ?? cached?.metadata.resourceVersion)
@@ -236,6 +236,7 @@ export class OwnWriter {
       // An apply that was decided on a later state than the cached one may differ from the cache and still change nothing.
       const live = guardedBy === undefined || json?.metadata.resourceVersion === base ? json : undefined
       const newStamp = needsStamp ? yield* stampFor(id, unconditional, base, live, send) : undefined
+      // An apply with an owner has its precondition from writes/decide.ts, and `run` in writes/write.ts retries its conflicts.
       if (kind !== "apply" || precondition !== undefined || base === undefined)
         return yield* attempt(unconditional, newStamp)
 

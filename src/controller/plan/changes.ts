@@ -49,19 +49,34 @@ const rolledPodsOf = ({ resource, old, now }: Outcome, fields: ReadonlyArray<Pla
   return Math.max(0, pods - Number(at(now, "spec", "updateStrategy", "rollingUpdate", "partition") ?? 0))
 }
 
-/** A Secret's values as they are stored, and as they are meant. */
+const decoded = (base64: string): string => Either.getOrElse(Encoding.decodeBase64String(base64), () => "")
+
+/** A Secret's values as they are stored, as they are meant, and as JSON and URLs escape them. */
 const valuesIn = (secret: unknown): Array<string> =>
   [at(secret, "data"), at(secret, "stringData")]
     .flatMap((data) => (isRecord(data) ? Object.values(data) : []))
     .filter((value) => typeof value === "string")
-    .flatMap((value) => [value, Either.getOrElse(Encoding.decodeBase64String(value), () => "")])
-    .flatMap((value) => [value, value.trim()])
+    .flatMap((value) => [value, decoded(value)])
+    // A file is often indented where it is put into another.
+    .flatMap((value) => [value.trim(), ...value.split("\n").map((line) => line.trim())])
+    .flatMap((value) => [
+      value,
+      JSON.stringify(value).slice(1, -1),
+      Either.getOrElse(
+        Either.try(() => encodeURIComponent(value)),
+        () => "",
+      ),
+    ])
 
 /** Gives the function that hides each text which holds a value of these Secrets, as in a ConfigMap or an `env`. */
 const hiding = (secrets: ReadonlyArray<unknown>): ((value: unknown) => unknown) => {
   const values = [...new Set(secrets.flatMap(valuesIn))].filter(({ length }) => length >= SHORTEST_SECRET)
   const hide = (value: unknown): unknown => {
-    if (typeof value === "string") return values.some((secret) => value.includes(secret)) ? HIDDEN : value
+    if (typeof value === "string") {
+      // Such as the credentials of a header for basic authentication.
+      const texts = [value, ...(value.match(/[A-Za-z0-9+/]{8,}={0,2}/g) ?? []).map(decoded)]
+      return values.some((secret) => texts.some((text) => text.includes(secret))) ? HIDDEN : value
+    }
     if (Array.isArray(value)) return value.map(hide)
     return isRecord(value) ? Object.fromEntries(Object.entries(value).map(([key, one]) => [key, hide(one)])) : value
   }
@@ -93,14 +108,16 @@ export const changesOf = (outcomes: ReadonlyArray<Outcome>, secrets: ReadonlyArr
   })
 }
 
-/** One change for each object, in which a later write of a field replaces an earlier one. */
+/** One change for each object, or two if it is deleted and made again. A later write of a field replaces an earlier one. */
 export const mergeChanges = (changes: ReadonlyArray<PlannedChange>): Array<PlannedChange> => {
   const merged = new Map<string, PlannedChange>()
   for (const change of changes) {
     const id = `${change.resource} ${change.key}`
     const earlier = merged.get(id)
     if (earlier === undefined || change.verb === "delete") merged.set(id, change)
-    else if (earlier.verb !== "delete") {
+    // The dry run of the later write still found the object, so it cannot say what the new one would hold.
+    else if (earlier.verb === "delete") merged.set(`${id} again`, { ...earlier, verb: "create" })
+    else {
       const byPath = new Map([...earlier.fields, ...change.fields].map((field) => [field.path, field]))
       merged.set(id, { ...earlier, ...change, paths: [...byPath.keys()], fields: [...byPath.values()] })
     }

@@ -270,8 +270,9 @@ it.effect.each([
   ["needs a metadata.name", Child.apply(Items, { metadata: { generateName: "x-" } })],
   ["needs the option remote for y to be in far", Child.apply(Items, named("y", { namespace: "far" }))],
   ["two manifests for default/y", Child.set(Items, [named("y"), named("y")])],
-  ["would lose default/x", Effect.all([Child.apply(Items, named("x")), Child.apply(Items, named("y"))])],
+  ["would lose default/y", Effect.all([Child.apply(Items, named("x")), Child.apply(Items, named("y"))])],
   ["would lose default/x", Effect.all([Child.once(Items, named("x")), Child.set(Items, [])])],
+  ["would lose default/y", Effect.all([Child.apply(Items, named("x")), Child.once(Items, named("y"))])],
   ["would lose default/x", Effect.flatMap(Child.once(Items, named("x")), (x) => Child.remove(Items, [x]))],
   [
     'Child "other" and Child "items" both want',
@@ -325,4 +326,14 @@ test("whileWaiting runs only in a run that ends there", function* () {
   yield* withClient((client) => client.patch(Claims.resource, { name: "data" }, bound, { subresource: "status" }))
   yield* ran()
   expect(phases).toEqual(["Starting", "Running"])
+})
+
+test("a listed Secret's value does not reach the log of a failure", function* ({ log }) {
+  yield* open("")
+  const { pass } = passes({ children: [Items], checkpoint: undefined })
+  yield* pass({ reconcile: () => Child.once(Items, { ...named("x"), stringData: { text: "hunter2" } }) })
+  yield* pass({
+    reconcile: () => Effect.flatMap(Child.list(Items), ([{ data }]) => Effect.fail(`bad ${atob(data.text)}`)),
+  })
+  expect(log).toEqual([expect.stringMatching(/bad <redacted>$/)])
 })

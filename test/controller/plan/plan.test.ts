@@ -173,3 +173,33 @@ test("a controller that has been piped is refused by name", function* () {
   const piped = Controller.run(release(() => Effect.void)).pipe(Effect.asVoid)
   expect((yield* Effect.flip(Controller.plan(piped))).message).toContain("before any pipe")
 })
+
+it.effect.each([
+  ["JSON", JSON.stringify],
+  ["a URL", encodeURIComponent],
+  ["base64", (value) => `Basic ${btoa(`user:${value}`)}`],
+  ["an indented block", (value) => value.replaceAll("\n", "\n  ")],
+])("a Secret's value is hidden in %s", ([, spell]) =>
+  onCluster(function* () {
+    const password = 'p@ss"w/ord\\\nsecond line'
+    yield* create("a")
+    yield* withClient((client) => client.create(Secret, { metadata: { name: "login" }, stringData: { password } }))
+    const reconcile = () =>
+      Effect.zipRight(Controller.read(Secret, { name: "login" }), patch("a", { data: { text: spell(password) } }))
+    const { changes } = yield* Controller.plan(release(reconcile, { reads: [Secret] }))
+    expect(changes[0].fields).toEqual([{ path: "data.text", old: undefined, new: "<hidden>" }])
+  })(),
+)
+
+test("it tells a member that moves to another set from one that is deleted and made again", function* ({ cluster }) {
+  const Renamed = Child.make("renamed", Secret)
+  const [move, drop] = [Child.once(Renamed, { metadata: { name: "x" } }), Child.set(Items, [])]
+  const planned = (steps) =>
+    Effect.map(Controller.plan(release(() => Effect.all(steps), { children: [Items, Renamed] })), told)
+  yield* create("a")
+  yield* Controller.once(release(() => items({ x: "a-password" })))
+  expect(yield* planned([move, drop])).toEqual(['update Secret default/x metadata.labels["effect-kube/set"]'])
+  expect(yield* planned([drop, move])).toEqual(["delete Secret default/x", "create Secret default/x"])
+  // A pass that is over is no controller that has stopped.
+  yield* cluster.settle
+})
