@@ -6,6 +6,7 @@ import * as Either from "effect/Either"
 import type * as Scope from "effect/Scope"
 import { listingOf, type Page, parsePage, readPages } from "../client/pager.js"
 import type { ClientService } from "../client/service.js"
+import { concurrently } from "../internal/concurrently.js"
 import { isRecord } from "../internal/json.js"
 import { sleep } from "../internal/time.js"
 import type { ClientError } from "../model/KubeError.js"
@@ -130,7 +131,7 @@ export class StraySearch {
             this.#due.add(namespace)
           }
         })
-      yield* Effect.forEach(due, search, { concurrency: CONCURRENT_LISTS, discard: true })
+      yield* concurrently(due, search, CONCURRENT_LISTS)
       yield* this.#handle(strays)
 
       if (failure === undefined) this.#retryDelay = 0

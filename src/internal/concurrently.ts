@@ -1,26 +1,33 @@
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import type * as Exit from "effect/Exit"
+import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 
 /**
- * Runs an Effect for each item, at most `concurrency` at once, and gives how each has ended. Use it in place of
+ * Runs an Effect for each item, at most `concurrency` at once. The first failure interrupts the others. Use it in place of
  * `Effect.forEach` with a concurrency, which on Effect 3.22 never ends if it is interrupted before its fibers have started.
  */
-export const exitsOf = <A, B, E, R>(
-  items: ReadonlyArray<A>,
+export const concurrently = <A, B, E, R>(
+  items: Iterable<A>,
   each: (item: A) => Effect.Effect<B, E, R>,
-  concurrency: number,
-): Effect.Effect<Array<Exit.Exit<B, E>>, never, R> =>
-  Effect.uninterruptibleMask((restore) => {
-    const exits: Array<Exit.Exit<B, E>> = []
-    // The workers share this iterator.
-    const waiting = items.entries()
-    const worker = Effect.gen(function* () {
-      for (const [at, item] of waiting) exits[at] = yield* Effect.exit(Effect.suspend(() => each(item)))
-    })
-    const started = Effect.forEach(items.slice(0, concurrency), () => Effect.fork(restore(worker)))
-    return Effect.flatMap(started, (workers) => {
-      const ended = Effect.as(Effect.forEach(workers, Fiber.join, { discard: true }), exits)
-      return Effect.ensuring(restore(ended), Fiber.interruptAll(workers))
-    })
-  })
+  concurrency: number = Number.POSITIVE_INFINITY,
+): Effect.Effect<Array<B>, E, R> =>
+  Effect.uninterruptibleMask((restore) =>
+    Effect.flatMap(Deferred.make<void, E>(), (ended) => {
+      const [all, results]: [Array<A>, Array<B>] = [[...items], []]
+      let running = Math.min(concurrency, all.length)
+      if (running === 0) return Effect.succeed(results)
+      // The workers share this iterator.
+      const waiting = all.entries()
+      const work = Effect.gen(function* () {
+        for (const [at, item] of waiting) results[at] = yield* each(item)
+      })
+      const worker = Effect.flatMap(Effect.exit(work), (exit) =>
+        Exit.isFailure(exit) || --running === 0 ? Deferred.done(ended, exit) : Effect.void,
+      )
+      const started = Effect.forEach(all.slice(0, running), () => Effect.fork(restore(worker)))
+      return Effect.flatMap(started, (workers) =>
+        Effect.ensuring(restore(Effect.as(Deferred.await(ended), results)), Fiber.interruptAll(workers)),
+      )
+    }),
+  )

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import type { ConnectionService } from "../client/Connection.js"
 import { clusterOf } from "../client/cluster.js"
 import { informerOverview } from "../controller/explain/report.js"
+import { concurrently } from "../internal/concurrently.js"
 import type {
   ControllerHealth,
   Health as InformerHealth,
@@ -70,7 +71,10 @@ export const report: Effect.Effect<Report, never, Client> = Effect.flatMap(Clien
   const checks = [...clusterOf(connection).informers].flatMap(({ stopIfFrozen }) =>
     stopIfFrozen ? [stopIfFrozen] : [],
   )
-  return Effect.map(Effect.all(checks, { concurrency: "unbounded" }), () => reportOn(connection))
+  return Effect.map(
+    concurrently(checks, (check) => check),
+    () => reportOn(connection),
+  )
 })
 
 /** Whether the probe at a path passes, if there is one. */

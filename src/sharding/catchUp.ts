@@ -5,6 +5,7 @@ import { listingOf, parsePage, readPages } from "../client/pager.js"
 import type { ClientService } from "../client/service.js"
 import { becomesTrue } from "../controller/becomesTrue.js"
 import { addScopedListener } from "../informer/listener.js"
+import { concurrently } from "../internal/concurrently.js"
 import { stringAt } from "../internal/json.js"
 import { sleep } from "../internal/time.js"
 import type { ClientError } from "../model/KubeError.js"
@@ -101,9 +102,8 @@ export const catchUp = (client: ClientService, sources: ReadonlyArray<Source>, b
     const reachable = [...new Set(sources)].filter((source) => source.cluster?.isSameServer(cluster))
     for (const source of reachable) behind.set(source, undefined)
     const catchUpSource = (source: Source): Effect.Effect<unknown> =>
-      Effect.forEach(watchesOf(source), (watch) => catchUpWatch(client, watch, behind), {
-        concurrency: CONCURRENT_LISTS,
-        discard: true,
-      }).pipe(Effect.map(() => behind.delete(source)))
-    return Effect.forEach(reachable, catchUpSource, { concurrency: "unbounded", discard: true })
+      concurrently(watchesOf(source), (watch) => catchUpWatch(client, watch, behind), CONCURRENT_LISTS).pipe(
+        Effect.map(() => behind.delete(source)),
+      )
+    return Effect.asVoid(concurrently(reachable, catchUpSource))
   })

@@ -1,7 +1,8 @@
-import * as Effect from "effect/Effect"
+import type * as Effect from "effect/Effect"
 import type { ClientService } from "../client/service.js"
 import { gauge, type InheritedLabels } from "../edition/effect3/metrics.js"
 import type { GaugeSeries } from "../edition/gauges.js"
+import { concurrently } from "../internal/concurrently.js"
 import { firstToEnd } from "../internal/race.js"
 import { gaugeOfLease } from "../leader/elector.js"
 import { keyOf } from "../model/object.js"
@@ -71,6 +72,6 @@ export class Replica {
   /** Ends once none of a shard's keys is running. They are interrupted as soon as `lost` completes. */
   drain(shard: number, lost: Effect.Effect<void>): Effect.Effect<unknown> {
     const drains = Array.from(this.gates, (gate) => gate.drain(shard, firstToEnd(lost, this.forcedStop)))
-    return Effect.all(drains, { concurrency: "unbounded" })
+    return concurrently(drains, (drain) => drain)
   }
 }

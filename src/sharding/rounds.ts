@@ -1,6 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
+import { concurrently } from "../internal/concurrently.js"
 import { firstToEnd } from "../internal/race.js"
 import { runShutdownStep } from "../internal/stopping.js"
 import { sleep } from "../internal/time.js"
@@ -78,7 +79,7 @@ export class Rounds {
 
   /** Call this once `run` has ended. Each shard is released as soon as its own keys have ended. */
   readonly stop: Effect.Effect<void> = Effect.suspend(() =>
-    Effect.all([this.#leave(), ...this.#replica.shards.map((shard) => shard.stop())], { concurrency: "unbounded" }),
+    concurrently([this.#leave(), ...this.#replica.shards.map((shard) => shard.stop())], (step) => step),
   ).pipe(Effect.map(() => this.#replica.onMembers(0)))
 
   /** Deletes this member's Lease, so that the others need not wait for it to expire. No round may be writing it. */
@@ -122,7 +123,9 @@ export class Rounds {
         ...take.map((shard) => this.#noteIfUnlisted(shard.leaseName, shard.claim(wall))),
         ...obsolete.map(({ metadata }) => this.#requests.delete(metadata?.name ?? "", metadata?.resourceVersion)),
       ]
-      const [errors] = yield* Effect.partition(writes, (write) => write, { concurrency: CONCURRENT_REQUESTS })
+      const errorsOf = (write: Effect.Effect<unknown, ClientError>): Effect.Effect<Array<ClientError>> =>
+        Effect.match(write, { onFailure: (error) => [error], onSuccess: () => [] })
+      const errors = (yield* concurrently(writes, errorsOf, CONCURRENT_REQUESTS)).flat()
       const failure = errors.find((error) => !isLostRace(error))
       yield* failure ? this.#trouble.failed(failure) : this.#trouble.succeeded()
       const hasJoined = renewal !== undefined && own === undefined

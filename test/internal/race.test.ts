@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs"
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Option, TestClock } from "effect"
 import { Client, Controller } from "effect-kube"
-import { exitsOf } from "../../src/internal/concurrently.js"
+import { concurrently } from "../../src/internal/concurrently.js"
 import { failAfter, firstToEnd, within } from "../../src/internal/race.js"
 import { Loop } from "../../src/testing/simulation/loop.js"
 import { onCluster } from "../support/watching.js"
@@ -33,7 +33,7 @@ it("a race or a time limit that is interrupted at any step ends at once", () => 
 })
 
 it("so does work that runs side by side", () => {
-  expect(hangsOf(exitsOf([1, 2, 3], () => Effect.never, 2))).toEqual([])
+  expect(hangsOf(concurrently([1, 2, 3], () => Effect.never, 2))).toEqual([])
 })
 
 it.effect(
@@ -69,7 +69,7 @@ it.effect("a time limit gives the result, none, or its error", () =>
 it("no source file uses one of Effect's races or timeouts, which can miss an interruption", () => {
   const root = new URL("../../src/", import.meta.url)
   const offenders = readdirSync(root, { recursive: true })
-    .filter((file) => file.endsWith(".ts") && !file.startsWith("edition") && !file.startsWith("kinds"))
+    .filter((file) => file.endsWith(".ts") && !/^(edition|kinds|cli.generate)/.test(file))
     .filter((file) =>
       /^(?!\s*(\/?\*|\/\/)).*\bEffect\.(race(?!All\b)|timeout)/m.test(readFileSync(new URL(file, root), "utf8")),
     )

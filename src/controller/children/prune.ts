@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import { unlessGone } from "../../client/absent.js"
 import type { ClientService } from "../../client/service.js"
-import { exitsOf } from "../../internal/concurrently.js"
+import { concurrently } from "../../internal/concurrently.js"
 import type { ClientError } from "../../model/KubeError.js"
 import { keyOf, type Live, splitKey } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
@@ -68,4 +68,7 @@ export const forAll = <A, B>(
 ): Effect.Effect<Array<B>, ClientError> =>
   items.length <= 1
     ? Effect.forEach(items, each)
-    : Effect.flatMap(exitsOf(items, each, CONCURRENCY), (exits) => Effect.all(exits))
+    : Effect.flatMap(
+        concurrently(items, (item) => Effect.exit(each(item)), CONCURRENCY),
+        (exits) => Effect.all(exits),
+      )

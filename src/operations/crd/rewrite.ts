@@ -1,11 +1,13 @@
 // Writes every object of a resource back. The server encodes an object afresh on any write, even an empty patch, so
 // only metadata is read and no other field passes through this process: none can be rounded, respelled or overwritten.
+
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { type Listing, type Page, parsePage, readPages } from "../../client/pager.js"
 import type { Reader } from "../../client/read.js"
 import { fetchJson } from "../../client/read.js"
 import { retryOnConflict } from "../../client/retry.js"
+import { concurrently } from "../../internal/concurrently.js"
 import { type ClientError, DecodeError } from "../../model/KubeError.js"
 import type { ManagedFieldsEntry } from "../../model/MetaV1.js"
 import { isObject, keyOf, type Live } from "../../model/object.js"
@@ -119,7 +121,7 @@ export const rewriteAll = (
         const fresh = objects.filter(({ metadata }) => !visited.has(metadata.uid))
         if (fresh.length === 0 && !isLast) return
         for (const { metadata } of fresh) visited.add(metadata.uid)
-        yield* Effect.forEach(fresh, visit, { concurrency, discard: true })
+        yield* concurrently(fresh, visit, concurrency)
         if (onProgress) yield* onProgress({ migrated, failed: failures.length, remaining: isLast ? 0 : page.remaining })
       })
     const listing: Listing = { request: { verb: "list", resource }, pageSize, maxObjects: Infinity, maxBytes: Infinity }

@@ -8,6 +8,7 @@ import { clusterOf } from "../../client/cluster.js"
 import { operationOf } from "../../client/paths.js"
 import { fetchJson, type Reader } from "../../client/read.js"
 import { statusError } from "../../client/status.js"
+import { concurrently } from "../../internal/concurrently.js"
 import type { ApiRequest } from "../../model/api.js"
 import type { ApiResource, DiscoverySnapshot, FailedGroup } from "../../model/discovery.js"
 import { type ClientError, DecodeError, LimitExceeded } from "../../model/KubeError.js"
@@ -59,19 +60,27 @@ const fetchSnapshot = (client: Reader): Effect.Effect<DiscoverySnapshot, ClientE
     const groupsAt = (root: string) => fetchDocument(client, requestFor([root], AGGREGATED), parseGroups)
     // An extension API server that is reached directly has no core group.
     const core = Effect.catchTag(groupsAt("api"), "NotFound", () => Effect.succeed([]))
-    const both = Effect.all([core, groupsAt("apis")], { concurrency: 2 })
-    // One request's failure interrupts the other. Only the failure is kept, or the whole read would seem interrupted.
-    const versions = (yield* Effect.catchAll(both, Effect.fail)).flat()
+    const versions = (yield* concurrently([core, groupsAt("apis")], (read) => read)).flat()
     if (versions.length > MAX_GROUP_VERSIONS) {
       const detail = `the server lists more than ${MAX_GROUP_VERSIONS} group versions`
       return yield* new LimitExceeded({ operation: operationOf(requestFor(["apis"])), detail })
     }
-    const [failed, resources] = yield* Effect.partition(
+    const failures = new Map<unknown, ClientError>()
+    const resources = yield* concurrently(
       versions,
       (id) =>
-        Effect.mapError(resourcesOf(client, id), (error): FailedGroup => ({ apiVersion: apiVersionOf(id), error })),
-      { concurrency: CONCURRENT_REQUESTS },
+        Effect.catchAll(resourcesOf(client, id), (error) =>
+          Effect.as(
+            Effect.sync(() => failures.set(id, error)),
+            [],
+          ),
+        ),
+      CONCURRENT_REQUESTS,
     )
+    const failed = versions.flatMap((id): Array<FailedGroup> => {
+      const error = failures.get(id)
+      return error ? [{ apiVersion: apiVersionOf(id), error }] : []
+    })
     const stale = versions.flatMap((id) => (id.stale && id.resources) || [])
     return { resources: markPreferred(resources.flat()), failed, stale }
   })

@@ -6,6 +6,7 @@ import { unlessGone } from "../../client/absent.js"
 import { clusterOf } from "../../client/cluster.js"
 import { targetOf } from "../../client/read.js"
 import { decode } from "../../client/verbs.js"
+import { concurrently } from "../../internal/concurrently.js"
 import type { Unstructured } from "../../model/discovery.js"
 import { type ClientError, type DecodeError, InvalidInput } from "../../model/KubeError.js"
 import { type KubeObject, keyOf, type Live, type ObjectName, type ObjectRef } from "../../model/object.js"
@@ -167,10 +168,10 @@ export const allReady = (
   Effect.gen(function* () {
     const resolve = yield* oncePerKind(resourceOf)
     const declares = yield* makeDeclaresConditions(yield* Client)
-    return yield* Effect.forEach(
+    return yield* concurrently(
       objects,
       (object) => Effect.flatMap(resolve(object), (resource) => readyBy(declares, resource, refOf(object))),
-      { concurrency: CONCURRENCY },
+      CONCURRENCY,
     )
   })
 
@@ -179,12 +180,12 @@ export const allDeleted = (
   objects: Iterable<KubeObject | Unstructured>,
 ): Effect.Effect<void, ResolveError, Client | WatchStream> =>
   Effect.flatMap(oncePerKind(resourceUnlessRemoved), (resolve) =>
-    Effect.forEach(
+    concurrently(
       objects,
       (object) =>
         Effect.flatMap(resolve(object), (resource) =>
           resource === undefined ? Effect.void : deleted(resource, refOf(object)),
         ),
-      { concurrency: CONCURRENCY, discard: true },
-    ),
+      CONCURRENCY,
+    ).pipe(Effect.asVoid),
   )
