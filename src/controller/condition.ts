@@ -10,7 +10,7 @@ import { stringAt } from "../internal/json.js"
 import { REASON } from "../model/condition.js"
 import type { Live } from "../model/object.js"
 import { isOwnerDeleting } from "../writes/ownership.js"
-import { describeFailure } from "./failures.js"
+import { describeSafely } from "./failures.js"
 import { isRequeue } from "./requeue.js"
 import type { Run } from "./run.js"
 
@@ -34,7 +34,7 @@ const isSameFailure = (one: string, other: string): boolean => {
 
 const stateOfFailure = (run: Run, object: Live, type: string, cause: Cause.Cause<unknown>): State => {
   const error = Cause.squash(cause)
-  const state = notReady(isOwnerDeleting(error) ? "Deleting" : stringAt(error, "_tag"), describeFailure(error, run))
+  const state = notReady(isOwnerDeleting(error) ? "Deleting" : stringAt(error, "_tag"), describeSafely(error, run))
   const failed = { ...state, message: run.isCleanup ? `Cleanup failed: ${state.message}` : state.message }
   const { reason, message = "", observedGeneration } = Conditions.get(object, type) ?? {}
   const repeats = reason === failed.reason && observedGeneration === object.metadata.generation
@@ -74,7 +74,7 @@ export const reportOutcome = (
     return state === undefined ? exit : Effect.as(write(state), exit.value)
   }
   return write(stateOfFailure(run, object, type, exit.cause)).pipe(
-    Effect.catchAll((error) => Effect.logDebug(`The failure is not in its condition: ${describeFailure(error, run)}`)),
+    Effect.catchAll((error) => Effect.logDebug(`The failure is not in its condition: ${describeSafely(error, run)}`)),
     Effect.zipRight(exit),
   )
 }

@@ -3,13 +3,15 @@ import { describeThrown } from "../../internal/thrown.js"
 import { keyOf } from "../../model/object.js"
 import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
+import { Access, type Account } from "./access.js"
+import { answerAccessReview } from "./accessReviews.js"
 import type { Admission } from "./admission.js"
 import type { Call } from "./call.js"
 import { Catalog, DEFINITIONS, type Served } from "./catalog.js"
 import { admitConnection, CONNECTIONS } from "./connections.js"
 import type { Converters } from "./conversion.js"
 import { asRead, establishedStatus } from "./defaults.js"
-import { collect, remove } from "./deletion.js"
+import { collect, remove, type ScopeOf } from "./deletion.js"
 import { discover, serviceUnavailable, subresourcesOf, unavailableVersions } from "./discovery.js"
 import { timestamp } from "./document.js"
 import { evict } from "./eviction.js"
@@ -22,6 +24,7 @@ import { type Commit, Storage, type Stored } from "./storage.js"
 import { issueToken } from "./tokens.js"
 import { type StreamingLists, Watcher } from "./watcher.js"
 import { present, presentList, type View } from "./wire.js"
+import { type ReadyWorkloads, reportReady } from "./workloads.js"
 import { Write } from "./writes.js"
 
 export interface Settings {
@@ -29,6 +32,8 @@ export interface Settings {
   readonly streamingLists?: StreamingLists | undefined
   readonly opaqueVersions?: boolean | undefined
   readonly aggregatedDiscovery?: boolean | undefined
+  readonly readyWorkloads?: ReadyWorkloads | undefined
+  readonly account?: Account | undefined
 }
 
 export type Answer = { readonly status: number; readonly json: unknown } | Refusal | Watcher | LogReader
@@ -47,7 +52,9 @@ export class ApiServer {
   readonly storage: Storage
   readonly logs: ContainerLogs
   readonly admission: Admission = {}
+  readonly access: Access
   private readonly catalog: Catalog
+  private scopes: { readonly generation: number; readonly namespaced: ReadonlyMap<string, boolean> } | undefined
   /** Commits that the server's own controllers have yet to see. */
   private readonly unsettled: Array<Commit> = []
 
@@ -60,6 +67,7 @@ export class ApiServer {
       this.unsettled.push(commit)
       onCommit(commit)
     })
+    this.access = new Access(this.storage, settings.account)
     this.logs = new ContainerLogs(this.storage)
   }
 
@@ -105,7 +113,10 @@ export class ApiServer {
       const aggregated = call.discovery.aggregated && this.settings.aggregatedDiscovery !== false
       return { status: 200, json: discover(this.catalog.all(), storage, call.discovery.path, aggregated) }
     }
+    this.access.authorize(call)
     const served = this.route(call)
+    const review = call.verb === "create" && answerAccessReview(this.access, served, call)
+    if (review) return { status: 201, json: review }
     const view = { served, metadataOnly: call.metadataOnly }
     if (call.subresource !== undefined && call.subresource !== "status") return this.subresource(served, call, now)
     switch (call.verb) {
@@ -124,7 +135,7 @@ export class ApiServer {
         return { status: 200, json: remains ? present(view, remains) : { ...SUCCESS, details } }
       }
       default: {
-        const write = new Write(storage, served, call, timestamp(now), this.admission.mutate)
+        const write = new Write(storage, served, call, timestamp(now), this.admission.mutate, this.access)
         const { created, object } = write[call.verb]()
         return { status: created ? 201 : 200, json: present(view, object) }
       }
@@ -159,7 +170,7 @@ export class ApiServer {
     const current = asRead(served, stored.object)
     if (call.verb === "get") return { status: 200, json: readScale(served, scale, current) }
     const patch = asReplicasPatch(served, scale, current, call)
-    const { object } = new Write(storage, served, patch, timestamp(now), undefined).patch()
+    const { object } = new Write(storage, served, patch, timestamp(now), undefined, this.access).patch()
     return { status: 200, json: scaleOf(served, scale, asRead(served, object)) }
   }
 
@@ -189,10 +200,19 @@ export class ApiServer {
     return stored
   }
 
+  private readonly scopeOf: ScopeOf = (apiVersion, kind) => {
+    if (this.scopes?.generation !== this.catalog.generation) {
+      const entries = this.catalog.all().map((it) => [`${it.apiVersion} ${it.kind}`, it.namespaced] as const)
+      this.scopes = { generation: this.catalog.generation, namespaced: new Map(entries) }
+    }
+    return this.scopes.namespaced.get(`${apiVersion} ${kind}`)
+  }
+
   private settle(time: string): void {
     // The list grows while it is walked.
     for (const commit of this.unsettled) {
-      collect(this.storage, commit, time)
+      collect(this.storage, this.scopeOf, commit, time)
+      if (this.settings.readyWorkloads) reportReady(this.storage, commit, time, this.settings.readyWorkloads)
       if (commit.resource === DEFINITIONS) this.establish(commit.key)
     }
     this.unsettled.length = 0

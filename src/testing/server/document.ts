@@ -1,5 +1,6 @@
+import * as Either from "effect/Either"
 import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
-import type { Labels } from "../../model/selectors.js"
+import { type Labels, matchesLabels, parseLabels } from "../../model/selectors.js"
 import { Refusal } from "./refusals.js"
 
 export interface Metadata {
@@ -109,3 +110,11 @@ export const labelsOf = (selector: unknown): Labels => ({
     })),
   },
 })
+
+/** An absent label selector selects nothing, and an empty one everything. */
+export const selects = (selector: unknown, labels: unknown): boolean =>
+  selector != null &&
+  Either.match(parseLabels(labelsOf(selector)), {
+    onLeft: () => false,
+    onRight: (requirements) => matchesLabels(requirements, stringsOf(labels)),
+  })

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url"
 import { printSchemas, SCHEMAS_PATH } from "./schemas.js"
 import { asSent } from "./sent.js"
 import type { Described, KindName, Served } from "./server.js"
+import { printStructs, STRUCTS_PATH } from "./structs.js"
 import { apiVersionOf, pathOf, placeOf, printModules, specifierOf } from "./types.js"
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url))
@@ -75,6 +76,7 @@ export const generate = ({ release, resources, schemas }: Described): Map<string
   const modules = printModules(sent, roots)
   const files = new Map([
     ["src/kinds/Kinds.ts", printKinds(kinds, [...modules.keys()])],
+    [STRUCTS_PATH, printStructs(schemas, roots)],
     [SCHEMAS_PATH, printSchemas(sent)],
     ...Array.from(modules, ([module, code]) => [pathOf(module), code] as const),
   ])
