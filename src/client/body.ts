@@ -5,11 +5,21 @@ import { MAX_DEPTH, nestsTooDeeply } from "../internal/jsonText.js"
 import type { ApiResponse } from "../model/api.js"
 import { DecodeError, LimitExceeded, type Operation, TransportError } from "../model/KubeError.js"
 import type { ConnectionService } from "./Connection.js"
+import { type ClusterConnection, clusterOf } from "./cluster.js"
 import { pushStreamOf } from "./push.js"
 import { detectSilence, failOnSilence } from "./silence.js"
 
 export const silence = (operation: Operation, millis: number): TransportError =>
   new TransportError({ operation, detail: `the server sent nothing for ${millis / 1000} s` })
+
+/** In a browser that has no connection left, the request has not even been sent. */
+export const unanswered = (connection: ClusterConnection, operation: Operation, millis: number): TransportError => {
+  const held = [...clusterOf(connection).network.heldConnections]
+  const detail = held[0]
+    ? `no answer came for ${millis / 1000} s. A browser allows six connections to an HTTP/1.1 server, for all its tabs, and this page's watches and logs hold ${held.length}, because ${held[0].reason}`
+    : silence(operation, millis).detail
+  return new TransportError({ operation, detail, unanswered: true })
+}
 
 const wholeDecoder = /* @__PURE__ */ new TextDecoder()
 

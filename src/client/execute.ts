@@ -2,6 +2,7 @@ import * as HttpClient from "@effect/platform/HttpClient"
 import type { HttpClientError } from "@effect/platform/HttpClientError"
 import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
@@ -10,7 +11,8 @@ import { type BodyError, causeOf, detailOf, guarded, isEmptyBody, refusedRespons
 import { describeThrown } from "../internal/thrown.js"
 import type { ApiResponse } from "../model/api.js"
 import { CredentialsError, type Operation, TransportError } from "../model/KubeError.js"
-import { silence } from "./body.js"
+import { unanswered } from "./body.js"
+import type { ConnectionService } from "./Connection.js"
 import { directSendOf } from "./direct.js"
 import { fetchPushStreamOf } from "./fetchBody.js"
 import { pushStreamOf, withPushStream } from "./push.js"
@@ -83,7 +85,8 @@ export const throughExecute = (http: HttpClient.HttpClient): HttpClient.HttpClie
     (request): Effect.Effect<HttpClientRequest, HttpClientError> => Effect.succeed(request),
   )
 
-export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number): Execute => {
+export const makeExecute = (base: HttpClient.HttpClient, connection: ConnectionService): Execute => {
+  const silenceMillis = Duration.toMillis(connection.silenceTimeout)
   const http = HttpClient.withScope(throughExecute(base))
   const exchange = (
     request: HttpClientRequest,
@@ -119,6 +122,6 @@ export const makeExecute = (base: HttpClient.HttpClient, silenceMillis: number):
           onFailure,
           onSuccess: answer,
         })
-      return failOnSilence(silenceMillis, () => silence(operation, silenceMillis), send)
+      return failOnSilence(silenceMillis, () => unanswered(connection, operation, silenceMillis), send)
     })
 }

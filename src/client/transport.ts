@@ -2,7 +2,6 @@ import * as HttpBody from "@effect/platform/HttpBody"
 import type * as HttpClient from "@effect/platform/HttpClient"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
 import * as HttpTraceContext from "@effect/platform/HttpTraceContext"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Redacted from "effect/Redacted"
@@ -93,7 +92,7 @@ export const makeTransport = (
   currentHooks: Effect.Effect<Composed>,
   redact: Redact,
 ): Transport => {
-  const execute = makeExecute(http, Duration.toMillis(connection.silenceTimeout))
+  const execute = makeExecute(http, connection)
   const onWarnings = makeWarningHandler()
   const credentials = new Reauthenticator(connection)
 

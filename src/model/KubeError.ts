@@ -116,6 +116,11 @@ export class Rejected extends Data.TaggedError("Rejected")<Refusal> {
 export class TransportError extends Data.TaggedError("TransportError")<{
   readonly operation: Operation
   readonly detail: string
+  /**
+   * Not even the headers of an answer came in time.
+   * @internal
+   */
+  readonly unanswered?: boolean | undefined
   readonly cause?: unknown
 }> {
   override get message(): string {

@@ -46,6 +46,18 @@ export interface WriteState {
   readonly allowedReads: Map<string, ReadVerb>
 }
 
+/** What the watches and followed logs on one connection have found out about the way to the server. */
+export interface NetworkState {
+  /** How many of their requests the server has accepted. */
+  successes: number
+  /** Those that are waiting out an outage. Each is told how many are woken with it. */
+  readonly waiting: Set<(count: number) => void>
+  /** In a browser, by verb and resource: true if a WebSocket has opened, or else why none can. */
+  readonly sockets: Map<string, true | string>
+  /** In a browser: those that hold one of its HTTP connections, each with the reason why it is no WebSocket. */
+  readonly heldConnections: Set<{ readonly reason: string }>
+}
+
 /**
  * One API server, and what this program runs on one connection to it.
  * Its fields are private, so that logging a connection cannot print a cache.
@@ -60,6 +72,7 @@ export class Cluster {
   readonly #webhookServers = new Set<() => WebhookServerHealth>()
   readonly #discovery: DiscoveryCache = { started: 0, outdated: 0 }
   readonly #writes: WriteState = { views: new Views(), withLock: makeKeyedLock(), allowedReads: new Map() }
+  readonly #network: NetworkState = { successes: 0, waiting: new Set(), sockets: new Map(), heldConnections: new Set() }
 
   constructor(server: string, route: ReadonlyArray<unknown>) {
     this.server = server
@@ -89,6 +102,10 @@ export class Cluster {
 
   get writes(): WriteState {
     return this.#writes
+  }
+
+  get network(): NetworkState {
+    return this.#network
   }
 
   /** A layer that is provided twice is built twice, so two values can stand for one server. */

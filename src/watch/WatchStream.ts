@@ -6,7 +6,6 @@ import type { ClusterConnection } from "../client/cluster.js"
 import { type PushStream, withPushStream } from "../client/push.js"
 import type { ClientService } from "../client/service.js"
 import { layerPerCluster } from "../edition/effect3/runtime.js"
-import { scopedStreamOfBatches } from "../edition/effect3/streams.js"
 import { firstToEnd } from "../internal/race.js"
 import type { ClientError } from "../model/KubeError.js"
 import type { KubeObject } from "../model/object.js"
@@ -16,7 +15,7 @@ import { listAndWatch } from "./driver.js"
 import type { WatchEvent, WatchOptions } from "./events.js"
 import type { Intake } from "./items.js"
 import type { InformerWatchOptions } from "./settings.js"
-import { CallbackSink, StreamSink } from "./sink.js"
+import { CallbackSink, streamOfSink } from "./sink.js"
 
 /** Lists and then watches a resource, without end, and never back in time. */
 export interface WatchStreamService {
@@ -43,15 +42,7 @@ const watch = <I>(
   options: InformerWatchOptions,
 ): Stream.Stream<WatchEvent<I>, ClientError> => {
   // It takes no intake: whoever wraps the Stream gets objects of their own, which they may change.
-  const pulled = scopedStreamOfBatches(
-    Effect.suspend(() => {
-      const sink = new StreamSink<WatchEvent<I>, ClientError>()
-      const driver = Effect.onExit(listAndWatch(client, resource, options, sink), (exit) =>
-        Effect.sync(() => sink.end(exit)),
-      )
-      return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), sink.take)
-    }),
-  )
+  const pulled = streamOfSink<WatchEvent<I>, ClientError>((sink) => listAndWatch(client, resource, options, sink))
   const pushed: WatchPushStream<I> = {
     origin: { resource, connection: client.connection },
     run: (receive, intake) =>

@@ -4,6 +4,9 @@ export const STABLE_AFTER = 120_000
 /** Waits that double with each failure. Connecting does not reset them; two minutes without a failure since then does. */
 export class Backoff {
   #failures = 0
+  /** How many waits have been cut short since the watch was last stable. */
+  #shortened = 0
+  #failedAt = 0
   #workingSince: number | undefined = undefined
   readonly #initial: number
   readonly #max: number
@@ -21,8 +24,24 @@ export class Backoff {
   /** Notes a failure, and gives the wait. `random` is in [0, 1). */
   next(now: number, random: number): number {
     this.#failures = this.count(now) + 1
+    if (this.#failures === 1) this.#shortened = 0
+    this.#failedAt = now
     this.#workingSince = undefined
-    return Math.min(this.#initial * 2 ** (this.#failures - 1), this.#max) * (1 + random)
+    return this.#wait(this.#failures, random)
+  }
+
+  /**
+   * The outage seems to be over, so its failures are forgotten. Gives the time of the next attempt, mostly within `spread`.
+   * Each call counts as a failure instead, so that watches which keep waking each other still slow down.
+   */
+  shorten(now: number, spread: number, random: number): number {
+    const until = this.#failedAt + this.#wait(this.#shortened, random)
+    this.#failures = Math.min(this.#failures, ++this.#shortened)
+    return Math.max(until, now + spread * random)
+  }
+
+  #wait(failures: number, random: number): number {
+    return Math.min(this.#initial * 2 ** (failures - 1), this.#max) * (1 + random)
   }
 
   working(now: number): void {

@@ -2,13 +2,14 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Random from "effect/Random"
 import { isBatchedWatch } from "../client/batchedWatch.js"
-import { silence } from "../client/body.js"
-import { announceWatch } from "../client/cluster.js"
+import { silence, unanswered } from "../client/body.js"
+import { announceWatch, clusterOf } from "../client/cluster.js"
 import { Pager, parsePage, readPages } from "../client/pager.js"
 import { operationOf } from "../client/paths.js"
 import { fetchText, type Reader } from "../client/read.js"
 import type { ClientService } from "../client/service.js"
 import { failOnSilence } from "../client/silence.js"
+import { longRequest } from "../client/socket/longRequest.js"
 import { firstToEnd } from "../internal/race.js"
 import { sleep, stopwatch } from "../internal/time.js"
 import type { ApiRequest } from "../model/api.js"
@@ -21,6 +22,7 @@ import type { WatchEvent } from "./events.js"
 import { mayBeGzipped, REFUSE_GZIP } from "./gzip.js"
 import type { Intake, ItemOptions } from "./items.js"
 import { readPage } from "./pages.js"
+import { announceReachable, sleepUntilReachable } from "./reachable.js"
 import { EventReader } from "./reader.js"
 import { type FailurePhase, FULL_WATCH, Recovery, type Step } from "./recovery.js"
 import { GroupKey, type InformerWatchOptions, watchSettingsOf } from "./settings.js"
@@ -45,6 +47,14 @@ export const listAndWatch = <I>(
     const { listing, backoff, batchWindow } = yield* watchSettingsOf(resource, options)
     const now = yield* stopwatch
     const { permits, notOlderThan } = options[GroupKey] ?? {}
+    const { connection } = client
+    const { network } = clusterOf(connection)
+    /** The network's count of successes when the step began, until the step has one of its own. */
+    let sentAt: number | undefined
+    const reached = (): void => {
+      sentAt = undefined
+      announceReachable(network)
+    }
     let jitter = 0
     const recovery = new Recovery({
       streaming: options.streamingList ?? false,
@@ -79,6 +89,7 @@ export const listAndWatch = <I>(
           },
           onPage: (page, isLast) => {
             if (start === undefined) {
+              reached()
               if (page.version === "") return failUnversioned
               const verdict = recovery.checkSnapshotVersion(page.version, now())
               isDiscarded = verdict === "discard"
@@ -98,19 +109,19 @@ export const listAndWatch = <I>(
     /** Reports an answer that is late, and waits on, so that a request which is queued keeps its place. */
     const reportIfLate = <A, E, R>(request: ApiRequest, answer: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> => {
       const report = Effect.suspend(() => {
-        sink.pending.push({ _tag: "Failed", error: silence(operationOf(request), ANSWER_WITHIN) })
+        sink.pending.push({ _tag: "Failed", error: unanswered(connection, operationOf(request), ANSWER_WITHIN) })
         return sink.flush
       })
       const timer = Effect.fork(Effect.interruptible(Effect.zipRight(sleep(ANSWER_WITHIN), report)))
       return Effect.acquireUseRelease(timer, () => answer, Fiber.interrupt)
     }
 
-    /** During a relist the cache is going stale, so a late answer is reported. A body may take long to arrive. */
+    /** During a relist the cache is going stale, so a late answer is reported, as is one that a browser may be holding back. */
     const listClient: Reader = {
-      connection: client.connection,
+      connection,
       request: (request, options) => {
         const answer = client.request(request, options)
-        return recovery.synced ? reportIfLate(request, answer) : answer
+        return recovery.synced || network.heldConnections.size > 0 ? reportIfLate(request, answer) : answer
       },
     }
 
@@ -177,10 +188,14 @@ export const listAndWatch = <I>(
       const read = (onBytes: () => void): Effect.Effect<void, ClientError> =>
         Effect.scoped(
           Effect.flatMap(
-            reportIfLate(request, Effect.locally(client.request(request, NO_RETRY), isBatchedWatch, batchWindow > 0)),
+            reportIfLate(
+              request,
+              Effect.locally(longRequest(client, request, NO_RETRY), isBatchedWatch, batchWindow > 0),
+            ),
             (response) => {
               const { body } = response
               phase = "body"
+              reached()
               if (step._tag === "stream") {
                 reader.goesLive = !mayBeGzipped(response)
                 sink.pending.push({ _tag: "SnapshotStart", cause: step.cause, suspect: step.rollbackSuspected })
@@ -214,8 +229,10 @@ export const listAndWatch = <I>(
         ),
       )
       const silent = (): TransportError => {
+        const error =
+          phase === "body" ? silence(operation, silenceLimit()) : unanswered(connection, operation, silenceLimit())
         phase = "body"
-        return silence(operation, silenceLimit())
+        return error
       }
 
       recovery.opening(now())
@@ -230,8 +247,12 @@ export const listAndWatch = <I>(
 
     const nextStep: Effect.Effect<void, ClientError> = Effect.gen(function* () {
       jitter = yield* Random.next
+      const outage = recovery.outageWait(now())
+      const spread = outage > 0 ? yield* sleepUntilReachable(network, outage, sentAt) : undefined
+      if (spread !== undefined) recovery.reachable(now(), spread)
       for (let wait = recovery.wait(now()); wait > 0; wait = recovery.wait(now())) yield* sleep(Math.ceil(wait))
       relistWanted.unsafeClose()
+      sentAt = network.successes
       const { step } = recovery
       if (step._tag === "watch" || step._tag === "stream") {
         const timeoutSeconds = yield* Random.nextIntBetween(FULL_WATCH / 1000, (2 * FULL_WATCH) / 1000)

@@ -4,6 +4,7 @@ import type { ListCause } from "../plugin/Plugin.js"
 import type { Backoff } from "./backoff.js"
 import { Cursor } from "./cursor.js"
 import { HighWaterMark } from "./highWaterMark.js"
+import { isOutage } from "./reachable.js"
 
 /** The next request. A `stream` is a watch that begins with a snapshot, and a `probe` asks where the server is. */
 export type Step =
@@ -58,6 +59,8 @@ export class Recovery {
   /** Streaming failed for the snapshot at hand, so it is taken in pages. */
   #fellBack = false
   #notBefore = Number.NEGATIVE_INFINITY
+  /** The end of the backoff after a fault of the network or a server that is down. Only this wait can be cut short. */
+  #outageUntil = Number.NEGATIVE_INFINITY
   #lastWatch = Number.NEGATIVE_INFINITY
   /** How long watches have been open without delivering anything. */
   #quiet = 0
@@ -102,7 +105,17 @@ export class Recovery {
   wait(now: number): number {
     const { _tag } = this.step
     const spaced = _tag === "watch" || _tag === "stream" ? this.#lastWatch + WATCH_SPACING : now
-    return Math.max(0, this.#notBefore - now, spaced - now)
+    return Math.max(0, this.#notBefore - now, this.#outageUntil - now, spaced - now)
+  }
+
+  /** How much is left of a wait that `reachable` would cut short. */
+  outageWait(now: number): number {
+    return Math.max(0, this.#outageUntil - now)
+  }
+
+  /** Somebody else has reached the server. The next request is due within `spread`. */
+  reachable(now: number, spread: number): void {
+    this.#outageUntil = Math.min(this.#outageUntil, this.#backoff.shorten(now, spread, this.#random()))
   }
 
   opening(now: number): void {
@@ -209,8 +222,10 @@ export class Recovery {
       this.#backOff(now)
     } else if (error._tag === "Invalid" || isUnsupported(error) || (error._tag === "LimitExceeded" && !this.synced)) {
       return false
+    } else if (isOutage(error)) {
+      this.#wantProbe()
+      this.#outageUntil = now + this.#backoff.next(now, this.#random())
     } else {
-      if (error._tag === "TransportError" || error._tag === "ServerError") this.#wantProbe()
       this.#backOff(now)
     }
     return true

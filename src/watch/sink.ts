@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
-import type { Take } from "../edition/effect3/streams.js"
+import type * as Stream from "effect/Stream"
+import { scopedStreamOfBatches, type Take } from "../edition/effect3/streams.js"
 
 /** Where a watch puts its events. */
 export interface EventSink<A> {
@@ -65,3 +66,13 @@ export class StreamSink<A, E> implements EventSink<A> {
     return Effect.zipRight(this.#filled.await, this.take)
   })
 }
+
+/** The Stream of what `fill` puts in a sink. It runs on a fiber of its own, for as long as the Stream does. */
+export const streamOfSink = <A, E>(fill: (sink: EventSink<A>) => Effect.Effect<void, E>): Stream.Stream<A, E> =>
+  scopedStreamOfBatches(
+    Effect.suspend(() => {
+      const sink = new StreamSink<A, E>()
+      const driver = Effect.onExit(fill(sink), (exit) => Effect.sync(() => sink.end(exit)))
+      return Effect.as(Effect.forkScoped(Effect.interruptible(driver)), sink.take)
+    }),
+  )

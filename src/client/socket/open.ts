@@ -1,11 +1,12 @@
 import * as FetchHttpClient from "@effect/platform/FetchHttpClient"
 import * as HttpClient from "@effect/platform/HttpClient"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { SpareFetch } from "../../internal/redirects.js"
 import type { ApiRequest, ApiResponse } from "../../model/api.js"
 import { type ClientError, TransportError } from "../../model/KubeError.js"
+import type { ConnectionService } from "../Connection.js"
 import { type Execute, makeExecute, throughExecute } from "../execute.js"
 import { operationOf } from "../paths.js"
 import type { Reader } from "../read.js"
@@ -22,7 +23,7 @@ export interface SocketOptions {
   readonly redact?: ((text: string) => string) | undefined
   /**
    * Makes the answer to a plain request do where no socket can be had, and is told why none could. `status` is then 200
-   * and not 101, and `protocol` is empty.
+   * and not 101, and `protocol` is empty. A custom `fetch` is then never bypassed, since it may choose the cluster or the user.
    */
   readonly onFallback?: ((reason: string) => void) | undefined
 }
@@ -32,9 +33,14 @@ const UPGRADE_REQUIRED = "Upgrade request required"
 const UNSUPPORTED = "this HttpClient opens no WebSocket, or a proxy drops it; use Kubeconfig.layer or FetchHttpClient"
 
 /** Sends a handshake. If the runtime's WebSocket fails, gives the answer to the same request as a plain one. */
-const handshake = (http: HttpClient.HttpClient, upgrade: Upgrade, silenceMillis: number): Execute => {
+const handshake = (
+  http: HttpClient.HttpClient,
+  upgrade: Upgrade,
+  connection: ConnectionService,
+  keepsFetch: boolean,
+): Execute => {
   const client = HttpClient.tap(throughExecute(http), (response) => Effect.sync(() => acceptSocket(response, upgrade)))
-  const execute = makeExecute(client, silenceMillis)
+  const execute = makeExecute(client, connection)
   return (request, operation, open) => {
     const plain = HttpClientRequest.setMethod(request, "GET")
     const offer = HttpClientRequest.setHeader(plain, PROTOCOL_HEADER, upgrade.protocols.join(", "))
@@ -45,7 +51,9 @@ const handshake = (http: HttpClient.HttpClient, upgrade: Upgrade, silenceMillis:
           operation,
           open,
         )
-      : Effect.provideService(execute(offer, operation, open), FetchHttpClient.Fetch, socketFetch(upgrade))
+      : keepsFetch
+        ? Effect.provideService(execute(offer, operation, open), SpareFetch, socketFetch(upgrade))
+        : Effect.provideService(execute(offer, operation, open), FetchHttpClient.Fetch, socketFetch(upgrade))
     return Effect.flatMap(Effect.locally(sent, currentUpgrade, upgrade), (response) => {
       const { wire, failure, inbox } = upgrade
       if (wire === undefined) return failure ? execute(plain, operation, open) : Effect.succeed(response)
@@ -65,11 +73,10 @@ export const openSocket = (
   { protocols, redact, onFallback }: SocketOptions,
 ): Effect.Effect<Socket, ClientError, Scope.Scope> =>
   Effect.suspend(() => {
-    const silenceMillis = Duration.toMillis(client.connection.silenceTimeout)
     let latest: Upgrade | undefined
     const execute = (http: HttpClient.HttpClient): Execute => {
       latest = new Upgrade(protocols)
-      const send = handshake(http, latest, silenceMillis)
+      const send = handshake(http, latest, client.connection, onFallback !== undefined)
       // A runtime's error may hold the URL.
       return (...args) =>
         Effect.mapError(send(...args), (error) =>
@@ -89,7 +96,7 @@ export const openSocket = (
         const protocol = response.headers[PROTOCOL_HEADER] ?? latest?.wire?.protocol ?? ""
         if (protocol === "" && !latest?.wire) {
           if (!onFallback) return noSocket()
-          onFallback(latest?.failure ?? UNSUPPORTED)
+          onFallback(latest?.failure ?? "its own fetch or HttpClient opens no WebSocket")
         }
         return Effect.succeed({ ...response, protocol, send: latest?.wire?.send ?? (() => Effect.succeed(true)) })
       },

@@ -59,7 +59,7 @@ const confine = (fiber: Running): void => {
   pin(
     fiber,
     FiberRef.currentContext,
-    Context.unsafeMake(new ManualRedirects(services, FetchHttpClient.RequestInit.key)),
+    Context.unsafeMake(new ManualRedirects(services, FetchHttpClient.RequestInit.key, FetchHttpClient.Fetch.key)),
   )
 }
 

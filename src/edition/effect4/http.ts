@@ -43,7 +43,7 @@ export const detailOf = ({ reason }: HttpClientError): unknown => reason.cause ?
 /** Has fetch follow no redirect, and has each exchange report to the tracer without sending trace headers. */
 const confined = ({ context }: Fiber.Fiber<unknown, unknown>): Context.Context<never> =>
   Context.makeUnsafe(
-    new ManualRedirects(context.mapUnsafe, FetchHttpClient.RequestInit.key)
+    new ManualRedirects(context.mapUnsafe, FetchHttpClient.RequestInit.key, FetchHttpClient.Fetch.key)
       .set(References.TracerEnabled.key, true)
       .set(HttpClient.TracerDisabledWhen.key, constFalse)
       .set(HttpClient.TracerPropagationEnabled.key, false),

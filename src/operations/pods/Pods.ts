@@ -1,22 +1,22 @@
 import * as Data from "effect/Data"
-import * as Duration from "effect/Duration"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
-import { silence } from "../../client/body.js"
 import type { DeleteOptions } from "../../client/options.js"
-import { operationOf } from "../../client/paths.js"
 import { fetchJson } from "../../client/read.js"
 import { sleep } from "../../internal/time.js"
 import * as Kinds from "../../kinds/Kinds.js"
 import type { ApiRequest } from "../../model/api.js"
 import { checkDuration } from "../../model/duration.js"
 import { checkCount, positiveInteger } from "../../model/input.js"
-import { type ClientError, InvalidInput, LimitExceeded, type Throttled } from "../../model/KubeError.js"
+import { type ClientError, InvalidInput, type Throttled } from "../../model/KubeError.js"
 import { keyOf, type ObjectRef } from "../../model/object.js"
+import { streamOfSink } from "../../watch/sink.js"
 import { Client } from "../../writes/Client.js"
 import { targetOf, trackDeletion, uidFor } from "../requests.js"
-import { LogLines } from "./logLines.js"
+import { followLog } from "./followLog.js"
+import { readLog } from "./logRequest.js"
 
 export { attach, CommandFailed, type ExecOptions, type ExecResult, exec, execStream } from "./exec.js"
 export { type PortConnection, portForward } from "./portForward.js"
@@ -28,6 +28,8 @@ export interface LogOptions {
   readonly container?: string | undefined
   /** Goes on until the container ends, however long it is quiet. */
   readonly follow?: boolean | undefined
+  /** With `false`, a followed log whose connection breaks fails with `TransportError`. By default it resumes. */
+  readonly resume?: boolean | undefined
   /** Starts this many lines before the end. */
   readonly tail?: number | undefined
   /** Starts at this time, or this long ago. The server counts in whole seconds, so a little more may come. */
@@ -56,11 +58,12 @@ const sinceQuery = (since: LogOptions["since"]): Either.Either<Query, InvalidInp
 const flag = (on: boolean | undefined): string | undefined => (on ? "true" : undefined)
 
 /**
- * A container's log, line by line and without the line ends. Each run of the Stream is one request, which ends with it.
- * A connection that breaks is a `TransportError`, and is not made again, since lines would repeat or be lost.
+ * A container's log, line by line and without the line ends. Ending the Stream aborts its request.
+ * A followed log resumes after an outage, with no line lost or repeated. If the kubelet no longer has the place where it
+ * stopped, it fails with `TransportError`, as any other log does when its connection breaks.
  */
 export const logs = (pod: ObjectRef, options: LogOptions = {}): Stream.Stream<string, ClientError, Client> =>
-  Stream.unwrapScoped(
+  Stream.unwrap(
     Effect.gen(function* () {
       const maxLineBytes = yield* positiveInteger("maxLineBytes", options.maxLineBytes ?? 2 ** 20)
       yield* checkCount("tail", options.tail)
@@ -79,22 +82,14 @@ export const logs = (pod: ObjectRef, options: LogOptions = {}): Stream.Stream<st
           ...(yield* sinceQuery(options.since)),
         },
       }
-      const operation = operationOf(request)
-      const { body } = yield* client.request(request)
-      const timeout = Duration.toMillis(client.connection.silenceTimeout)
-      const parts = options.follow ? body : Stream.timeoutFail(body, () => silence(operation, timeout), timeout)
-      const lines = new LogLines(maxLineBytes)
-      const rest = Stream.suspend((): Stream.Stream<string, LimitExceeded> => {
-        if (!lines.tooLong) return Stream.fromIterable(lines.end())
-        const detail = `a line is longer than ${maxLineBytes} bytes (maxLineBytes)`
-        return Stream.fail(new LimitExceeded({ operation, detail }))
+      return streamOfSink<string, ClientError>((sink) => {
+        if (options.follow && options.resume !== false) return followLog(client, request, maxLineBytes, sink)
+        const onLines = (lines: ReadonlyArray<string>): Effect.Effect<void> => {
+          for (const line of lines) sink.pending.push(line)
+          return sink.flush
+        }
+        return Effect.flatMap(readLog(client, request, { maxLineBytes, onLines }), onLines)
       })
-      return parts.pipe(
-        Stream.map((part) => ({ complete: lines.push(part), last: lines.tooLong })),
-        Stream.takeUntil(({ last }) => last),
-        Stream.mapConcat(({ complete }) => complete),
-        Stream.concat(rest),
-      )
     }),
   )
 

@@ -1,4 +1,9 @@
+import { LimitExceeded, type Operation } from "../../model/KubeError.js"
+
 const NEWLINE = 10
+
+export const lineTooLong = (operation: Operation, maxLineBytes: number): LimitExceeded =>
+  new LimitExceeded({ operation, detail: `a line is longer than ${maxLineBytes} bytes (maxLineBytes)` })
 
 /** Cuts a log into lines as its bytes arrive. A line ends at `\n` or `\r\n`, and a lone `\r` stays in it. */
 export class LogLines {
