@@ -1,6 +1,10 @@
 /** How long a watch must go without a failure to count as stable again, in milliseconds. */
 export const STABLE_AFTER = 120_000
 
+/** The default first and longest waits, in milliseconds. */
+export const FIRST_WAIT = 800
+export const LONGEST_WAIT = 30_000
+
 /** Waits that double with each failure. Connecting does not reset them; two minutes without a failure since then does. */
 export class Backoff {
   #failures = 0
@@ -27,7 +31,7 @@ export class Backoff {
     if (this.#failures === 1) this.#shortened = 0
     this.#failedAt = now
     this.#workingSince = undefined
-    return this.#wait(this.#failures, random)
+    return this.#wait(this.#initial, this.#failures, random)
   }
 
   /**
@@ -35,13 +39,13 @@ export class Backoff {
    * Each call counts as a failure instead, so that watches which keep waking each other still slow down.
    */
   shorten(now: number, spread: number, random: number): number {
-    const until = this.#failedAt + this.#wait(this.#shortened, random)
+    const until = this.#failedAt + this.#wait(Math.min(this.#initial, FIRST_WAIT), this.#shortened, random)
     this.#failures = Math.min(this.#failures, ++this.#shortened)
     return Math.max(until, now + spread * random)
   }
 
-  #wait(failures: number, random: number): number {
-    return Math.min(this.#initial * 2 ** (failures - 1), this.#max) * (1 + random)
+  #wait(initial: number, failures: number, random: number): number {
+    return Math.min(initial * 2 ** (failures - 1), this.#max) * (1 + random)
   }
 
   working(now: number): void {

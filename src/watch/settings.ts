@@ -4,6 +4,7 @@ import { type Listing, listingOf } from "../client/pager.js"
 import { checkDuration } from "../model/duration.js"
 import type { InvalidInput } from "../model/KubeError.js"
 import type { Id } from "../model/Resource.js"
+import { FIRST_WAIT, LONGEST_WAIT } from "./backoff.js"
 import type { WatchOptions } from "./events.js"
 
 /**
@@ -31,14 +32,16 @@ export interface WatchSettings {
 export const watchSettingsOf = (resource: Id, options: WatchOptions): Either.Either<WatchSettings, InvalidInput> => {
   const { backoff, batchWindow = 0 } = options
   const finite = true
-  return Either.flatMap(checkDuration("backoff", backoff?.initial ?? 800, { positive: true, finite }), (initial) =>
-    Either.all({
-      backoff: Either.map(
-        checkDuration("backoff", backoff?.max ?? Math.max(initial, 30_000), { min: initial, finite }),
-        (max) => ({ initial, max }),
-      ),
-      listing: listingOf(resource, options),
-      batchWindow: checkDuration("batchWindow", batchWindow, { finite }),
-    }),
+  return Either.flatMap(
+    checkDuration("backoff", backoff?.initial ?? FIRST_WAIT, { positive: true, finite }),
+    (initial) =>
+      Either.all({
+        backoff: Either.map(
+          checkDuration("backoff", backoff?.max ?? Math.max(initial, LONGEST_WAIT), { min: initial, finite }),
+          (max) => ({ initial, max }),
+        ),
+        listing: listingOf(resource, options),
+        batchWindow: checkDuration("batchWindow", batchWindow, { finite }),
+      }),
   )
 }

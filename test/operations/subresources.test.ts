@@ -66,14 +66,18 @@ describe("logs", () => {
     expect(yield* cluster.openRequests()).toBe(0)
   })
 
-  test("a broken connection is an error, and a deleted Pod is the end", function* ({ client, cluster, web }) {
-    const broken = yield* read(web, { follow: true })
+  test("without resuming, a broken connection is an error, and a deleted Pod is the end", function* ({
+    client,
+    cluster,
+    web,
+  }) {
+    const broken = yield* read(web, { follow: true, resume: false })
     yield* cluster.inject(Fault.cut(), log)
     expect((yield* broken.error)._tag).toBe("TransportError")
     const ended = yield* read(web, { follow: true })
     yield* client.delete(Pod, web)
     yield* Fiber.join(ended.fiber)
-    expect(yield* cluster.requests(log)).toHaveLength(2)
+    expect(yield* cluster.requests({ ...log, where: ({ query }) => "follow" in query })).toHaveLength(2)
   })
 
   test("since counts back from the clock, rounding up", function* ({ logs, web }) {

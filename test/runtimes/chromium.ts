@@ -30,7 +30,7 @@ export const openPage = async (url, { pin, ...options } = {}) => {
   if (pin) args.push(`--ignore-certificate-errors-spki-list=${pin}`)
   const browser = await chromium.launch({ executablePath: locate(), args })
   onTestFinished(() => browser.close())
-  const page = await browser.newPage(options)
+  const page = await (await browser.newContext(options)).newPage()
   await page.goto(url)
   return page
 }

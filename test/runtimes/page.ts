@@ -6,12 +6,12 @@ import { afterAll } from "vitest"
 import { adopt, app, bundle } from "./app.js"
 
 /** Builds and serves the browser example in a folder as it says, until `atEnd`. Gives the host and port. */
-export const servePage = async (example, kubeconfig, atEnd = afterAll) => {
+export const servePage = async (example, kubeconfig, atEnd = afterAll, flags = []) => {
   const folder = adopt(example)
   mkdirSync(join(folder, "dist"), { recursive: true })
   writeFileSync(join(folder, "dist/main.js"), await bundle(join(folder, "main.ts"), { minify: true }))
   const kubectl = join(process.env.KUBEBUILDER_ASSETS ?? "", "kubectl")
-  const proxy = spawn(kubectl, ["proxy", "--port=0", `--www=${folder}`, "--www-prefix=/pods/"], {
+  const proxy = spawn(kubectl, ["proxy", "--port=0", `--www=${folder}`, "--www-prefix=/cluster/", ...flags], {
     env: { HOME: app, PATH: process.env.PATH, KUBECONFIG: kubeconfig },
     stdio: ["ignore", "pipe", "ignore"],
   })

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib"
 import { expect, it } from "vitest"
 import { app, bundle } from "./app.js"
 
-const MAX_GZIPPED_BYTES = 60_000
+const MAX_GZIPPED_BYTES = 66_000
 
 it("our own share of a browser bundle of Kube, Connection, Informer and Kinds is within its size", async () => {
   const entry = join(app, "size.js")

@@ -51,6 +51,8 @@ export const mockKubelet = Effect.gen(function* () {
     nodeName: node.metadata.name,
     streams,
     followers: (pod) => Effect.sync(() => runsOf(pod).at(-1).followers.size),
+    /** Breaks the connections from the API server, as when the kubelet restarts. */
+    cut: Effect.sync(() => server.closeAllConnections()),
     write: (pod, texts, options) =>
       Effect.sync(() => {
         const all = runsOf(pod, options)

@@ -83,7 +83,7 @@ export const logs = (pod: ObjectRef, options: LogOptions = {}): Stream.Stream<st
         },
       }
       return streamOfSink<string, ClientError>((sink) => {
-        if (options.follow && options.resume !== false) return followLog(client, request, maxLineBytes, sink)
+        if (options.follow) return followLog(client, request, { maxLineBytes, resume: options.resume ?? true }, sink)
         const onLines = (lines: ReadonlyArray<string>): Effect.Effect<void> => {
           for (const line of lines) sink.pending.push(line)
           return sink.flush

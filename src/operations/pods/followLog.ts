@@ -11,7 +11,7 @@ import { firstToEnd } from "../../internal/race.js"
 import { sleep, stopwatch } from "../../internal/time.js"
 import type { ApiRequest } from "../../model/api.js"
 import { type ClientError, TransportError } from "../../model/KubeError.js"
-import { Backoff } from "../../watch/backoff.js"
+import { Backoff, FIRST_WAIT, LONGEST_WAIT } from "../../watch/backoff.js"
 import { announceReachable, isOutage, sleepUntilReachable } from "../../watch/reachable.js"
 import type { EventSink } from "../../watch/sink.js"
 import { LogCursor, LogSeek, MAX_STAMP_BYTES, stampOf } from "./logCursor.js"
@@ -39,7 +39,7 @@ const isLonger = (text: string, bytes: number): boolean =>
 export const followLog = (
   client: Reader,
   request: ApiRequest,
-  maxLineBytes: number,
+  { maxLineBytes, resume }: { readonly maxLineBytes: number; readonly resume: boolean },
   sink: EventSink<string>,
 ): Step<void> =>
   Effect.gen(function* () {
@@ -51,13 +51,16 @@ export const followLog = (
     const secondsPassed = (): number => (now() - startedAt) / 1000
     const missed = new TransportError({ operation, detail: GAP })
     const cursor = new LogCursor()
-    const backoff = new Backoff(800, 30_000)
+    const backoff = new Backoff(FIRST_WAIT, LONGEST_WAIT)
     /** Where the log starts, for as long as no line has come. */
     let start: Query = { tailLines, sinceSeconds, sinceTime }
     /** The last line of the last answer, if it had no newline. */
     let unfinished: ReadonlyArray<string> = []
     let hasFollowed = false
-    /** An answer has ended properly. The API server ends one so when it loses the kubelet, too. */
+    /**
+     * An answer has ended properly. The API server ends one so when it loses the kubelet, too, and over a WebSocket it
+     * may leave out the last lines.
+     */
     let mayHaveEnded = false
     let delivered = 0
     let isDelivering = false
@@ -183,12 +186,14 @@ export const followLog = (
       for (;;) {
         const run = hasFollowed ? yield* catchUp : "current"
         if (run !== "current") return run === "previous" || mayHaveEnded
+        // Without a line, nothing would tell this run from the next.
+        if (mayHaveEnded && cursor.last === undefined) return true
         const [before, openedAt] = [delivered, now()]
         const wasEnded = mayHaveEnded
         const found = yield* firstToEnd(readOn({ follow: "true" }), watchForSilence)
         const isBrief = now() - openedAt < ENDS_WITHIN
         if (!found) return yield* new TransportError({ operation, detail: "the log changed while it was being opened" })
-        if (cursor.last === undefined || !cursor.canResume || (wasEnded && isBrief && delivered === before)) return true
+        if (!cursor.canResume || (wasEnded && isBrief && delivered === before)) return true
         mayHaveEnded = true
       }
     })
@@ -218,7 +223,7 @@ export const followLog = (
       if (mayHaveEnded && (error._tag === "NotFound" || error._tag === "Invalid")) return yield* deliver(unfinished)
       refusals = error._tag === "Forbidden" ? refusals + 1 : 0
       const heals = isOutage(error) || error._tag === "Throttled" || (refusals > 0 && refusals < MAX_REFUSALS)
-      if (!heals || !hasFollowed || !cursor.canResume) return yield* error
+      if (!resume || !heals || !hasFollowed || !cursor.canResume) return yield* error
       yield* waitAfter(error)
     }
   })
