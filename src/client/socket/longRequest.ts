@@ -35,7 +35,7 @@ export const longRequest = (
       }),
       (error) => known === undefined && error._tag === "TransportError" && error.unanswered === true,
       () => {
-        reason = "the WebSocket's handshake got no answer"
+        reason = "no WebSocket could be opened in time"
         return plain
       },
     )

@@ -1,7 +1,8 @@
 import * as FetchHttpClient from "@effect/platform/FetchHttpClient"
-import * as HttpClient from "@effect/platform/HttpClient"
+import type * as HttpClient from "@effect/platform/HttpClient"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { SpareFetch } from "../../internal/redirects.js"
 import type { ApiRequest, ApiResponse } from "../../model/api.js"
@@ -10,7 +11,7 @@ import type { ConnectionService } from "../Connection.js"
 import { type Execute, makeExecute, throughExecute } from "../execute.js"
 import { operationOf } from "../paths.js"
 import type { Reader } from "../read.js"
-import { acceptSocket, isWorkerd, socketFetch } from "./native.js"
+import { socketFetch } from "./native.js"
 import { currentUpgrade, PROTOCOL_HEADER, Upgrade, type Wire } from "./upgrade.js"
 
 /** An open WebSocket. Its `body` has one element for each message, and ends without an error at a proper close. */
@@ -23,7 +24,8 @@ export interface SocketOptions {
   readonly redact?: ((text: string) => string) | undefined
   /**
    * Makes the answer to a plain request do where no socket can be had, and is told why none could. `status` is then 200
-   * and not 101, and `protocol` is empty. A custom `fetch` is then never bypassed, since it may choose the cluster or the user.
+   * and not 101, and `protocol` is empty. A custom `fetch` is then never bypassed, since it may choose the cluster or
+   * the user.
    */
   readonly onFallback?: ((reason: string) => void) | undefined
 }
@@ -39,21 +41,22 @@ const handshake = (
   connection: ConnectionService,
   keepsFetch: boolean,
 ): Execute => {
-  const client = HttpClient.tap(throughExecute(http), (response) => Effect.sync(() => acceptSocket(response, upgrade)))
-  const execute = makeExecute(client, connection)
+  // The wrapper has no direct path, which knows no handshake.
+  const execute = makeExecute(throughExecute(http), connection)
   return (request, operation, open) => {
     const plain = HttpClientRequest.setMethod(request, "GET")
     const offer = HttpClientRequest.setHeader(plain, PROTOCOL_HEADER, upgrade.protocols.join(", "))
     open.add(Effect.sync(() => upgrade.close()))
-    const sent = isWorkerd()
-      ? execute(
-          HttpClientRequest.setHeaders(offer, { upgrade: "websocket", origin: new URL(request.url).origin }),
-          operation,
-          open,
-        )
-      : keepsFetch
-        ? Effect.provideService(execute(offer, operation, open), SpareFetch, socketFetch(upgrade))
-        : Effect.provideService(execute(offer, operation, open), FetchHttpClient.Fetch, socketFetch(upgrade))
+    const sent = Effect.flatMap(Effect.serviceOption(FetchHttpClient.Fetch), (given) => {
+      const opener = socketFetch(
+        upgrade,
+        Option.getOrElse(given, () => fetch),
+      )
+      const send = execute(offer, operation, open)
+      return keepsFetch
+        ? Effect.provideService(send, SpareFetch, opener)
+        : Effect.provideService(send, FetchHttpClient.Fetch, opener)
+    })
     return Effect.flatMap(Effect.locally(sent, currentUpgrade, upgrade), (response) => {
       const { wire, failure, inbox } = upgrade
       if (wire === undefined) return failure ? execute(plain, operation, open) : Effect.succeed(response)
