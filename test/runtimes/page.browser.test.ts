@@ -103,7 +103,8 @@ it("the page follows ten kinds and a log, and runs a command", async () => {
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT })
 
   await page.click("#close")
-  await poll(() => run(kubelet.followers(web))).toBe(0)
+  // The API server lets go of the kubelet only when it has a line for the closed socket.
+  await poll(() => run(Effect.zipRight(kubelet.write(web, "more"), kubelet.followers(web)))).toBe(0)
   await run(client.delete(Kinds.Pod, search))
   await rows().toEqual(all.toSpliced(3, 1))
   await page.fill("#filter", "web")

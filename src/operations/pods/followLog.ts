@@ -183,17 +183,17 @@ export const followLog = (
 
     /** Gives false if the log is lost. */
     const attempt: Step<boolean> = Effect.gen(function* () {
+      /** How much had been delivered when a request was opened that confirmed an end, by ending promptly too. */
+      let confirmedAt: number | undefined
       for (;;) {
         const run = hasFollowed ? yield* catchUp : "current"
         if (run !== "current") return run === "previous" || mayHaveEnded
         // Without a line, nothing would tell this run from the next.
-        if (mayHaveEnded && cursor.last === undefined) return true
-        const [before, openedAt] = [delivered, now()]
-        const wasEnded = mayHaveEnded
-        const found = yield* firstToEnd(readOn({ follow: "true" }), watchForSilence)
-        const isBrief = now() - openedAt < ENDS_WITHIN
-        if (!found) return yield* new TransportError({ operation, detail: "the log changed while it was being opened" })
-        if (!cursor.canResume || (wasEnded && isBrief && delivered === before)) return true
+        if (confirmedAt === delivered || (mayHaveEnded && cursor.last === undefined)) return true
+        const [before, openedAt, wasEnded] = [delivered, now(), mayHaveEnded]
+        yield* firstToEnd(readOn({ follow: "true" }), watchForSilence)
+        if (!cursor.canResume) return true
+        confirmedAt = wasEnded && now() - openedAt < ENDS_WITHIN ? before : undefined
         mayHaveEnded = true
       }
     })

@@ -122,10 +122,15 @@ test("a deleted Pod ends its log, and is an error if lines may be missing", func
 test("lines that an answer leaves out before its proper end still come", function* ({ cluster, write, exit, follow }) {
   yield* Effect.zipRight(write("a\nb"), exit)
   for (const afterBytes of [0, 33]) {
-    yield* cluster.inject(Fault.cut({ clean: true, afterBytes }), log)
+    yield* cluster.inject(Fault.cut({ clean: true, afterBytes }), {
+      ...log,
+      ...always,
+      where: ({ query }) => "follow" in query,
+    })
     const { lines, fiber } = yield* follow({ resume: false })
     yield* Fiber.join(fiber)
     expect(lines).toEqual(["a", "b"])
+    yield* cluster.heal
   }
 })
 
