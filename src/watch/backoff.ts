@@ -8,9 +8,10 @@ export const LONGEST_WAIT = 30_000
 /** Waits that double with each failure. Connecting does not reset them; two minutes without a failure since then does. */
 export class Backoff {
   #failures = 0
-  /** How many waits have been cut short since the watch was last stable. */
-  #shortened = 0
+  /** How many outages have ended since the watch was last stable. */
+  #outages = 0
   #failedAt = 0
+  #inOutage = false
   #workingSince: number | undefined = undefined
   readonly #initial: number
   readonly #max: number
@@ -25,23 +26,31 @@ export class Backoff {
     return this.#workingSince !== undefined && now - this.#workingSince >= STABLE_AFTER ? 0 : this.#failures
   }
 
-  /** Notes a failure, and gives the wait. `random` is in [0, 1). */
-  next(now: number, random: number): number {
+  /**
+   * Notes a failure, and gives the wait. `random` is in [0, 1). Any other failure shows that an outage is over, as does
+   * the 429 or 410 of a server that has just started.
+   */
+  next(now: number, random: number, isOutage = false): number {
+    if (this.#inOutage && !isOutage) this.#endOutage()
+    this.#inOutage = isOutage
     this.#failures = this.count(now) + 1
-    if (this.#failures === 1) this.#shortened = 0
+    if (this.#failures === 1) this.#outages = 0
     this.#failedAt = now
     this.#workingSince = undefined
     return this.#wait(this.#initial, this.#failures, random)
   }
 
-  /**
-   * The outage seems to be over, so its failures are forgotten. Gives the time of the next attempt, mostly within `spread`.
-   * Each call counts as a failure instead, so that watches which keep waking each other still slow down.
-   */
+  /** Somebody else has seen the outage end. Gives the time of the next attempt, mostly within `spread`. */
   shorten(now: number, spread: number, random: number): number {
-    const until = this.#failedAt + this.#wait(Math.min(this.#initial, FIRST_WAIT), this.#shortened, random)
-    this.#failures = Math.min(this.#failures, ++this.#shortened)
+    const until = this.#failedAt + this.#wait(Math.min(this.#initial, FIRST_WAIT), this.#outages, random)
+    this.#endOutage()
     return Math.max(until, now + spread * random)
+  }
+
+  /** The failures of one outage count as one from here on, so that watches which keep waking each other still slow down. */
+  #endOutage(): void {
+    this.#inOutage = false
+    this.#failures = Math.min(this.#failures, ++this.#outages)
   }
 
   #wait(initial: number, failures: number, random: number): number {

@@ -224,7 +224,7 @@ export class Recovery {
       return false
     } else if (isOutage(error)) {
       this.#wantProbe()
-      this.#outageUntil = now + this.#backoff.next(now, this.#random())
+      this.#outageUntil = now + this.#backoff.next(now, this.#random(), true)
     } else {
       this.#backOff(now)
     }

@@ -120,3 +120,15 @@ it.effect(
     expect([yield* stateOf(informer), listeners.size]).toEqual(["watching", 0])
   }),
 )
+
+for (const code of [403, 410, 429])
+  it.effect(
+    `a ${code} from a server that has just come back is not waited out as if the outage went on`,
+    onCluster(function* ({ cluster }) {
+      const informer = yield* backedOff(cluster, Fault.refuse(), advance())
+      yield* cluster.inject(Fault.fail(code), { resource: ConfigMap })
+      yield* untilNextAttempt(cluster)
+      yield* advance("4 seconds")
+      expect(yield* stateOf(informer)).toBe("watching")
+    }),
+  )

@@ -203,7 +203,7 @@ export const followLog = (
         yield* Effect.logWarning(`${error.message}. The log will be resumed.`)
         const random = yield* Random.next
         const failedAt = now()
-        let until = failedAt + backoff.next(failedAt, random)
+        let until = failedAt + backoff.next(failedAt, random, isOutage(error))
         const spread = isOutage(error) ? yield* sleepUntilReachable(network, until - failedAt, sentAt) : undefined
         if (spread !== undefined) until = Math.min(until, backoff.shorten(now(), spread, random))
         const asked = "retryAfterSeconds" in error ? (error.retryAfterSeconds ?? 0) : 0
