@@ -18,8 +18,27 @@ import type { Plan } from "./plan/result.js"
 import type { Readable } from "./references/cache.js"
 import { start } from "./start.js"
 
+export type {
+  CauseType,
+  ControllerOverview,
+  ControllerWarning,
+  ExplainedRun,
+  Explanation,
+  IgnoredChange,
+  IgnoredReason,
+  InformerOverview,
+  KeyShard,
+  KeyState,
+  KeyStatus,
+  Overview,
+  RunCause,
+  RunOutcome,
+  RunWrite,
+  Via,
+} from "../model/explanation.js"
 export { type Checkpoint, type CheckpointOptions, checkpoint } from "./checkpoint/options.js"
-export { ReconcileTimeout, SyncTimeout } from "./errors.js"
+export { ReconcileTimeout, SyncTimeout, UnknownController } from "./errors.js"
+export { explain, overview } from "./explain/explain.js"
 export type {
   Described,
   Handlers,
@@ -39,6 +58,7 @@ export type { Readable } from "./references/cache.js"
 export { read } from "./references/read.js"
 export { type Requeue, requeueAfter, requeueAt } from "./requeue.js"
 export { type Owned, owned, type SourceOptions, type Watched, watch } from "./sources.js"
+export { wait } from "./wait.js"
 
 /** What can stop a controller, apart from the errors of its own handlers, sources and triggers. */
 export type Failure = ClientError | InformerStopped | ReconcileTimeout | SyncTimeout

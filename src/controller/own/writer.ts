@@ -11,7 +11,7 @@ import type { Id } from "../../model/Resource.js"
 import { resourceName } from "../../model/resources.js"
 import type { OwnWriteSource } from "../../model/source.js"
 import { type CachedCopy, currentWriter, type Write, type Writer } from "../../writes/writer.js"
-import { type ChangeHandler, lookUp, OwnWriteListener } from "./listener.js"
+import { type ChangeHandler, findCached, OwnWriteListener } from "./listener.js"
 import { matchesApplied, rewritesIn } from "./matcher.js"
 import {
   type Attempt,
@@ -20,6 +20,7 @@ import {
   outcomeOfFailure,
   preconditionOf,
   type RunningReconcile,
+  type WriteLog,
 } from "./outcome.js"
 import { applyWithLiveStamp, STAMP, stampFor, stampOf, withPrecondition, withStamp } from "./stamp.js"
 
@@ -51,9 +52,9 @@ export class OwnWriter {
    * The echoes of its writes do not enqueue `key`, the one being reconciled. Those of a fiber that outlives the effect
    * do, since no reconcile is left to act on them.
    */
-  runAs<A, E, R>(key: string | undefined, effect: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
+  runAs<A, E, R>(key: string | undefined, effect: Effect.Effect<A, E, R>, log?: WriteLog): Effect.Effect<A, E, R> {
     return Effect.suspend(() => {
-      const reconcile: RunningReconcile = { key }
+      const reconcile: RunningReconcile = { key, log }
       const end = Effect.sync(() => {
         reconcile.key = undefined
       })
@@ -62,6 +63,7 @@ export class OwnWriter {
         overlaysWrites: this.#settings.mode !== "off",
         subject: undefined,
         intercept: (write, send) => this.#intercept(write, send, reconcile),
+        onSkipped: (kind, request) => log?.onSkipped(kind, request),
         sources: () => Array.from(this.#listeners, ({ source }) => source),
         overlayOf: (source: OwnWriteSource) => this.overlayOf(source),
         cachedCopy: (cluster, resource, key) => this.#cachedCopy(cluster, resource, key, reconcile.key),
@@ -115,7 +117,7 @@ export class OwnWriter {
   #cachedCopy(cluster: Cluster, resource: Id, key: string, reconciling: string | undefined): CachedCopy | undefined {
     // With no overlay, the cache is likely to lack this controller's own last write.
     if (this.#settings.mode === "off") return undefined
-    const { json, isCurrent, handlers } = lookUp(this.#listenersFor(cluster, resource), key)
+    const { json, isCurrent, handlers } = findCached(this.#listenersFor(cluster, resource), key)
     const requeues = (handler: ChangeHandler): boolean =>
       json !== undefined && reconciling !== undefined && handler.alwaysEnqueues(json, reconciling)
     return json && { json, requeuesIfStale: isCurrent && handlers.some(requeues) }
@@ -178,30 +180,31 @@ export class OwnWriter {
   #intercept(write: Write, send: Send, reconcile: RunningReconcile): Effect.Effect<Answer, ClientError> {
     return Effect.gen(this, function* () {
       const listeners = this.#listenersFor(write.cluster, write.request.resource)
-      if (listeners.length === 0) return yield* send(write.request)
       const { name, namespace, body, subresource, query } = write.request
       const { mode } = this.#settings
       const key = name === undefined ? undefined : keyOf({ name, namespace })
-      if (mode === "off") {
+      if (mode === "off" || listeners.length === 0) {
         // Only a new object is followed, since one that is deleted before the watch has shown it would wake nobody.
         const lacking = listeners.filter(({ ledger }) => key === undefined || ledger.cached(key) === undefined)
         return yield* this.#send(
-          { write, mode, key, base: undefined, stamp: undefined, reconcile: { key: undefined } },
+          { write, mode, key, base: undefined, stamp: undefined, reconcile: { ...reconcile, key: undefined } },
           lacking,
           send,
         )
       }
-      const { json: live, isCurrent, handlers, ledger } = lookUp(listeners, key)
+      const { json: live, isCurrent, handlers, ledger } = findCached(listeners, key)
       const applying = write.kind === "apply"
       const applier = { manager: query?.fieldManager, subresource, ignore: STAMP }
       // The cache can prove an apply needless only if the controller follows it, and so gets an event if it was stale.
       const maySkip = applying && key !== undefined && isCurrent && handlers.length > 0
-      if (maySkip && matchesApplied(body, live, applier, ledger?.rewritesOf(key, applier)))
+      if (maySkip && matchesApplied(body, live, applier, ledger?.rewritesOf(key, applier))) {
+        reconcile.log?.onSkipped(write.kind, write.request)
         return { json: cloneJson(live), created: false }
+      }
 
       const answer = yield* this.#sendClaimed(write, key, listeners, send, reconcile)
       if (applying && key !== undefined) {
-        const { json, ledger } = lookUp(listeners, key)
+        const { json, ledger } = findCached(listeners, key)
         if (json !== undefined) ledger?.setRewrites(key, applier, rewritesIn(body, answer.json, applier))
       }
       return answer
@@ -219,7 +222,7 @@ export class OwnWriter {
     return Effect.gen(this, function* () {
       const { mode, id } = this.#settings
       const { kind, guardedBy } = write
-      const { cached, json } = lookUp(listeners, key)
+      const { cached, json } = findCached(listeners, key)
       const precondition = preconditionOf(write)
       const creates = kind === "create" || guardedBy === "absence"
       const base = creates ? undefined : (precondition ?? cached?.metadata.resourceVersion)
@@ -233,6 +236,7 @@ export class OwnWriter {
       // An apply that was decided on a later state than the cached one may differ from the cache and still change nothing.
       const live = guardedBy === undefined || json?.metadata.resourceVersion === base ? json : undefined
       const newStamp = needsStamp ? yield* stampFor(id, unconditional, base, live, send) : undefined
+      // An apply with an owner has its precondition from writes/decide.ts, and `run` in writes/write.ts retries its conflicts.
       if (kind !== "apply" || precondition !== undefined || base === undefined)
         return yield* attempt(unconditional, newStamp)
 
@@ -257,15 +261,17 @@ export class OwnWriter {
 
   #send(attempt: Attempt, listeners: ReadonlyArray<OwnWriteListener>, send: Send): Effect.Effect<Answer, ClientError> {
     return Effect.acquireUseRelease(
-      Effect.sync(() =>
-        listeners.map((listener) => ({
+      Effect.sync(() => ({
+        onEnd: attempt.reconcile.log?.onSent(attempt.write),
+        open: listeners.map((listener) => ({
           listener,
           pending: listener.ledger.begin(attempt.key, attempt.base, attempt.write.request.namespace),
         })),
-      ),
+      })),
       () => send(attempt.write.request),
-      (open, exit) =>
+      ({ onEnd, open }, exit) =>
         Effect.sync(() => {
+          onEnd?.(exit)
           for (const { listener, pending } of open) {
             listener.ledger.end(
               pending,

@@ -270,8 +270,9 @@ it.effect.each([
   ["needs a metadata.name", Child.apply(Items, { metadata: { generateName: "x-" } })],
   ["needs the option remote for y to be in far", Child.apply(Items, named("y", { namespace: "far" }))],
   ["two manifests for default/y", Child.set(Items, [named("y"), named("y")])],
-  ["would lose default/x", Effect.all([Child.apply(Items, named("x")), Child.apply(Items, named("y"))])],
+  ["would lose default/y", Effect.all([Child.apply(Items, named("x")), Child.apply(Items, named("y"))])],
   ["would lose default/x", Effect.all([Child.once(Items, named("x")), Child.set(Items, [])])],
+  ["would lose default/y", Effect.all([Child.apply(Items, named("x")), Child.once(Items, named("y"))])],
   ["would lose default/x", Effect.flatMap(Child.once(Items, named("x")), (x) => Child.remove(Items, [x]))],
   [
     'Child "other" and Child "items" both want',
@@ -310,3 +311,29 @@ it.effect("outside a handler, a child fails by name", () =>
     expect(message).toContain('Child "items" works only inside'),
   ),
 )
+
+test("whileWaiting runs only in a run that ends there", function* () {
+  const Claims = Child.make("claims", Kinds.PersistentVolumeClaim)
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } }
+  const phases = []
+  const note = (phase) => Effect.sync(() => phases.push(phase))
+  const ready = Child.ready(Claims, { whileWaiting: note("Starting") })
+  yield* open("")
+  const reconcile = () =>
+    Effect.all([Child.apply(Claims, { metadata: { name: "data" }, spec }), ready, note("Running")])
+  const { ran } = yield* control({ children: [Claims], reconcile })
+  const bound = { type: "merge", body: { status: { phase: "Bound" } } }
+  yield* withClient((client) => client.patch(Claims.resource, { name: "data" }, bound, { subresource: "status" }))
+  yield* ran()
+  expect(phases).toEqual(["Starting", "Running"])
+})
+
+test("a listed Secret's value does not reach the log of a failure", function* ({ log }) {
+  yield* open("")
+  const { pass } = passes({ children: [Items], checkpoint: undefined })
+  yield* pass({ reconcile: () => Child.once(Items, { ...named("x"), stringData: { text: "hunter2" } }) })
+  yield* pass({
+    reconcile: () => Effect.flatMap(Child.list(Items), ([{ data }]) => Effect.fail(`bad ${atob(data.text)}`)),
+  })
+  expect(log).toEqual([expect.stringMatching(/bad <redacted>$/)])
+})
