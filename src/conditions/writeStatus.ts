@@ -70,7 +70,7 @@ export const writeStatus = (
   Effect.gen(function* () {
     for (const operation of patch) if (operation._tag !== "Remove") yield* check(operation.after, options?.variant)
     const subject = (yield* FiberRef.get(currentWriter))?.subject
-    if (subject?.object.metadata.uid === object.metadata.uid)
+    if (subject && subject.object.metadata.uid === object.metadata.uid)
       for (const type of typesIn(patch)) subject.conditionTypes.add(type)
     // A write of fields alone does not depend on what others keep under `conditions`.
     const conditionsAt = (json: Live) => (patch.length > 0 ? conditionsOf(resource, json) : Either.right([]))
