@@ -25,6 +25,13 @@ export const parseArguments = <const Options extends NonNullable<ParseArgsConfig
   }
 }
 
+/** Reads the port that an option or an environment variable names, if it is set. */
+export const parsePort = (name: string, text: string | undefined): number | undefined => {
+  if (text === undefined) return undefined
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text)
+  throw new UsageError({ message: `${name} takes a port, not ${JSON.stringify(text)}.` })
+}
+
 /** Runs a command with the process's arguments, and ends the process: with status 1 if the command failed. */
 export const runAndExit = async (command: Command): Promise<void> => {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -5,6 +5,8 @@ import { UsageError } from "./error.js"
 const USAGE = `Usage: effect-kube COMMAND [options]
 
   init       make an operator's project
+  dev        run an operator here, and restart it when its source changes
+  explain    say what a running operator has done with an object, and why
   manifests  print the objects that deploy an operator
   types      write TypeScript types and a Resource for CustomResourceDefinitions
   bench      measure filters and plugins on a watch
@@ -15,6 +17,8 @@ const USAGE = `Usage: effect-kube COMMAND [options]
 /** Only the command that runs is loaded. */
 const COMMANDS = new Map<string, () => Promise<{ readonly run: Command }>>([
   ["init", () => import("./init/command.js")],
+  ["dev", () => import("./dev/command.js")],
+  ["explain", () => import("./explain/command.js")],
   ["manifests", () => import("./manifests/command.js")],
   ["types", () => import("./types/command.js")],
   ["bench", () => import("./bench/command.js")],

@@ -9,10 +9,14 @@ export const WEBHOOK_PORT = 9443
 /** Running reconciles get 30 seconds, and then the Lease is released and the webhook server drains. */
 const GRACE_SECONDS = 45
 
+/** By these two, `effect-kube explain` finds the Pods of operators. */
+export const COMPONENT_LABEL = { "app.kubernetes.io/component": "operator" }
+export const CONTAINER_NAME = "operator"
+
 /** On every object. They are also the Deployment's selector, which cannot change once it is installed. */
 export const labelsOf = (name: string): Record<string, string> => ({
   "app.kubernetes.io/name": name,
-  "app.kubernetes.io/component": "operator",
+  ...COMPONENT_LABEL,
 })
 
 const probe = (path: string, periodSeconds: number, failureThreshold: number): Probe => ({
@@ -28,7 +32,7 @@ const containerOf = ({ image, webhooks, healthPort = HEALTH_PORT, container = {}
   const { env = [], ports = [], ...overrides } = container
   const ourEnv = [fromField("POD_NAME", "metadata.name"), fromField("POD_NAMESPACE", "metadata.namespace")]
   return {
-    name: "operator",
+    name: CONTAINER_NAME,
     image,
     env: [...ourEnv.filter((ours) => !env.some(({ name }) => name === ours.name)), ...env],
     ports: [

@@ -24,6 +24,7 @@ export const packageJsonOf = ({ name }: Names, sdk: unknown, dependency: string)
     private: true,
     type: "module",
     scripts: {
+      dev: "effect-kube dev",
       start: "tsx src/main.ts",
       test: "tsc && vitest run",
       build: "tsc && node build.js",
@@ -85,12 +86,13 @@ npm install
 npm test    # checks the types, and runs the controller on an API server in memory
 \`\`\`
 
-Run it here, against the cluster that kubectl uses:
+Run it here, on a local control plane and with only its own role. It restarts when \`src\` changes.
 
 \`\`\`sh
-npm run -s manifests -- --definitions | kubectl apply -f -
-npm start
-kubectl apply -f sample.yaml    # in another terminal
+npm run dev    # for a cluster of yours, add: -- --context NAME
+# In another terminal, after the export that it prints:
+kubectl apply -f sample.yaml
+npx effect-kube explain ${kind.toLowerCase()}/sample
 \`\`\`
 
 Run it in the cluster:

@@ -27,7 +27,7 @@ const OPTIONS = {
 /** Its fields are checked by `manifests`. */
 const isOptions = (value: unknown): value is Options => isRecord(value)
 
-const load = async (path: string): Promise<Options> => {
+export const loadOptions = async (path: string): Promise<Options> => {
   const { default: exported } = await importModule(path)
   // A module that was compiled to CommonJS arrives whole.
   const options = isRecord(exported) && "default" in exported ? exported.default : exported
@@ -42,7 +42,7 @@ export const run: Command = async (args, { result }) => {
   if (values.help) return result(USAGE)
   if (positionals.length > 1) throw new UsageError({ message: `Name one file, not ${positionals.length}.\n\n${USAGE}` })
   const [path = "src/deploy.ts"] = positionals
-  const options = await load(path)
+  const options = await loadOptions(path)
   const { image = options.image, namespace = options.namespace } = values
   const objects = Either.getOrThrowWith(
     manifests({ ...options, image, namespace }),

@@ -12,14 +12,11 @@ import type { ClientError } from "../../model/KubeError.js"
 import { MAX_SIZE, TOO_LARGE } from "../../operations/manifests/manifest.js"
 import { parseWanted } from "../../operations/manifests/parse.js"
 import { Client } from "../../writes/Client.js"
-import { UsageError } from "../error.js"
+import { runOrThrow, UsageError } from "../error.js"
 import { type Definition, isDefinition, readDefinition } from "./definition.js"
 import { quote } from "./text.js"
 
 const STANDARD_INPUT = "standard input"
-
-const runOrThrow = async <A>(effect: Effect.Effect<A, { readonly message: string }>): Promise<A> =>
-  Either.getOrThrowWith(await Effect.runPromise(Effect.either(effect)), ({ message }) => new UsageError({ message }))
 
 const readStandardInput = async (): Promise<string> => {
   const refuse = (detail: string): UsageError => new UsageError({ message: `Cannot read ${STANDARD_INPUT}: ${detail}` })

@@ -4,9 +4,12 @@ import { unicodeEscape } from "../../internal/jsonText.js"
 /** Control characters, line separators, and the invisible ones that change how code is displayed. */
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu
 
+/** The text on one line that is safe to print to a terminal, with escapes as in JSON. */
+export const printable = (text: string): string =>
+  text.replace(INVISIBLE, (character) => character.split("").map(unicodeEscape).join(""))
+
 /** A string literal on one line. It is also safe to print to a terminal. */
-export const quote = (text: string): string =>
-  JSON.stringify(text).replace(INVISIBLE, (character) => character.split("").map(unicodeEscape).join(""))
+export const quote = (text: string): string => printable(JSON.stringify(text))
 
 /** A property's name, quoted unless it is a plain identifier. Reserved words are allowed there. */
 export const propertyName = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? name : quote(name))

@@ -1,17 +1,18 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http"
+import type { IncomingMessage } from "node:http"
 import * as Context from "effect/Context"
-import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Runtime from "effect/Runtime"
-import type * as Scope from "effect/Scope"
-import { describeThrown } from "../../internal/thrown.js"
 import { checkInteger } from "../../model/input.js"
 import type { InvalidInput } from "../../model/KubeError.js"
 import * as Health from "../../observability/Health.js"
 import * as Prometheus from "../../observability/Prometheus.js"
 import type { Client } from "../../writes/Client.js"
+import { type ExplanationOptions, serveExplanations } from "./explanations.js"
+import { type ListenError, listen } from "./listen.js"
 import { measureProcess } from "./process.js"
+
+export type { ExplanationOptions } from "./explanations.js"
+export { ListenError } from "./listen.js"
 
 /** Options for {@link layer}. */
 export interface Options {
@@ -19,26 +20,21 @@ export interface Options {
   readonly port?: number | undefined
   /** The address to listen on. Defaults to all, since the kubelet probes a Pod's own address. */
   readonly host?: string | undefined
+  /** The page and `effect-kube explain` have a port of their own, on loopback. `false` serves neither. */
+  readonly explanations?: ExplanationOptions | false | undefined
 }
 
 /** Where the server listens. */
 export class Address extends Context.Tag("effect-kube/HealthServer/Address")<
   Address,
-  { readonly host: string; readonly port: number }
+  {
+    readonly host: string
+    readonly port: number
+    readonly explanations?: { readonly host: string; readonly port: number }
+  }
 >() {}
 
-/** The server could not listen, as when its port is in use. */
-export class ListenError extends Data.TaggedError("ListenError")<{
-  readonly port: number
-  readonly cause: unknown
-}> {
-  override get message(): string {
-    return `Cannot serve probes and metrics on port ${this.port}: ${describeThrown(this.cause)}`
-  }
-}
-
 const PROBES = ["/livez", "/healthz", "/readyz", "/readyz/webhook"]
-const REQUEST_TIMEOUT_MILLIS = 10_000
 
 const answer = (
   probe: (request: Request) => Response,
@@ -57,51 +53,23 @@ const answer = (
     )
   })
 
-const send = (response: Response, outgoing: ServerResponse): Effect.Effect<void> =>
-  Effect.promise(async () => {
-    const body = await response.text()
-    response.headers.forEach((value, name) => void outgoing.setHeader(name, value))
-    outgoing.statusCode = response.status
-    outgoing.end(body)
-  })
-
-const listen = (server: Server, port: number, host?: string): Effect.Effect<void, ListenError, Scope.Scope> =>
-  Effect.acquireRelease(
-    Effect.async<void, ListenError>((resume) => {
-      server.on("error", (cause) => resume(new ListenError({ port, cause })))
-      server.listen({ port, host }, () => resume(Effect.void))
-    }),
-    () =>
-      Effect.async<void>((resume) => {
-        server.close(() => resume(Effect.void))
-        server.closeAllConnections()
-      }),
-  )
-
 /**
  * Serves `/livez`, `/healthz`, `/readyz` and `/metrics` over HTTP, with no authentication. The metrics include the
- * process's CPU and memory. Merge it with the informers' layers, so that it answers while they sync.
+ * process's CPU and memory. On a second port, which only this machine or Pod can reach, it serves `Explanations.handler`.
+ * Merge it with the informers' layers, so that it answers while they sync.
  */
-export const layer = ({ port = 8081, host }: Options = {}): Layer.Layer<Address, InvalidInput | ListenError, Client> =>
+export const layer = ({
+  port = 8081,
+  host,
+  explanations = {},
+}: Options = {}): Layer.Layer<Address, InvalidInput | ListenError, Client> =>
   Layer.scoped(
     Address,
     Effect.gen(function* () {
       yield* checkInteger("port", port, 0, 65_535)
       const probe = yield* Health.handler
-      const fork = Runtime.runFork(yield* Effect.runtime())
-      const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MILLIS }, (incoming, outgoing) =>
-        answer(probe, incoming).pipe(
-          Effect.catchAllCause((cause) =>
-            Effect.as(Effect.logError("A probe or a scrape failed", cause), new Response(null, { status: 500 })),
-          ),
-          Effect.flatMap((response) => send(response, outgoing)),
-          fork,
-        ),
-      )
-      yield* listen(server, port, host)
-      const bound = server.address()
-      if (bound === null || typeof bound === "string") return yield* Effect.dieMessage("The server has no port")
+      const bound = yield* listen("probes and metrics", { port, host }, (incoming) => answer(probe, incoming))
       yield* Effect.logInfo(`Serving probes and metrics on port ${bound.port}`)
-      return { host: bound.address, port: bound.port }
+      return explanations === false ? bound : { ...bound, explanations: yield* serveExplanations(explanations, port) }
     }),
   )

@@ -1,9 +1,8 @@
-import { homedir } from "node:os"
-import process from "node:process"
 import type { HttpClient } from "@effect/platform/HttpClient"
 import type * as Layer from "effect/Layer"
 import type { Connection } from "../../client/Connection.js"
 import { connect, type Options } from "./connect.js"
+import { thisMachine } from "./discover.js"
 import type { KubeconfigError } from "./error.js"
 
 export type { Options }
@@ -13,8 +12,4 @@ export type { Options }
  * There is no default server. The `HttpClient` talks to that cluster's host only, and its connections end with the layer.
  */
 export const layer = (options: Options = {}): Layer.Layer<Connection | HttpClient, KubeconfigError> =>
-  connect(options, {
-    env: process.env,
-    home: () => process.env.HOME || homedir(),
-    serviceAccount: "/var/run/secrets/kubernetes.io/serviceaccount",
-  })
+  connect(options, thisMachine())

@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises"
 import { isIPv6 } from "node:net"
+import { homedir } from "node:os"
 import { delimiter, join, resolve } from "node:path"
+import process from "node:process"
 import * as Effect from "effect/Effect"
 import { stringAt } from "../../internal/json.js"
 import { describeThrown } from "../../internal/thrown.js"
@@ -17,6 +19,12 @@ export interface Machine {
   /** The folder in which a Pod finds its service account. */
   readonly serviceAccount: string
 }
+
+export const thisMachine = (): Machine => ({
+  env: process.env,
+  home: () => process.env.HOME || homedir(),
+  serviceAccount: "/var/run/secrets/kubernetes.io/serviceaccount",
+})
 
 const readIfPresent = (file: string): Effect.Effect<Buffer | undefined, KubeconfigError> =>
   Effect.catchAll(Effect.tryPromise({ try: () => readFile(file), catch: (thrown) => thrown }), (thrown) =>

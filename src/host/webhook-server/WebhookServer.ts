@@ -19,6 +19,7 @@ import { readBundleHolders } from "./bundles.js"
 import { fromFiles, fromSecret } from "./certificateSource.js"
 import { configurationsOf } from "./configurations.js"
 import { installDefinition } from "./definition.js"
+import { forDevelopment } from "./development.js"
 import type { WebhookServerError } from "./error.js"
 import { exemptStart } from "./exemption.js"
 import { type Listener, listen } from "./listener.js"
@@ -58,7 +59,7 @@ const start = <R>(
 ): Effect.Effect<Effect.Effect<void, StartError, R | Scope.Scope>, StartError, Client | Scope.Scope> =>
   Effect.gen(function* () {
     const client = yield* Client
-    const settings = yield* settingsOf(options, client.connection.namespace)
+    const settings = yield* settingsOf(forDevelopment(options), client.connection.namespace)
     const { name, certificates } = settings
     yield* checkHooks(options.hooks)
     const converters = options.hooks.filter((hook): hook is ConversionHook => hook.type === "conversion")

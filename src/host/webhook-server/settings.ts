@@ -33,7 +33,7 @@ export interface Settings {
   readonly readTimeout: number
 }
 
-type Given = Omit<Options<Hook<unknown>>, "provide">
+export type Given = Omit<Options<Hook<unknown>>, "provide">
 type Checked<A> = Either.Either<A, InvalidInput>
 
 const YEAR = 365 * 86_400_000
@@ -85,8 +85,7 @@ const routeOf = ({ url, service, port = 9443 }: Given, ownNamespace: string): Ch
   })
 
 /** One half is enough to show that files were meant, so that the other is reported as missing. */
-const namesFiles = (given: SecretCertificates | CertificateFiles): given is CertificateFiles =>
-  "cert" in given || "key" in given
+export const namesFiles = (given: object): given is CertificateFiles => "cert" in given || "key" in given
 
 const checkFiles = (files: CertificateFiles): Checked<CertificateFiles> => {
   // The value is not quoted, since it may be the key itself.
