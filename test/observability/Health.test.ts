@@ -39,7 +39,16 @@ test("the report shows a controller's work, and forgets what has been closed", f
   const { fiber } = yield* control({ reconcile: () => Effect.never })
   yield* advance("7 seconds")
   expect((yield* Health.report).controllers).toEqual([
-    { name: "tester", state: "running", waiting: 2, delayed: 0, failing: 0, running: 1, longestRunning: Duration.seconds(7), longestRunningKey: "default/a" },
+    {
+      name: "tester",
+      state: "running",
+      waiting: 2,
+      delayed: 0,
+      failing: 0,
+      running: 1,
+      longestRunning: Duration.seconds(7),
+      longestRunningKey: "default/a",
+    },
   ])
   yield* Fiber.interrupt(fiber)
   expect(yield* Health.report).toEqual({ live: true, ready: true, informers: [], controllers: [], webhookServers: [] })

@@ -31,7 +31,8 @@ export const mockKubelet = Effect.gen(function* () {
     run.followers.add(follower)
     return response.on("close", () => run.followers.delete(follower))
   })
-  const streams = serveStreams(server)
+  const localPorts = new Map()
+  const streams = serveStreams(server, localPorts)
   yield* Effect.acquireRelease(
     Effect.promise(() => once(server.listen(0, "127.0.0.1"), "listening")),
     () => Effect.sync(() => server.close().closeAllConnections()),
@@ -50,6 +51,8 @@ export const mockKubelet = Effect.gen(function* () {
   return {
     nodeName: node.metadata.name,
     streams,
+    /** Has a port of a Pod lead to a loopback server of the test's. */
+    serve: (pod, port, localPort) => localPorts.set(`${pod.metadata.name}:${port}`, localPort),
     followers: (pod) => Effect.sync(() => runsOf(pod).at(-1).followers.size),
     write: (pod, texts, options) =>
       Effect.sync(() => {

@@ -1,5 +1,6 @@
-// The kubelet's side of exec, attach and port-forward. Nothing is run or dialled: the programs are the functions below.
+// The kubelet's side of exec, attach and port-forward. Nothing is run: the programs are the functions below.
 import { once } from "node:events"
+import { connect } from "node:net"
 import { PassThrough } from "node:stream"
 import { constants, deflateRawSync } from "node:zlib"
 import { WebSocketServer } from "ws"
@@ -143,11 +144,15 @@ const acceptSpdy = (channels, socket, receive) =>
     )
   })
 
-/** Port 7 echoes, port 80 answers one HTTP request with its first line, and nothing listens on any other. */
-const forward = async (port, { send }, input) => {
+/**
+ * A port with a `localPort` leads to the test's own server there. Port 7 echoes, port 80 answers one HTTP request with
+ * its first line, and nothing listens on any other.
+ */
+const forward = async (port, { send }, input, localPort) => {
   const greeting = Buffer.of(port & 0xff, port >> 8)
   await Promise.all([send(0, greeting), send(1, greeting)])
-  if (port === 7) for await (const part of input) await send(0, part)
+  if (localPort) for await (const part of input.pipe(connect(localPort, "127.0.0.1"))) await send(0, part)
+  else if (port === 7) for await (const part of input) await send(0, part)
   else if (port === 80) {
     const [request] = await once(input, "data")
     await send(0, Buffer.from(`HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n${`${request}`.split("\r\n")[0]}`))
@@ -155,7 +160,7 @@ const forward = async (port, { send }, input) => {
 }
 
 /** Serves upgrades on a server, and gives the list of its runs: `{ pod, container, command, over, sent, closed }`. */
-export const serveStreams = (server) => {
+export const serveStreams = (server, localPorts = new Map()) => {
   const runs = []
   server.on("upgrade", async (request, socket, head) => {
     const { pathname, searchParams: query } = new URL(request.url, "https://localhost")
@@ -182,7 +187,9 @@ export const serveStreams = (server) => {
     const connection = await (run.over === "SPDY/3.1"
       ? acceptSpdy(channels, socket, receive)
       : acceptWebSocket(request, socket, head, receive))
-    if (action === "portForward") return forward(Number(query.get("port")), connection, stdin).then(connection.close)
+    const port = Number(query.get("port"))
+    if (action === "portForward")
+      return forward(port, connection, stdin, localPorts.get(`${pod}:${port}`)).then(connection.close)
 
     if (!channels.includes(STDIN)) stdin.end()
     const writer = (channel) => async (data) => {

@@ -78,6 +78,7 @@ export class Installation {
       const parts = yield* Effect.forEach(partsOf(objects), (part) =>
         Effect.map(getIfExists(client, part.resource, part.ref), (stored) => ({
           ...part,
+          isNew: stored === undefined,
           isOurs: stored === undefined || stored.metadata.annotations?.[MARK] !== undefined,
         })),
       )
@@ -85,6 +86,8 @@ export class Installation {
         { name, namespace },
         parts.filter(({ isOurs }) => !isOurs).map(({ id }) => id),
       )
+      if (parts.some(({ id, isNew, isOurs }) => isOurs && !isNew && !this.#parts.has(id)))
+        this.options.note("Taking over from another effect-kube dev, which was killed or still runs on this cluster.")
       if ((yield* getIfExists(client, Kinds.Namespace, { name: namespace })) === undefined)
         yield* client.apply(Kinds.Namespace, { metadata: { name: namespace } }, APPLY)
       const service = objects.find(({ kind }) => kind === "Service")?.metadata?.name
@@ -106,20 +109,13 @@ export class Installation {
 
   /** Leaves nothing that makes the API server call this machine. */
   unregister(): Effect.Effect<void> {
-    const patch = (resource: Resource<KubeObject>, name: string, body: object): Effect.Effect<void> =>
-      this.#tidy(
-        `unregister the webhook in ${resource.kind} ${name}`,
-        this.client.patch(resource, { name }, { type: "merge", body }),
-      )
     return Effect.gen(this, function* () {
-      for (const { object, resource, ref } of this.#parts.values())
-        if (isConfiguration(object)) yield* patch(resource, ref.name, { webhooks: [] })
-      // With no converter at all, the server would relabel objects and prune their fields.
-      for (const [name, before] of this.#converters) {
-        const clientConfig = { url: null, caBundle: null, ...before }
-        const body = { spec: { conversion: { strategy: "Webhook", webhook: { clientConfig } } } }
-        yield* patch(asJson(Kinds.CustomResourceDefinition), name, body)
+      for (const { id, object, resource, ref } of this.#parts.values()) {
+        if (!isConfiguration(object)) continue
+        yield* this.#tidy(`empty ${id}`, this.client.patch(resource, ref, { type: "merge", body: { webhooks: [] } }))
       }
+      for (const [name, before] of this.#converters)
+        yield* this.#tidy(`unregister the converter of ${name}`, this.#restoreConverter(name, before))
     })
   }
 
@@ -176,6 +172,16 @@ export class Installation {
       const { group, names, versions } = wanted.spec
       const kind = { apiVersion: `${group}/${versions[0]?.name}`, kind: names.kind }
       yield* resolveWhenServed(applied, kind, SERVED_MILLIS)
+    })
+  }
+
+  /** With no converter at all, the server would relabel objects and prune their fields. */
+  #restoreConverter(name: string, before: WebhookClientConfig): Effect.Effect<void, ClientError> {
+    return Effect.gen(this, function* () {
+      const { spec } = yield* this.client.get(Kinds.CustomResourceDefinition, { name })
+      if (spec.conversion?.webhook?.clientConfig?.url === undefined) return
+      const body = { spec: { conversion: { webhook: { clientConfig: { url: null, caBundle: null, ...before } } } } }
+      yield* this.client.patch(Kinds.CustomResourceDefinition, { name }, { type: "merge", body })
     })
   }
 

@@ -7,11 +7,9 @@ import type {
   KeyStatus,
   RunWrite,
 } from "../../model/explanation.js"
-import type { ExplanationFrom, OverviewFrom } from "./search.js"
+import { type ExplanationFrom, NO_CONTROLLER, type OverviewFrom } from "./search.js"
 
 type Lines = ReadonlyArray<string>
-
-export const NO_CONTROLLER = "no controller runs there; it is starting, or another replica leads"
 
 const span = (millis: number): string => {
   if (millis < 1000) return `${Math.max(0, Math.round(millis))} ms`

@@ -14,7 +14,6 @@ import { UsageError } from "../error.js"
 import { printable } from "../types/text.js"
 import { askKey, askOverview, localOperator, type Operator } from "./operator.js"
 import { findPods, type PodSearch } from "./pods.js"
-import { NO_CONTROLLER } from "./print.js"
 
 export interface Search {
   /** The port on this machine, unless only the cluster is to be asked. */
@@ -33,6 +32,8 @@ export interface Found<A> {
 
 export type OverviewFrom = OverviewAnswer & { readonly operator: string }
 export type ExplanationFrom = Explanation & { readonly operator: string; readonly at: number }
+
+export const NO_CONTROLLER = "no controller runs there; it is starting, or another replica leads"
 
 type For = NonNullable<ControllerOverview["for"]>
 type Failure = { readonly message: string }

@@ -24,8 +24,8 @@ export const packageJsonOf = ({ name }: Names, sdk: unknown, dependency: string)
     private: true,
     type: "module",
     scripts: {
-      dev: "effect-kube dev",
       start: "tsx src/main.ts",
+      dev: "effect-kube dev",
       test: "tsc && vitest run",
       build: "tsc && node build.js",
       plan: "tsx src/plan.ts",
