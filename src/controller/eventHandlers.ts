@@ -269,6 +269,7 @@ export const addOwnedHandler = (
     keyAlwaysEnqueued: keyOfOwner,
     keysConcerned: (change) => new Set(statesOf(change).flatMap(keysOf)),
     enqueue: (change, delivery) => {
+      // An update has two states, which mostly have the same owner.
       let woken: string | undefined
       for (const child of statesOf(change)) {
         const owner = ownerOf(child)
@@ -277,11 +278,10 @@ export const addOwnedHandler = (
         // The owner of a remote child may be one that another installation reconciles.
         if (owner?.namespace !== undefined && !primary.watches(owner.namespace)) continue
         // The collection of a deleted owner's children is no news, and each wake would have to ask the server.
-        if (controller.isDeleted(key, owner?.uid)) controller.journal.ignore(key, delivery.causes(), "owner-deleted")
-        else {
+        if (!controller.isDeleted(key, owner?.uid)) {
           wake(controller, key, delivery)
           woken = key
-        }
+        } else if (child === change.object) controller.journal.ignore(key, delivery.causes(), "owner-deleted")
       }
     },
   })

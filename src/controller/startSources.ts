@@ -15,6 +15,7 @@ import type { Source } from "../model/source.js"
 import { type Checkpointer, type Roles, refuseWrapped } from "./checkpoint/checkpointer.js"
 import { startChildCaches } from "./children/cache.js"
 import { checkSets } from "./children/declaration.js"
+import { Postponements } from "./children/postponements.js"
 import type { Dispatcher } from "./dispatcher.js"
 import {
   addOwnedHandler,
@@ -26,6 +27,7 @@ import {
   type SubscribedEntry,
 } from "./eventHandlers.js"
 import type { Journal } from "./explain/journal.js"
+import { unseenWrite } from "./explain/unseen.js"
 import { because, type Wakes } from "./explain/wake.js"
 import { handlersOf } from "./handlers.js"
 import { HeldKeys } from "./heldKeys.js"
@@ -141,7 +143,8 @@ const acquireInformers = <A extends KubeObject>(
       roles.push({ option: "reads", entry: { ...entryOf(informer), subscription }, addHandler })
     }
 
-    const handling: Handling = { name, client, writer, primary: source, children, references }
+    const postponements = new Postponements()
+    const handling: Handling = { name, client, writer, primary: source, children, references, postponements }
     const lifecycle = new Lifecycle<A, unknown>(yield* handlersOf(options, handling), settings, client, source, writer)
     const filtered = entryOf(informer, { filter: filter && ((change) => filter(change) || lifecycle.mustSee(change)) })
     roles.unshift({
@@ -166,8 +169,9 @@ export const startSources = <A extends KubeObject>(
     sources.push(...roles.map(sourceOf))
     const named: Roles = roles.map(({ option, entry }) => [option, { ...entry, via: option }])
     if (checkpointer || isPass) yield* refuseWrapped(named)
+    const sight = { sources, references: acquired.handling.references }
     // A pass without a checkpoint reconciles every object, and needs no watch to find a change.
-    if (checkpointer || !isPass) journal.sight = { sources, references: acquired.handling.references }
+    if (checkpointer || !isPass) journal.inspect = (key, write, stored) => unseenWrite(sight, key, write, stored)
 
     const enqueue = (key: string, priority: number, causes: Wakes): void => dispatcher.add(key, priority, causes)
     const besidePrimary = roles.filter(({ option }) => option !== "for" && option !== "watches").map(sourceOf)

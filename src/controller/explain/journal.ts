@@ -4,7 +4,6 @@ import type { ReconcileRequest } from "../queue.js"
 import { dropOldest, Histories, type Ignored, type KeyHistory } from "./history.js"
 import { type OnStored, RunRecord } from "./record.js"
 import { Symptoms, withAuthor } from "./symptoms.js"
-import { type Sight, unseenWrite } from "./unseen.js"
 import type { Wake, Wakes } from "./wake.js"
 import { type Finding, fightWarning, longRunWarning, loopWarning, WarningLimiter } from "./warnings.js"
 
@@ -12,7 +11,7 @@ import { type Finding, fightWarning, longRunWarning, loopWarning, WarningLimiter
 export const MOST_FAILED = 500
 const MOST_UNMAPPED = 100
 const MOST_WARNINGS = 50
-export const LONG_RUN_MILLIS = 120_000
+const LONG_RUN_MILLIS = 120_000
 
 export interface JournalOptions {
   /** The wall clock, and the dispatcher's. */
@@ -33,8 +32,8 @@ export class Journal {
   readonly unmapped: Array<Ignored> = []
   /** The latest of each type and key, oldest first. */
   readonly warnings = new Map<string, ControllerWarning>()
-  /** Set once the informers are known, unless the controller needs no watch to find a change. */
-  sight: Sight | undefined
+  /** Judges each object that a run has stored. It is set once the informers are known. */
+  inspect: ((...stored: Parameters<OnStored>) => Finding | undefined) | undefined
   readonly #now: () => number
   readonly #log: JournalOptions["log"]
   readonly #limiter = new WarningLimiter()
@@ -118,7 +117,7 @@ export class Journal {
   )
 
   readonly #onStored: OnStored = (key, write, stored) => {
-    const finding = this.sight && unseenWrite(this.sight, key, write, stored)
+    const finding = this.inspect?.(key, write, stored)
     // A kind that has no informer at all is one fault, however many keys write it.
     if (finding) this.#warnOf(finding, finding.path === undefined ? finding.object?.resource : undefined)
   }

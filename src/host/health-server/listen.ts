@@ -1,9 +1,10 @@
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http"
+import type { IncomingMessage, ServerResponse } from "node:http"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { describeThrown } from "../../internal/thrown.js"
+import { http } from "../nodeHttp.js"
 
 /** A server could not listen, as when its port is in use. */
 export class ListenError extends Data.TaggedError("ListenError")<{
@@ -40,7 +41,7 @@ export const listen = (
 ): Effect.Effect<Bound, ListenError, Scope.Scope> =>
   Effect.gen(function* () {
     const fork = Runtime.runFork(yield* Effect.runtime())
-    const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MILLIS }, (incoming, outgoing) =>
+    const server = http.createServer({ requestTimeout: REQUEST_TIMEOUT_MILLIS }, (incoming, outgoing) =>
       Effect.suspend(() => answer(incoming)).pipe(
         Effect.catchAllCause((cause) =>
           Effect.as(Effect.logError(`A request for ${serving} failed`, cause), new Response(null, { status: 500 })),
