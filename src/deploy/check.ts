@@ -88,7 +88,9 @@ const permissions = (): Check => {
   const plain = targets({ names, subresource })
   const leaseName = text("a lower-case DNS name", isSubdomain)
   const lease = struct({ name: leaseName, namespace: optional(label()) }, "allowed")
-  const rule = { apiGroups: words, resources: words, resourceNames: names, nonResourceURLs: words, verbs: listOf(word) }
+  // The core group is "".
+  const apiGroups = optional(listOf(text("the name of a group", () => true)))
+  const rule = { apiGroups, resources: words, resourceNames: names, nonResourceURLs: words, verbs: listOf(word) }
   return struct({
     namespaces: (value, path) => (value === "own" ? undefined : optional(listOf(label()))(value, path)),
     controllers: optional(listOf(is("what Controller.run gives, before any pipe", isController))),

@@ -84,6 +84,7 @@ it.each([
   [{ patches: [{ resource: Deployment, subresource: "scale" }] }, ["* deployments/scale patch"]],
   [{ recordsEvents: [Node] }, ["default events create,patch"]],
   [{ namespaces: [], watches: [Pod] }, []],
+  [{ rules: [{ apiGroups: [""], resources: ["pods"], verbs: ["get"] }] }, ["* pods get"]],
 ])("permissions give the least rules that serve (%#)", (permissions, rules) => {
   expect(rulesOf({ permissions })).toEqual(rules)
 })
