@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs"
 import { basename, join } from "node:path"
-import { expect, it } from "vitest"
+import { expect, it, onTestFinished } from "vitest"
 import { isFor, read } from "../docs/pages.js"
 import { kubectl } from "../examples/processes.js"
 import { kubeconfigOf } from "../support/accounts.js"
@@ -30,8 +30,8 @@ export const followsTheTutorial = (temp, { run: perform, kubeconfig }, tarball, 
       expect(SHELL_LINES).toContain(line)
       return renamed(line)
     }
-    const type = async (line) => {
-      const { output, exited } = startInTerminal(project, asWritten(line), shell)
+    const type = async (line, env = shell) => {
+      const { output, exited } = startInTerminal(project, asWritten(line), env)
       expect(await exited, output()).toBe(0)
       return output()
     }
@@ -45,6 +45,16 @@ export const followsTheTutorial = (temp, { run: perform, kubeconfig }, tarball, 
     await run(project, "npm", "install", "--no-audit", "--no-fund", "--strict-peer-deps")
     expect(await run(project, "npm", "test")).toMatch(/1 passed/)
     await run(project, "npx", "--no", "--", "tsc", "--declaration")
+
+    // Develop it.
+    const dev = startInTerminal(project, asWritten("npm run dev"), { ...shell, EFFECT_KUBE_EXPLAIN_PORT: "0" })
+    onTestFinished(dev.interrupt)
+    await poll(dev.output).toContain("acquired")
+    const [, EFFECT_KUBE_EXPLAIN_PORT] = /explanations at \S+:(\d+)/.exec(dev.output())
+    const beside = { ...shell, EFFECT_KUBE_EXPLAIN_PORT, KUBECONFIG: /export KUBECONFIG=(\S+)/.exec(dev.output())[1] }
+    await type("kubectl apply -f sample.yaml", beside)
+    await poll(() => type("npx effect-kube explain website/sample", beside)).toContain("apply deployments.apps")
+    await dev.interrupt()
 
     // Run it.
     await type("npm run -s manifests -- --definitions | kubectl apply -f -")

@@ -1,5 +1,6 @@
 // Asks one process for its explanations: on this machine, or in a Pod through the API server.
 import { Buffer } from "node:buffer"
+import { connect } from "node:net"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -26,40 +27,50 @@ export interface Operator {
   readonly get: (path: string) => Effect.Effect<string, string>
 }
 
-export const localOperator = (port: number): Operator => {
-  const name = `http://127.0.0.1:${port}`
-  return {
-    name,
-    get: (path) =>
-      Effect.tryPromise({
-        try: async (signal) => (await fetch(name + path, { signal, redirect: "manual" })).text(),
-        catch: (thrown) =>
-          at(thrown, "cause", "code") === "ECONNREFUSED"
-            ? "nothing listens there"
-            : describeThrown(at(thrown, "cause") ?? thrown),
-      }),
+/** An answer to HTTP/1.0 has no chunks and ends with the connection, so any pipe of bytes will do for a client. */
+const requestFor = (path: string): string => `GET ${path} HTTP/1.0\r\nHost: localhost\r\n\r\n`
+
+class Reply {
+  readonly #parts: Array<Uint8Array> = []
+  #size = 0
+
+  /** Says whether there is room for more. */
+  add(part: Uint8Array): boolean {
+    this.#parts.push(part)
+    this.#size += part.length
+    return this.#size <= MAX_BYTES
+  }
+
+  body(): string {
+    const text = Buffer.concat(this.#parts).toString()
+    return text.slice(text.indexOf("\r\n\r\n") + 4)
   }
 }
 
-/** An answer to HTTP/1.0 has no chunks and ends with the connection, so no local port has to be opened for a client. */
+export const localOperator = (port: number): Operator => ({
+  name: `http://127.0.0.1:${port}`,
+  get: (path) =>
+    Effect.tryPromise({
+      try: async (signal) => {
+        const [socket, reply] = [connect({ host: "127.0.0.1", port, signal }), new Reply()]
+        socket.write(requestFor(path))
+        for await (const part of socket) if (!reply.add(part)) break
+        return reply.body()
+      },
+      catch: (thrown) => (at(thrown, "code") === "ECONNREFUSED" ? "nothing listens there" : describeThrown(thrown)),
+    }),
+})
+
 export const podOperator = (client: ClientService, pod: ObjectName, port: number): Operator => ({
   name: `Pod ${pod.namespace}/${pod.name}`,
   get: (path) =>
     Effect.gen(function* () {
       const { read, write } = yield* portForward(pod, port)
       // If the port is closed, it is the read that says so.
-      yield* Effect.ignore(write(`GET ${path} HTTP/1.0\r\nHost: localhost\r\n\r\n`))
-      const parts: Array<Uint8Array> = []
-      let size = 0
-      yield* Stream.runForEachWhile(read, (part) =>
-        Effect.sync(() => {
-          parts.push(part)
-          size += part.length
-          return size <= MAX_BYTES
-        }),
-      )
-      const response = Buffer.concat(parts).toString()
-      return response.slice(response.indexOf("\r\n\r\n") + 4)
+      yield* Effect.ignore(write(requestFor(path)))
+      const reply = new Reply()
+      yield* Stream.runForEachWhile(read, (part) => Effect.sync(() => reply.add(part)))
+      return reply.body()
     }).pipe(
       Effect.scoped,
       Effect.provideService(Client, client),
