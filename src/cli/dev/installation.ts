@@ -110,9 +110,10 @@ export class Installation {
   /** Leaves nothing that makes the API server call this machine. */
   unregister(): Effect.Effect<void> {
     return Effect.gen(this, function* () {
+      const body: Kinds.MutatingWebhookConfiguration = { webhooks: [] }
       for (const { id, object, resource, ref } of this.#parts.values()) {
         if (!isConfiguration(object)) continue
-        yield* this.#tidy(`empty ${id}`, this.client.patch(resource, ref, { type: "merge", body: { webhooks: [] } }))
+        yield* this.#tidy(`empty ${id}`, this.client.patch(resource, ref, { type: "merge", body }))
       }
       for (const [name, before] of this.#converters)
         yield* this.#tidy(`unregister the converter of ${name}`, this.#restoreConverter(name, before))
