@@ -12,6 +12,9 @@ import { tsxFor } from "../module.js"
 /** How long a process has to stop by itself. An operator uses it to release its Lease. */
 const GRACE = "5 seconds"
 
+/** Ends the process if we are killed outright, since no signal to our process group reaches it. */
+const WATCHDOG = `data:text/javascript,${encodeURIComponent('process.on("disconnect", () => process.exit(1)); process.channel?.unref()')}`
+
 interface NodeOptions {
   readonly env?: Readonly<Record<string, string>>
   readonly onMessage?: (message: unknown) => void
@@ -28,9 +31,9 @@ export const startNode = (
 ): Effect.Effect<Effect.Effect<string>, never, Scope.Scope> =>
   Effect.gen(function* () {
     const tsx = tsxFor(file)
-    const child = spawn(process.execPath, [...(tsx ? ["--import", tsx] : []), ...args], {
+    const child = spawn(process.execPath, ["--import", WATCHDOG, ...(tsx ? ["--import", tsx] : []), ...args], {
       env: { ...process.env, ...env },
-      stdio: ["ignore", "inherit", "inherit", ...(onMessage ? ["ipc" as const] : [])],
+      stdio: ["ignore", "inherit", "inherit", "ipc"],
       detached: process.platform !== "win32",
     })
     if (onMessage) child.on("message", onMessage)
