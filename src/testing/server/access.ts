@@ -52,6 +52,12 @@ const nameOf = ({ verb, name, subresource, query }: Call): string | undefined =>
 const forbidden = ({ resource }: Call, name: string | undefined, why: string): Refusal =>
   new Refusal(403, `${resource}${name ? ` "${name}"` : ""} is forbidden: ${why}`, { lacksPermission: true })
 
+/** For a binding to a role that every real cluster has. */
+const adviceOn = (resource: string, name = ""): string =>
+  resource === "clusterroles" && /^(view|edit|admin|cluster-admin|system:.+)$/.test(name)
+    ? `: TestCluster does not model built-in roles. Allow the operator the verb "bind" on the ClusterRole "${name}", or create that role first, with the rules that the test needs: (yield* TestCluster).admin.create(Kinds.ClusterRole, { metadata: { name: "${name}" }, rules })`
+    : ""
+
 /** RBAC. The administrator, who is no `User`, may do anything. */
 export class Access {
   constructor(
@@ -94,7 +100,7 @@ export class Access {
     const resource = isBinding ? pluralOf(stringAt(object.roleRef, "kind") ?? "") : plural
     if (this.may(user, namespace, { verb: isBinding ? "bind" : "escalate", group: RBAC, resource, name })) return
     const role = isBinding ? this.roleOf(object) : object
-    if (role === undefined) throw new Refusal(404, `${call.resource} "${name}" not found`)
+    if (role === undefined) throw new Refusal(404, `${call.resource} "${name}" not found${adviceOn(resource, name)}`)
     const held = this.rulesOf(user, namespace)
     const missing = listOf(role.rules)
       .flatMap(actionsOf)

@@ -1,5 +1,7 @@
 import * as Encoding from "effect/Encoding"
 import { at, isRecord, type JsonRecord, stringAt } from "../../internal/json.js"
+import { withServiceType } from "./builtIn/services.js"
+import { withStrategy } from "./builtIn/strategies.js"
 import type { Served } from "./catalog.js"
 import { convert } from "./conversion.js"
 import { fill, prune } from "./custom/pruning.js"
@@ -56,6 +58,8 @@ const eachOf = (list: unknown, change: (item: Readonly<JsonRecord>) => JsonRecor
 const withProtocol = (port: Readonly<JsonRecord>): JsonRecord => ({ ...port, protocol: port.protocol || "TCP" })
 
 const BY_KIND: Readonly<Record<string, (object: Document) => Document>> = {
+  DaemonSet: withStrategy("updateStrategy", { maxUnavailable: 1, maxSurge: 0 }),
+  Deployment: withStrategy("strategy", { maxUnavailable: "25%", maxSurge: "25%" }),
   Endpoints: (object) => ({
     ...object,
     subsets: eachOf(object.subsets, (subset) => ({ ...subset, ports: eachOf(subset.ports, withProtocol) })),
@@ -74,6 +78,8 @@ const BY_KIND: Readonly<Record<string, (object: Document) => Document>> = {
     const data = { ...recordOf(object.data), ...mapFields(recordOf(stringData), (v) => Encoding.encodeBase64(`${v}`)) }
     return { ...object, data: isEmpty(data) ? undefined : data, type: object.type ?? "Opaque" }
   },
+  Service: withServiceType,
+  StatefulSet: withStrategy("updateStrategy", { partition: 0 }),
 }
 
 /** An apply keeps a null that a custom resource's schema does not allow, which is then refused. */

@@ -3,7 +3,7 @@ import { keyOf } from "../../model/object.js"
 import type { Access } from "./access.js"
 import type { Admission } from "./admission.js"
 import { decode } from "./builtIn/decode.js"
-import { withClusterIP } from "./builtIn/network.js"
+import { allocateService } from "./builtIn/services.js"
 import type { Call } from "./call.js"
 import type { Served } from "./catalog.js"
 import { checkApplied } from "./custom/applied.js"
@@ -158,7 +158,7 @@ export class Write {
     this.access.authorizeWrite(call, written, live?.object)
     const object = this.mutate && !call.subresource ? this.mutate(written, live?.object, call) : written
     const mutated = call.reviews?.mutate(served, subjectOf(object, live))
-    const next = withClusterIP(
+    const next = allocateService(
       served,
       mutated ? this.confine(live, mutated) : object,
       live?.object,

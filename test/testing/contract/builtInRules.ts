@@ -1,6 +1,6 @@
 import { expect } from "@effect/vitest"
 import { Kinds } from "effect-kube"
-import { claimSpec, container, expectVerdicts, plain, roleRef, sample, template } from "./builtIns.js"
+import { claimSpec, container, creating, expectVerdicts, plain, pod, roleRef, sample, template } from "./builtIns.js"
 
 const long = (length) => "a".repeat(length)
 const withMeta = ([resource, manifest], metadata) => [resource, { ...manifest, metadata: { name: "a", ...metadata } }]
@@ -8,7 +8,6 @@ const configMap = (metadata) => plain("ConfigMap", {}, metadata)
 const owner = (fields) =>
   configMap({ ownerReferences: [{ apiVersion: "v1", kind: "ConfigMap", name: "b", uid: "c", ...fields }] })
 const bare = { finalizers: ["cleanup"] }
-const pod = (fields, spec) => sample("Pod", { containers: [container(fields)], ...spec })
 const volume = (source, mount = {}) =>
   pod({ volumeMounts: [{ name: "v", mountPath: "/v", ...mount }] }, { volumes: [{ name: "v", ...source }] })
 const ports = (...ports) => sample("Service", { ports })
@@ -26,14 +25,6 @@ const path = (fields) =>
   })
 const subject = (kind, fields) =>
   plain(kind, { roleRef: roleRef("view"), subjects: [{ kind: "ServiceAccount", name: "a", ...fields }] })
-
-/** Sends each manifest as it is, past the client's own checks. */
-const creating = (cases) =>
-  function* ({ raw, minor }) {
-    yield* expectVerdicts(minor, cases, ([resource, manifest]) =>
-      raw({ verb: "create", resource, query: { dryRun: "All" }, body: manifest }),
-    )
-  }
 
 export const builtInRules = {
   "each kind has its own rule for names": creating([

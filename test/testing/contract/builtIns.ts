@@ -64,3 +64,13 @@ export const expectVerdicts = (minor, cases, send) =>
     }
     expect(given).toEqual(expected)
   })
+
+/** Sends each manifest as it is, past the client's own checks. */
+export const creating = (cases) =>
+  function* ({ raw, minor }) {
+    yield* expectVerdicts(minor, cases, ([resource, manifest]) =>
+      raw({ verb: "create", resource, query: { dryRun: "All" }, body: manifest }),
+    )
+  }
+
+export const pod = (fields, spec) => sample("Pod", { containers: [container(fields)], ...spec })

@@ -11,6 +11,8 @@ import { objects } from "./objects.js"
 import { applies, patches } from "./patches.js"
 import { readiness } from "./readiness.js"
 import { refusals } from "./refusals.js"
+import { specRules } from "./specRules.js"
+import { storedDefaults } from "./storedDefaults.js"
 import { collections, eviction, scale, tokens } from "./subresources.js"
 import { recentValidation, validation } from "./validation.js"
 import { bookmarks, initialEvents, watches } from "./watches.js"
@@ -37,6 +39,8 @@ export const scenarios = {
     ...logs,
     ...access,
     ...builtInRules,
+    ...specRules,
+    ...storedDefaults,
     ...immutability,
     ...listKeys,
     ...readiness,

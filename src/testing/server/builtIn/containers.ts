@@ -11,6 +11,7 @@ import {
   quantityOf,
   SUBDOMAIN,
 } from "./fields.js"
+import { checkSecurityContext } from "./security.js"
 
 const ENV_NAME: Form = ["printable ASCII characters other than =", (name) => /^[ -<>-~]+$/.test(name)]
 const POD_FIELD: Form = [
@@ -19,6 +20,10 @@ const POD_FIELD: Form = [
     /^(metadata\.(name|namespace|uid|(labels|annotations)\['.+'\])|spec\.(nodeName|serviceAccountName)|status\.(host|pod)IPs?)$/.test(
       path,
     ),
+]
+const CONTAINER_RESOURCE: Form = [
+  "a limit or a request, such as limits.cpu",
+  (name) => /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.+)$/.test(name),
 ]
 const RESOURCE_NAME: Form = [
   "a standard resource for containers, or have a domain",
@@ -49,6 +54,10 @@ const checkEnv = (container: Part): void => {
     if (from.entries.length !== 1) from.refuse("Invalid", "must specify exactly one source")
     else if (!variable.at("value").isEmpty) from.refuse("Invalid", "may not be specified when `value` is not empty")
     if (from.at("fieldRef").isSet) from.at("fieldRef.fieldPath").matches(POD_FIELD)
+    if (from.at("resourceFieldRef").isSet) {
+      const resource = from.at("resourceFieldRef.resource")
+      if (resource.required()) resource.check(resource.text, CONTAINER_RESOURCE)
+    }
     for (const reference of [from.at("configMapKeyRef"), from.at("secretKeyRef")].filter(({ isSet }) => isSet)) {
       reference.at("name").check(reference.at("name").text, SUBDOMAIN)
       reference.at("key").matches(DATA_KEY)
@@ -82,23 +91,42 @@ const checkResources = (resources: Part): void => {
   }
   for (const [name, amount] of requests.entries) {
     const [request, limit] = [quantityOf(amount.value), quantityOf(at(limits.value, name))]
-    if (request && limit && Quantity.compare(request, limit) > 0)
+    // Devices and huge pages cannot be overcommitted.
+    if (name.startsWith("hugepages-") || (name.includes("/") && !name.includes("kubernetes.io/"))) {
+      if (!limit) limits.refuse("Required", `${name} needs a limit`)
+      else if (request && !Quantity.equals(request, limit))
+        requests.refuse("Invalid", `must be equal to the ${name} limit`)
+    } else if (request && limit && Quantity.compare(request, limit) > 0)
       requests.refuse("Invalid", `must be less than or equal to the ${name} limit`)
   }
 }
 
-const checkProbe = (probe: Part, succeedsOnce: boolean): void => {
-  if (!probe.isSet) return
-  const [handler, ...more] = ["exec", "httpGet", "tcpSocket", "grpc"]
-    .map((name) => probe.at(name))
-    .filter(({ isSet }) => isSet)
+/** What a probe or a lifecycle hook does, which is one of `kinds`. */
+const checkHandler = (action: Part, ...kinds: ReadonlyArray<string>): void => {
+  const [handler, ...more] = kinds.map((name) => action.at(name)).filter(({ isSet }) => isSet)
   for (const another of more) another.refuse("Forbidden", "may not specify more than 1 handler type")
-  if (handler === undefined) probe.refuse("Required", "must specify a handler type")
-  else if (probe.at("exec").isSet) handler.at("command").required()
-  else checkPort(handler.at("port"))
+  if (handler === undefined) action.refuse("Required", "must specify a handler type")
+  else if (action.at("exec").isSet) handler.at("command").required()
+  else if (!action.at("sleep").isSet) {
+    checkPort(handler.at("port"))
+    handler.at("scheme").oneOf("HTTP", "HTTPS")
+  }
+}
+
+const checkLifecycle = (lifecycle: Part): void => {
+  if (!lifecycle.isSet) return
+  for (const hook of [lifecycle.at("postStart"), lifecycle.at("preStop")])
+    if (hook.isSet) checkHandler(hook, "exec", "httpGet", "tcpSocket", "sleep")
+}
+
+const checkProbe = (probe: Part, restarts: boolean): void => {
+  if (!probe.isSet) return
+  checkHandler(probe, "exec", "httpGet", "tcpSocket", "grpc")
   for (const field of ["initialDelaySeconds", "timeoutSeconds", "periodSeconds", "failureThreshold"])
     probe.at(field).atLeast(0)
-  if (succeedsOnce) probe.at("successThreshold").between(0, 1)
+  const grace = probe.at("terminationGracePeriodSeconds")
+  if (restarts) probe.at("successThreshold").between(0, 1)
+  else if (grace.isSet) grace.refuse("Invalid", "must not be set for a readiness probe")
 }
 
 /** `names` holds those of the Pod's other containers. */
@@ -107,6 +135,9 @@ export const checkContainer = (container: Part, names: Set<unknown>, volumes: Re
   container.at("name").unique(names)
   container.at("image").required()
   container.at("imagePullPolicy").oneOf("Always", "IfNotPresent", "Never")
+  container.at("terminationMessagePolicy").oneOf("File", "FallbackToLogsOnError")
+  checkSecurityContext(container.at("securityContext"))
+  checkLifecycle(container.at("lifecycle"))
   checkPorts(container.at("ports"))
   checkEnv(container)
   checkMounts(container.at("volumeMounts"), volumes)

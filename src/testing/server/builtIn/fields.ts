@@ -4,6 +4,7 @@ import { at, sameJson } from "../../../internal/json.js"
 import type { FieldCause } from "../../../model/KubeError.js"
 import * as Quantity from "../../../model/Quantity.js"
 import { isLabelValue, isQualifiedName, isSubdomain } from "../../../model/selectors.js"
+import { parseCidr } from "../custom/addresses.js"
 import { isEmpty, listOf, recordOf } from "../document.js"
 import type { Reason } from "../refusals.js"
 
@@ -24,6 +25,12 @@ export const DATA_KEY: Form = [
   "at most 253 letters, digits, -, _ and ., and not . or start with ..",
   (text) => /^[\w.-]{1,253}$/.test(text) && !/^\.($|\.)/.test(text),
 ]
+export const isIPv4 = (text: string): boolean => {
+  const octets = text.split(".")
+  return octets.length === 4 && octets.every((octet) => /^\d{1,3}$/.test(octet) && Number(octet) < 256)
+}
+export const IP: Form = ["an IP address", (text) => isIPv4(text) || URL.canParse(`http://[${text}]`)]
+export const CIDR: Form = ["an IP address and a mask, such as 10.0.0.1/32", (text) => parseCidr(text) !== undefined]
 const PORT_NAME: Form = [
   "at most 15 lower-case letters, digits and single inner hyphens, with at least one letter",
   (text) => /^(?=.{1,15}$)(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*$/.test(text),
@@ -114,10 +121,15 @@ export class Part {
   }
 
   oneOf(...allowed: ReadonlyArray<string>): void {
-    if (this.isEmpty || allowed.includes(this.text)) return
+    if (!this.isEmpty) this.mustBe(...allowed)
+  }
+
+  /** As `oneOf`, for a field that has no default. */
+  mustBe(...allowed: ReadonlyArray<string>): void {
+    if (allowed.includes(this.text)) return
     this.refuse(
       "NotSupported",
-      `Unsupported value: ${JSON.stringify(this.value)}: supported values: ${allowed.join(", ")}`,
+      `Unsupported value: ${JSON.stringify(this.value ?? "")}: supported values: ${allowed.join(", ")}`,
     )
   }
 
@@ -181,4 +193,17 @@ export const checkSelector = (selector: Part): void => {
 export const checkIntOrPercent = (part: Part): void => {
   if (typeof part.value !== "string") part.atLeast(0)
   else part.check(part.value, ["an integer or a percentage", (text) => /^\d+%$/.test(text)])
+}
+
+/** A count, or a percentage of at most 100. */
+export const checkShare = (part: Part): void => {
+  checkIntOrPercent(part)
+  if (Number.parseInt(part.text, 10) > 100 && part.text.endsWith("%"))
+    part.refuse("Invalid", "must not be greater than 100%")
+}
+
+export const checkAddress = (ip: Part): void => {
+  if (!IP[1](ip.text)) ip.refuse("Invalid", "must be a valid IP address")
+  else if (/^(127\.|169\.254\.|fe80:|(0\.0\.0\.0|::1?)$)/i.test(ip.text))
+    ip.refuse("Invalid", "may not be a loopback, link-local or unspecified address")
 }

@@ -1,82 +1,21 @@
-import { at } from "../../../internal/json.js"
-import type { Served } from "../catalog.js"
-import { type Document, listOf, recordOf } from "../document.js"
+import { parseCidr } from "../custom/addresses.js"
 import {
-  checkLabels,
+  CIDR,
+  checkAddress,
   checkPort,
+  checkPortName,
   checkProtocol,
   checkSelector,
   type Form,
+  isIPv4,
   LABEL,
   type Part,
   type Rules,
   SUBDOMAIN,
 } from "./fields.js"
-
-const isIPv4 = (text: string): boolean => {
-  const octets = text.split(".")
-  return octets.length === 4 && octets.every((octet) => /^\d{1,3}$/.test(octet) && Number(octet) < 256)
-}
-
-const isIP = (text: string): boolean => isIPv4(text) || URL.canParse(`http://[${text}]`)
+import { checkService } from "./services.js"
 
 const HOST: Form = ["a DNS name, and no IP address", (host) => SUBDOMAIN[1](host.replace(/^\*\./, "")) && !isIPv4(host)]
-
-const checkAddress = (ip: Part): void => {
-  if (!isIP(ip.text)) ip.refuse("Invalid", "must be a valid IP address")
-  else if (/^(127\.|169\.254\.|fe80:|(0\.0\.0\.0|::1?)$)/i.test(ip.text))
-    ip.refuse("Invalid", "may not be a loopback, link-local or unspecified address")
-}
-
-/** Gives a Service its cluster IP, which it keeps through writes that leave it out. `serial` chooses a new one. */
-export const withClusterIP = (
-  served: Served,
-  object: Document,
-  old: Document | undefined,
-  serial: number,
-): Document => {
-  if (served.name !== "services") return object
-  const { clusterIP: given, clusterIPs, ...spec } = recordOf(object.spec)
-  const held = at(old?.spec, "clusterIP")
-  if (spec.type === "ExternalName") return given === held ? { ...object, spec } : object
-  const clusterIP = given || listOf(clusterIPs)[0] || held || `10.96.${1 + ((serial >> 8) % 255)}.${serial % 256}`
-  return { ...object, spec: { ...spec, clusterIP, clusterIPs: [clusterIP, ...listOf(clusterIPs).slice(1)] } }
-}
-
-const checkServicePorts = (ports: Part, type: string): void => {
-  const [names, numbers] = [new Set<unknown>(), new Set<unknown>()]
-  const all = ports.items
-  for (const port of all) {
-    const [name, nodePort] = [port.at("name"), port.at("nodePort")]
-    if (all.length > 1) name.required()
-    name.optional(LABEL)
-    if (!name.isEmpty) name.unique(names)
-    port.at("port").between(1, 65535)
-    checkProtocol(port)
-    // The target defaults to the port itself.
-    checkPort(port.at("targetPort").value ? port.at("targetPort") : port.at("port").as(`${port.path}.targetPort`))
-    port.unique(numbers, `${port.at("port").value}/${port.at("protocol").text || "TCP"}`)
-    if (!nodePort.value) continue
-    if (type !== "ClusterIP") nodePort.between(30000, 32767)
-    else if (nodePort.hasChanged() || !port.isUpdate)
-      nodePort.refuse("Forbidden", "may not be used when `type` is 'ClusterIP'")
-  }
-}
-
-const checkService = (service: Part): void => {
-  const spec = service.at("spec")
-  const type = spec.at("type").text || "ClusterIP"
-  const ip = spec.at("clusterIP").as("spec.clusterIPs[0]")
-  spec.at("type").oneOf("ClusterIP", "ExternalName", "LoadBalancer", "NodePort")
-  if (type === "ExternalName") spec.at("externalName").required()
-  else if (ip.text !== "None") {
-    spec.at("ports").required()
-    ip.check(ip.text, ["an IP address or None", isIP])
-  } else if (type !== "ClusterIP") ip.refuse("Invalid", `may not be set to 'None' for ${type} services`)
-  if (ip.isSet && ip.old !== undefined && ip.hasChanged()) ip.refuse("Invalid", "may not change once set")
-  checkServicePorts(spec.at("ports"), type)
-  checkLabels(spec.at("selector"))
-}
 
 const checkBackend = (backend: Part): void => {
   const service = backend.at("service")
@@ -86,6 +25,37 @@ const checkBackend = (backend: Part): void => {
     if (service.at("port").isEmpty) backend.refuse("Required", "port name or number is required")
     if (service.at("port.name").value && service.at("port.number").value)
       backend.refuse("Invalid", "cannot set both port name & port number")
+    else {
+      checkPortName(service.at("port.name"))
+      service.at("port.number").between(0, 65535)
+    }
+  }
+}
+
+const checkPolicyPort = (entry: Part): void => {
+  const [port, end] = [entry.at("port"), entry.at("endPort")]
+  checkProtocol(entry)
+  if (port.isSet) checkPort(port)
+  if (!end.isSet) return
+  if (typeof port.value === "number") end.between(port.value, 65535)
+  else end.refuse("Invalid", "may only be specified when `port` is a number")
+}
+
+const checkPeer = (peer: Part): void => {
+  if (peer.isEmpty) peer.refuse("Required", "must specify a peer")
+  checkSelector(peer.at("podSelector"))
+  checkSelector(peer.at("namespaceSelector"))
+  if (!peer.at("ipBlock").isSet) return
+  if (peer.entries.length > 1) peer.refuse("Forbidden", "may not specify both ipBlock and another peer")
+  const cidr = peer.at("ipBlock.cidr")
+  cidr.matches(CIDR)
+  const block = parseCidr(cidr.text)
+  if (block === undefined) return
+  for (const exception of peer.at("ipBlock.except").items) {
+    const part = parseCidr(exception.text)
+    if (part === undefined) exception.check(exception.text, CIDR)
+    else if (!block.contains(part.ip) || part.length <= block.length)
+      exception.refuse("Invalid", "must be a strict subset of `cidr`")
   }
 }
 
@@ -113,6 +83,11 @@ export const NETWORK_RULES: Rules = {
     const spec = ingress.at("spec")
     if (spec.at("defaultBackend").isSet) checkBackend(spec.at("defaultBackend"))
     else if (spec.at("rules").isEmpty) spec.refuse("Invalid", "either `defaultBackend` or `rules` must be specified")
+    spec.at("ingressClassName").optional(SUBDOMAIN)
+    for (const tls of spec.at("tls").items) {
+      for (const host of tls.at("hosts").items) host.check(host.text.replace(/^\*\./, ""), SUBDOMAIN)
+      tls.at("secretName").optional(SUBDOMAIN)
+    }
     for (const rule of spec.at("rules").items) {
       rule.at("host").optional(HOST)
       if (rule.at("http").isSet) rule.at("http.paths").required()
@@ -122,19 +97,22 @@ export const NETWORK_RULES: Rules = {
         type.oneOf("Exact", "ImplementationSpecific", "Prefix")
         if (!path.text.startsWith("/") && !(path.isEmpty && type.text === "ImplementationSpecific"))
           path.refuse("Invalid", "must be an absolute path")
+        if (type.text !== "ImplementationSpecific" && /\/\/|\/\.\.?(\/|$)|%2f/i.test(path.text))
+          path.refuse("Invalid", "must not contain //, %2F, or a segment of . or ..")
         checkBackend(entry.at("backend"))
       }
     }
   },
   "networkpolicies.networking.k8s.io": (policy) => {
     checkSelector(policy.at("spec.podSelector"))
+    for (const type of policy.at("spec.policyTypes").items) type.mustBe("Ingress", "Egress")
     for (const [direction, peers] of [
       ["ingress", "from"],
       ["egress", "to"],
     ] as const) {
       for (const rule of policy.at("spec").at(direction).items) {
-        for (const port of rule.at("ports").items) if (port.at("port").isSet) checkPort(port.at("port"))
-        for (const peer of rule.at(peers).items) if (peer.isEmpty) peer.refuse("Required", "must specify a peer")
+        for (const port of rule.at("ports").items) checkPolicyPort(port)
+        for (const peer of rule.at(peers).items) checkPeer(peer)
       }
     }
   },

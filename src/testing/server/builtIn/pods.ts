@@ -2,9 +2,29 @@ import { at, own, sameJson } from "../../../internal/json.js"
 import { listOf, mapFields, recordOf } from "../document.js"
 import { checkContainer, checkRelativePath } from "./containers.js"
 import { checkAnnotations, checkLabels, LABEL, type Part, quantityOf, type Rules, SUBDOMAIN } from "./fields.js"
+import { checkScheduling } from "./scheduling.js"
+import { checkSecurityContext } from "./security.js"
 
 /** The field that each of the common sources of a volume must have. */
-const SOURCES = { configMap: "name", secret: "secretName", persistentVolumeClaim: "claimName", hostPath: "path" }
+const SOURCES = {
+  configMap: "name",
+  secret: "secretName",
+  persistentVolumeClaim: "claimName",
+  hostPath: "path",
+  csi: "driver",
+  nfs: "server",
+  ephemeral: "volumeClaimTemplate",
+}
+
+const HOST_PATH_TYPES = [
+  "DirectoryOrCreate",
+  "Directory",
+  "FileOrCreate",
+  "File",
+  "Socket",
+  "CharDevice",
+  "BlockDevice",
+]
 
 /** Gives the names of the volumes that are valid, since only those can be mounted. */
 const checkVolumes = (volumes: Part): Set<unknown> => {
@@ -27,6 +47,7 @@ const checkVolumes = (volumes: Part): Set<unknown> => {
         if (item.at("path").required()) checkRelativePath(item.at("path"))
       }
     }
+    if (kind === "hostPath") source.at("type").oneOf(...HOST_PATH_TYPES)
     if (volume.causes.length === before) names.add(name.value)
   }
   return names
@@ -46,31 +67,19 @@ const checkPodSpec = (spec: Part, claims: ReadonlyArray<unknown>): void => {
       if (container.at(field).isSet)
         container.at(field).refuse("Forbidden", "an init container needs restartPolicy: Always for it")
   }
-  for (const constraint of spec.at("topologySpreadConstraints").items) {
-    constraint.at("maxSkew").between(1, 2 ** 31 - 1)
-    constraint.at("topologyKey").required()
-  }
-  for (const kind of ["podAffinity", "podAntiAffinity"]) {
-    for (const term of spec.at(`affinity.${kind}.requiredDuringSchedulingIgnoredDuringExecution`).items)
-      term.at("topologyKey").required()
-    for (const term of spec.at(`affinity.${kind}.preferredDuringSchedulingIgnoredDuringExecution`).items) {
-      term.at("weight").between(1, 100)
-      term.at("podAffinityTerm.topologyKey").required()
-    }
-  }
   spec.at("restartPolicy").oneOf("Always", "OnFailure", "Never")
   spec.at("dnsPolicy").oneOf("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None")
   spec.at("serviceAccountName").optional(SUBDOMAIN)
   spec.at("hostname").optional(LABEL)
   spec.at("subdomain").optional(LABEL)
-  checkLabels(spec.at("nodeSelector"))
-  for (const toleration of spec.at("tolerations").items) {
-    const operator = toleration.at("operator")
-    operator.oneOf("Equal", "Exists")
-    if (operator.text === "Exists" ? !toleration.at("value").isEmpty : toleration.at("key").isEmpty)
-      operator.refuse("Invalid", "must be Exists if the key is empty, and then the value must be empty")
-    toleration.at("effect").oneOf("NoSchedule", "PreferNoSchedule", "NoExecute")
+  spec.at("priorityClassName").optional(SUBDOMAIN)
+  if (spec.at("dnsPolicy").text === "None") {
+    const config = spec.at("dnsConfig")
+    if (config.isSet) config.at("nameservers").required()
+    else config.required()
   }
+  checkSecurityContext(spec.at("securityContext"))
+  checkScheduling(spec)
 }
 
 export const checkPodTemplate = (template: Part, claims: ReadonlyArray<unknown> = []): void => {

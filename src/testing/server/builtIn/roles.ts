@@ -20,8 +20,7 @@ const checkBinding = (binding: Part): void => {
   const isNamespaced = binding.at("metadata.namespace").isSet
   const role = binding.at("roleRef")
   role.at("apiGroup").oneOf(RBAC)
-  if (role.at("kind").isEmpty) role.at("kind").refuse("NotSupported", "must be Role or ClusterRole")
-  role.at("kind").oneOf("ClusterRole", ...(isNamespaced ? ["Role"] : []))
+  role.at("kind").mustBe("ClusterRole", ...(isNamespaced ? ["Role"] : []))
   role.at("name").required()
   const [now, before] = [role.value, role.old].map((it) => ({ ...recordOf(it), apiGroup: RBAC }))
   if (binding.isUpdate && !sameJson(now, before)) role.refuse("Invalid", "cannot change roleRef")

@@ -1,3 +1,5 @@
+import * as Either from "effect/Either"
+import * as Encoding from "effect/Encoding"
 import { at } from "../../../internal/json.js"
 import { bytesIn, DATA_KEY, type Part, quantityOf, type Rules, SUBDOMAIN } from "./fields.js"
 import { differs, except } from "./pods.js"
@@ -34,12 +36,21 @@ const SECRET_KEYS: ReadonlyMap<unknown, ReadonlyArray<string>> = new Map([
   ["kubernetes.io/ssh-auth", ["ssh-privatekey"]],
 ])
 
+/** Go reads null as an empty map. */
+const isJsonObject = (base64: string): boolean =>
+  Encoding.decodeBase64String(base64).pipe(
+    Either.flatMap((text) => Either.try((): unknown => JSON.parse(text))),
+    Either.match({ onLeft: () => false, onRight: (json) => typeof json === "object" && !Array.isArray(json) }),
+  )
+
 const checkSecretType = (secret: Part): void => {
   const [type, data] = [secret.at("type").value, secret.at("data")]
   const lacks = (key: string): boolean => at(data.value, key) === undefined
   const isBasic = type === "kubernetes.io/basic-auth" && lacks("username") && lacks("password")
   for (const key of isBasic ? ["username", "password"] : (SECRET_KEYS.get(type) ?? []))
     if (lacks(key)) data.as(`data[${key}]`).refuse("Required", "Required value")
+    else if (key.startsWith(".docker") && !isJsonObject(String(at(data.value, key))))
+      data.as(`data[${key}]`).refuse("Invalid", "must be a JSON object")
   const account = "kubernetes.io/service-account.name"
   if (type === "kubernetes.io/service-account-token" && !at(secret.value, "metadata", "annotations", account))
     secret.as(`metadata.annotations[${account}]`).refuse("Required", "Required value")

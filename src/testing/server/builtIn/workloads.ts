@@ -1,8 +1,11 @@
 import { at } from "../../../internal/json.js"
 import { listOf, recordOf, selects } from "../document.js"
-import { checkIntOrPercent, checkLabels, checkSelector, LABEL, LABEL_VALUE, type Part, type Rules } from "./fields.js"
+import { checkAutoscaler } from "./autoscalers.js"
+import { checkLabels, checkSelector, checkShare, LABEL, LABEL_VALUE, type Part, type Rules } from "./fields.js"
 import { checkPodTemplate, differs, except } from "./pods.js"
+import { SCHEDULE, TIME_ZONE } from "./schedules.js"
 import { checkClaimSpec } from "./storage.js"
+import { checkDaemonSetStrategy, checkDeploymentStrategy, checkStatefulSetStrategy } from "./strategies.js"
 
 const checkMatch = (spec: Part, selector: unknown): void => {
   const labels = spec.at("template.metadata.labels")
@@ -35,19 +38,6 @@ const checkReplicated = (object: Part): void => {
   spec.at("selector").immutable()
 }
 
-const checkStrategy = (strategy: Part): void => {
-  const rolling = strategy.at("rollingUpdate")
-  const limits = [rolling.at("maxUnavailable"), rolling.at("maxSurge")]
-  if (strategy.at("type").text === "Recreate") {
-    if (rolling.isSet) rolling.refuse("Forbidden", "may not be specified when the type is Recreate")
-    return
-  }
-  strategy.at("type").as(strategy.path).oneOf("Recreate", "RollingUpdate")
-  for (const limit of limits) checkIntOrPercent(limit)
-  if (limits.every(({ value }) => value === 0 || value === "0%"))
-    rolling.at("maxUnavailable").refuse("Invalid", "may not be 0 when `maxSurge` is 0")
-}
-
 const MUTABLE_IN_STATEFUL_SET = [
   "replicas",
   "ordinals",
@@ -78,6 +68,9 @@ const checkJobSpec = (spec: Part): void => {
   checkPodTemplate(spec.at("template"))
   const policy = spec.at("template.spec.restartPolicy")
   if (policy.isEmpty || policy.text === "Always") policy.refuse("Required", 'valid values: "OnFailure", "Never"')
+  else if (policy.text !== "Never" && spec.at("podFailurePolicy").isSet)
+    policy.refuse("Invalid", 'must be "Never" when there is a podFailurePolicy')
+  if (spec.at("completionMode").text === "Indexed" && spec.at("parallelism").isSet) spec.at("completions").required()
 }
 
 /** A Job that is suspended and has never started may still be told where to run. */
@@ -86,38 +79,20 @@ const fixedInSuspendedJob = (template: unknown): unknown => ({
   affinity: except(at(template, "spec", "affinity"), "nodeAffinity"),
 })
 
-const CRON_RANGES = [
-  [0, 59],
-  [0, 23],
-  [1, 31],
-  [1, 12],
-  [0, 6],
-] as const
-
-const isSchedule = (schedule: string): boolean => {
-  if (schedule.startsWith("@"))
-    return /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every \S+)$/.test(schedule)
-  const fields = schedule.trim().split(/\s+/)
-  return (
-    fields.length === CRON_RANGES.length &&
-    CRON_RANGES.every(([least, most], index) =>
-      fields[index]?.split(",").every((term) => {
-        const [, from, to] = /^(?:[*?]|(\w+)(?:-(\w+))?)(?:\/0*[1-9]\d*)?$/.exec(term) ?? [undefined, "!"]
-        const fits = (end: string | undefined): boolean =>
-          end === undefined || (index > 2 && /^[a-z]{3}$/i.test(end)) || (Number(end) >= least && Number(end) <= most)
-        return fits(from) && fits(to)
-      }),
-    )
-  )
-}
-
 export const WORKLOAD_RULES: Rules = {
   "deployments.apps": (object) => {
     checkReplicated(object)
-    checkStrategy(object.at("spec.strategy"))
+    checkDeploymentStrategy(object.at("spec.strategy"))
+    object.at("spec.revisionHistoryLimit").atLeast(0)
+    const deadline = object.at("spec.progressDeadlineSeconds")
+    if (Number(deadline.value ?? 600) <= Number(object.at("spec.minReadySeconds").value ?? 0))
+      deadline.refuse("Invalid", "must be greater than minReadySeconds, and defaults to 600")
   },
   "replicasets.apps": checkReplicated,
-  "daemonsets.apps": checkReplicated,
+  "daemonsets.apps": (object) => {
+    checkReplicated(object)
+    checkDaemonSetStrategy(object.at("spec.updateStrategy"))
+  },
   replicationcontrollers: (object) => {
     const spec = object.at("spec")
     checkLabels(spec.at("selector"))
@@ -132,6 +107,10 @@ export const WORKLOAD_RULES: Rules = {
       spec,
       claims.map((claim) => claim.at("metadata.name").value),
     )
+    checkStatefulSetStrategy(spec.at("updateStrategy"))
+    spec.at("podManagementPolicy").oneOf("OrderedReady", "Parallel")
+    for (const [when, policy] of spec.at("persistentVolumeClaimRetentionPolicy").entries)
+      policy.as(`spec.persistentVolumeClaimRetentionPolicy.${when}`).oneOf("Retain", "Delete")
     if (differs(spec, fixedInStatefulSet))
       spec.refuse("Forbidden", `updates to fields other than '${MUTABLE_IN_STATEFUL_SET.join("', '")}' are forbidden`)
     if (object.isUpdate) return
@@ -160,7 +139,11 @@ export const WORKLOAD_RULES: Rules = {
   },
   "cronjobs.batch": (object) => {
     const spec = object.at("spec")
-    spec.at("schedule").matches(["five cron fields, or a descriptor such as @hourly", isSchedule])
+    spec.at("schedule").matches(SCHEDULE)
+    const zone = spec.at("timeZone")
+    if (zone.isSet && zone.value !== zone.old) zone.check(zone.text, TIME_ZONE)
+    for (const field of ["startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"])
+      spec.at(field).atLeast(0)
     spec.at("concurrencyPolicy").oneOf("Allow", "Forbid", "Replace")
     checkJobSpec(spec.at("jobTemplate.spec"))
   },
@@ -168,14 +151,9 @@ export const WORKLOAD_RULES: Rules = {
     const spec = object.at("spec")
     const limits = [spec.at("minAvailable"), spec.at("maxUnavailable")]
     if (limits.every(({ isSet }) => isSet)) spec.refuse("Invalid", "minAvailable and maxUnavailable cannot be both set")
-    for (const limit of limits) checkIntOrPercent(limit)
+    for (const limit of limits) checkShare(limit)
+    spec.at("unhealthyPodEvictionPolicy").oneOf("AlwaysAllow", "IfHealthyBudget")
     checkSelector(spec.at("selector"))
   },
-  "horizontalpodautoscalers.autoscaling": (object) => {
-    const spec = object.at("spec")
-    spec.at("minReplicas").atLeast(1)
-    spec.at("maxReplicas").between(Math.max(1, Number(spec.at("minReplicas").value ?? 1)), 2 ** 31 - 1)
-    spec.at("scaleTargetRef.kind").required()
-    spec.at("scaleTargetRef.name").required()
-  },
+  "horizontalpodautoscalers.autoscaling": checkAutoscaler,
 }
