@@ -1,6 +1,7 @@
 import type { EndpointSlice } from "../kinds/types/DiscoveryV1.js"
 import { isIpv6, parseIp } from "./ip.js"
 
+/** An IP address family. */
 export type Family = "IPv4" | "IPv6"
 
 /** One place where a port of a Service is served. */
