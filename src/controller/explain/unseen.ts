@@ -5,7 +5,7 @@ import { labelledOwnerOf } from "../../model/childLabels.js"
 import { controllerOf } from "../../model/Owner.js"
 import { keyOf, type Live, splitKey } from "../../model/object.js"
 import { resourceName } from "../../model/resources.js"
-import { matchesLabels, parseLabels } from "../../model/selectors.js"
+import { formatLabels, matchesLabels, parseLabels } from "../../model/selectors.js"
 import type { Source } from "../../model/source.js"
 import type { Write } from "../../writes/writer.js"
 import { ownerKey } from "../eventHandlers.js"
@@ -27,7 +27,7 @@ const reasonOf = (source: Source, stored: Live): { readonly path?: string; reado
   const unmet = terms.find((term) => !matchesLabels([term], labels))
   if (unmet === undefined) return { why: `it does not match the field selector of ${informer}` }
   const path = formatPath(["metadata", "labels", unmet.key])
-  return { path, why: `its ${path} does not match the label selector of ${informer}` }
+  return { path, why: `its ${path} does not match the label selector of ${informer}, ${formatLabels([unmet])}` }
 }
 
 export const unseenWrite = (
