@@ -110,6 +110,7 @@ export const callHandler = <R>(
 ): Effect.Effect<unknown, unknown, R | CurrentRun> =>
   Effect.flatMap(Effect.zip(CurrentRun, FiberRef.get(currentWriter)), ([run, writer]) => {
     run.owner = owner
+    run.noteValues(run.controller.primary.resource, owner)
     run.conditionTypes = writer?.subject?.conditionTypes
     run.isCleanup = isCleanup
     const handled = Effect.catchAllCause(Effect.suspend(handler), (cause) => {

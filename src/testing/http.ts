@@ -1,7 +1,7 @@
 import * as Cookies from "@effect/platform/Cookies"
 import * as Headers from "@effect/platform/Headers"
 import * as HttpClient from "@effect/platform/HttpClient"
-import type { HttpClientRequest } from "@effect/platform/HttpClientRequest"
+import { type HttpClientRequest, updateUrl } from "@effect/platform/HttpClientRequest"
 import type * as HttpClientResponse from "@effect/platform/HttpClientResponse"
 import type { UrlParams } from "@effect/platform/UrlParams"
 import * as Duration from "effect/Duration"
@@ -18,6 +18,10 @@ import { Pipe } from "./pipe.js"
 import { callOf, parseJson } from "./server/call.js"
 import { noSuchResource } from "./server/refusals.js"
 import { toText } from "./server/wire.js"
+
+/** The error of a broken body quotes the URL, and Effect may log it. A command's arguments may hold passwords. */
+const withoutCommand = (request: HttpClientRequest): HttpClientRequest =>
+  request.url.includes("command=") ? updateUrl(request, (url) => url.replace(/\?.*/s, "")) : request
 
 /** A response made of Effect's own primitives. The platform's wraps a web stream, whose promises no test clock sees. */
 class PipedResponse extends ResponseBase implements HttpClientResponse.HttpClientResponse {
@@ -140,7 +144,8 @@ export const makeHttpClient = (network: Network, client: string): HttpClient.Htt
       return network.carry(exchange, call).pipe(
         Effect.mapBoth({
           onFailure: (description) => requestError(request, "Transport", { description }),
-          onSuccess: (head) => new PipedResponse(request, head, exchange.pipe, close, timeoutOf(network, exchange)),
+          onSuccess: (head) =>
+            new PipedResponse(withoutCommand(request), head, exchange.pipe, close, timeoutOf(network, exchange)),
         }),
         Effect.onError(() => Effect.sync(close)),
       )

@@ -160,23 +160,33 @@ export const followLog = (
     /** A container that has never restarted has no previous log, which is a 400. */
     const orNone = <A>(step: Step<A>, none: A): Step<A> => Effect.catchTag(step, "Invalid", () => Effect.succeed(none))
 
-    /** With no line to resume from, widens the start by what has been written since. Gives true after a restart. */
-    const widenStart: Step<boolean> = Effect.gen(function* () {
+    /** Whether the container's previous run wrote a line in the last so many seconds. */
+    const previousRunWrote = (seconds: number): Step<boolean> =>
+      Effect.map(orNone(peek({ sinceSeconds: String(Math.max(1, seconds)), previous: "true" }), undefined), (found) =>
+        Boolean(found?.count),
+      )
+
+    /**
+     * With no line to resume from, widens the start by what has been written since. Gives true after a restart. The server
+     * counts whole seconds, so of a line from the second in which the following began, it is unknown whose run it is.
+     */
+    const widenStart: Step<boolean | "unknown"> = Effect.gen(function* () {
       const passed = secondsPassed()
-      const meanwhile = { sinceSeconds: String(Math.max(1, Math.floor(passed))) }
-      const hasRestarted = !previous && (yield* orNone(peek({ ...meanwhile, previous: "true" }), undefined))?.count
+      const hasRestarted = !previous && (yield* previousRunWrote(Math.ceil(passed)))
+      if (hasRestarted && !(yield* previousRunWrote(Math.floor(passed)))) return "unknown"
       const run = hasRestarted ? { previous: "true" } : {}
       start = { sinceTime, sinceSeconds: sinceSeconds && String(Number(sinceSeconds) + Math.ceil(passed)) }
       if (tailLines !== undefined && tailLines !== "0") {
         const { count } = yield* peek({ ...run, sinceSeconds: String(Math.ceil(passed) + 1) })
         start = { ...start, tailLines: String(Number(tailLines) + count) }
       }
-      return Boolean(hasRestarted)
+      return hasRestarted
     })
 
     /** Says what has become of the run that is being followed. */
     const catchUp: Step<"current" | "previous" | "lost"> = Effect.gen(function* () {
       const hasRestarted = cursor.last === undefined && (yield* widenStart)
+      if (hasRestarted === "unknown") return "lost"
       if (!hasRestarted && (yield* readOn({}))) return "current"
       return (yield* orNone(readOn({ previous: "true" }), false)) ? "previous" : "lost"
     })

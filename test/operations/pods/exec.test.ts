@@ -1,6 +1,6 @@
 import { inspect } from "node:util"
 import { expect, it } from "@effect/vitest"
-import { Deferred, Effect, Fiber, Layer, Stream } from "effect"
+import { Cause, Deferred, Effect, Fiber, Layer, Logger, LogLevel, Stream } from "effect"
 import { Client, Kinds, Kube, Pods } from "effect-kube"
 import { Fault, TestCluster, TestContainers } from "effect-kube/testing"
 
@@ -198,5 +198,19 @@ it.effect(
       ...[0, 65536, 1.5, "80"].map((port) => ["port", Pods.portForward(pod, port)]),
     ]
     for (const [field, call] of calls) expect(yield* failure(call)).toMatchObject({ _tag: "InvalidInput", field })
+  }),
+)
+
+it.effect(
+  "a handshake that is cut puts no argument in the debug log",
+  inMemory(function* ({ cluster, pod }) {
+    const causes = []
+    const logger = Logger.make(({ cause }) => causes.push(Cause.pretty(cause)))
+    yield* cluster.inject(Fault.cut({ afterBytes: 3 }), { subresource: "exec", verb: "get" })
+    const error = yield* failure(Pods.exec(pod, ["psql", "hunter2"])).pipe(
+      Effect.provide(Layer.merge(Logger.replace(Logger.defaultLogger, logger), Logger.minimumLogLevel(LogLevel.Debug))),
+    )
+    expect(error._tag).toBe("TransportError")
+    expect(causes.join()).not.toContain("hunter2")
   }),
 )

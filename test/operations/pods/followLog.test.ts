@@ -176,3 +176,29 @@ it("a cursor finds its place among times that are out of order, in any zone", ()
   const seek = cursor.seek()
   expect([cursor.sinceTime, [a, b, c].filter((line) => seek.isNew(line))]).toEqual(["2026-05-01T10:00:00Z", [c]])
 })
+
+test("a first line that is written as the log is cut, before a restart, is not lost in silence", function* ({
+  cluster,
+  write,
+  exit,
+  follow,
+}) {
+  const { lines, fiber } = yield* follow()
+  yield* cluster.inject(Fault.refuse(), { ...log, ...always })
+  yield* cluster.inject(Fault.cut(), log)
+  yield* Effect.all([
+    advance("1 millis"),
+    write("crash"),
+    exit,
+    write("next run"),
+    advance("3 seconds"),
+    cluster.heal,
+    advance("1 minute"),
+    exit,
+    advance("1 minute"),
+  ])
+  expect([(yield* Effect.flip(Fiber.join(fiber))).message, lines]).toEqual([
+    expect.stringContaining("without a gap"),
+    [],
+  ])
+})
