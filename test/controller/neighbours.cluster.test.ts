@@ -136,11 +136,13 @@ layer(realServer({ controllerManager: true }), onRealServer)("a controller among
         concurrency: 2,
         reconcile: (owner) => client.apply(Secret, { metadata: { name } }, { owner }),
       })
-      yield* soon("one is refused", () => log.length > 0)
+      // Without an informer, the winner is also warned that nothing watches its child.
+      const refusal = () => log.find((line) => line.includes("cannot control"))
+      yield* soon("one is refused", refusal)
       yield* aWhile
       expect(requests.filter(({ verb, resource }) => verb === "patch" && resource.kind === "Secret")).toHaveLength(1)
       const [winner] = (yield* client.get(Secret, { name })).metadata.ownerReferences
-      expect(log[0]).toMatch(
+      expect(refusal()).toMatch(
         new RegExp(
           `default/${name}-[ab] cannot control Secret default/${name}, which ConfigMap ${winner.name} controls`,
         ),

@@ -33,11 +33,14 @@ const definitionWith = (defaults) => {
   const definition = structuredClone(Either.getOrThrow(Crd.manifest(Widget)))
   const { spec } = definition.spec.versions[0].schema.openAPIV3Schema.properties
   spec["x-kubernetes-preserve-unknown-fields"] = true
-  spec.properties = { ...spec.properties, finish: { type: "string" }, ...defaults }
+  spec.properties = { ...spec.properties, size: { type: "integer" }, finish: { type: "string" }, ...defaults }
   return definition
 }
 
-/** It is older than the Schema: it has no default for `finish`, and it keeps fields that the Schema does not name. */
+/**
+ * It is older than the Schema: it has no default for `finish`, it stores a `size` that does not decode, and it keeps fields
+ * that the Schema does not name.
+ */
 const FIRST = definitionWith({})
 export const NEW_DEFAULTS = {
   finish: { type: "string", default: "matt" },
