@@ -53,8 +53,11 @@ const lifeOf = (name) =>
     const client = yield* Client
     yield* until("it is admitted", client.create(Website, { metadata: { name }, spec: { image: "nginx" } }))
     yield* until(
-      "it has a condition",
-      Effect.map(client.get(Website, { name }), (site) => Conditions.get(site, "Ready")),
+      "it waits for its Deployment, which no controller rolls out here",
+      Effect.map(
+        client.get(Website, { name }),
+        (site) => Conditions.get(site, "Ready")?.reason === "GenerationNotObserved",
+      ),
     )
     yield* client.delete(Website, { name })
     yield* until("it is gone", isGone(Website, name))
