@@ -10,8 +10,10 @@ layer(realServer(), onRealServer)("a WebSocket to a real server", (it) => {
   it.effect("carries a watch, one event a message, and ends without an error", () =>
     Effect.gen(function* () {
       const client = yield* Client
+      // With no version, a watch can answer with a 504 inside the stream.
+      const { resourceVersion } = (yield* client.create(Kinds.ConfigMap, { metadata: { name: "before" } })).metadata
       for (const name of ["a", "b"]) yield* client.create(Kinds.ConfigMap, { metadata: { name, labels: { a: "b" } } })
-      const query = { timeoutSeconds: "1", labelSelector: "a=b" }
+      const query = { timeoutSeconds: "2", labelSelector: "a=b", resourceVersion }
       const socket = yield* openSocket(client, { verb: "watch", resource: Kinds.ConfigMap, query }, { protocols })
       expect(socket).toMatchObject({ status: 101, protocol: protocols[0] })
       const messages = [...(yield* Stream.runCollect(socket.body))]
