@@ -24,11 +24,10 @@ export interface ChildSet<Name extends string = string, R extends Id = Id> exten
   readonly resource: R
 }
 
-declare const LISTED: unique symbol
-
 /** What an Effect that uses a set needs: to run in a handler of a controller that has the set among its `children`. */
 export interface Listed<Name extends string> {
-  readonly [LISTED]: Name
+  /** Only the type has this member. */
+  readonly listedChild: Name
 }
 
 /** What a controller with these sets gives its handlers. */

@@ -7,12 +7,13 @@ import type { InvalidInput } from "../../model/KubeError.js"
 import * as Health from "../../observability/Health.js"
 import * as Prometheus from "../../observability/Prometheus.js"
 import type { Client } from "../../writes/Client.js"
+import type { ListenError } from "./binding.js"
 import { type ExplanationOptions, serveExplanations } from "./explanations.js"
-import { type ListenError, listen } from "./listen.js"
+import { listen } from "./listen.js"
 import { measureProcess } from "./process.js"
 
+export { ListenError } from "./binding.js"
 export type { ExplanationOptions } from "./explanations.js"
-export { ListenError } from "./listen.js"
 
 /** Options for {@link layer}. */
 export interface Options {

@@ -8,7 +8,8 @@ import type { InvalidInput } from "../../model/KubeError.js"
 import { EXPLAIN_PORT, EXPLAIN_PORT_VARIABLE } from "../../observability/answers.js"
 import * as Explanations from "../../observability/Explanations.js"
 import type { Client } from "../../writes/Client.js"
-import { type Bound, type ListenError, listen } from "./listen.js"
+import type { Bound, ListenError } from "./binding.js"
+import { listen } from "./listen.js"
 
 /** Where the page is served, and the explanations that `effect-kube explain` asks for. */
 export interface ExplanationOptions extends Explanations.Options {

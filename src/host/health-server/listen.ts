@@ -1,27 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http"
-import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
-import { describeThrown } from "../../internal/thrown.js"
 import { http } from "../nodeHttp.js"
-
-/** A server could not listen, as when its port is in use. */
-export class ListenError extends Data.TaggedError("ListenError")<{
-  readonly port: number
-  /** Defaults to "probes and metrics". */
-  readonly serving?: string
-  readonly cause: unknown
-}> {
-  override get message(): string {
-    return `Cannot serve ${this.serving ?? "probes and metrics"} on port ${this.port}: ${describeThrown(this.cause)}`
-  }
-}
-
-export interface Bound {
-  readonly host: string
-  readonly port: number
-}
+import { type Bound, ListenError } from "./binding.js"
 
 const REQUEST_TIMEOUT_MILLIS = 10_000
 
