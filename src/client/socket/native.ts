@@ -30,17 +30,24 @@ const attach = (socket: NativeSocket, upgrade: Upgrade): void => {
   else upgrade.signal.addEventListener("abort", close)
 }
 
+/**
+ * It waits before a message and not after it, so the two bytes that close stdin follow the last input at once. If they
+ * came after the command had ended, the server would reset the connection, and unread output would be lost.
+ */
 const sendOn =
   (socket: NativeSocket) =>
   (message: Uint8Array<ArrayBuffer>): Effect.Effect<boolean> =>
     Effect.async((resume) => {
       let timer: ReturnType<typeof setTimeout> | undefined
       const check = (): void => {
-        if (socket.readyState === OPEN && socket.bufferedAmount > HIGH_WATER_BYTES)
+        const isOpen = socket.readyState === OPEN
+        if (isOpen && message.length > 2 && socket.bufferedAmount > HIGH_WATER_BYTES)
           timer = setTimeout(check, POLL_MILLIS)
-        else resume(Effect.succeed(socket.readyState === OPEN))
+        else {
+          if (isOpen) socket.send(message)
+          resume(Effect.succeed(isOpen))
+        }
       }
-      if (socket.readyState === OPEN) socket.send(message)
       check()
       return Effect.sync(() => clearTimeout(timer))
     })
