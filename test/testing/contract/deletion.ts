@@ -7,6 +7,21 @@ import { ConfigMap, eventually, merge, named, refusal, versionOf } from "./stage
 const keep = { finalizers: ["example.com/keep"] }
 const finalizers = (list) => merge({ metadata: { finalizers: list } })
 
+/**
+ * A real garbage collector does not orphan a child that it has yet to see, and then deletes it. It sees the objects of one
+ * kind in order, so it knows a child once it has collected a later object whose owner does not exist.
+ */
+const untilCollectorKnows = ({ client, gone }, { kind, metadata: { name } }) =>
+  Effect.gen(function* () {
+    const [resource, manifest] =
+      kind === "ConfigMap" ? [ConfigMap, named(`${name}-probe`)] : sample(kind, {}, `${name}-probe`)
+    const ownerReferences = [{ apiVersion: "v1", kind: "ConfigMap", name: "absent", uid: crypto.randomUUID() }]
+    yield* gone(
+      resource,
+      yield* client.create(resource, { ...manifest, metadata: { ...manifest.metadata, ownerReferences } }),
+    )
+  })
+
 export const deletion = {
   *"a delete answers with a Status, or with the object if finalizers keep it"({ client, raw }) {
     const a = yield* client.create(ConfigMap, named("a"))
@@ -76,6 +91,7 @@ export const collection = {
 
   *"orphans stay, and lose their reference"({ client, gone }) {
     const { owner, child } = yield* family(client)
+    yield* untilCollectorKnows({ client, gone }, child)
     yield* client.delete(ConfigMap, owner, { propagation: "Orphan" })
     yield* gone(ConfigMap, owner)
     expect((yield* client.get(ConfigMap, child)).metadata.ownerReferences).toBeUndefined()
@@ -98,6 +114,7 @@ export const collection = {
     ]) {
       const owner = yield* client.create(...sample(kind, {}, name))
       const pod = yield* client.create(...sample("Pod", {}, name), { owner })
+      yield* untilCollectorKnows({ client, gone }, pod)
       yield* client.delete(Kinds[kind], owner, { propagation })
       yield* gone(Kinds[kind], owner)
       if (propagation) yield* gone(Kinds.Pod, pod)
@@ -109,6 +126,7 @@ export const collection = {
     for (const [name, propagation] of [["a"], ["b", "Background"]]) {
       const owner = yield* client.create(ConfigMap, named(name, { finalizers: ["orphan"] }))
       const child = yield* client.create(ConfigMap, named(`${name}-child`), { owner })
+      yield* untilCollectorKnows({ client, gone }, child)
       yield* client.delete(ConfigMap, owner, { propagation })
       yield* gone(ConfigMap, owner)
       if (propagation) yield* gone(ConfigMap, child)

@@ -29,7 +29,7 @@ const bundleFrom = async (project, name, store) => {
     metafile: true,
     outfile,
   })
-  const editions = Object.keys(metafile.inputs).flatMap((file) => /src\/edition\/(\w+)/.exec(file)?.[1] ?? [])
+  const editions = Object.keys(metafile.inputs).flatMap((file) => /src\/edition\/(\w+)\//.exec(file)?.[1] ?? [])
   expect(new Set(editions)).toEqual(new Set([name]))
   return outfile
 }
