@@ -79,6 +79,8 @@ layer(Live, { excludeTestServices: true, timeout: "120 seconds" })("the Website 
           `edit ${n} is reconciled`,
           Effect.sync(() => seen.reconciles >= n),
         )
+        // The condition is written after the reconcile. An edit that overtook it would make it conflict and be sent again.
+        yield* untilRead(`edit ${n} shows`, Website, ref, (site) => readyOf(site).observedGeneration === n + 1)
       }
       yield* Effect.sleep("2 seconds")
       expect(seen).toEqual({ reconciles: 20, writes: Array(20).fill(["deployments", "websites status"]).flat() })
