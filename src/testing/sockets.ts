@@ -4,7 +4,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Inbox } from "../client/socket/inbox.js"
-import { type Upgrade, upgradeOf } from "../client/socket/upgrade.js"
+import { type Upgrade, upgradeOf, type Wire } from "../client/socket/upgrade.js"
 import { requestError } from "../edition/effect3/http.js"
 import { stringAt } from "../internal/json.js"
 import { firstToEnd } from "../internal/race.js"
@@ -56,19 +56,25 @@ class Peer {
     const { signal } = this.ended
     const protocol = upgrade.protocols.includes(V5) ? V5 : V4
     const [send, toInput] = [senderTo(upgrade.inbox, signal), senderTo(this.input, signal)]
-    this.write = (channel) => (data) => Effect.asVoid(sendOn({ protocol, send }, channel, data))
-    upgrade.wire = {
-      protocol,
-      send: (message) =>
-        Effect.suspend(() => {
-          if (message[0] === COMMAND.stdin) return toInput(payloadOf(message))
-          if (message[0] === COMMAND.resize) this.sizes.push(payloadOf(message))
-          else if (message[0] === COMMAND.close) this.input.end()
-          return Effect.succeed(!signal.aborted)
-        }),
-    }
+    this.write = (channel) => (data) => Effect.asVoid(sendOn({ protocol, send: inTurn(send) }, channel, data))
+    const receive = (message: Uint8Array): Effect.Effect<boolean> =>
+      Effect.suspend(() => {
+        if (message[0] === COMMAND.stdin) return toInput(payloadOf(message))
+        if (message[0] === COMMAND.resize) this.sizes.push(payloadOf(message))
+        else if (message[0] === COMMAND.close) this.input.end()
+        return Effect.succeed(!signal.aborted)
+      })
+    upgrade.wire = { protocol, send: inTurn(receive) }
   }
 }
+
+const inTurn =
+  (send: (message: Uint8Array<ArrayBuffer>) => Effect.Effect<boolean>): Wire["send"] =>
+  (...messages) =>
+    Effect.map(
+      Effect.forEach(messages, (message) => send(message)),
+      (sent) => sent.every(Boolean),
+    )
 
 const streamOf = (inbox: Inbox): Stream.Stream<Uint8Array> => Stream.orDie(inbox.stream((detail) => detail))
 

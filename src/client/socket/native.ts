@@ -30,21 +30,18 @@ const attach = (socket: NativeSocket, upgrade: Upgrade): void => {
   else upgrade.signal.addEventListener("abort", close)
 }
 
-/**
- * It waits before a message and not after it, so the two bytes that close stdin follow the last input at once. If they
- * came after the command had ended, the server would reset the connection, and unread output would be lost.
- */
+/** It waits before sending and not after it, so that the close of stdin follows the end of a Stream at once. */
 const sendOn =
   (socket: NativeSocket) =>
-  (message: Uint8Array<ArrayBuffer>): Effect.Effect<boolean> =>
+  (...messages: ReadonlyArray<Uint8Array<ArrayBuffer>>): Effect.Effect<boolean> =>
     Effect.async((resume) => {
       let timer: ReturnType<typeof setTimeout> | undefined
       const check = (): void => {
         const isOpen = socket.readyState === OPEN
-        if (isOpen && message.length > 2 && socket.bufferedAmount > HIGH_WATER_BYTES)
+        if (isOpen && messages.some(({ length }) => length > 2) && socket.bufferedAmount > HIGH_WATER_BYTES)
           timer = setTimeout(check, POLL_MILLIS)
         else {
-          if (isOpen) socket.send(message)
+          if (isOpen) for (const message of messages) socket.send(message)
           resume(Effect.succeed(isOpen))
         }
       }

@@ -17,8 +17,8 @@ export const PROTOCOL_HEADER = "sec-websocket-protocol"
 export interface Wire {
   /** The subprotocol that the server chose. */
   readonly protocol: string
-  /** Sends a binary message, and ends when there is room for the next. Gives false if the socket has ended. */
-  readonly send: (message: Uint8Array<ArrayBuffer>) => Effect.Effect<boolean>
+  /** Sends binary messages together, and ends when there is room for more. Gives false if the socket has ended. */
+  readonly send: (...messages: ReadonlyArray<Uint8Array<ArrayBuffer>>) => Effect.Effect<boolean>
 }
 
 /** One attempt to open a WebSocket. */

@@ -40,7 +40,7 @@ const accepted = (socket: WebSocket): Answer => {
   return { status: 200, headers: {}, body }
 }
 
-const attach = (socket: WebSocket, upgrade: Upgrade): void => {
+const attach = (socket: WebSocket, connection: Socket, upgrade: Upgrade): void => {
   const { inbox } = upgrade
   // A ping that reaches a server which has closed resets the connection, and what we have yet to read would be lost.
   const pings = setInterval(() => socket.isPaused || socket.ping(), PING_MILLIS).unref()
@@ -52,7 +52,14 @@ const attach = (socket: WebSocket, upgrade: Upgrade): void => {
   })
   upgrade.wire = {
     protocol: socket.protocol,
-    send: (message) => Effect.async((resume) => socket.send(message, (error) => resume(Effect.succeed(!error)))),
+    send: (...messages) =>
+      Effect.async((resume) => {
+        const sent = (error?: Error): void => resume(Effect.succeed(!error))
+        connection.cork()
+        for (const [at, message] of messages.entries())
+          socket.send(message, at === messages.length - 1 ? sent : undefined)
+        connection.uncork()
+      }),
   }
 }
 
@@ -78,7 +85,7 @@ const handshake = async (
     socket.on("error", reject)
     socket.on("unexpected-response", (_, message) => resolve(refusalOf(message)))
     socket.on("open", () => {
-      attach(socket, upgrade)
+      attach(socket, connection, upgrade)
       resolve(accepted(socket))
     })
   })

@@ -33,11 +33,20 @@ export const frame = (channel: number, payload: Uint8Array): Uint8Array<ArrayBuf
 export const payloadOf = ({ buffer, byteOffset, length }: Uint8Array): Uint8Array =>
   length === 0 ? new Uint8Array() : new Uint8Array(buffer, byteOffset + 1, length - 1)
 
-/** Sends data in pieces, each when there is room for it. Gives false if the socket has ended. */
-export const sendOn = (wire: Wire, channel: number, data: Data): Effect.Effect<boolean> =>
+/**
+ * Sends data in pieces, each when there is room for it. Gives false if the socket has ended.
+ *
+ * With `close`, the channel is closed in the same write as the last piece. A close that came after the process had
+ * ended would make the server reset the connection, and the output still on its way would be lost.
+ */
+export const sendOn = (wire: Wire, channel: number, data: Data, { close = false } = {}): Effect.Effect<boolean> =>
   Effect.gen(function* () {
     const bytes = bytesOf(data)
-    for (let start = 0; start < bytes.length; start += MAX_PAYLOAD)
-      if (!(yield* wire.send(frame(channel, bytes.subarray(start, start + MAX_PAYLOAD))))) return false
-    return true
+    const closing = close ? [Uint8Array.of(COMMAND.close, channel)] : []
+    for (let start = 0; start < bytes.length; start += MAX_PAYLOAD) {
+      const piece = frame(channel, bytes.subarray(start, start + MAX_PAYLOAD))
+      if (start + MAX_PAYLOAD >= bytes.length) return yield* wire.send(piece, ...closing)
+      if (!(yield* wire.send(piece))) return false
+    }
+    return !close || (yield* wire.send(...closing))
   })

@@ -72,15 +72,9 @@ const checkCommand = (command: ReadonlyArray<string>): Either.Either<void, Inval
 const isMany = <A, E, R>(given: A | Stream.Stream<A, E, R>): given is Stream.Stream<A, E, R> =>
   typeof given === "object" && given !== null && isStream(given)
 
-/** Runs `send` on one value or on each of a Stream, until the socket has ended. */
-const sendEach = <A, E, E2, R>(
-  given: A | Stream.Stream<A, E, R>,
-  send: (value: A) => Effect.Effect<boolean, E2>,
-): Effect.Effect<unknown, E | E2, R> => (isMany(given) ? Stream.runForEachWhile(given, send) : send(given))
-
-const sendData = (socket: Socket, data: Data): Effect.Effect<boolean, InvalidInput> =>
+const sendData = (socket: Socket, data: Data, close: boolean): Effect.Effect<boolean, InvalidInput> =>
   typeof data === "string" || ArrayBuffer.isView(data)
-    ? sendOn(socket, COMMAND.stdin, data)
+    ? sendOn(socket, COMMAND.stdin, data, { close })
     : Effect.fail(new InvalidInput({ field: "stdin", detail: "expected a string, a Uint8Array, or a Stream of those" }))
 
 const sendSize = (socket: Socket, { columns, rows }: TerminalSize): Effect.Effect<boolean, InvalidInput> =>
@@ -113,14 +107,21 @@ export const openSession = <E, R>(
     /** Each ends only by failing, and is raced anew against every wait for output. */
     const troubles: Array<Effect.Effect<never, ClientError | E>> = []
     if (typeof tty === "object") {
-      const sizes = yield* Effect.forkScoped(Effect.interruptible(sendEach(tty, (size) => sendSize(socket, size))))
+      const resize: Effect.Effect<unknown, E | InvalidInput, R> = isMany<TerminalSize, E, R>(tty)
+        ? Stream.runForEachWhile(tty, (size) => sendSize(socket, size))
+        : sendSize(socket, tty)
+      const sizes = yield* Effect.forkScoped(Effect.interruptible(resize))
       troubles.push(Effect.zipRight(Effect.flatten(Fiber.await(sizes)), Effect.never))
     }
     if (stdin !== undefined) {
       const canClose = socket.protocol === V5
-      const close = canClose ? socket.send(Uint8Array.of(COMMAND.close, COMMAND.stdin)) : Effect.void
-      const feed = sendEach<Data, E, InvalidInput, R>(stdin, (data) => sendData(socket, data))
-      const fed = yield* Effect.forkScoped(Effect.interruptible(Effect.zipRight(feed, close)))
+      const feed: Effect.Effect<boolean, E | InvalidInput, R> = isMany<Data, E, R>(stdin)
+        ? Effect.zipRight(
+            Stream.runForEachWhile(stdin, (data) => sendData(socket, data, false)),
+            sendData(socket, "", canClose),
+          )
+        : sendData(socket, stdin, canClose)
+      const fed = yield* Effect.forkScoped(Effect.interruptible(feed))
       const waiting = `this server cannot close stdin, and the process has been silent for ${closeMillis / 1000} s since its input ended (stdinCloseTimeout). Use a command that knows where its input ends, such as head -c, with closeStdin: false`
       const afterwards = canClose || !closeStdin ? Effect.never : Effect.zipRight(sleep(closeMillis), broken(waiting))
       troubles.push(Effect.zipRight(Effect.flatten(Fiber.await(fed)), afterwards))
